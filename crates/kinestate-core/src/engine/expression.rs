@@ -1,0 +1,93 @@
+//! Expressions and commands.
+
+use super::Engine;
+use crate::tables::{
+    Command, CommandId, Features, Id, Operand, Operator, Source, Span, Step, StepId,
+};
+use crate::{Hooks, Note, Store, unroll};
+
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
+    #[inline(always)]
+    pub(super) fn run_commands(&mut self, commands: Span<CommandId>) {
+        if !commands.is_empty() {
+            unroll::each(
+                self.source(),
+                commands,
+                #[inline(always)]
+                |command| self.run_command(command),
+            );
+        }
+    }
+
+    #[inline]
+    fn run_command(&mut self, command: CommandId) {
+        match self.tables().commands[command.index()] {
+            Command::SetFlag(input, steps) => {
+                let value = self.evaluate(steps) != 0;
+                self.host().1.set_flag(input, value);
+            }
+            Command::SetNumber(input, steps) => {
+                let value = f32::from_bits(self.evaluate(steps));
+                if self.machine.set_number(input, value).is_err() {
+                    self.hooks.observe(Note::NotFinite(input));
+                }
+            }
+            Command::Send(event) => _ = self.host().1.send(event),
+            Command::Request(state) => _ = self.host().1.request(state),
+            Command::Do(action) => {
+                let (hooks, handle) = self.host();
+                hooks.action(action, handle);
+            }
+        }
+    }
+
+    /// The value of an expression: 0 or 1 for a bool, and otherwise the bits of an `f32`.
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, steps: Span<StepId>) -> u32 {
+        let mut value = 0;
+        unroll::each(
+            self.source(),
+            steps,
+            #[inline(always)]
+            |step| {
+                let Step { operator, operand } = self.tables().steps[step.index()];
+                let decided = matches!((operator, value), (Operator::And, 0) | (Operator::Or, 1));
+                if decided {
+                    return;
+                }
+                let right = self.read(operand);
+                value = match operator {
+                    Operator::Same => u32::from(value == right),
+                    Operator::Differs => u32::from(value != right),
+                    Operator::Number(arithmetic) if self.uses(Features::NUMBERS) => {
+                        arithmetic.apply(f32::from_bits(value), f32::from_bits(right))
+                    }
+                    _ => right,
+                };
+            },
+        );
+        value
+    }
+
+    #[inline(always)]
+    fn read(&mut self, operand: Operand) -> u32 {
+        let bits = match operand {
+            Operand::Constant(bits) => return bits,
+            Operand::Group(steps) => return self.evaluate_group(steps),
+            Operand::Flag(input) => self.machine.flag(input).into(),
+            Operand::Number(input) => self.machine.number(input).to_bits(),
+            Operand::In(state) => self.machine.is_active(state).into(),
+            Operand::Guard(guard) => {
+                let (hooks, handle) = self.host();
+                hooks.guard(guard, handle).into()
+            }
+        };
+        self.hooks.observe(Note::Read { operand, bits });
+        bits
+    }
+
+    #[inline]
+    fn evaluate_group(&mut self, steps: Span<StepId>) -> u32 {
+        self.evaluate(steps)
+    }
+}

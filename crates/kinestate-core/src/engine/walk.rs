@@ -1,0 +1,177 @@
+//! The orders in which states are entered, updated and left.
+//!
+//! A walk only reads, so a transition can go over the states that it is about to touch first.
+
+use super::Engine;
+use crate::tables::{Features, History, RegionId, Source, Span, StateId};
+use crate::{Hooks, Store, unroll};
+
+/// What a walk does at each state.
+pub(super) trait Visitor<E>: Fn(&mut E, StateId) + Copy {}
+
+impl<E, F: Fn(&mut E, StateId) + Copy> Visitor<E> for F {}
+
+/// Which of a region's states a walk outwards takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Active states alone.
+    Active,
+    /// The active state with all that is active or suspended inside it.
+    Inside,
+    /// That, and then the same for each suspended state, latest first.
+    Stack,
+}
+
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
+    /// The states that entering `state` enters, on the way to `target`: outer first, regions in order.
+    #[inline(always)]
+    pub(super) fn walk_in(
+        &mut self,
+        state: StateId,
+        target: StateId,
+        history: History,
+        visit: impl Visitor<Self>,
+    ) {
+        visit(self, state);
+        if self.uses(Features::NESTING) && !self.tables().state(state).regions.is_empty() {
+            self.walk_in_regions(state, target, history, visit);
+        }
+    }
+
+    #[inline]
+    fn walk_in_regions(
+        &mut self,
+        state: StateId,
+        target: StateId,
+        history: History,
+        visit: impl Visitor<Self>,
+    ) {
+        let (source, tables) = (self.source(), self.tables());
+        let recalls = self.uses(Features::HISTORY) && history != History::None && state == target;
+        unroll::each(
+            source,
+            tables.state(state).regions,
+            #[inline(always)]
+            |region| {
+                let remembered = if recalls { self.machine.history(region) } else { None };
+                let initial = tables.region(region).initial;
+                let (child, target, history) = match (tables.holder(region, target), remembered) {
+                    (Some(holder), _) => (holder, target, history),
+                    (_, Some(child)) if history == History::Deep => (child, child, history),
+                    (_, child) => (child.unwrap_or(initial), state, History::None),
+                };
+                unroll::pin(
+                    source,
+                    region,
+                    child,
+                    #[inline(always)]
+                    |child| {
+                        self.walk_in(child, target, history, visit);
+                    },
+                );
+            },
+        );
+    }
+
+    /// The states that popping `region` resumes, in entry order.
+    pub(super) fn walk_resumed(&mut self, region: RegionId, visit: impl Visitor<Self>) {
+        let Some(state) = self.machine.stack(region).next_back() else { return };
+        visit(self, state);
+        for inner in self.tables().state(state).regions.ids() {
+            self.walk_resumed(inner, visit);
+        }
+    }
+
+    /// The active states of `regions` and all inside them, in entry order.
+    #[inline(always)]
+    pub(super) fn walk_active(&mut self, regions: Span<RegionId>, visit: impl Visitor<Self>) {
+        let (source, tables) = (self.source(), self.tables());
+        unroll::each(
+            source,
+            regions,
+            #[inline(always)]
+            |region| {
+                let Some(state) = self.machine.active(region) else { return };
+                unroll::pin(
+                    source,
+                    region,
+                    state,
+                    #[inline(always)]
+                    |state| {
+                        visit(self, state);
+                        let inner = tables.state(state).regions;
+                        if self.uses(Features::NESTING) && !inner.is_empty() {
+                            self.walk_active_inside(inner, visit);
+                        }
+                    },
+                );
+            },
+        );
+    }
+
+    #[inline]
+    fn walk_active_inside(&mut self, regions: Span<RegionId>, visit: impl Visitor<Self>) {
+        self.walk_active(regions, visit);
+    }
+
+    /// The states of `region` in exit order: inner first, later regions first.
+    #[inline(always)]
+    pub(super) fn walk_out(&mut self, region: RegionId, reach: Reach, visit: impl Visitor<Self>) {
+        if let Some(state) = self.machine.active(region) {
+            self.walk_out_of(region, state, reach, visit);
+        }
+        if reach == Reach::Stack && self.machine.stack_height(region) > 0 {
+            self.walk_out_of_stack(region, visit);
+        }
+    }
+
+    fn walk_out_of_stack(&mut self, region: RegionId, visit: impl Visitor<Self>) {
+        for level in (0..self.machine.stack_height(region)).rev() {
+            if let Some(state) = self.machine.stacked(region, level) {
+                self.walk_out_of(region, state, Reach::Stack, visit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn walk_out_of(
+        &mut self,
+        region: RegionId,
+        state: StateId,
+        reach: Reach,
+        visit: impl Visitor<Self>,
+    ) {
+        unroll::pin(
+            self.source(),
+            region,
+            state,
+            #[inline(always)]
+            |state| {
+                let inner = self.tables().state(state).regions;
+                if self.uses(Features::NESTING) && !inner.is_empty() {
+                    let reach = if reach == Reach::Active { reach } else { Reach::Stack };
+                    self.walk_out_regions(inner, reach, visit);
+                }
+                visit(self, state);
+            },
+        );
+    }
+
+    #[inline]
+    fn walk_out_regions(
+        &mut self,
+        regions: Span<RegionId>,
+        reach: Reach,
+        visit: impl Visitor<Self>,
+    ) {
+        unroll::each(
+            self.source(),
+            regions,
+            #[inline(always)]
+            |region| {
+                let mirrored = RegionId((regions.start + regions.end - 1) as u16 - region.0);
+                self.walk_out(mirrored, reach, visit);
+            },
+        );
+    }
+}

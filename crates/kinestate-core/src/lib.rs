@@ -1,0 +1,34 @@
+//! The rules of a Kinestate machine, stated once.
+//!
+//! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
+//!
+//! - [`Tables`](tables::Tables) are a compiled chart: flat, read-only, shared by all instances.
+//! - A [`Store`] is one instance: plain bytes, placed by a [`Layout`].
+//! - A [`Machine`] puts the two together, to read states, inputs and properties.
+//! - An [`Engine`] makes the calls that change states, and tells the game through [`Hooks`].
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod animation;
+mod engine;
+mod hooks;
+mod layout;
+mod machine;
+mod note;
+mod outcome;
+mod store;
+pub mod tables;
+pub mod time;
+mod unroll;
+
+pub use animation::easing::Easing;
+pub use engine::Engine;
+pub use engine::chain::{MAX_ROUNDS, MAX_WAITING};
+pub use hooks::{Handle, Hooks};
+pub use layout::{Counts, Layout};
+pub use machine::Machine;
+pub use machine::inputs::{NotFinite, Pointer};
+pub use note::{Note, Round, Verdict};
+pub use outcome::{Outcome, Queued, Report};
+pub use store::{Block, Store};

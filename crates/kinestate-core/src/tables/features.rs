@@ -1,0 +1,54 @@
+//! Which rules a chart uses, so that it pays for no others.
+
+/// A set of optional rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Features(pub u16);
+
+impl Features {
+    /// One or more flat regions, with events, tests and commands.
+    pub const NONE: Self = Self(0);
+    /// States inside states.
+    pub const NESTING: Self = Self(1 << 0);
+    /// A state with several regions.
+    pub const PARALLEL: Self = Self(1 << 1);
+    /// Rows with `interrupt`.
+    pub const INTERRUPTS: Self = Self(1 << 2);
+    /// Rows with `history`.
+    pub const HISTORY: Self = Self(1 << 3);
+    /// Rows with `push`.
+    pub const STACK: Self = Self(1 << 4);
+    /// Rows to `__exit__`.
+    pub const FINISHING: Self = Self(1 << 5);
+    /// Trigger inputs.
+    pub const TRIGGERS: Self = Self(1 << 6);
+    /// Arithmetic, or comparisons of numbers.
+    pub const NUMBERS: Self = Self(1 << 7);
+    /// Properties.
+    pub const PROPERTIES: Self = Self(1 << 8);
+    /// Timelines.
+    pub const TIMELINES: Self = Self(1 << 9);
+    /// Blend states.
+    pub const BLENDS: Self = Self(1 << 10);
+    /// 1D blends of timelines.
+    pub const PHASES: Self = Self(1 << 11);
+    /// Every rule.
+    pub const ALL: Self = Self(u16::MAX);
+
+    /// Whether the two sets share a rule.
+    #[inline(always)]
+    pub const fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Whether every rule of this set is in `other`.
+    #[inline(always)]
+    pub const fn within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    /// The rules of both sets.
+    #[must_use]
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

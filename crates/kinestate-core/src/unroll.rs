@@ -1,0 +1,128 @@
+//! Lets the optimiser fold a constant chart into the engine.
+//!
+//! The engine walks its tables through [`pin`] and [`find`]. For a loaded chart they are a plain
+//! call and a plain loop. For a small constant chart each id gets a function of its own in which it
+//! is a constant, so every look-up folds, the recursion over nested states unwinds, and what is left
+//! is the `match` that one would write by hand. No rule is stated a second time.
+
+use crate::tables::{CommandId, Id, RegionId, RowId, Source, Span, StateId, StepId, TestId};
+
+/// An id whose table can be unrolled.
+pub(crate) trait Unrolled: Id {
+    /// Which of the lengths in [`unrolled_len`] is this table's.
+    const TABLE: usize;
+}
+
+macro_rules! unrolled {
+    ($($id:ident = $table:literal),*) => {$(
+        impl Unrolled for $id {
+            const TABLE: usize = $table;
+        }
+    )*};
+}
+
+unrolled!(RegionId = 0, StateId = 1, RowId = 2, TestId = 3, StepId = 4, CommandId = 5);
+
+/// The longest table that is unrolled: the number of indices in [`each_index`].
+const LONGEST: usize = 32;
+
+macro_rules! each_index {
+    ($index:ident => $body:block) => {
+        each_index!(@ $index $body
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31)
+    };
+    (@ $index:ident $body:block $($n:literal)*) => {{$({
+        const $index: usize = $n;
+        $body
+    })*}};
+}
+
+/// The length of `I`'s table, or zero if the chart is not unrolled.
+const fn unrolled_len<T: Source, I: Unrolled>() -> usize {
+    let Some(tables) = T::UNROLL else { return 0 };
+    let lens = [
+        tables.regions.len(),
+        tables.states.len(),
+        tables.rows.len(),
+        tables.tests.len(),
+        tables.steps.len(),
+        tables.commands.len(),
+    ];
+    let mut table = 0;
+    while table < lens.len() {
+        if lens[table] > LONGEST {
+            return 0;
+        }
+        table += 1;
+    }
+    lens[I::TABLE]
+}
+
+/// The function in which an id is a constant. It is where the engine's recursion is cut, so it must
+/// not be inlined by force.
+#[inline]
+fn pinned<const INDEX: usize, I: Id, R>(body: &mut impl FnMut(I) -> R) -> R {
+    body(I::new(INDEX))
+}
+
+/// Calls `body` with `state`, which is one of `region`'s.
+#[inline(always)]
+pub(crate) fn pin<T: Source, R: Default>(
+    source: T,
+    region: RegionId,
+    state: StateId,
+    mut body: impl FnMut(StateId) -> R,
+) -> R {
+    if const { unrolled_len::<T, StateId>() == 0 } {
+        return body(state);
+    }
+    each_index!(INDEX => {
+        if const { INDEX < unrolled_len::<T, StateId>() }
+            && source.tables().states[INDEX].region == region
+            && state.index() == INDEX
+        {
+            return pinned::<INDEX, _, _>(&mut body);
+        }
+    });
+    R::default()
+}
+
+/// The first answer that `body` gives for the ids of `span`.
+#[inline(always)]
+pub(crate) fn find<T: Source, I: Unrolled, R>(
+    _: T,
+    span: Span<I>,
+    mut body: impl FnMut(I) -> Option<R>,
+) -> Option<R> {
+    if const { unrolled_len::<T, StateId>() == 0 } {
+        for id in span.ids() {
+            if let Some(found) = body(id) {
+                return Some(found);
+            }
+        }
+        return None;
+    }
+    each_index!(INDEX => {
+        if const { INDEX < unrolled_len::<T, I>() }
+            && span.contains(I::new(INDEX))
+            && let Some(found) = pinned::<INDEX, _, _>(&mut body)
+        {
+            return Some(found);
+        }
+    });
+    None
+}
+
+/// Calls `body` with each id of `span`.
+#[inline(always)]
+pub(crate) fn each<T: Source, I: Unrolled>(source: T, span: Span<I>, mut body: impl FnMut(I)) {
+    find(
+        source,
+        span,
+        #[inline(always)]
+        |id| {
+            body(id);
+            None::<()>
+        },
+    );
+}
