@@ -1,0 +1,166 @@
+//! Lowering what states show, and working out who writes each property.
+
+use std::collections::HashSet;
+
+use kinestate_core::tables::{
+    Blend, Clip, Curve, Entry, Features, Id, Pose, Property, PropertyId, RegionId, Setting, Span,
+    TextId, Value,
+};
+
+use super::{Compiler, append};
+use crate::decimal::Decimal;
+use crate::document::{self, InputType, Literal, StateType};
+use crate::{Code, Files, limits};
+
+impl Compiler<'_> {
+    pub(super) fn lower_animation(&mut self, files: &mut dyn Files) {
+        let mut root = self.settings(&self.document.properties);
+        let states: Vec<_> = self.outline.states.iter().map(|state| state.written).collect();
+        if states.iter().any(|state| !state.entries.is_empty()) {
+            self.tables.animation.poses =
+                states.iter().map(|state| self.pose(state, files)).collect();
+        }
+        self.read_quoted_numbers(&mut root);
+        let animation = &mut self.tables.animation;
+        for setting in root {
+            animation.properties[setting.property.index()].root = Some(setting.value);
+        }
+        self.counts.properties = animation.properties.len() as u32;
+        if self.counts.properties > 0 {
+            self.require(Features::PROPERTIES);
+        }
+        self.list_writers();
+    }
+
+    fn pose(&mut self, state: &document::State, files: &mut dyn Files) -> Pose {
+        let mut entries: Vec<_> =
+            state.entries.iter().map(|entry| self.entry(entry, state.kind, files)).collect();
+        let blend = match state.kind {
+            StateType::Standard => Blend::Standard,
+            StateType::BlendDirect => Blend::Direct,
+            StateType::Blend1d => {
+                entries.sort_by(|a, b| a.amount.total_cmp(&b.amount));
+                if entries.iter().any(|entry| entry.clip.is_some()) {
+                    self.require(Features::PHASES);
+                }
+                let input = state.blend_input.as_ref();
+                let input = input.and_then(|name| {
+                    self.input_of(name.as_name(), InputType::Number, "blendInput")
+                });
+                input.map_or(Blend::Standard, Blend::Axis)
+            }
+        };
+        if blend != Blend::Standard {
+            self.require(Features::BLENDS);
+        }
+        Pose { blend, entries: append(&mut self.tables.animation.entries, entries) }
+    }
+
+    fn entry(&mut self, entry: &document::Entry, kind: StateType, files: &mut dyn Files) -> Entry {
+        let settings = self.settings(&entry.properties);
+        let timeline = entry.timeline.as_ref().and_then(|path| self.timeline(path, files));
+        let mix_input = entry.mix_input.as_ref();
+        Entry {
+            settings: append(&mut self.tables.animation.settings, settings),
+            clip: timeline.map(|timeline| Clip { timeline, looping: entry.looping }),
+            // Adding zero turns -0 into 0, so that the two sort as equal thresholds.
+            amount: entry.amount.unwrap_or(if kind == StateType::BlendDirect { 1.0 } else { 0.0 })
+                + 0.0,
+            mix_input: mix_input
+                .and_then(|name| self.input_of(name.as_name(), InputType::Number, "mixInput")),
+        }
+    }
+
+    fn settings(&mut self, properties: &[document::Property]) -> Vec<Setting> {
+        let setting = |property: &document::Property| Setting {
+            property: self.property(&property.name.value),
+            value: match &property.value {
+                Literal::Number(number) => Value::Number(*number),
+                Literal::Bool(flag) => Value::Bool(*flag),
+                Literal::Text(text) => Value::Text(self.text(text)),
+            },
+        };
+        let mut settings: Vec<_> = properties.iter().map(setting).collect();
+        settings.sort_unstable_by_key(|setting| setting.property);
+        settings
+    }
+
+    pub(super) fn property(&mut self, path: &str) -> PropertyId {
+        let index = self.names.properties.intern(path);
+        let properties = &mut self.tables.animation.properties;
+        if index == properties.len() {
+            properties.push(Property { root: None, writers: Span::EMPTY, activation: false });
+        }
+        PropertyId::new(index)
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> TextId {
+        TextId::new(self.names.texts.intern(text))
+    }
+
+    /// A property may be a string, so `"0.5"` is a number only where it is one elsewhere too.
+    fn read_quoted_numbers(&mut self, root: &mut [Setting]) {
+        let animation = &mut self.tables.animation;
+        let fixed = animation
+            .settings
+            .iter()
+            .chain(&*root)
+            .filter(|setting| matches!(setting.value, Value::Number(_)));
+        let keyed =
+            animation.channels.iter().filter(|channel| matches!(channel.curve, Curve::Keys(_)));
+        let numeric: HashSet<_> = fixed
+            .map(|setting| setting.property)
+            .chain(keyed.map(|channel| channel.property))
+            .collect();
+        for setting in animation.settings.iter_mut().chain(root) {
+            if let Value::Text(text) = setting.value
+                && numeric.contains(&setting.property)
+                && let Some(number) =
+                    Decimal::parse(self.names.texts.name(text.index())).map(Decimal::to_f32)
+                && number.is_finite()
+            {
+                setting.value = Value::Number(number);
+            }
+        }
+    }
+
+    /// Lists, for each property, the regions with a state that names it.
+    fn list_writers(&mut self) {
+        let animation = &mut self.tables.animation;
+        let mut writers: Vec<Vec<RegionId>> = vec![Vec::new(); animation.properties.len()];
+        let mut regions: Vec<_> = self.outline.regions.iter().enumerate().collect();
+        regions.sort_by_key(|(_, region)| region.states[0]);
+        let mut channels = 0;
+        for (index, region) in regions {
+            let id = RegionId::new(index);
+            let mut played = HashSet::new();
+            for (&state, pose) in region
+                .states
+                .iter()
+                .filter_map(|state| Some((state, animation.poses.get(state.index())?)))
+            {
+                for entry in pose.entries.of(&animation.entries) {
+                    let clip = entry.clip.filter(|clip| played.insert(clip.timeline));
+                    channels += clip.map_or(0, |clip| {
+                        animation.timelines[clip.timeline.index()].channels.len()
+                    });
+                    if channels > limits::REGION_CHANNELS {
+                        let message = format!(
+                            "this is past the limit of {} channels, counted for each region that plays them",
+                            limits::REGION_CHANNELS
+                        );
+                        self.report.error(Code::Limit, self.origins.states[state.index()], message);
+                        return;
+                    }
+                    for property in animation.named_by(&Entry { clip, ..*entry }) {
+                        let list = &mut writers[property.index()];
+                        list.extend((list.last() != Some(&id)).then_some(id));
+                    }
+                }
+            }
+        }
+        for (property, regions) in animation.properties.iter_mut().zip(writers) {
+            property.writers = append(&mut animation.writers, regions);
+        }
+    }
+}

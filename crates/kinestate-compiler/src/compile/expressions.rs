@@ -1,0 +1,306 @@
+//! Checking the types of conditions, expressions and commands, and lowering them to steps.
+
+use kinestate_core::tables::{
+    ActionId, Arithmetic, Command, CommandId, Features, GuardId, Id, InputId, Operand, Operator,
+    Span, Step, StepId, Test,
+};
+
+use super::outline::Scope;
+use super::{Compiler, append};
+use crate::document::{Condition, InputType, Scalar};
+use crate::expression::{self, Binary, Expression, Term};
+use crate::text::quote;
+use crate::words::{DONE, OPERATORS};
+use crate::{Code, Text};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Type {
+    Bool,
+    Number,
+}
+
+/// An expression whose steps are not in the table yet, so more can follow them.
+struct Lowered {
+    steps: Vec<Step>,
+    result: Type,
+}
+
+impl Lowered {
+    fn load(operand: Operand, result: Type) -> Self {
+        Self { steps: vec![Step { operator: Operator::Load, operand }], result }
+    }
+
+    fn constant(flag: bool) -> Self {
+        Self::load(Operand::Constant(flag.into()), Type::Bool)
+    }
+
+    fn then(mut self, operator: Operator, operand: Operand, result: Type) -> Self {
+        self.steps.push(Step { operator, operand });
+        Self { result, ..self }
+    }
+
+    fn not(self) -> Self {
+        self.then(Operator::Same, Operand::Constant(0), Type::Bool)
+    }
+}
+
+/// What one string's expressions are lowered in.
+struct Context<'a> {
+    text: &'a Text,
+    scope: Scope,
+    /// Collects the triggers that are named.
+    triggers: &'a mut Vec<InputId>,
+}
+
+fn number(value: f32) -> Operand {
+    Operand::Constant(value.to_bits())
+}
+
+impl Compiler<'_> {
+    pub(super) fn condition(
+        &mut self,
+        condition: &Condition,
+        triggers: &mut Vec<InputId>,
+    ) -> Option<(Test, Text)> {
+        let (input, kind) = self.input(condition.input.as_name())?;
+        let (comparator, value) = condition.comparator.zip(condition.value)?;
+        let is_equality = matches!(comparator, Arithmetic::Equal | Arithmetic::NotEqual);
+        let loaded = self.load_input(input, kind, triggers);
+        let lowered =
+            if is_equality && (kind == InputType::Number) != matches!(value, Scalar::Number(_)) {
+                Lowered::constant(comparator == Arithmetic::NotEqual)
+            } else if kind == InputType::Number {
+                self.require(Features::NUMBERS);
+                loaded.then(Operator::Number(comparator), number(value.to_number()), Type::Bool)
+            } else {
+                match [0.0, 1.0].map(|input| comparator.apply(input, value.to_number()) != 0) {
+                    [false, true] => loaded,
+                    [true, false] => loaded.not(),
+                    [always, _] => Lowered::constant(always),
+                }
+            };
+        let value = match value {
+            Scalar::Bool(flag) => flag.to_string(),
+            Scalar::Number(number) => number.to_string(),
+        };
+        let said = format!("{} {} {value}", condition.input.value, OPERATORS.word(comparator));
+        Some((Test::Holds(self.emit(lowered)), Text { value: said, place: condition.place }))
+    }
+
+    /// One test for each operand of an outermost `&&`, so that a refusal can name the one that failed.
+    pub(super) fn when(
+        &mut self,
+        text: &Text,
+        scope: Scope,
+        triggers: &mut Vec<InputId>,
+    ) -> Vec<(Test, Text)> {
+        let Some(whole) = expression::parse(text, &mut self.report) else { return Vec::new() };
+        let parts = match &whole.term {
+            Term::Chain(first, others) if others[0].0 == Binary::And => {
+                [&**first].into_iter().chain(others.iter().map(|(_, other)| other)).collect()
+            }
+            _ => vec![&whole],
+        };
+        let mut context = Context { text, scope, triggers };
+        let test = |part: &Expression<'_>| {
+            let lowered = self.typed(part, Type::Bool, &mut context)?;
+            let said = Text {
+                value: text.value[part.range.clone()].to_owned(),
+                place: text.place_of(part.range.clone()),
+            };
+            Some((Test::Holds(self.emit(lowered)), said))
+        };
+        parts.into_iter().filter_map(test).collect()
+    }
+
+    pub(super) fn commands(&mut self, texts: &[Text], scope: Scope) -> Span<CommandId> {
+        let commands: Vec<_> = texts.iter().filter_map(|text| self.command(text, scope)).collect();
+        append(&mut self.tables.commands, commands)
+    }
+
+    fn command(&mut self, text: &Text, scope: Scope) -> Option<Command> {
+        use expression::Command::{Add, Do, Fire, Request, Send, Set};
+        let context = &mut Context { text, scope, triggers: &mut Vec::new() };
+        Some(match expression::parse_command(text, &mut self.report)? {
+            Set(name, value) => match self.input(name) {
+                Some((input, InputType::Number)) => {
+                    let value = self.typed(&value, Type::Number, context)?;
+                    Command::SetNumber(input, self.emit(value))
+                }
+                Some((input, _)) => {
+                    let value = self.typed(&value, Type::Bool, context)?;
+                    Command::SetFlag(input, self.emit(value))
+                }
+                None => return self.lower(&value, context).and(None),
+            },
+            Add(name, amount) => {
+                let input = self.input_of(name, InputType::Number, "add");
+                let (input, amount) = input.zip(self.typed(&amount, Type::Number, context))?;
+                let current = Lowered::load(Operand::Number(input), Type::Number);
+                let sum =
+                    self.combine(current, Operator::Number(Arithmetic::Add), amount, Type::Number);
+                Command::SetNumber(input, self.emit(sum))
+            }
+            Fire(name) => Command::SetFlag(
+                self.input_of(name, InputType::Trigger, "fire")?,
+                self.emit(Lowered::constant(true)),
+            ),
+            Send(name) if name.value == DONE => {
+                self.report
+                    .error(Code::BadValue, name.place, format!("`{DONE}` cannot be sent"))
+                    .help("it comes when every region of a state has taken `__exit__`");
+                return None;
+            }
+            Send(name) => Command::Send(self.event(name)?),
+            Request(name) => {
+                Command::Request(self.outline.resolve(name, scope, &[], &mut self.report)?)
+            }
+            Do(name) => Command::Do(ActionId::new(self.names.actions.intern(name.value))),
+        })
+    }
+
+    fn typed(
+        &mut self,
+        expression: &Expression<'_>,
+        needed: Type,
+        context: &mut Context<'_>,
+    ) -> Option<Lowered> {
+        let lowered = self.lower(expression, context)?;
+        self.check(lowered.result, needed, expression, context).map(|()| lowered)
+    }
+
+    fn check(
+        &mut self,
+        found: Type,
+        needed: Type,
+        expression: &Expression<'_>,
+        context: &Context<'_>,
+    ) -> Option<()> {
+        if found == needed {
+            return Some(());
+        }
+        let written = &context.text.value[expression.range.clone()];
+        let place = context.text.place_of(expression.range.clone());
+        match needed {
+            Type::Number => self.report.error(
+                Code::WrongType,
+                place,
+                format!("expected a number, but {} is a bool", quote(written)),
+            ),
+            Type::Bool => {
+                let error = self.report.error(
+                    Code::WrongType,
+                    place,
+                    format!("expected a bool, but {} is a number", quote(written)),
+                );
+                match expression.term {
+                    Term::Number(_) => error.help("write `true` or `false`"),
+                    _ => error
+                        .help(format!("compare it, as in {}", quote(&format!("{written} > 0")))),
+                }
+            }
+        };
+        None
+    }
+
+    fn lower(&mut self, expression: &Expression<'_>, context: &mut Context<'_>) -> Option<Lowered> {
+        Some(match &expression.term {
+            Term::Number(value) => Lowered::load(number(*value), Type::Number),
+            Term::Bool(value) => Lowered::constant(*value),
+            Term::Input(name) => {
+                let (input, kind) = self.input(*name)?;
+                self.load_input(input, kind, context.triggers)
+            }
+            Term::In(name) => Lowered::load(
+                Operand::In(self.outline.resolve(*name, context.scope, &[], &mut self.report)?),
+                Type::Bool,
+            ),
+            Term::Guard(name) => Lowered::load(
+                Operand::Guard(GuardId::new(self.names.guards.intern(name.value))),
+                Type::Bool,
+            ),
+            Term::Not(inner) => self.typed(inner, Type::Bool, context)?.not(),
+            Term::Negative(inner) => match inner.term {
+                Term::Number(value) => Lowered::load(number(-value), Type::Number),
+                _ => {
+                    self.require(Features::NUMBERS);
+                    let inner = self.typed(inner, Type::Number, context)?;
+                    inner.then(Operator::Number(Arithmetic::Multiply), number(-1.0), Type::Number)
+                }
+            },
+            Term::Chain(first, others) => return self.chain(first, others, context),
+        })
+    }
+
+    /// Checks every operand, also after one has failed.
+    fn chain(
+        &mut self,
+        first: &Expression<'_>,
+        others: &[(Binary, Expression<'_>)],
+        context: &mut Context<'_>,
+    ) -> Option<Lowered> {
+        let mut chain = self.lower(first, context);
+        let operands = match others[0].0 {
+            Binary::Or | Binary::And => Some(Type::Bool),
+            Binary::Other(Arithmetic::Equal | Arithmetic::NotEqual) => {
+                chain.as_ref().map(|left| left.result)
+            }
+            Binary::Other(_) => Some(Type::Number),
+        };
+        chain = chain.filter(|left| {
+            operands.is_some_and(|needed| self.check(left.result, needed, first, context).is_some())
+        });
+        for (binary, right) in others {
+            let right = match operands {
+                Some(needed) => self.typed(right, needed, context),
+                None => self.lower(right, context),
+            };
+            let (operator, result) = match (*binary, operands) {
+                (Binary::Or, _) => (Operator::Or, Type::Bool),
+                (Binary::And, _) => (Operator::And, Type::Bool),
+                (Binary::Other(Arithmetic::Equal), Some(Type::Bool)) => {
+                    (Operator::Same, Type::Bool)
+                }
+                (Binary::Other(Arithmetic::NotEqual), Some(Type::Bool)) => {
+                    (Operator::Differs, Type::Bool)
+                }
+                (Binary::Other(other), _) if binary.is_comparison() => {
+                    (Operator::Number(other), Type::Bool)
+                }
+                (Binary::Other(other), _) => (Operator::Number(other), Type::Number),
+            };
+            chain =
+                chain.zip(right).map(|(left, right)| self.combine(left, operator, right, result));
+        }
+        chain
+    }
+
+    fn combine(
+        &mut self,
+        left: Lowered,
+        operator: Operator,
+        right: Lowered,
+        result: Type,
+    ) -> Lowered {
+        if let Operator::Number(_) = operator {
+            self.require(Features::NUMBERS);
+        }
+        let operand = match right.steps[..] {
+            [only] => only.operand,
+            _ => Operand::Group(self.emit(right)),
+        };
+        left.then(operator, operand, result)
+    }
+
+    fn load_input(&self, input: InputId, kind: InputType, triggers: &mut Vec<InputId>) -> Lowered {
+        triggers.extend((kind == InputType::Trigger).then_some(input));
+        match kind {
+            InputType::Number => Lowered::load(Operand::Number(input), Type::Number),
+            InputType::Bool | InputType::Trigger => Lowered::load(Operand::Flag(input), Type::Bool),
+        }
+    }
+
+    fn emit(&mut self, lowered: Lowered) -> Span<StepId> {
+        append(&mut self.tables.steps, lowered.steps)
+    }
+}

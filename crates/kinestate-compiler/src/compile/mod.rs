@@ -1,0 +1,163 @@
+//! Checking a document's names and types while lowering it to tables.
+
+mod animation;
+mod expressions;
+mod inputs;
+mod names;
+mod outline;
+mod regions;
+mod rows;
+mod timelines;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use kinestate_core::tables::{Animation, Fade, Features, Id, Lists, Span, Tables};
+use kinestate_core::{Counts, Layout};
+pub use names::{NameTable, Names, Origins, RowOrigin};
+use outline::Outline;
+
+use crate::document::{Document, InputType};
+use crate::{Diagnostic, Files, Reporter, Source, json, scene};
+
+/// Tables on the heap.
+#[derive(Debug)]
+pub enum Owned {}
+
+impl Lists for Owned {
+    type List<T: 'static> = Vec<T>;
+    type Text = Box<str>;
+}
+
+/// A machine that has passed every check.
+pub struct Compiled {
+    /// What the core runs.
+    pub tables: Tables<Owned>,
+    /// The name of each id.
+    pub names: Names,
+    /// Where each thing was written.
+    pub origins: Origins,
+    /// The file.
+    pub source: Arc<Source>,
+    /// The file of each timeline.
+    pub timelines: Vec<PathBuf>,
+    /// What was passed over in those.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Compiles the machine in `source`. In a scene with several, `entity` chooses one.
+pub fn compile(
+    source: Arc<Source>,
+    entity: Option<&str>,
+    files: &mut dyn Files,
+) -> Result<Compiled, Vec<Diagnostic>> {
+    let mut report = Reporter::new(source.clone());
+    let document = json::parse(source.text(), &mut report).and_then(|root| {
+        let definition = scene::definition(&root, entity, &mut report)?;
+        report.document(definition)
+    });
+    let Some(document) = document else { return Err(report.finish()) };
+    let mut compiler = Compiler::new(&document, report);
+    compiler.lower_inputs();
+    compiler.lower_regions();
+    compiler.lower_animation(files);
+    compiler.finish()
+}
+
+struct Compiler<'d> {
+    document: &'d Document,
+    outline: Outline<'d>,
+    report: Reporter,
+    tables: Tables<Owned>,
+    names: Names,
+    origins: Origins,
+    counts: Counts,
+    /// By input. `None` where the type could not be read, so that no use of it is an error.
+    input_types: Vec<Option<InputType>>,
+    fades: IndexSet<Fade>,
+    timelines: timelines::Loaded,
+}
+
+impl<'d> Compiler<'d> {
+    fn new(document: &'d Document, report: Reporter) -> Self {
+        Self {
+            document,
+            outline: Outline::new(document),
+            report,
+            tables: empty_tables(),
+            names: Names {
+                machine: document.name.as_ref().map(|name| name.value.clone()),
+                ..Names::default()
+            },
+            origins: Origins::default(),
+            counts: Counts::default(),
+            input_types: Vec::new(),
+            fades: IndexSet::new(),
+            timelines: timelines::Loaded::default(),
+        }
+    }
+
+    fn require(&mut self, features: Features) {
+        self.tables.features = self.tables.features.and(features);
+    }
+
+    fn finish(self) -> Result<Compiled, Vec<Diagnostic>> {
+        let Self { report, mut tables, names, origins, counts, fades, timelines, .. } = self;
+        if report.has_errors() {
+            return Err(report.finish());
+        }
+        tables.layout = Layout::new(counts, tables.features);
+        tables.animation.fades = fades.into_iter().collect();
+        tables.animation.texts = names.texts.iter().map(Box::from).collect();
+        let source = report.source().clone();
+        Ok(Compiled {
+            tables,
+            names,
+            origins,
+            source,
+            timelines: timelines.paths(),
+            warnings: report.finish(),
+        })
+    }
+}
+
+/// Adds `entries` to the end of `table`.
+fn append<I: Id, T>(table: &mut Vec<T>, entries: impl IntoIterator<Item = T>) -> Span<I> {
+    let start = table.len();
+    table.extend(entries);
+    if start == table.len() { Span::EMPTY } else { Span::new(start as u32, table.len() as u32) }
+}
+
+fn empty_tables() -> Tables<Owned> {
+    Tables {
+        features: Features::NONE,
+        layout: Layout::new(Counts::default(), Features::NONE),
+        roots: Span::EMPTY,
+        regions: vec![],
+        states: vec![],
+        lineages: vec![],
+        rows: vec![],
+        tests: vec![],
+        steps: vec![],
+        commands: vec![],
+        inputs: vec![],
+        trigger_lists: vec![],
+        triggers: Span::EMPTY,
+        listeners: vec![],
+        animation: Animation {
+            properties: vec![],
+            writers: vec![],
+            poses: vec![],
+            entries: vec![],
+            settings: vec![],
+            fades: vec![],
+            timelines: vec![],
+            channels: vec![],
+            keys: vec![],
+            switches: vec![],
+            cues: vec![],
+            texts: vec![],
+        },
+    }
+}

@@ -1,0 +1,81 @@
+//! What the tables leave out: the name of each id, and where it was written.
+
+use indexmap::IndexSet;
+use kinestate_core::tables::{RegionId, StateId};
+
+use crate::{Place, Text};
+
+/// The names of one kind of thing, in the order of their ids.
+#[derive(Clone, Debug, Default)]
+pub struct NameTable(IndexSet<Box<str>>);
+
+impl NameTable {
+    /// The index of `name`.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.0.get_index_of(name)
+    }
+
+    /// The name at `index`.
+    pub fn name(&self, index: usize) -> &str {
+        &self.0[index]
+    }
+
+    /// Every name.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
+        self.0.iter().map(|name| &**name)
+    }
+
+    /// The index of `name`, which is added if it is new.
+    pub(super) fn intern(&mut self, name: &str) -> usize {
+        self.find(name).unwrap_or_else(|| self.0.insert_full(name.into()).0)
+    }
+}
+
+/// The names of a machine.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// Its `name`.
+    pub machine: Option<String>,
+    /// The paths of its states.
+    pub states: NameTable,
+    /// The paths of its regions: a layer's, or else the owner's, which for the root is empty.
+    pub regions: NameTable,
+    /// Its inputs.
+    pub inputs: NameTable,
+    /// Its events.
+    pub events: NameTable,
+    /// The guards that it asks.
+    pub guards: NameTable,
+    /// The actions that it has performed.
+    pub actions: NameTable,
+    /// The properties that it names.
+    pub properties: NameTable,
+    /// Its string values, and the strings of its cues.
+    pub texts: NameTable,
+}
+
+/// Where the entries of the tables were written, by id.
+#[derive(Clone, Debug, Default)]
+pub struct Origins {
+    /// The name of each state.
+    pub states: Vec<Place>,
+    /// The name of each input.
+    pub inputs: Vec<Place>,
+    /// Each event, where it is listed or else first named.
+    pub events: Vec<Place>,
+    /// Each transition.
+    pub rows: Vec<RowOrigin>,
+    /// Each test, as a person would say it: `speed > 3`, `after 400ms`.
+    pub tests: Vec<Text>,
+}
+
+/// Where a transition was written.
+#[derive(Clone, Copy, Debug)]
+pub struct RowOrigin {
+    /// Its object.
+    pub place: Place,
+    /// The region of its source.
+    pub region: RegionId,
+    /// Its source, unless that is `__any__`.
+    pub state: Option<StateId>,
+}

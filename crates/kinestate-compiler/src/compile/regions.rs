@@ -1,0 +1,94 @@
+//! Lowering regions and states.
+
+use std::collections::HashSet;
+
+use kinestate_core::tables::{Features, Id, Region, RegionId, Rows, Span, State, StateId, Target};
+
+use super::outline::Scope;
+use super::{Compiler, append};
+
+impl Compiler<'_> {
+    pub(super) fn lower_regions(&mut self) {
+        self.tables.roots = self.outline.roots;
+        self.counts.regions = self.outline.regions.len() as u32;
+        for region in (0..self.outline.regions.len()).map(RegionId::new) {
+            self.add_region(region);
+        }
+        for region in self.outline.roots.ids() {
+            self.lower_contents(region);
+        }
+        self.reserve_stacks();
+    }
+
+    fn add_region(&mut self, id: RegionId) {
+        let region = self.outline.region(id);
+        self.names.regions.intern(&region.path);
+        self.tables.regions.push(Region {
+            owner: region.owner,
+            depth: (self.outline.regions_outwards(id).count() - 1) as u8,
+            initial: self.outline.initial(id, &mut self.report),
+            last_inside: self.outline.state(region.states[region.states.len() - 1]).last_inside,
+            wildcards: Rows::NONE,
+            slots: Span::EMPTY,
+        });
+    }
+
+    /// Goes through a region in file order, which is the order of the states' ids.
+    fn lower_contents(&mut self, region: RegionId) {
+        for state in self.outline.region(region).states.clone() {
+            self.add_state(state);
+            for inner in self.outline.state(state).regions.ids() {
+                self.lower_contents(inner);
+            }
+        }
+        let wildcards = &self.outline.region(region).written.wildcards;
+        self.tables.regions[region.index()].wildcards =
+            self.rows(wildcards, Scope { region, state: None });
+    }
+
+    fn add_state(&mut self, id: StateId) {
+        let outlined = self.outline.state(id);
+        let (written, region, regions, last_inside) =
+            (outlined.written, outlined.region, outlined.regions, outlined.last_inside);
+        self.names.states.intern(&outlined.path);
+        self.origins.states.push(written.name.place);
+        match regions.len() {
+            0 => {}
+            1 => self.require(Features::NESTING),
+            _ => self.require(Features::NESTING.and(Features::PARALLEL)),
+        }
+        let lineage: Vec<_> = self.outline.outwards(id).collect();
+        let scope = Scope { region, state: Some(id) };
+        let state = State {
+            region,
+            last_inside,
+            regions,
+            lineage: append(&mut self.tables.lineages, lineage.into_iter().rev()),
+            on_enter: self.commands(&written.on_enter, scope),
+            on_exit: self.commands(&written.on_exit, scope),
+            rows: self.rows(&written.transitions, scope),
+        };
+        self.tables.states.push(state);
+    }
+
+    /// Gives each region room for as many states as can be suspended in it at once.
+    ///
+    /// A state is on a stack at most once, and each push suspends one, so that is the number of its
+    /// states that are pushed. Suspending a state around the region suspends one more.
+    fn reserve_stacks(&mut self) {
+        let pushed = self.tables.rows.iter().filter_map(|row| match row.target {
+            Target::State(route, _) if route.push => Some(route.top),
+            _ => None,
+        });
+        let mut pushes = vec![0; self.tables.regions.len()];
+        for state in pushed.collect::<HashSet<_>>() {
+            pushes[self.outline.state(state).region.index()] += 1;
+        }
+        for (index, region) in self.tables.regions.iter_mut().enumerate() {
+            let mut around = self.outline.regions_outwards(RegionId::new(index)).skip(1);
+            let slots = pushes[index] + u32::from(around.any(|outer| pushes[outer.index()] > 0));
+            region.slots = Span::new(self.counts.slots, self.counts.slots + slots);
+            self.counts.slots += slots;
+        }
+    }
+}

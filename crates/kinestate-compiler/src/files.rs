@@ -1,0 +1,79 @@
+//! Where the bytes of machines and timelines come from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Code, Diagnostic, Source, limits};
+
+/// Supplies files by path.
+pub trait Files {
+    /// The bytes of a file.
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// Where the machine at `machine` may have the timeline that it calls `timeline`, nearest first.
+    fn candidates(&self, machine: &Path, timeline: &Path) -> Vec<PathBuf> {
+        let machine = normalise(machine);
+        machine.ancestors().skip(1).map(|folder| normalise(&folder.join(timeline))).collect()
+    }
+
+    /// The text of a file.
+    fn source(&mut self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        let bytes = self.read(path).map_err(|error| {
+            Diagnostic::about_file(
+                path,
+                Code::MissingFile,
+                format!("cannot read the file: {error}"),
+            )
+        })?;
+        Source::decode(path, bytes)
+    }
+}
+
+impl<F: FnMut(&Path) -> io::Result<Vec<u8>>> Files for F {
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
+/// The file system.
+#[derive(Clone, Copy, Debug)]
+pub struct Disk;
+
+impl Disk {
+    /// Reads to the end, or far enough to know that the input is past the limit.
+    pub fn read_bounded(input: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        input.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+impl Files for Disk {
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        Self::read_bounded(File::open(path)?)
+    }
+
+    fn candidates(&self, machine: &Path, timeline: &Path) -> Vec<PathBuf> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let machine = normalise(&here.join(machine));
+        let paths = machine.ancestors().skip(1).map(|folder| normalise(&folder.join(timeline)));
+        // Only plain files count, because reading a pipe or a device may never end.
+        let files = paths.filter(|path| path.is_file());
+        files.map(|path| path.strip_prefix(&here).map_or(path.clone(), Path::to_owned)).collect()
+    }
+}
+
+/// `path` with no `.`, and no `..` that follows a name.
+fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}

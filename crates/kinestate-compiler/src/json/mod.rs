@@ -1,0 +1,222 @@
+//! JSON as people write it, read with a place for every mistake.
+
+mod values;
+pub(crate) mod write;
+
+use std::collections::HashMap;
+
+pub(crate) use jsonc_parser::ast::Value;
+use jsonc_parser::ast::{ObjectProp, ObjectPropName};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::{CollectOptions, ParseOptions};
+pub(crate) use values::decimal_of;
+
+use crate::text::quote;
+use crate::{Code, Place, Reporter, Text};
+
+/// Parses `text`, which is the reporter's.
+pub(crate) fn parse<'s>(text: &'s str, report: &mut Reporter) -> Option<Value<'s>> {
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_non_finite_numbers: false,
+        allow_hexadecimal_numbers: false,
+        ..ParseOptions::default()
+    };
+    match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options) {
+        Ok(parsed) if parsed.value.is_some() => return parsed.value,
+        Ok(_) => _ = report.error(Code::Syntax, Place::default(), "the file is empty"),
+        Err(error) => {
+            let place = (error.range().start..error.range().end).into();
+            let mut message = error.kind().to_string();
+            if let Some(first) = message.get_mut(..1) {
+                first.make_ascii_lowercase();
+            }
+            match error.kind() {
+                ParseErrorKind::NestingDepthExceeded => {
+                    let states = crate::limits::STATE_DEPTH;
+                    let message =
+                        format!("this nests past the limits of 512 brackets and {states} states");
+                    report.error(Code::Limit, place, message)
+                }
+                _ => report.error(Code::Syntax, place, message),
+            };
+        }
+    }
+    None
+}
+
+pub(crate) fn place(node: &impl Ranged) -> Place {
+    (node.start()..node.end()).into()
+}
+
+/// A member's key.
+pub(crate) fn key(member: &ObjectProp<'_>) -> Text {
+    let place = match &member.name {
+        ObjectPropName::String(name) => place(name),
+        ObjectPropName::Word(name) => place(name),
+    };
+    Text { value: member.name.as_str().to_owned(), place }
+}
+
+/// The members of an object whose keys the format fixes.
+#[derive(Clone, Copy)]
+pub(crate) struct Fields<'v> {
+    members: &'v [ObjectProp<'v>],
+    /// What messages call the object.
+    what: &'static str,
+    pub(crate) place: Place,
+}
+
+impl<'v> Fields<'v> {
+    /// The fields of `value` if it is an object, with nothing checked.
+    pub(crate) fn peek(value: &'v Value<'v>) -> Option<Self> {
+        Some(Self {
+            members: &value.as_object()?.properties,
+            what: "an object",
+            place: place(value),
+        })
+    }
+
+    pub(crate) fn called(self, what: &'static str) -> Self {
+        Self { what, ..self }
+    }
+
+    /// The value of `key`, unless it is absent, `null` or an empty string.
+    pub(crate) fn get(self, key: &str) -> Option<&'v Value<'v>> {
+        self.given(key)
+            .filter(|value| value.as_string_lit().is_none_or(|text| !text.value.is_empty()))
+    }
+
+    /// The value of `key`, unless it is absent or `null`.
+    pub(crate) fn given(self, key: &str) -> Option<&'v Value<'v>> {
+        let member = self.members.iter().find(|member| member.name.as_str() == key)?;
+        Some(&member.value).filter(|value| value.as_null_keyword().is_none())
+    }
+}
+
+/// Whose format an object is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keys {
+    /// Ours, so an unknown key is a mistake.
+    Closed,
+    /// Somebody else's, which may have grown, so an unknown key is only worth a warning.
+    Open,
+}
+
+impl Reporter {
+    /// An object with the `known` keys, and those that are free for tools and people.
+    pub(crate) fn fields<'v>(
+        &mut self,
+        value: &'v Value<'v>,
+        what: &'static str,
+        known: &[&str],
+        keys: Keys,
+    ) -> Option<Fields<'v>> {
+        for member in self.members(value, what)? {
+            let name = member.name.as_str();
+            if known.contains(&name) || name.starts_with(['_', '$']) || name == "description" {
+                continue;
+            }
+            let advice = self.advise(name, known.iter().copied());
+            let message = format!("{what} has no key {}", quote(name));
+            let finding = match keys {
+                Keys::Closed => self.error(Code::UnknownKey, key(member).place, message),
+                Keys::Open => self.warning(
+                    Code::UnknownKey,
+                    key(member).place,
+                    message + ", so it is ignored",
+                ),
+            };
+            finding.0.help = advice;
+        }
+        Fields::peek(value).map(|fields| fields.called(what))
+    }
+
+    /// The members of an object, without those that repeat a key.
+    pub(crate) fn members<'v>(
+        &mut self,
+        value: &'v Value<'v>,
+        what: &str,
+    ) -> Option<Vec<&'v ObjectProp<'v>>> {
+        let Some(object) = value.as_object() else {
+            return self.wrong_type(value, &format!("an object for {what}"));
+        };
+        let mut members: Vec<&ObjectProp<'_>> = Vec::with_capacity(object.properties.len());
+        let mut seen = HashMap::new();
+        for member in &object.properties {
+            let name = member.name.as_str();
+            let first = if object.properties.len() <= 16 {
+                members.iter().copied().find(|other| other.name.as_str() == name)
+            } else {
+                Some(*seen.entry(name).or_insert(member))
+                    .filter(|first| first.range != member.range)
+            };
+            match first {
+                Some(first) => self.duplicate("key", name, key(member).place, key(first).place),
+                None => members.push(member),
+            }
+        }
+        Some(members)
+    }
+
+    /// Reads the field `key` if it is there.
+    pub(crate) fn optional<'v, T>(
+        &mut self,
+        fields: Fields<'v>,
+        key: &str,
+        read: impl FnOnce(&mut Self, &'v Value<'v>) -> Option<T>,
+    ) -> Option<T> {
+        read(self, fields.get(key)?)
+    }
+
+    /// Reads the field `key`, which must be there.
+    pub(crate) fn required<'v, T>(
+        &mut self,
+        fields: Fields<'v>,
+        key: &str,
+        read: impl FnOnce(&mut Self, &'v Value<'v>) -> Option<T>,
+    ) -> Option<T> {
+        if let Some(value) = fields.given(key) {
+            return read(self, value);
+        }
+        // A misspelt key is one mistake, and has been reported as an unknown one.
+        let others =
+            fields.members.iter().map(|member| member.name.as_str()).filter(|&name| name != key);
+        if !self.has_errors() || crate::text::closest(key, others).is_none() {
+            self.error(Code::BadValue, fields.place, format!("{} needs `{key}`", fields.what));
+        }
+        None
+    }
+
+    /// Reads each item of the list `key`, and leaves out those that cannot be read.
+    pub(crate) fn list<'v, T>(
+        &mut self,
+        fields: Fields<'v>,
+        key: &str,
+        mut read: impl FnMut(&mut Self, &'v Value<'v>) -> Option<T>,
+    ) -> Vec<T> {
+        match fields.get(key) {
+            Some(Value::Array(array)) => {
+                array.elements.iter().filter_map(|item| read(self, item)).collect()
+            }
+            Some(other) => {
+                self.wrong_type(other, &format!("a list for `{key}`")).unwrap_or_default()
+            }
+            None => Vec::new(),
+        }
+    }
+
+    pub(crate) fn wrong_type<T>(&mut self, value: &Value<'_>, expected: &str) -> Option<T> {
+        let found = match value {
+            Value::StringLit(text) => format!("the string {}", quote(&text.value)),
+            Value::NumberLit(_) => "a number".into(),
+            Value::BooleanLit(_) => "a bool".into(),
+            Value::Object(_) => "an object".into(),
+            Value::Array(_) => "a list".into(),
+            Value::NullKeyword(_) => "null".into(),
+        };
+        self.error(Code::WrongType, place(value), format!("expected {expected}, found {found}"));
+        None
+    }
+}

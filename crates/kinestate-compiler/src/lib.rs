@@ -1,0 +1,33 @@
+//! Turns what people write into the tables that the core runs.
+//!
+//! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
+//!
+//! A [`Source`] is read into a [`Document`](document::Document), which has names and places, and
+//! [`compile`] checks it while it lowers it to a [`Compiled`] chart. Every way in, the builder
+//! included, writes a machine file's text and comes through here, so there is one validator.
+
+mod compile;
+mod decimal;
+mod diagnostic;
+pub mod document;
+mod expression;
+mod files;
+mod json;
+pub mod limits;
+mod read;
+mod render;
+pub mod scenario;
+pub mod scene;
+mod source;
+pub mod text;
+mod timeline;
+pub mod words;
+
+pub use compile::{Compiled, NameTable, Names, Origins, Owned, RowOrigin, compile};
+pub use diagnostic::{Code, Diagnostic, Reporter, Severity};
+pub use files::{Disk, Files};
+pub use json::write::Json;
+pub use source::{Place, Placed, Source, Text};
+
+/// The JSON Schema of a machine file.
+pub const SCHEMA: &str = include_str!("../machine.schema.json");

@@ -1,0 +1,187 @@
+//! Reading regions, states and blend entries.
+
+use std::collections::HashMap;
+
+use crate::document::{Entry, Region, State, StateType, Transition};
+use crate::json::{self, Fields, Keys, Value};
+use crate::text::quote;
+use crate::words::{ANY, DONE, ENTRY, EXIT, POP, STATE_TYPES, WRAP_MODES};
+use crate::{Code, Reporter, Text};
+
+pub(super) const LAYER_KEYS: &[&str] = &["name", "initialState", "states"];
+pub(super) const STATE_KEYS: &[&str] = &[
+    "transitions",
+    "onEnter",
+    "onExit",
+    "properties",
+    "timeline",
+    "timelineWrapMode",
+    "type",
+    "blendInput",
+    "blendStates",
+    "initialState",
+    "states",
+    "layers",
+];
+pub(super) const ENTRY_KEYS: &[&str] =
+    &["properties", "timeline", "timelineWrapMode", "threshold", "mixInput", "mixValue"];
+
+/// The `layers` of the root or a state, if they win over its `states`.
+pub(super) fn layers<'v>(owner: Fields<'v>) -> Option<&'v [Value<'v>]> {
+    Some(&owner.get("layers")?.as_array()?.elements[..]).filter(|layers| !layers.is_empty())
+}
+
+impl Reporter {
+    /// The regions of the root or a state.
+    pub(super) fn regions(&mut self, owner: Fields<'_>) -> Vec<Region> {
+        let mut names = HashMap::new();
+        let regions = self.list(owner, "layers", |report, layer| {
+            let fields = report.fields(layer, "a layer", LAYER_KEYS, Keys::Closed)?;
+            let name = report.required(fields, "name", Self::name);
+            if let Some(name) = &name {
+                report.check_no_slash(name, "layer");
+                if let Some(first) = names.insert(name.value.clone(), name.place) {
+                    report.duplicate("layer", &name.value, name.place, first);
+                }
+            }
+            report.region(
+                fields,
+                Some(name.unwrap_or(Text { value: "?".into(), place: fields.place })),
+            )
+        });
+        if layers(owner).is_some() {
+            regions
+        } else {
+            self.region(owner, None).into_iter().collect()
+        }
+    }
+
+    fn region(&mut self, fields: Fields<'_>, layer: Option<Text>) -> Option<Region> {
+        let initial = self.optional(fields, "initialState", Self::text);
+        let mut region = Region { layer, initial, states: Vec::new(), wildcards: Vec::new() };
+        let members =
+            self.optional(fields, "states", |report, states| report.members(states, "`states`"));
+        let unreadable = members.is_none() && fields.get("states").is_some();
+        for member in members.into_iter().flatten() {
+            let name = json::key(member);
+            match name.value.as_str() {
+                EXIT | ENTRY => {}
+                ANY => region.wildcards = self.wildcards(&member.value).unwrap_or_default(),
+                POP | DONE => {
+                    let message = format!(
+                        "{} is reserved, so no state can have that name",
+                        quote(&name.value)
+                    );
+                    self.error(Code::BadValue, name.place, message);
+                }
+                _ => region.states.push(self.state(name, &member.value)),
+            }
+        }
+        if !region.states.is_empty() {
+            return Some(region);
+        }
+        if let Some(initial) = region.initial.filter(|_| !unreadable) {
+            self.unknown("state", &initial.value, initial.place, []);
+        }
+        None
+    }
+
+    fn wildcards(&mut self, any: &Value<'_>) -> Option<Vec<Transition>> {
+        let fields = self.fields(any, "a state", STATE_KEYS, Keys::Closed)?;
+        // Editors leave animation fields on it, which are harmless. Logic that never ran would not be.
+        for key in ["onEnter", "onExit", "states", "layers"] {
+            let filled = |value: &&Value<'_>| match value {
+                Value::Array(array) => !array.elements.is_empty(),
+                Value::Object(object) => !object.properties.is_empty(),
+                _ => true,
+            };
+            if let Some(value) = fields.get(key).filter(filled) {
+                self.error(
+                    Code::UnknownKey,
+                    json::place(value),
+                    format!("`{ANY}` cannot have `{key}`"),
+                )
+                .help("it is never entered; it only holds `transitions`");
+            }
+        }
+        Some(self.list(fields, "transitions", Self::transition))
+    }
+
+    /// A state that cannot be read still counts, so that what names it is no second error.
+    fn state(&mut self, name: Text, value: &Value<'_>) -> State {
+        self.check_name(&name);
+        self.check_no_slash(&name, "state");
+        let mut state = State {
+            name,
+            transitions: Vec::new(),
+            on_enter: Vec::new(),
+            on_exit: Vec::new(),
+            kind: StateType::Standard,
+            blend_input: None,
+            entries: Vec::new(),
+            regions: Vec::new(),
+        };
+        if let Some(fields) = self.fields(value, "a state", STATE_KEYS, Keys::Closed) {
+            state.transitions = self.list(fields, "transitions", Self::transition);
+            state.on_enter = self.list(fields, "onEnter", Self::text);
+            state.on_exit = self.list(fields, "onExit", Self::text);
+            state.regions = self.regions(fields);
+            self.read_pose(fields, &mut state);
+        }
+        state
+    }
+
+    fn read_pose(&mut self, fields: Fields<'_>, state: &mut State) {
+        let kind = self.optional(fields, "type", |report, kind| report.word(kind, STATE_TYPES));
+        state.kind = kind.map(|kind| kind.value).unwrap_or_default();
+        if state.kind == StateType::Standard {
+            let entry = self.entry(fields, state.kind);
+            state.entries.extend(
+                (entry.timeline.is_some() || !entry.properties.is_empty()).then_some(entry),
+            );
+            return;
+        }
+        state.entries = self.list(fields, "blendStates", |report, entry| {
+            let fields = report.fields(entry, "a blend entry", ENTRY_KEYS, Keys::Closed)?;
+            Some(report.entry(fields, state.kind))
+        });
+        if state.kind == StateType::Blend1d {
+            state.blend_input = self.optional(fields, "blendInput", Self::text);
+            if fields.get("blendInput").is_none() && !state.entries.is_empty() {
+                self.error(
+                    Code::BadValue,
+                    state.name.place,
+                    "a `blend1d` state needs `blendInput`",
+                );
+            }
+        }
+    }
+
+    fn entry(&mut self, fields: Fields<'_>, kind: StateType) -> Entry {
+        let (amount, mix_input) = match kind {
+            StateType::Standard => (None, None),
+            StateType::Blend1d => (self.optional(fields, "threshold", Self::number), None),
+            StateType::BlendDirect => (
+                self.optional(fields, "mixValue", Self::number),
+                self.optional(fields, "mixInput", Self::text),
+            ),
+        };
+        let wrap =
+            self.optional(fields, "timelineWrapMode", |report, mode| report.word(mode, WRAP_MODES));
+        Entry {
+            place: fields.place,
+            properties: self.properties(fields),
+            timeline: self.optional(fields, "timeline", Self::text),
+            looping: wrap.is_some_and(|looping| looping.value),
+            amount,
+            mix_input,
+        }
+    }
+
+    fn check_no_slash(&mut self, name: &Text, kind: &str) {
+        if name.value.contains('/') {
+            self.error(Code::BadValue, name.place, format!("the name of a {kind} cannot hold `/`"))
+                .help("`/` joins the names of a path");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Putting a machine together at run time.
+//!
+//! The methods are the keys of a machine file. A builder writes that file's text and compiles it,
+//! so it is checked by the same validator and gives the same errors.
+//!
+//! ```
+//! use std::time::Duration;
+//! use kinestate::build::{Machine, State, Transition};
+//!
+//! let chart = Machine::new()
+//!     .bool("moving", false)
+//!     .state(State::new("idle").transition(Transition::to("walk").when("moving")))
+//!     .state(State::new("walk").transition(Transition::to("idle").when("!moving")))
+//!     .state(State::new("hurt").transition(Transition::to("idle").after(Duration::from_millis(600))))
+//!     .any(Transition::to("hurt").event("HIT").action("do flash"))
+//!     .build()?;
+//! assert_eq!(chart.states().len(), 3);
+//! # Ok::<(), kinestate::LoadError>(())
+//! ```
+
+mod object;
+mod state;
+mod transition;
+
+use std::time::Duration;
+
+use kinestate_compiler::Json;
+use kinestate_compiler::words::POINTER_EVENTS;
+use object::{Object, region, regions, time};
+pub use state::{BlendEntry, Layer, State};
+pub use transition::Transition;
+
+use crate::{Chart, LoadError, Loader, Pointer, Value};
+
+/// A whole machine.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Machine(Object);
+
+/// What a listener writes to its input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Write {
+    /// This bool. On a trigger, true fires it and false drops it.
+    Bool(bool),
+    /// This number.
+    Number(f32),
+    /// The opposite of a bool.
+    Toggle,
+}
+
+impl Machine {
+    /// A machine with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names it.
+    pub fn name(self, name: &str) -> Self {
+        Self(self.0.with("name", name))
+    }
+
+    /// Adds a bool input.
+    pub fn bool(self, name: &str, default: bool) -> Self {
+        self.input(name, "bool", Object::default().with("defaultValue", default))
+    }
+
+    /// Adds a number input.
+    pub fn number(self, name: &str, default: f32) -> Self {
+        self.input(
+            name,
+            "number",
+            Object::default().with("defaultValue", object::value(default.into())),
+        )
+    }
+
+    /// Adds a trigger.
+    pub fn trigger(self, name: &str) -> Self {
+        self.input(name, "trigger", Object::default())
+    }
+
+    /// Adds a trigger that stays true for `buffer` while no transition uses it.
+    pub fn buffered_trigger(self, name: &str, buffer: Duration) -> Self {
+        self.input(name, "trigger", Object::default().with("buffer", time(buffer)))
+    }
+
+    /// Lists an event. Once one is listed, all must be.
+    pub fn event(self, name: &str) -> Self {
+        Self(self.0.with_item("events", name))
+    }
+
+    /// Has a pointer event write an input.
+    pub fn listener(self, pointer: Pointer, input: &str, write: Write) -> Self {
+        let listener =
+            Object::default().with("event", POINTER_EVENTS.word(pointer)).with("inputName", input);
+        let listener = match write {
+            Write::Bool(flag) => listener.with("action", "set").with("value", flag),
+            Write::Number(number) => {
+                listener.with("action", "set").with("value", object::value(number.into()))
+            }
+            Write::Toggle => listener.with("action", "toggle"),
+        };
+        Self(self.0.with_item("listeners", listener))
+    }
+
+    /// Gives a property a value that applies beneath every state's.
+    pub fn property<'v>(self, path: &str, value: impl Into<Value<'v>>) -> Self {
+        Self(self.0.with_property(path, value.into()))
+    }
+
+    regions!();
+
+    /// The text of a machine file that says the same.
+    #[must_use]
+    pub fn to_json(&self) -> String {
+        Json::from(self.0.clone()).to_file()
+    }
+
+    /// Checks and compiles it. Its timelines are relative to the working directory; to supply them
+    /// yourself, give [`to_json`](Self::to_json) to [`Loader::parse`].
+    pub fn build(&self) -> Result<Chart, LoadError> {
+        Loader::new().parse("<builder>", self.to_json())
+    }
+
+    fn input(self, name: &str, kind: &str, more: Object) -> Self {
+        Self(
+            self.0.with_item(
+                "inputs",
+                Object::default().with("name", name).with("type", kind).and(more),
+            ),
+        )
+    }
+}

@@ -1,0 +1,127 @@
+//! The JSON object behind each builder.
+
+use std::time::Duration;
+
+use kinestate_compiler::words::ANY;
+use kinestate_compiler::{Json, text};
+
+use crate::Value;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Object {
+    members: Vec<(String, Json)>,
+    /// The transitions of its region's `__any__`, which joins `states` at the end.
+    wildcards: Vec<Json>,
+}
+
+impl Object {
+    /// Sets `key`, in place of an earlier value.
+    pub(super) fn with(mut self, key: &str, value: impl Into<Json>) -> Self {
+        *self.slot(key, Json::from(false)) = value.into();
+        self
+    }
+
+    /// Adds to the list `key`.
+    pub(super) fn with_item(mut self, key: &str, item: impl Into<Json>) -> Self {
+        if let Json::List(items) = self.slot(key, Json::List(Vec::new())) {
+            items.push(item.into());
+        }
+        self
+    }
+
+    /// Adds to the object `key`. A repeated name stays, for the validator to report.
+    pub(super) fn with_member(mut self, key: &str, name: &str, value: impl Into<Json>) -> Self {
+        if let Json::Object(members) = self.slot(key, Json::Object(Vec::new())) {
+            members.push((name.to_owned(), value.into()));
+        }
+        self
+    }
+
+    pub(super) fn with_property(self, path: &str, given: Value<'_>) -> Self {
+        self.with_member("properties", path, value(given))
+    }
+
+    pub(super) fn with_wildcard(mut self, transition: Self) -> Self {
+        self.wildcards.push(transition.into());
+        self
+    }
+
+    pub(super) fn and(mut self, more: Self) -> Self {
+        self.members.extend(more.members);
+        self
+    }
+
+    fn slot(&mut self, key: &str, empty: Json) -> &mut Json {
+        match self.members.iter().position(|(known, _)| known == key) {
+            Some(index) => &mut self.members[index].1,
+            None => &mut self.members.push_mut((key.to_owned(), empty)).1,
+        }
+    }
+}
+
+impl From<Object> for Json {
+    fn from(mut object: Object) -> Self {
+        let wildcards = std::mem::take(&mut object.wildcards);
+        if !wildcards.is_empty() {
+            object = object.with_member(
+                "states",
+                ANY,
+                Object::default().with("transitions", Self::List(wildcards)),
+            );
+        }
+        Self::Object(object.members)
+    }
+}
+
+pub(super) fn value(value: Value<'_>) -> Json {
+    match value {
+        // JSON cannot say NaN. This is refused for the same reason, and in the same place.
+        Value::Number(number) if !number.is_finite() => Json::Bare("1e999".into()),
+        Value::Number(number) => number.into(),
+        Value::Bool(flag) => flag.into(),
+        Value::Text(text) => text.into(),
+    }
+}
+
+/// To the nearest microsecond, like every time in a file.
+pub(super) fn time(time: Duration) -> Json {
+    Json::String(text::time(((time.as_nanos() + 500) / 1_000).try_into().unwrap_or(u64::MAX)))
+}
+
+/// The methods of whatever holds one region.
+macro_rules! region {
+    () => {
+        /// Adds a state.
+        pub fn state(mut self, state: State) -> Self {
+            self.0 = self.0.with_member("states", &state.1, state.0);
+            self
+        }
+
+        /// Chooses the state that is entered by default. Otherwise it is the first.
+        pub fn initial(mut self, name: &str) -> Self {
+            self.0 = self.0.with("initialState", name);
+            self
+        }
+
+        /// Adds a wildcard transition, which leads from any of these states.
+        pub fn any(mut self, transition: Transition) -> Self {
+            self.0 = self.0.with_wildcard(transition.0);
+            self
+        }
+    };
+}
+
+/// The methods of whatever holds one region or several.
+macro_rules! regions {
+    () => {
+        region!();
+
+        /// Adds a layer. Layers run side by side, and take the place of states added directly.
+        pub fn layer(mut self, layer: Layer) -> Self {
+            self.0 = self.0.with_item("layers", layer.0);
+            self
+        }
+    };
+}
+
+pub(super) use {region, regions};

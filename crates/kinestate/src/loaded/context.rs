@@ -1,0 +1,73 @@
+//! What a hook can do to the machine that called it.
+
+use std::fmt;
+
+use kinestate_core::{Handle, Machine, Queued, Round};
+
+use super::Tables;
+use super::chart::Chart;
+use super::error::Error;
+use super::id::{EventId, Key, StateId};
+use super::named::{Event, State};
+use super::reading::states_and_inputs;
+
+/// A hook's view of its machine.
+///
+/// Inputs change at once. Sends, requests and restarts wait, and each runs as a round of its own
+/// when the current one has ended, so a hook can never re-enter the machine.
+pub struct Context<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) handle: Handle<'a, &'a Tables, [u8]>,
+}
+
+impl<'a> Context<'a> {
+    states_and_inputs!();
+
+    /// The event of the round under way, if it is for one.
+    pub fn event(&self) -> Option<Event<'a>> {
+        let Round::Event(event) = self.handle.round()? else { return None };
+        Some(Event::new(self.chart, event))
+    }
+
+    /// The state that the transition under way leaves: the outermost one that it exits or suspends.
+    pub fn source(&self) -> Option<State<'a>> {
+        self.handle.source().map(|state| State::new(self.chart, state))
+    }
+
+    /// The state that the transition under way aims at, or resumes.
+    pub fn target(&self) -> Option<State<'a>> {
+        self.handle.target().map(|state| State::new(self.chart, state))
+    }
+
+    /// Queues `event`.
+    pub fn send(&mut self, event: impl Key<EventId>) -> Result<Queued, Error> {
+        Ok(self.handle.send(self.chart.resolve(event)?))
+    }
+
+    /// Queues a move to `state`. It replaces a request that waits for a state of the same region.
+    pub fn request(&mut self, state: impl Key<StateId>) -> Result<Queued, Error> {
+        Ok(self.handle.request(self.chart.resolve(state)?))
+    }
+
+    /// Queues an exit and re-entry of `state`.
+    pub fn restart(&mut self, state: impl Key<StateId>) -> Result<Queued, Error> {
+        Ok(self.handle.restart(self.chart.resolve(state)?))
+    }
+
+    #[inline]
+    fn machine(&self) -> Machine<&Tables, &[u8]> {
+        self.handle.machine()
+    }
+
+    #[inline]
+    fn writer(&mut self) -> &mut Handle<'a, &'a Tables, [u8]> {
+        &mut self.handle
+    }
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let active: Vec<_> = self.active_states().collect();
+        f.debug_struct("Context").field("active", &active).finish_non_exhaustive()
+    }
+}

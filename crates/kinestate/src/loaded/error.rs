@@ -1,0 +1,93 @@
+//! Why a call on a chart or an instance was refused.
+
+use std::fmt;
+
+use kinestate_compiler::text::quote;
+
+/// A name or a value that a call could not take. Nothing has changed.
+///
+/// It keeps the start of the name in itself, so that even a refused call does not allocate.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error {
+    cause: Cause,
+    name: ShortName,
+}
+
+/// The kind of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The machine has nothing of that name, or nothing that an id from another chart stands for.
+    UnknownName,
+    /// The input or property has another type.
+    WrongType,
+    /// The number is NaN or an infinity.
+    NotFinite,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// There is no such kind of thing by that name.
+    Unknown(&'static str),
+    /// There is nothing for an id of that kind of thing.
+    Foreign(&'static str),
+    /// The input is not of this type.
+    NotA(&'static str),
+    NeverText,
+    NotFinite,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct ShortName {
+    bytes: [u8; Self::CAPACITY],
+    len: u8,
+    cut: bool,
+}
+
+impl ShortName {
+    const CAPACITY: usize = 62;
+}
+
+impl Error {
+    #[cold]
+    pub(super) fn new(cause: Cause, name: &str) -> Self {
+        let len = name.floor_char_boundary(ShortName::CAPACITY);
+        let mut bytes = [0; ShortName::CAPACITY];
+        bytes[..len].copy_from_slice(&name.as_bytes()[..len]);
+        Self { cause, name: ShortName { bytes, len: len as u8, cut: len < name.len() } }
+    }
+
+    /// What kind of mistake it is.
+    pub fn kind(&self) -> ErrorKind {
+        match self.cause {
+            Cause::Unknown(_) | Cause::Foreign(_) => ErrorKind::UnknownName,
+            Cause::NotA(_) | Cause::NeverText => ErrorKind::WrongType,
+            Cause::NotFinite => ErrorKind::NotFinite,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kept = String::from_utf8_lossy(&self.name.bytes[..self.name.len.into()]);
+        let name = quote(&format!("{kept}{}", if self.name.cut { "…" } else { "" }));
+        match self.cause {
+            Cause::Unknown(kind) => write!(f, "the machine has no {kind} {name}"),
+            Cause::Foreign(kind) => {
+                write!(f, "this id is from another chart, and the machine has no such {kind}")
+            }
+            Cause::NotA(kind) => write!(f, "the input {name} is not a {kind}"),
+            Cause::NeverText => write!(f, "the property {name} is never a string in this machine"),
+            Cause::NotFinite => write!(f, "{name} cannot be NaN or an infinity"),
+        }
+    }
+}
+
+/// The message, so that an error returned from `main` reads well.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,267 @@
+//! Names that have been looked up once, and the trait that lets calls take either.
+
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use kinestate_core::tables::{self, InputKind};
+
+use super::chart::Chart;
+use super::error::{Cause, Error};
+use sealed::{Identity, Resolve, Stored};
+
+/// A name, or an id of type `I` that was looked up before. Calls take either.
+///
+/// A name costs a hash on every call, and an id a comparison. An id stands for its name: with
+/// another chart it reaches the thing of the same name and type, or else it is refused.
+pub trait Key<I>: Resolve<I> {}
+
+impl<I, K: Resolve<I>> Key<I> for K {}
+
+/// The types that an input can have: `f32`, and `bool` for a bool or a trigger.
+pub trait InputValue: Stored {}
+
+impl InputValue for f32 {}
+impl InputValue for bool {}
+
+pub(super) mod sealed {
+    use super::*;
+
+    /// The tables of names.
+    #[derive(Clone, Copy)]
+    pub enum Table {
+        States,
+        Regions,
+        Inputs,
+        Events,
+        Guards,
+        Actions,
+        Properties,
+    }
+
+    /// Where a thing is in the chart that it was found in, and a hash of its name and type.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Slot {
+        pub index: u32,
+        pub fingerprint: u64,
+    }
+
+    pub trait Identity: Copy + Eq {
+        const TABLE: Table;
+        /// What messages call it.
+        const KIND: &'static str;
+        type Core: tables::Id;
+
+        fn from_slot(slot: Slot) -> Self;
+        fn slot(self) -> Slot;
+
+        /// Refuses an entry of the table that is of another type.
+        fn check(_: &Chart, _: usize) -> Result<(), Error> {
+            Ok(())
+        }
+    }
+
+    pub trait Resolve<I> {
+        fn index_in(self, chart: &Chart) -> Result<usize, Error>;
+    }
+
+    pub trait Stored: Copy + 'static {
+        const TYPE: &'static str;
+
+        fn fits(kind: InputKind) -> bool;
+        fn scalar(self) -> Scalar;
+        fn read(flag: impl FnOnce() -> bool, number: impl FnOnce() -> f32) -> Self;
+    }
+
+    pub enum Scalar {
+        Flag(bool),
+        Number(f32),
+    }
+}
+
+pub(super) use sealed::{Scalar, Slot, Table};
+
+impl PartialEq for Slot {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+}
+
+impl Eq for Slot {}
+
+impl Hash for Slot {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.fingerprint.hash(state);
+    }
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident: $table:ident, $core:ident, $kind:literal $(, $check:item)?;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name(Slot);
+
+        impl Identity for $name {
+            const TABLE: Table = Table::$table;
+            const KIND: &'static str = $kind;
+            type Core = tables::$core;
+
+            #[inline]
+            fn from_slot(slot: Slot) -> Self {
+                Self(slot)
+            }
+
+            #[inline]
+            fn slot(self) -> Slot {
+                self.0
+            }
+
+            $($check)?
+        }
+
+        impl Resolve<$name> for $name {
+            #[inline]
+            fn index_in(self, chart: &Chart) -> Result<usize, Error> {
+                chart.locate(self)
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A state, from [`Chart::state`].
+    StateId: States, StateId, "state";
+    /// A layer or the inside of a state, from [`Chart::region`].
+    RegionId: Regions, RegionId, "region";
+    /// An event, from [`Chart::event`].
+    EventId: Events, EventId, "event";
+    /// A guard that the host answers, from [`Chart::guard`].
+    GuardId: Guards, GuardId, "guard";
+    /// An action that the host performs, from [`Chart::action`].
+    ActionId: Actions, ActionId, "action";
+    /// A property, from [`Chart::property`].
+    PropertyId: Properties, PropertyId, "property";
+    /// A trigger, from [`Chart::trigger`]. It can also be read and set as a `bool`.
+    TriggerId: Inputs, InputId, "input",
+        fn check(chart: &Chart, index: usize) -> Result<(), Error> {
+            check_input(chart, index, "trigger", |kind| matches!(kind, InputKind::Trigger(_)))
+        };
+}
+
+/// An input of type `V`, from [`Chart::number`] or [`Chart::bool`].
+#[derive(Clone, Copy, Debug)]
+pub struct InputId<V>(Slot, PhantomData<V>);
+
+impl<V> PartialEq for InputId<V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<V> Eq for InputId<V> {}
+
+impl<V> Hash for InputId<V> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<V: InputValue> Identity for InputId<V> {
+    const TABLE: Table = Table::Inputs;
+    const KIND: &'static str = "input";
+    type Core = tables::InputId;
+
+    #[inline]
+    fn from_slot(slot: Slot) -> Self {
+        Self(slot, PhantomData)
+    }
+
+    #[inline]
+    fn slot(self) -> Slot {
+        self.0
+    }
+
+    fn check(chart: &Chart, index: usize) -> Result<(), Error> {
+        check_input(chart, index, V::TYPE, V::fits)
+    }
+}
+
+fn check_input(
+    chart: &Chart,
+    index: usize,
+    needed: &'static str,
+    fits: fn(InputKind) -> bool,
+) -> Result<(), Error> {
+    if fits(chart.tables().inputs[index].kind) {
+        return Ok(());
+    }
+    Err(Error::new(Cause::NotA(needed), chart.names(Table::Inputs).name(index)))
+}
+
+impl<V: InputValue> Resolve<InputId<V>> for InputId<V> {
+    #[inline]
+    fn index_in(self, chart: &Chart) -> Result<usize, Error> {
+        chart.locate(self)
+    }
+}
+
+impl Resolve<InputId<bool>> for TriggerId {
+    #[inline]
+    fn index_in(self, chart: &Chart) -> Result<usize, Error> {
+        chart.locate(self)
+    }
+}
+
+impl<I: Identity> Resolve<I> for &str {
+    fn index_in(self, chart: &Chart) -> Result<usize, Error> {
+        let is_path = matches!(I::TABLE, Table::States | Table::Regions);
+        let name = self.strip_prefix('/').filter(|_| is_path).unwrap_or(self);
+        let index = chart
+            .names(I::TABLE)
+            .find(name)
+            .ok_or_else(|| Error::new(Cause::Unknown(I::KIND), self))?;
+        I::check(chart, index).map(|()| index)
+    }
+}
+
+impl<I: Identity> Resolve<I> for &String {
+    fn index_in(self, chart: &Chart) -> Result<usize, Error> {
+        Resolve::<I>::index_in(self.as_str(), chart)
+    }
+}
+
+impl Stored for f32 {
+    const TYPE: &'static str = "number";
+
+    fn fits(kind: InputKind) -> bool {
+        matches!(kind, InputKind::Number(_))
+    }
+
+    #[inline]
+    fn scalar(self) -> Scalar {
+        Scalar::Number(self)
+    }
+
+    #[inline]
+    fn read(_: impl FnOnce() -> bool, number: impl FnOnce() -> f32) -> Self {
+        number()
+    }
+}
+
+impl Stored for bool {
+    const TYPE: &'static str = "bool";
+
+    fn fits(kind: InputKind) -> bool {
+        !f32::fits(kind)
+    }
+
+    #[inline]
+    fn scalar(self) -> Scalar {
+        Scalar::Flag(self)
+    }
+
+    #[inline]
+    fn read(flag: impl FnOnce() -> bool, _: impl FnOnce() -> f32) -> Self {
+        flag()
+    }
+}

@@ -1,0 +1,213 @@
+//! One running copy of a chart.
+
+use std::fmt;
+use std::time::Duration;
+
+use kinestate_core::tables::{self, Id, TextId};
+use kinestate_core::{Engine, Machine, Pointer, Report, time};
+
+use super::Tables;
+use super::chart::Chart;
+use super::error::{Cause, Error};
+use super::host::{Adapter, Host};
+use super::id::{EventId, Key, PropertyId, StateId, Table};
+use super::named::Property;
+use super::reading::states_and_inputs;
+use super::texts::{Held, HostTexts, Supplied, Text};
+use crate::Value;
+
+/// One running copy of a [`Chart`]: plain data, with no pointers into the game.
+///
+/// Once it exists, no call on it allocates, panics, or does work that grows with the delta. The
+/// calls that make rounds answer [`Outcome::Refused`](crate::Outcome::Refused) while it is not
+/// running. Inputs and held values can be set at any time.
+#[derive(Clone)]
+pub struct Instance {
+    chart: Chart,
+    store: Box<[u8]>,
+    texts: HostTexts,
+}
+
+/// Makes one call on the engine.
+macro_rules! call {
+    ($instance:ident, $host:ident, $call:ident($($argument:expr)?)) => {{
+        let mut hooks = Adapter { chart: &$instance.chart, host: $host };
+        Engine::new($instance.chart.tables(), &mut *$instance.store, &mut hooks).$call($($argument)?)
+    }};
+}
+
+impl Instance {
+    /// An instance that has not started, with its inputs at their defaults.
+    pub fn new(chart: &Chart) -> Self {
+        Self { chart: chart.clone(), store: chart.blank().into(), texts: HostTexts::new(chart) }
+    }
+
+    /// Enters the initial states. It is refused while running.
+    pub fn start(&mut self, host: &mut (impl Host + ?Sized)) -> Report {
+        call!(self, host, start())
+    }
+
+    /// Lets `dt` go by, reports cues, calls the `update` hooks, and makes one pass over the table.
+    ///
+    /// `dt` rounds up to a microsecond. However large it is, a region takes one transition at most.
+    pub fn update(&mut self, dt: Duration, host: &mut (impl Host + ?Sized)) -> Report {
+        call!(self, host, update(time::delta(dt)))
+    }
+
+    /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
+    #[inline]
+    pub fn send(
+        &mut self,
+        event: impl Key<EventId>,
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Report, Error> {
+        let event = self.chart.resolve(event)?;
+        Ok(self.send_resolved(event, host))
+    }
+
+    fn send_resolved(&mut self, event: tables::EventId, host: &mut (impl Host + ?Sized)) -> Report {
+        call!(self, host, send(event))
+    }
+
+    /// Goes to `state` whatever the table says, unless it is active already.
+    pub fn request(
+        &mut self,
+        state: impl Key<StateId>,
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Report, Error> {
+        let state = self.chart.resolve(state)?;
+        Ok(call!(self, host, request(state)))
+    }
+
+    /// Exits and re-enters `state` with its time back at zero, if it is active.
+    pub fn restart(
+        &mut self,
+        state: impl Key<StateId>,
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Report, Error> {
+        let state = self.chart.resolve(state)?;
+        Ok(call!(self, host, restart(state)))
+    }
+
+    /// Exits every state, with hooks, and then does as [`reset`](Self::reset). What the hooks ask
+    /// for is discarded.
+    pub fn stop(&mut self, host: &mut (impl Host + ?Sized)) {
+        call!(self, host, stop());
+    }
+
+    /// Tears down with no hooks: states, history, times and inputs are as new, and `start` works
+    /// again. The overflow counter and the values shown stay.
+    pub fn reset(&mut self) {
+        self.writer().reset();
+    }
+
+    /// Runs the machine's listeners for a pointer event. They only write inputs.
+    pub fn pointer(&mut self, pointer: Pointer) {
+        self.writer().pointer(pointer);
+    }
+
+    /// Whether it has been started, and not stopped or reset since.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.machine().is_running()
+    }
+
+    /// Whether it is running, and every layer has taken `__exit__`.
+    pub fn is_finished(&self) -> bool {
+        self.machine().is_finished()
+    }
+
+    states_and_inputs!();
+
+    /// The value that `property` shows, or `None` if nothing has given it one.
+    #[inline]
+    pub fn value(&self, property: impl Key<PropertyId>) -> Result<Option<Value<'_>>, Error> {
+        let shown = self.machine().shown(self.chart.resolve(property)?);
+        Ok(shown.map(|shown| self.texts.value(&self.chart, shown)))
+    }
+
+    /// The properties whose value is not the one that this last gave for them.
+    ///
+    /// Call it once a frame and apply each. The first time it gives every known value, and while
+    /// nothing moves it costs one comparison.
+    #[inline]
+    pub fn changed(&mut self) -> impl Iterator<Item = (Property<'_>, Value<'_>)> {
+        let Self { chart, store, texts } = self;
+        let (chart, texts) = (&*chart, &*texts);
+        let mut machine = Machine::new(chart.tables(), &mut **store);
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let (property, value) = machine.next_change(next)?;
+            next = property.index() + 1;
+            Some((Property::new(chart, property), texts.value(chart, value)))
+        })
+    }
+
+    /// Supplies the held value of `property`: what it is while no state sets it, and so where the
+    /// first fade starts from and what blends mix with.
+    pub fn hold(
+        &mut self,
+        property: impl Key<PropertyId>,
+        value: impl Into<Held>,
+    ) -> Result<(), Error> {
+        let property = self.chart.resolve(property)?;
+        let held = match value.into().0 {
+            Supplied::Plain(value) => Ok(value),
+            Supplied::Text(text) => {
+                self.keep(property, text).map(tables::Value::Text).ok_or(Cause::NeverText)
+            }
+        };
+        held.and_then(|value| self.writer().hold(property, value).map_err(|_| Cause::NotFinite))
+            .map_err(|cause| {
+                Error::new(cause, self.chart.names(Table::Properties).name(property.index()))
+            })
+    }
+
+    /// An id for `text` as the held value of `property`, if that can be a string.
+    fn keep(&mut self, property: tables::PropertyId, text: Text) -> Option<TextId> {
+        let [first, second] = HostTexts::places(&self.chart, property)?;
+        if let Some(known) = self.chart.compiled().names.texts.find(text.as_str()) {
+            return Some(TextId::new(known));
+        }
+        let machine = self.machine();
+        if let Some(held @ tables::Value::Text(place)) = machine.held(property)
+            && self.texts.value(&self.chart, held) == Value::Text(text.as_str())
+        {
+            return Some(place);
+        }
+        let stays_shown =
+            !machine.is_running() && machine.shown(property) == Some(tables::Value::Text(first));
+        let place = if stays_shown { second } else { first };
+        self.texts.put(&self.chart, place, text);
+        self.writer().forget_reported(property);
+        Some(place)
+    }
+
+    /// Lets `dt` go by with no pass. For Kinestate's own tools, which look between two frames.
+    #[doc(hidden)]
+    pub fn coast(&mut self, dt: Duration) {
+        Engine::new(self.chart.tables(), &mut *self.store, &mut ()).coast(time::delta(dt));
+    }
+
+    /// For Kinestate's own tools.
+    #[doc(hidden)]
+    #[inline]
+    pub fn machine(&self) -> Machine<&Tables, &[u8]> {
+        Machine::new(self.chart.tables(), &self.store)
+    }
+
+    #[inline]
+    fn writer(&mut self) -> Machine<&Tables, &mut [u8]> {
+        Machine::new(self.chart.tables(), &mut self.store)
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let active: Vec<_> = self.active_states().collect();
+        f.debug_struct("Instance")
+            .field("chart", &self.chart)
+            .field("active", &active)
+            .finish_non_exhaustive()
+    }
+}

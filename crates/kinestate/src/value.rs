@@ -1,0 +1,71 @@
+//! The value of a property.
+
+use core::fmt;
+
+use kinestate_core::tables::{self, TextId};
+
+/// The value of a property.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value<'a> {
+    /// A number, which is always finite.
+    Number(f32),
+    /// A bool.
+    Bool(bool),
+    /// A string.
+    Text(&'a str),
+}
+
+impl<'a> Value<'a> {
+    /// The number, if it is one.
+    pub fn as_number(self) -> Option<f32> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    /// The bool, if it is one.
+    pub fn as_bool(self) -> Option<bool> {
+        if let Self::Bool(flag) = self { Some(flag) } else { None }
+    }
+
+    /// The string, if it is one.
+    pub fn as_text(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn from_core(value: tables::Value, text: impl FnOnce(TextId) -> &'a str) -> Self {
+        match value {
+            tables::Value::Number(number) => Self::Number(number),
+            tables::Value::Bool(flag) => Self::Bool(flag),
+            tables::Value::Text(id) => Self::Text(text(id)),
+        }
+    }
+}
+
+impl From<f32> for Value<'_> {
+    fn from(number: f32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<bool> for Value<'_> {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Bool(flag) => flag.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
