@@ -1,0 +1,92 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kinestate_compiler::text::quote;
+use kinestate_tools::plot::{MAX_LANES, Recording};
+use kinestate_tools::scenario::Script;
+use resvg::{tiny_skia, usvg};
+
+use crate::files::{self, Entity};
+use crate::status::{Ending, Status, Stop, shown};
+
+/// Draw each property over a scenario's time, above the states of each layer and the cues
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  kinestate plot hero.fsm.json jump.scenario -o jump.svg
+  kinestate plot hero.fsm.json jump.scenario -o tint.png --property Sprite.color")]
+pub(crate) struct Args {
+    /// A machine file, or an ESEngine scene or prefab
+    machine: PathBuf,
+    /// The scenario to play, or `-` for standard input. Its `expect` lines are not checked
+    scenario: PathBuf,
+    /// The picture to write: an .svg or a .png
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Draw only the properties whose path holds this text. It may be given several times
+    #[arg(long = "property", value_name = "TEXT")]
+    properties: Vec<String>,
+    #[command(flatten)]
+    entity: Entity,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Ending {
+        let format = self.output.extension().unwrap_or_default().to_ascii_lowercase();
+        if format != "svg" && format != "png" {
+            return Err(Stop::Message(format!("{} must end in .svg or .png", shown(&self.output))));
+        }
+        let chart = self.entity.load(&self.machine)?;
+        if let Some(unknown) = self
+            .properties
+            .iter()
+            .find(|text| !chart.properties().any(|known| known.name().contains(*text)))
+        {
+            return Err(Stop::Message(format!(
+                "no property of {} holds {}",
+                shown(&self.machine),
+                quote(unknown)
+            )));
+        }
+        let script = Script::new(files::read(&self.scenario)?, &chart)?;
+        let wanted = |path: &str| {
+            self.properties.is_empty() || self.properties.iter().any(|text| path.contains(text))
+        };
+        let recording = Recording::of(&script, wanted);
+        if recording.left_out > 0 {
+            let note = format!(
+                "only the first {MAX_LANES} properties and layers are drawn; `--property` chooses others"
+            );
+            _ = writeln!(anstream::stderr(), "{note}");
+        }
+        let svg =
+            recording.to_svg().map_err(|error| Stop::Message(format!("cannot draw: {error}")))?;
+        let picture = if format == "png" {
+            to_png(&svg).map_err(|error| Stop::Message(format!("cannot draw: {error}")))?
+        } else {
+            svg.into()
+        };
+        files::write(&self.output, &picture, true)?;
+        Ok(Status::Fine)
+    }
+}
+
+fn to_png(svg: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    const SCALE: f32 = 1.5;
+    let fonts = usvg::FontdbResolver::new(|| {
+        // One font comes along, so that labels show on a machine with none. The system's fill its gaps.
+        let mut fonts = usvg::fontdb::Database::new();
+        fonts.load_font_data(dejavu::sans::regular().to_vec());
+        fonts.load_system_fonts();
+        fonts.set_sans_serif_family("DejaVu Sans");
+        fonts
+    });
+    let resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)?;
+    let size = tree.size().to_int_size().scale_by(SCALE);
+    let mut pixels = size
+        .and_then(|size| tiny_skia::Pixmap::new(size.width(), size.height()))
+        .ok_or("the picture is too large")?;
+    resvg::render(&tree, tiny_skia::Transform::from_scale(SCALE, SCALE), &mut pixels.as_mut());
+    Ok(pixels.encode_png()?)
+}

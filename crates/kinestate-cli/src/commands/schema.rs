@@ -1,0 +1,19 @@
+use std::io::{self, Write};
+
+use crate::status::{Ending, Status};
+
+/// Print the JSON Schema of machine files, so that a text editor completes and checks them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  kinestate schema > machine.schema.json
+and then, at the top of a machine file:
+  \"$schema\": \"machine.schema.json\"")]
+pub(crate) struct Args {}
+
+impl Args {
+    pub(crate) fn run(self) -> Ending {
+        io::stdout().write_all(kinestate_compiler::SCHEMA.as_bytes())?;
+        Ok(Status::Fine)
+    }
+}

@@ -1,0 +1,107 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use kinestate::{Chart, Diagnostic};
+use kinestate_tools::scenario::{Happening, Script, Session};
+use walkdir::WalkDir;
+
+use crate::files::{self, Entity};
+use crate::status::{BAD, Ending, GOOD, Status, Stop, Unheard, output, shown, write_diagnostics};
+
+/// Run scenario files, and check their `expect` lines
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  kinestate test hero.scenario
+  kinestate test machines/                           every .scenario file in it, at any depth
+  kinestate test hero.scenario --machine new.fsm.json")]
+pub(crate) struct Args {
+    /// Scenario files, and folders of them
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Run them on this machine, whatever their `machine` lines say
+    #[arg(long, value_name = "FILE")]
+    machine: Option<PathBuf>,
+    #[command(flatten)]
+    entity: Entity,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Ending {
+        let scenarios = self
+            .paths
+            .iter()
+            .map(|path| scenarios_in(path))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
+        let chart = self.machine.as_ref().map(|machine| self.entity.load(machine)).transpose()?;
+        let mut out = Unheard(output());
+        let (mut worst, mut failed) = (Status::Fine, 0);
+        for path in &scenarios {
+            let mut details = Vec::new();
+            let status = match self.load(path, chart.as_ref()) {
+                Ok(script) => play(&script, &mut details)?,
+                Err(errors) => {
+                    write_diagnostics(&mut details, &errors).map(|()| Status::CouldNotRun)?
+                }
+            };
+            let (style, word) = if status == Status::Fine { (GOOD, "ok  ") } else { (BAD, "FAIL") };
+            writeln!(out, "{style}{word}{style:#} {}", shown(path))?;
+            out.write_all(&details)?;
+            out.flush()?;
+            failed += usize::from(status != Status::Fine);
+            worst = worst.max(status);
+        }
+        let style = if failed == 0 { GOOD } else { BAD };
+        writeln!(out, "{style}{} passed, {failed} failed{style:#}", scenarios.len() - failed)?;
+        out.flush()?;
+        Ok(worst)
+    }
+
+    fn load(&self, path: &Path, chart: Option<&Chart>) -> Result<Script, Vec<Diagnostic>> {
+        let source = files::read(path).map_err(|error| vec![error])?;
+        match chart {
+            Some(chart) => Script::new(source, chart),
+            None => Script::with_its_machine(source, &mut self.entity.loader()),
+        }
+    }
+}
+
+fn play(script: &Script, out: &mut impl Write) -> io::Result<Status> {
+    let mut session = Session::new(&script.chart);
+    let mut status = Status::Fine;
+    session.play(&Session::START, &mut |_, _| Ok(()))?;
+    for step in &script.steps {
+        session.play(&step.operation, &mut |_, happening| {
+            let Happening::Checked(Err(failure)) = happening else { return Ok(()) };
+            status = Status::Failed;
+            writeln!(out, "{:#}\n", failure.at(script, step))
+        })?;
+    }
+    Ok(status)
+}
+
+/// `path` itself, or the scenarios in it if it is a folder.
+fn scenarios_in(path: &Path) -> Result<Vec<PathBuf>, Stop> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut scenarios = Vec::new();
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let file = entry
+            .map_err(|error| Stop::Message(format!("cannot list {}: {error}", shown(path))))?
+            .into_path();
+        if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scenario"))
+            && file.is_file()
+        {
+            scenarios.push(file);
+        }
+    }
+    if scenarios.is_empty() {
+        return Err(Stop::Message(format!("there is no .scenario file in {}", shown(path))));
+    }
+    Ok(scenarios)
+}

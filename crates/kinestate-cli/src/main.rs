@@ -1,0 +1,56 @@
+//! The `kinestate` command. The logic is in `kinestate-tools`; this reads arguments and prints.
+
+mod commands;
+mod files;
+mod prompt;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use commands::{check, completions, import, new, plot, run, schema, test};
+
+/// State machines for games: run, test and check them.
+#[derive(Parser)]
+#[command(
+    name = "kinestate",
+    version,
+    after_help = "\
+Examples:
+  kinestate new hero                          write hero.fsm.json and hero.scenario
+  kinestate run hero.fsm.json                 drive the machine from a prompt
+  kinestate run hero.fsm.json hero.scenario   play a scenario, and see what happens
+  kinestate test .                            check every scenario in a folder
+
+Exit status: 0 fine; 1 an `expect` failed or `check` found an error; 2 the command line is wrong or
+a file could not be loaded."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Test(test::Args),
+    Check(check::Args),
+    New(new::Args),
+    Plot(plot::Args),
+    Import(import::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    status::conclude(match Cli::parse().command {
+        Command::Run(args) => args.run(),
+        Command::Test(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::New(args) => args.run(),
+        Command::Plot(args) => args.run(),
+        Command::Import(args) => args.run(),
+        Command::Schema(args) => args.run(),
+        Command::Completions(args) => args.run(),
+    })
+}

@@ -1,0 +1,139 @@
+//! The prompt of `kinestate run`.
+
+use std::io::Write;
+
+use kinestate::Chart;
+use kinestate_compiler::Source;
+use kinestate_compiler::text::{self, printable};
+use kinestate_tools::scenario::{Script, Session, completions};
+use kinestate_tools::trace::spell_value;
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::history::MemHistory;
+use rustyline::{CompletionType, Config, Editor};
+
+use crate::commands::run::Player;
+use crate::status::{Ending, Stop, warn};
+
+const OWN_COMMANDS: [&str; 3] = ["show", "help", "quit"];
+
+const HELP: &str = "\
+  update 16ms x25      let time go by, here 25 frames
+  set speed 3.5        set an input; also: add NAME NUMBER, fire TRIGGER
+  send PAUSE           send an event; also: request PATH, restart PATH
+  pointer enter        run the listeners; or exit, down, up
+  guard sees true      choose what the host answers to sees()
+  property PATH 1      give a property its held value
+  expect state PATH    check something; Tab lists what
+  start, stop, reset   start or tear down the machine
+  show                 print the states, inputs and properties
+  quit                 leave; so does Ctrl-D";
+
+struct Names(Chart);
+
+impl Completer for Names {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let (start, mut choices) = completions(&self.0, &line[..cursor], &OWN_COMMANDS);
+        if let [only] = &mut choices[..] {
+            only.push(' ');
+        }
+        Ok((start, choices))
+    }
+}
+
+impl rustyline::hint::Hinter for Names {
+    type Hint = String;
+}
+impl rustyline::highlight::Highlighter for Names {}
+impl rustyline::validate::Validator for Names {}
+impl rustyline::Helper for Names {}
+
+/// Plays lines as they are typed. One that is wrong is reported, and changes nothing.
+pub(crate) fn converse(chart: &Chart, mut player: Player) -> Ending {
+    let broken = |error: ReadlineError| Stop::Message(format!("cannot read the terminal: {error}"));
+    let config =
+        Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+    let mut editor =
+        Editor::with_history(config.clone(), MemHistory::with_config(&config)).map_err(broken)?;
+    editor.set_helper(Some(Names(chart.clone())));
+    _ = writeln!(
+        anstream::stderr(),
+        "Type `help` for the commands. Tab completes names, and Ctrl-D leaves."
+    );
+    player.start()?;
+    for number in 1.. {
+        player.out.flush()?;
+        // With `--json` the output is for a script, which a prompt would only get in the way of.
+        let prompt = if player.story.is_some() { prompt(&player.session) } else { String::new() };
+        let line = match editor.readline(&prompt) {
+            Ok(line) => line,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => break,
+            Err(error) => return Err(broken(error)),
+        };
+        match line.trim().to_lowercase().as_str() {
+            "quit" | "exit" => break,
+            "help" | "?" => writeln!(player.out, "  {HELP}")?,
+            "show" => show(&mut player.out, &player.session)?,
+            _ => match Source::new("<prompt>", line)
+                .map_err(|error| vec![error])
+                .and_then(|line| Script::new(line, chart))
+            {
+                Ok(script) => player.play_typed(&script, number)?,
+                Err(errors) => warn(&errors),
+            },
+        }
+    }
+    player.finish()
+}
+
+fn prompt(session: &Session) -> String {
+    let states = session.innermost_states().join(" ");
+    let shown = match states.char_indices().nth(48) {
+        _ if !session.instance().is_running() => "(stopped)".into(),
+        _ if states.is_empty() => "(finished)".into(),
+        Some((cut, _)) => format!("{}…", &states[..cut]),
+        None => states,
+    };
+    format!("{}> ", printable(&shown))
+}
+
+fn show(out: &mut impl Write, session: &Session) -> std::io::Result<()> {
+    let instance = session.instance();
+    let suspended = instance.suspended_states().map(|state| ("suspended", state));
+    for (kind, state) in suspended.chain(instance.active_states().map(|state| ("active", state))) {
+        let time = instance.time_in(state).ok().flatten().unwrap_or_default();
+        writeln!(
+            out,
+            "  {kind:9} {} for {}",
+            printable(state.name()),
+            text::time(time.as_micros() as u64)
+        )?;
+    }
+    for input in instance.chart().compiled().names.inputs.iter() {
+        if let Ok(value) = instance
+            .get::<f32>(input)
+            .map(Into::into)
+            .or_else(|_| instance.get::<bool>(input).map(Into::into))
+        {
+            writeln!(out, "  {:9} {} = {}", "input", printable(input), spell_value(value))?;
+        }
+    }
+    for (property, value) in session.values() {
+        writeln!(
+            out,
+            "  {:9} {} = {}",
+            "property",
+            printable(property.name()),
+            spell_value(value)
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! Putting the observer's notes into words. Nothing here evaluates a rule.
+
+use kinestate_compiler::Compiled;
+use kinestate_compiler::text::{self, printable};
+use kinestate_compiler::words::{ANY, DONE, EASINGS, EXIT, POP};
+use kinestate_core::tables::{
+    EventId, Id, Operand, RowId, Span, StateId, StepId, Target, Test, TestId,
+};
+use kinestate_core::time::Micros;
+use kinestate_core::{Easing, Verdict};
+
+/// Describes the ids of one chart.
+#[derive(Clone, Copy)]
+pub(crate) struct Explainer<'c>(pub(crate) &'c Compiled);
+
+impl Explainer<'_> {
+    pub(crate) fn state(self, state: StateId) -> String {
+        printable(self.0.names.states.name(state.index())).into_owned()
+    }
+
+    pub(crate) fn event(self, event: EventId) -> String {
+        if event == EventId::DONE {
+            DONE.into()
+        } else {
+            printable(self.0.names.events.name(event.index())).into_owned()
+        }
+    }
+
+    /// A row by its two ends: `idle → hover`.
+    pub(crate) fn row(self, row: RowId) -> String {
+        let source =
+            self.0.origins.rows[row.index()].state.map_or(ANY.into(), |state| self.state(state));
+        match self.0.tables.rows[row.index()].target {
+            Target::State(route, _) => format!("{source} → {}", self.state(route.target)),
+            Target::Exit => format!("{source} → {EXIT}"),
+            Target::Pop => format!("{source} → {POP}"),
+            Target::None => format!("{source} (no target)"),
+        }
+    }
+
+    /// What a row waits for: `on HIT when hp <= 1`.
+    pub(crate) fn cause(self, row: RowId) -> String {
+        let row = &self.0.tables.rows[row.index()];
+        let (conditions, times): (Vec<_>, Vec<_>) = row
+            .tests
+            .ids()
+            .partition(|test| matches!(self.0.tables.tests[test.index()], Test::Holds(_)));
+        let mut parts = Vec::new();
+        parts.extend(
+            (row.event != EventId::UPDATE).then(|| format!("on {}", self.event(row.event))),
+        );
+        parts.extend(times.into_iter().map(|test| self.test(test)));
+        if !conditions.is_empty() {
+            parts.push(format!(
+                "when {}",
+                conditions.into_iter().map(|test| self.test(test)).collect::<Vec<_>>().join(" && ")
+            ));
+        }
+        if parts.is_empty() { "always".into() } else { parts.join(" ") }
+    }
+
+    /// How properties follow a row, unless they switch at once.
+    pub(crate) fn fade(self, row: RowId) -> Option<String> {
+        let fade = self.0.tables.animation.fades[self.0.tables.rows[row.index()].fade?.index()];
+        let curve = if fade.easing == Easing::Linear { "" } else { EASINGS.word(fade.easing) };
+        Some(format!("fades over {} {curve}", text::time(fade.duration)).trim_end().to_owned())
+    }
+
+    /// Why a row was not enabled. `time` and `reads` are those that the observer was given for it.
+    pub(crate) fn refusal(
+        self,
+        verdict: Verdict,
+        time: Micros,
+        reads: &[(Operand, u32)],
+    ) -> String {
+        let test = match verdict {
+            Verdict::Failed(test) => test,
+            Verdict::Enabled => return "it is enabled".into(),
+            Verdict::AlreadyActive => {
+                return "its target is active already, and it may not re-enter".into();
+            }
+            Verdict::OnStack => {
+                return "it pushes a state that is active or suspended already".into();
+            }
+            Verdict::NothingToResume => return "nothing is suspended".into(),
+        };
+        let detail = match self.0.tables.tests[test.index()] {
+            Test::After(after) | Test::Reaches(after) if time < after => {
+                format!("{} to go", text::time(after - time))
+            }
+            Test::After(_) | Test::Reaches(_) => "an earlier update reached that time".into(),
+            Test::Before(before) => format!("closed {} ago", text::time(time - before)),
+            Test::ExitTime(_) => "the timeline is not there yet".into(),
+            Test::Holds(steps) => {
+                let mut values: Vec<String> = Vec::new();
+                for &(operand, bits) in
+                    reads.iter().filter(|(operand, _)| self.reads(steps, *operand))
+                {
+                    values
+                        .extend(self.value(operand, bits).filter(|value| !values.contains(value)));
+                }
+                if values.is_empty() { "it never holds".into() } else { values.join(", ") }
+            }
+        };
+        format!("{}: {detail}", self.test(test))
+    }
+
+    fn test(self, test: TestId) -> String {
+        printable(&self.0.origins.tests[test.index()].value).into_owned()
+    }
+
+    fn reads(self, steps: Span<StepId>, wanted: Operand) -> bool {
+        steps.of(&self.0.tables.steps).iter().any(|step| match step.operand {
+            Operand::Group(inner) => self.reads(inner, wanted),
+            operand => operand == wanted,
+        })
+    }
+
+    fn value(self, operand: Operand, bits: u32) -> Option<String> {
+        let names = &self.0.names;
+        let value = match operand {
+            Operand::Flag(input) => {
+                format!("{} is {}", names.inputs.name(input.index()), bits != 0)
+            }
+            Operand::Number(input) => {
+                format!("{} is {}", names.inputs.name(input.index()), f32::from_bits(bits))
+            }
+            Operand::Guard(guard) => {
+                format!("{}() is {}", names.guards.name(guard.index()), bits != 0)
+            }
+            Operand::In(state) => {
+                format!("{} is {}active", self.state(state), if bits == 0 { "not " } else { "" })
+            }
+            Operand::Constant(_) | Operand::Group(_) => return None,
+        };
+        Some(printable(&value).into_owned())
+    }
+}

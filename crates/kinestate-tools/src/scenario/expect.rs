@@ -1,0 +1,160 @@
+//! Checking an `expect` line.
+
+use std::fmt;
+
+use kinestate::Value;
+use kinestate_compiler::document::{Literal, Scalar};
+use kinestate_compiler::scenario::spell;
+use kinestate_compiler::text::{self, closest, quote};
+use kinestate_core::tables::{Id, StateId};
+
+use super::journal::LogEntry;
+use super::script::{Check, Script, Step};
+use super::session::Session;
+use crate::trace::spell_value;
+
+/// How many items of a list a failure shows.
+const SHOWN: usize = 40;
+
+/// An `expect` that does not hold.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// What the line expects.
+    pub expected: String,
+    /// What there is in its place.
+    pub actual: String,
+}
+
+impl Failure {
+    /// It with its line, printed like a load error, and with `{:#}` in colour.
+    pub fn at<'a>(&'a self, script: &'a Script, step: &'a Step) -> impl fmt::Display + 'a {
+        let notes = format!("expected: {}\n  actual: {}", self.expected, self.actual);
+        fmt::from_fn(move |f| {
+            fmt::Display::fmt(&script.source.excerpt(step.place, "this `expect` failed", &notes), f)
+        })
+    }
+}
+
+fn is_close(actual: f32, expected: f32) -> bool {
+    expected.is_finite()
+        && (f64::from(actual) - f64::from(expected)).abs()
+            <= 1e-4 * f64::from(expected.abs().max(1.0))
+}
+
+fn matches(actual: Value<'_>, expected: &Literal) -> bool {
+    match (actual, expected, expected.unquoted()) {
+        (Value::Text(actual), Literal::Text(expected), _) => actual == expected,
+        (Value::Number(actual), _, Some(Scalar::Number(expected))) => is_close(actual, expected),
+        (Value::Bool(actual), _, Some(Scalar::Bool(expected))) => actual == expected,
+        _ => false,
+    }
+}
+
+fn as_value(literal: &Literal) -> Value<'_> {
+    match literal {
+        Literal::Number(number) => Value::Number(*number),
+        Literal::Bool(flag) => Value::Bool(*flag),
+        Literal::Text(text) => Value::Text(text),
+    }
+}
+
+fn list(items: impl ExactSizeIterator<Item = String>, empty: &str) -> String {
+    let more = items.len().saturating_sub(SHOWN);
+    let shown = items.take(SHOWN).collect::<Vec<_>>().join(", ");
+    match more {
+        _ if shown.is_empty() => empty.to_owned(),
+        0 => shown,
+        _ => format!("{shown}, and {more} more"),
+    }
+}
+
+fn unless(holds: bool, describe: impl FnOnce() -> (String, String)) -> Result<(), Failure> {
+    if holds {
+        return Ok(());
+    }
+    let (expected, actual) = describe();
+    Err(Failure { expected, actual })
+}
+
+impl Session {
+    pub(super) fn check(&self, check: &Check) -> Result<(), Failure> {
+        let machine = self.instance.machine();
+        match check {
+            &Check::Active(state, active) => unless(machine.is_active(state) == active, || {
+                (
+                    format!("{} is {}active", self.path(state), if active { "" } else { "not " }),
+                    self.whereabouts(),
+                )
+            }),
+            &Check::Time(state, time) => unless(machine.time_in(state) == Some(time), || {
+                let absent =
+                    || format!("{} is not active; {}", self.path(state), self.whereabouts());
+                (text::time(time), machine.time_in(state).map_or_else(absent, text::time))
+            }),
+            &Check::Input(input, expected) => {
+                let actual = match expected {
+                    Scalar::Bool(_) => Value::Bool(machine.flag(input)),
+                    Scalar::Number(_) => Value::Number(machine.number(input)),
+                };
+                let expected = Literal::from(expected);
+                unless(matches(actual, &expected), || {
+                    (spell_value(as_value(&expected)), spell_value(actual))
+                })
+            }
+            Check::Property(name, expected) => {
+                let actual = self
+                    .instance
+                    .value(name)
+                    .unwrap_or_else(|_| self.others.get(name).map(as_value));
+                unless(actual.is_some_and(|actual| matches(actual, expected)), || {
+                    (
+                        spell_value(as_value(expected)),
+                        actual.map_or_else(|| self.no_value(name), spell_value),
+                    )
+                })
+            }
+            &Check::Outcome(outcome) => unless(self.outcome == Some(outcome), || {
+                let actual = self
+                    .outcome
+                    .map_or("none: there has been no send, request or restart", |actual| {
+                        actual.as_str()
+                    });
+                (outcome.to_string(), actual.to_owned())
+            }),
+            Check::Log(expected) => unless(self.log == *expected, || {
+                (self.spell_log(expected), self.spell_log(&self.log))
+            }),
+            &Check::Overflows(count) => unless(machine.overflows() == count, || {
+                (count.to_string(), machine.overflows().to_string())
+            }),
+        }
+    }
+
+    fn path(&self, state: StateId) -> String {
+        spell(self.instance.chart().compiled().names.states.name(state.index()), false).into_owned()
+    }
+
+    fn whereabouts(&self) -> String {
+        if !self.instance.is_running() {
+            return "the machine is not running".into();
+        }
+        let states =
+            self.innermost_states().into_iter().map(|state| spell(state, false).into_owned());
+        format!("the machine is in {}", list(states, "no state: it has finished"))
+    }
+
+    fn no_value(&self, property: &str) -> String {
+        let known = &self.instance.chart().compiled().names.properties;
+        match (known.find(property), closest(property, known.iter())) {
+            (Some(_), _) => "unknown: nothing has given it a value".into(),
+            (None, Some(near)) => {
+                format!("the machine has no such property; did you mean {}?", quote(near))
+            }
+            (None, None) => "the machine has no such property".into(),
+        }
+    }
+
+    fn spell_log(&self, log: &[LogEntry]) -> String {
+        list(log.iter().map(|entry| entry.spelled(self.instance.chart())), "nothing")
+    }
+}

@@ -1,0 +1,192 @@
+//! Playing the steps of a script on one instance.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use kinestate::{Chart, Error, Instance, Outcome, Report, Value};
+use kinestate_compiler::document::{Literal, Scalar};
+use kinestate_compiler::limits;
+use kinestate_core::tables::Id;
+use kinestate_core::time::Micros;
+
+use super::expect::Failure;
+use super::journal::{Entry, Journal, LogEntry};
+use super::script::{Call, Operation};
+
+/// More log entries than a scenario has room to expect, so keeping further ones would not help.
+const LOG_CAPACITY: usize = limits::FILE_BYTES / "do a".len();
+
+/// An instance with all that a scenario can ask about it.
+#[derive(Clone, Debug)]
+pub struct Session {
+    pub(super) instance: Instance,
+    journal: Journal,
+    time: Micros,
+    /// Of the last send, request or restart.
+    pub(super) outcome: Option<Outcome>,
+    /// Of the last command, over all its repeats.
+    pub(super) log: Vec<LogEntry>,
+    /// Held values of properties that the machine does not name.
+    pub(super) others: HashMap<String, Literal>,
+}
+
+/// What a [`Session`] tells whoever watches it.
+#[derive(Clone, Copy, Debug)]
+pub enum Happening<'a> {
+    /// This call is about to be made.
+    Calling(Call),
+    /// A call was made.
+    Called {
+        /// The call.
+        call: Call,
+        /// What came of it. `stop` and `reset` are always taken.
+        outcome: Outcome,
+        /// What it did.
+        entries: &'a [Entry],
+    },
+    /// An input, a guard's answer or a held value was given, or refused.
+    Given(Result<(), &'a Error>),
+    /// An `expect` was checked.
+    Checked(Result<(), &'a Failure>),
+}
+
+impl Session {
+    /// The step that comes before a scenario's first line.
+    pub const START: Operation = Operation::Call(Call::Start, 1);
+
+    /// A session whose machine has not started.
+    pub fn new(chart: &Chart) -> Self {
+        let journal = Journal { answers: vec![false; chart.guards().len()], entries: Vec::new() };
+        Self {
+            instance: Instance::new(chart),
+            journal,
+            time: 0,
+            outcome: None,
+            log: Vec::new(),
+            others: HashMap::new(),
+        }
+    }
+
+    /// The instance.
+    pub fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    /// The time since the start, or zero while the machine is not running.
+    pub fn time(&self) -> Micros {
+        self.time
+    }
+
+    /// The paths of the active states that have no active state inside, in entry order.
+    pub fn innermost_states(&self) -> Vec<&str> {
+        let mut states: Vec<kinestate::State<'_>> = Vec::new();
+        for state in self.instance.active_states() {
+            states.pop_if(|last| state.parent() == Some(*last));
+            states.push(state);
+        }
+        states.into_iter().map(|state| state.name()).collect()
+    }
+
+    /// Every known value of a property that the machine names.
+    pub fn values(&self) -> impl Iterator<Item = (kinestate::Property<'_>, Value<'_>)> {
+        let instance = &self.instance;
+        instance
+            .chart()
+            .properties()
+            .filter_map(|property| Some((property, instance.value(property).ok()??)))
+    }
+
+    /// Plays one step. Only `watch` can fail, which ends the step early.
+    pub fn play(
+        &mut self,
+        operation: &Operation,
+        watch: &mut dyn FnMut(&Self, Happening<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if let Operation::Expect(check) = operation {
+            return watch(self, Happening::Checked(self.check(check).as_ref().copied()));
+        }
+        self.log.clear();
+        let &Operation::Call(call, repeats) = operation else {
+            let given = self.give(operation);
+            return watch(self, Happening::Given(given.as_ref().copied()));
+        };
+        for _ in 0..repeats {
+            watch(self, Happening::Calling(call))?;
+            let outcome = self.call(call);
+            watch(self, Happening::Called { call, outcome, entries: &self.journal.entries })?;
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: Call) -> Outcome {
+        let Self { instance, journal, .. } = self;
+        journal.entries.clear();
+        let chart = instance.chart().clone();
+        let names = &chart.compiled().names;
+        let mut answer = |report: Result<Report, Error>| {
+            *self.outcome.insert(report.map_or(Outcome::Refused, |report| report.outcome))
+        };
+        let outcome = match call {
+            Call::Start => instance.start(journal).outcome,
+            Call::Send(event) => answer(instance.send(names.events.name(event.index()), journal)),
+            Call::Request(state) => {
+                answer(instance.request(names.states.name(state.index()), journal))
+            }
+            Call::Restart(state) => {
+                answer(instance.restart(names.states.name(state.index()), journal))
+            }
+            Call::Update(dt) => {
+                self.time = self.time.saturating_add(dt);
+                instance.update(Duration::from_micros(dt), journal).outcome
+            }
+            Call::Stop => {
+                instance.stop(journal);
+                Outcome::Taken
+            }
+            Call::Reset => {
+                instance.reset();
+                Outcome::Taken
+            }
+        };
+        if !instance.is_running() {
+            self.time = 0;
+        }
+        let logged = journal
+            .entries
+            .iter()
+            .filter_map(|entry| if let Entry::Log(entry) = entry { Some(entry) } else { None });
+        self.log.extend(logged.take(LOG_CAPACITY - self.log.len()));
+        outcome
+    }
+
+    fn give(&mut self, operation: &Operation) -> Result<(), Error> {
+        let instance = &mut self.instance;
+        let chart = instance.chart().clone();
+        let inputs = &chart.compiled().names.inputs;
+        match operation {
+            Operation::Set(input, Scalar::Bool(flag)) => {
+                instance.set(inputs.name(input.index()), *flag)?
+            }
+            Operation::Set(input, Scalar::Number(number)) => {
+                instance.set(inputs.name(input.index()), *number)?
+            }
+            Operation::Add(input, amount) => instance
+                .set(inputs.name(input.index()), instance.machine().number(*input) + amount)?,
+            Operation::Pointer(pointer) => instance.pointer(*pointer),
+            Operation::Guard(guard, answer) => self.journal.answers[guard.index()] = *answer,
+            Operation::Hold(name, value) => match (chart.property(name), value) {
+                (Ok(property), Literal::Number(number)) => instance.hold(property, *number)?,
+                (Ok(property), Literal::Bool(flag)) => instance.hold(property, *flag)?,
+                (Ok(property), Literal::Text(text)) => {
+                    instance.hold(property, Arc::from(text.as_str()))?
+                }
+                (Err(_), Literal::Number(number)) if !number.is_finite() => {}
+                (Err(_), _) => _ = self.others.insert(name.clone(), value.clone()),
+            },
+            Operation::Call(..) | Operation::Expect(_) => {}
+        }
+        Ok(())
+    }
+}
