@@ -35,7 +35,7 @@ impl<V> Array<V> {
 }
 
 /// How many of each thing an instance keeps.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Counts {
     /// Regions with states.
     pub regions: u32,
@@ -49,6 +49,12 @@ pub struct Counts {
     pub buffers: u32,
     /// Properties that the machine names.
     pub properties: u32,
+}
+
+impl Counts {
+    /// Nothing of anything.
+    pub const NONE: Self =
+        Self { regions: 0, slots: 0, numbers: 0, flags: 0, buffers: 0, properties: 0 };
 }
 
 /// The offsets of an instance's arrays.

@@ -113,6 +113,16 @@ pub(crate) fn find<T: Source, I: Unrolled, R>(
     None
 }
 
+/// Calls `body`, which recurses. Unless the chart is unrolled, that is a real call.
+#[inline(always)]
+pub(crate) fn descend<T: Source, R>(_: T, body: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn call<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+    if const { unrolled_len::<T, StateId>() == 0 } { call(body) } else { body() }
+}
+
 /// Calls `body` with each id of `span`.
 #[inline(always)]
 pub(crate) fn each<T: Source, I: Unrolled>(source: T, span: Span<I>, mut body: impl FnMut(I)) {

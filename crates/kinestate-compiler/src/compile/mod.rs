@@ -91,7 +91,7 @@ impl<'d> Compiler<'d> {
                 ..Names::default()
             },
             origins: Origins::default(),
-            counts: Counts::default(),
+            counts: Counts::NONE,
             input_types: Vec::new(),
             fades: IndexSet::new(),
             timelines: timelines::Loaded::default(),
@@ -132,7 +132,7 @@ fn append<I: Id, T>(table: &mut Vec<T>, entries: impl IntoIterator<Item = T>) ->
 fn empty_tables() -> Tables<Owned> {
     Tables {
         features: Features::NONE,
-        layout: Layout::new(Counts::default(), Features::NONE),
+        layout: Layout::new(Counts::NONE, Features::NONE),
         roots: Span::EMPTY,
         regions: vec![],
         states: vec![],

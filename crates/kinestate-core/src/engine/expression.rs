@@ -6,7 +6,9 @@ use crate::tables::{
 };
 use crate::{Hooks, Note, Store, unroll};
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+    Engine<'a, T, S, H, PATH>
+{
     #[inline(always)]
     pub(super) fn run_commands(&mut self, commands: Span<CommandId>) {
         if !commands.is_empty() {
@@ -19,7 +21,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_command(&mut self, command: CommandId) {
         match self.tables().commands[command.index()] {
             Command::SetFlag(input, steps) => {
@@ -73,7 +75,13 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
     fn read(&mut self, operand: Operand) -> u32 {
         let bits = match operand {
             Operand::Constant(bits) => return bits,
-            Operand::Group(steps) => return self.evaluate_group(steps),
+            Operand::Group(steps) => {
+                return unroll::descend(
+                    self.source(),
+                    #[inline(always)]
+                    || self.evaluate(steps),
+                );
+            }
             Operand::Flag(input) => self.machine.flag(input).into(),
             Operand::Number(input) => self.machine.number(input).to_bits(),
             Operand::In(state) => self.machine.is_active(state).into(),
@@ -84,10 +92,5 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
         };
         self.hooks.observe(Note::Read { operand, bits });
         bits
-    }
-
-    #[inline]
-    fn evaluate_group(&mut self, steps: Span<StepId>) -> u32 {
-        self.evaluate(steps)
     }
 }

@@ -13,8 +13,14 @@ use crate::tables::{EventId, Features, History, Source, StateId, Tables};
 use crate::time::Micros;
 use crate::{Handle, Hooks, Machine, Note, Outcome, Report, Round, Store, unroll};
 
+// The two calls that games make all the time each get a copy of the engine's code, in which the
+// kind of round is a constant. Everything else, and all that waits in a chain, shares a third.
+const GENERAL: u8 = 0;
+const SEND: u8 = 1;
+const UPDATE: u8 = 2;
+
 /// One call on one instance.
-pub struct Engine<'a, T, S: ?Sized, H: ?Sized> {
+pub struct Engine<'a, T, S: ?Sized, H: ?Sized, const PATH: u8 = GENERAL> {
     machine: Machine<T, &'a mut S>,
     hooks: &'a mut H,
     chain: Chain,
@@ -36,17 +42,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
     /// Readies a call on `store`, which must have been made for this chart.
     #[inline(always)]
     pub fn new(source: T, store: &'a mut S, hooks: &'a mut H) -> Self {
-        Self {
-            machine: Machine::new(source, store),
-            hooks,
-            chain: Chain::new(),
-            dt: 0,
-            saturated_from: Micros::MAX,
-            before_pass: false,
-            marked: false,
-            asked: false,
-            moved_inside: None,
-        }
+        Self::with(Machine::new(source, store), hooks)
     }
 
     /// Enters the initial states.
@@ -63,7 +59,13 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
     /// Makes one pass for `event`.
     #[inline(always)]
     pub fn send(&mut self, event: EventId) -> Report {
-        self.call(Round::Event(event))
+        self.along::<SEND>().call(Round::Event(event))
+    }
+
+    /// Lets `dt` go by, and makes one pass.
+    #[inline(always)]
+    pub fn update(&mut self, dt: Micros) -> Report {
+        self.along::<UPDATE>().run_update(dt)
     }
 
     /// Goes to `state`, whatever the table says.
@@ -91,6 +93,31 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
         self.machine.clear();
         Report::of(Outcome::Taken)
     }
+}
+
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+    Engine<'a, T, S, H, PATH>
+{
+    #[inline(always)]
+    fn with(machine: Machine<T, &'a mut S>, hooks: &'a mut H) -> Self {
+        Self {
+            machine,
+            hooks,
+            chain: Chain::new(),
+            dt: 0,
+            saturated_from: Micros::MAX,
+            before_pass: false,
+            marked: false,
+            asked: false,
+            moved_inside: None,
+        }
+    }
+
+    /// A new call on the same instance, through another copy of the code.
+    #[inline(always)]
+    fn along<const OTHER: u8>(&mut self) -> Engine<'_, T, S, H, OTHER> {
+        Engine::with(Machine::new(self.machine.source, self.machine.store), self.hooks)
+    }
 
     /// Runs `first` and the chain that follows it.
     #[inline(always)]
@@ -102,13 +129,22 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
             return Report::of(Outcome::Unchanged);
         }
         let outcome = self.run(first);
-        let overflowed = !self.chain.is_empty() && self.drain(1);
+        let overflowed = !self.chain.is_empty() && self.drain(1, false);
         Report { outcome, overflowed }
     }
 
     /// Runs what waits, in a chain that has had `rounds` already. Answers whether it overflowed.
+    ///
+    /// The rest runs on an engine of its own, so that this one can stay in registers.
+    #[inline(always)]
+    fn drain(&mut self, rounds: usize, before_pass: bool) -> bool {
+        let chain = core::mem::replace(&mut self.chain, Chain::new());
+        self.marked |= before_pass;
+        Engine { chain, before_pass, ..self.along::<GENERAL>() }.run_waiting(rounds)
+    }
+
     #[inline(never)]
-    fn drain(&mut self, mut rounds: usize) -> bool {
+    fn run_waiting(&mut self, mut rounds: usize) -> bool {
         while let Some(round) = self.chain.pop() {
             if !self.is_round(round) {
                 continue;

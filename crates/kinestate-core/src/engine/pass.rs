@@ -4,8 +4,8 @@ use super::Engine;
 use super::transition::Move;
 use crate::machine::regions::FRESH;
 use crate::tables::{
-    EventId, Features, Id, Reenter, RegionId, Row, RowId, Source, Span, StateId, Target, Test,
-    TestId,
+    EventId, Features, Id, Reenter, RegionId, Row, RowId, Source, Span, State, StateId, Target,
+    Test, TestId,
 };
 use crate::{Hooks, Note, Store, Verdict, unroll};
 
@@ -24,7 +24,20 @@ enum Visit {
     Left(u8),
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
+/// For whom a list of rows is asked.
+#[derive(Clone, Copy)]
+struct Asking {
+    event: EventId,
+    region: RegionId,
+    /// The region's active state.
+    state: StateId,
+    /// Whether the rows are those of `__any__`.
+    wildcard: bool,
+}
+
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+    Engine<'a, T, S, H, PATH>
+{
     /// Visits the root's regions. Answers whether any took a row.
     #[inline(always)]
     pub(super) fn pass(&mut self, event: EventId) -> bool {
@@ -33,10 +46,11 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
 
     /// Gives `__done__` to the rows of `state` alone.
     pub(super) fn ask_done(&mut self, state: StateId) -> bool {
-        let rows = self.tables().state(state).rows;
+        let &State { rows, region, .. } = self.tables().state(state);
+        let asking = Asking { event: EventId::DONE, region, state, wildcard: false };
         [rows.interrupts, rows.plain]
             .into_iter()
-            .any(|rows| self.ask_all(rows, state, EventId::DONE, false) != Visit::Nothing)
+            .any(|rows| self.ask_all(rows, asking) != Visit::Nothing)
     }
 
     /// Visits `regions`, which lie at `depth`, in order.
@@ -48,19 +62,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
             regions,
             #[inline(always)]
             |region| {
-                let state = self.machine.active(region)?;
-                if event == EventId::UPDATE && self.marked && self.machine.is_marked(region, FRESH)
-                {
-                    return None;
-                }
-                let source = self.source();
-                match unroll::pin(
-                    source,
-                    region,
-                    state,
-                    #[inline(always)]
-                    |state| self.visit(state, event),
-                ) {
+                match self.visit(region, event) {
                     Visit::Nothing | Visit::Barred => {}
                     Visit::Left(outer) if outer < depth => return Some(Visit::Left(outer)),
                     Visit::Left(_) | Visit::Taken => visit = Visit::Taken,
@@ -71,61 +73,66 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
         left.unwrap_or(visit)
     }
 
-    /// Visits the region whose active state is `id`: interrupts, then inner regions, then the rest.
+    /// Visits a region: its `__any__` interrupts, then its active state, then the rest of `__any__`.
     #[inline(always)]
-    fn visit(&mut self, id: StateId, event: EventId) -> Visit {
-        let state = self.tables().state(id);
-        let region = self.tables().region(state.region);
+    fn visit(&mut self, region: RegionId, event: EventId) -> Visit {
+        let Some(state) = self.machine.active(region) else { return Visit::Nothing };
+        if self.marked && self.machine.is_marked(region, FRESH) {
+            return Visit::Nothing;
+        }
+        let wildcards = &self.tables().region(region).wildcards;
+        let asking = Asking { event, region, state, wildcard: true };
         let mut barred = false;
         if self.uses(Features::INTERRUPTS) {
-            match self.ask_all(region.wildcards.interrupts, id, event, true) {
+            match self.ask_all(wildcards.interrupts, asking) {
                 Visit::Nothing => {}
                 Visit::Barred => barred = true,
                 taken => return taken,
             }
-            let visit = self.ask_all(state.rows.interrupts, id, event, false);
-            if visit != Visit::Nothing {
-                return visit;
-            }
         }
-        if self.uses(Features::NESTING) && !state.regions.is_empty() {
-            let visit = self.visit_inside(state.regions, region.depth + 1, event);
-            if visit != Visit::Nothing {
-                return visit;
-            }
-        }
-        let visit = self.ask_all(state.rows.plain, id, event, false);
+        let visit = unroll::pin(
+            self.source(),
+            region,
+            state,
+            #[inline(always)]
+            |state| self.visit_state(state, event),
+        );
         if visit != Visit::Nothing || barred {
             return visit;
         }
-        self.ask_all(region.wildcards.plain, id, event, true)
+        self.ask_all(wildcards.plain, asking)
     }
 
-    #[inline]
-    fn visit_inside(&mut self, regions: Span<RegionId>, depth: u8, event: EventId) -> Visit {
-        self.visit_all(regions, depth, event)
-    }
-
-    /// Asks `rows` in order for the active `state`, until one ends the search.
+    /// Visits an active state: its interrupts, then its regions, then its other rows.
     #[inline(always)]
-    fn ask_all(
-        &mut self,
-        rows: Span<RowId>,
-        state: StateId,
-        event: EventId,
-        wildcard: bool,
-    ) -> Visit {
+    fn visit_state(&mut self, id: StateId, event: EventId) -> Visit {
+        let state = self.tables().state(id);
+        let asking = Asking { event, region: state.region, state: id, wildcard: false };
+        let mut visit = Visit::Nothing;
+        if self.uses(Features::INTERRUPTS) {
+            visit = self.ask_all(state.rows.interrupts, asking);
+        }
+        if self.uses(Features::NESTING) && visit == Visit::Nothing && !state.regions.is_empty() {
+            let (regions, depth) = (state.regions, state.lineage.len() as u8);
+            visit = unroll::descend(
+                self.source(),
+                #[inline(always)]
+                || self.visit_all(regions, depth, event),
+            );
+        }
+        if visit == Visit::Nothing { self.ask_all(state.rows.plain, asking) } else { visit }
+    }
+
+    /// Asks `rows` in order, until one ends the search.
+    #[inline(always)]
+    fn ask_all(&mut self, rows: Span<RowId>, asking: Asking) -> Visit {
         let table = &self.tables().rows;
         let visit = unroll::find(
             self.source(),
             rows,
             #[inline(always)]
             |row| {
-                if table[row.index()].event == event {
-                    self.ask(row, state, wildcard)
-                } else {
-                    None
-                }
+                if table[row.index()].event == asking.event { self.ask(row, asking) } else { None }
             },
         );
         visit.unwrap_or(Visit::Nothing)
@@ -133,11 +140,11 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
 
     /// Asks one row on the round's event, and takes it if it is enabled.
     #[inline(always)]
-    fn ask(&mut self, id: RowId, state: StateId, wildcard: bool) -> Option<Visit> {
+    fn ask(&mut self, id: RowId, asking: Asking) -> Option<Visit> {
         let row = &self.tables().rows[id.index()];
-        let region = self.tables().state(state).region;
+        let Asking { region, state, wildcard, .. } = asking;
         self.asked = true;
-        let verdict = self.judge(row, state);
+        let verdict = self.judge(row, asking);
         self.hooks.observe(Note::Asked {
             row: id,
             state,
@@ -171,14 +178,14 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
         Some(Visit::Left(region.depth))
     }
 
-    /// Whether `row` is enabled while `state` is active, or else why not.
+    /// Whether `row` is enabled, or else why not.
     #[inline(always)]
-    fn judge(&mut self, row: &Row, state: StateId) -> Verdict {
+    fn judge(&mut self, row: &Row, asking: Asking) -> Verdict {
         let failed = unroll::find(
             self.source(),
             row.tests,
             #[inline(always)]
-            |test| (!self.passes(test, state)).then_some(test),
+            |test| (!self.passes(test, asking)).then_some(test),
         );
         if let Some(test) = failed {
             return Verdict::Failed(test);
@@ -199,16 +206,14 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
                 let barred = !may_reenter && machine.is_active(route.target);
                 if barred { Verdict::AlreadyActive } else { Verdict::Enabled }
             }
-            Target::Pop if self.region_to_pop(self.tables().state(state).region).is_none() => {
-                Verdict::NothingToResume
-            }
+            Target::Pop if self.region_to_pop(asking.region).is_none() => Verdict::NothingToResume,
             _ => Verdict::Enabled,
         }
     }
 
     #[inline(always)]
-    fn passes(&mut self, test: TestId, state: StateId) -> bool {
-        let region = self.tables().state(state).region;
+    fn passes(&mut self, test: TestId, asking: Asking) -> bool {
+        let Asking { event, region, state, .. } = asking;
         match self.tables().tests[test.index()] {
             Test::After(after) => self.machine.time(region) >= after,
             Test::Before(before) => self.machine.time(region) < before,
@@ -216,7 +221,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
                 self.time_before(region) < after && after <= self.machine.time(region)
             }
             Test::ExitTime(fraction) => {
-                let update_pass = self.chain.round == Some(crate::Round::Update);
+                let update_pass = event == EventId::UPDATE;
                 !self.uses(Features::TIMELINES)
                     || self.machine.is_exit_open(state, fraction, update_pass)
             }

@@ -26,7 +26,9 @@ impl Move {
     }
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+    Engine<'a, T, S, H, PATH>
+{
     /// A request, or a restart if `target` is active.
     #[inline]
     pub(super) fn go_unasked(&mut self, target: StateId) {
@@ -183,7 +185,6 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
     fn mark_if_fresh(&mut self, region: RegionId) {
         if self.before_pass {
             self.machine.mark(region, FRESH);
-            self.marked = true;
         }
     }
 

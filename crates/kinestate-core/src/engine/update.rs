@@ -7,10 +7,11 @@ use crate::tables::{Blend, Clip, Features, Id, RegionId, Source, StateId};
 use crate::time::Micros;
 use crate::{Hooks, Outcome, Report, Round, Store};
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
-    /// Lets `dt` go by, and makes one pass.
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+    Engine<'a, T, S, H, PATH>
+{
     #[inline(always)]
-    pub fn update(&mut self, dt: Micros) -> Report {
+    pub(super) fn run_update(&mut self, dt: Micros) -> Report {
         if !self.machine.is_running() {
             return Report::of(Outcome::Refused);
         }
@@ -23,12 +24,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
                 hooks.update(state, dt, handle);
             },
         );
-        let mut hooks_overflowed = false;
-        if !self.chain.is_empty() {
-            self.before_pass = true;
-            hooks_overflowed = self.drain(0);
-            self.before_pass = false;
-        }
+        let hooks_overflowed = !self.chain.is_empty() && self.drain(0, true);
         let mut report = self.call(Round::Update);
         self.clear_marks();
         report.overflowed |= hooks_overflowed;

@@ -22,7 +22,9 @@ pub(super) enum Reach {
     Stack,
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+    Engine<'a, T, S, H, PATH>
+{
     /// The states that entering `state` enters, on the way to `target`: outer first, regions in order.
     #[inline(always)]
     pub(super) fn walk_in(
@@ -34,11 +36,15 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
     ) {
         visit(self, state);
         if self.uses(Features::NESTING) && !self.tables().state(state).regions.is_empty() {
-            self.walk_in_regions(state, target, history, visit);
+            unroll::descend(
+                self.source(),
+                #[inline(always)]
+                || self.walk_in_regions(state, target, history, visit),
+            );
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn walk_in_regions(
         &mut self,
         state: StateId,
@@ -101,17 +107,16 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
                         visit(self, state);
                         let inner = tables.state(state).regions;
                         if self.uses(Features::NESTING) && !inner.is_empty() {
-                            self.walk_active_inside(inner, visit);
+                            unroll::descend(
+                                source,
+                                #[inline(always)]
+                                || self.walk_active(inner, visit),
+                            );
                         }
                     },
                 );
             },
         );
-    }
-
-    #[inline]
-    fn walk_active_inside(&mut self, regions: Span<RegionId>, visit: impl Visitor<Self>) {
-        self.walk_active(regions, visit);
     }
 
     /// The states of `region` in exit order: inner first, later regions first.
@@ -150,14 +155,18 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, 
                 let inner = self.tables().state(state).regions;
                 if self.uses(Features::NESTING) && !inner.is_empty() {
                     let reach = if reach == Reach::Active { reach } else { Reach::Stack };
-                    self.walk_out_regions(inner, reach, visit);
+                    unroll::descend(
+                        self.source(),
+                        #[inline(always)]
+                        || self.walk_out_regions(inner, reach, visit),
+                    );
                 }
                 visit(self, state);
             },
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn walk_out_regions(
         &mut self,
         regions: Span<RegionId>,
