@@ -12,6 +12,7 @@ mod diagnostic;
 pub mod document;
 mod expression;
 mod files;
+pub mod identifiers;
 mod json;
 pub mod limits;
 mod read;

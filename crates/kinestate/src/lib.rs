@@ -35,6 +35,8 @@
 //!
 //! # Features
 //!
+//! - `macros` (default): `machine!` and `include_machine!`, which compile a machine into the program
+//!   with real types, and need no heap.
 //! - `std` (default): charts that are loaded or built at run time. Without it the crate needs
 //!   neither `std` nor `alloc`.
 
@@ -44,11 +46,15 @@
 #[cfg(feature = "std")]
 pub mod build;
 mod cue;
+mod error;
+mod held;
 #[cfg(feature = "std")]
 mod loaded;
+mod typed;
 mod value;
 
 pub use cue::{Cue, CueKind};
+pub use error::{Error, ErrorKind};
 #[cfg(feature = "std")]
 pub use kinestate_compiler::{Code, Diagnostic, Severity};
 pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
@@ -56,7 +62,7 @@ pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
 pub use loaded::{
     chart::Chart,
     context::Context,
-    error::{Error, ErrorKind},
+    held::Held,
     host::Host,
     id::{
         ActionId, EventId, GuardId, InputId, InputValue, Key, PropertyId, RegionId, StateId,
@@ -65,6 +71,23 @@ pub use loaded::{
     instance::Instance,
     loader::{LoadError, Loader},
     named::{Action, Event, Guard, Named, Property, Region, State},
-    texts::Held,
 };
+pub use typed::RegionState;
 pub use value::Value;
+
+#[cfg(feature = "macros")]
+#[doc = include_str!("typed/machine.md")]
+pub use kinestate_macros::machine;
+
+#[cfg(feature = "macros")]
+#[doc = include_str!("typed/include_machine.md")]
+pub use kinestate_macros::include_machine;
+
+/// What generated code needs. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use kinestate_core::*;
+
+    pub use crate::held::{places, value};
+    pub use crate::typed::{Constant, Definition, Mailbox, hold};
+}

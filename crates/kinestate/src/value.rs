@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use kinestate_core::tables::{self, TextId};
-
 /// The value of a property.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -30,15 +28,6 @@ impl<'a> Value<'a> {
     /// The string, if it is one.
     pub fn as_text(self) -> Option<&'a str> {
         if let Self::Text(text) = self { Some(text) } else { None }
-    }
-
-    #[inline]
-    pub(crate) fn from_core(value: tables::Value, text: impl FnOnce(TextId) -> &'a str) -> Self {
-        match value {
-            tables::Value::Number(number) => Self::Number(number),
-            tables::Value::Bool(flag) => Self::Bool(flag),
-            tables::Value::Text(id) => Self::Text(text(id)),
-        }
     }
 }
 

@@ -7,6 +7,7 @@ mod names;
 mod outline;
 mod regions;
 mod rows;
+mod summary;
 mod timelines;
 
 use std::path::PathBuf;
@@ -55,10 +56,11 @@ pub fn compile(
     let mut report = Reporter::new(source.clone());
     let document = json::parse(source.text(), &mut report).and_then(|root| {
         let definition = scene::definition(&root, entity, &mut report)?;
-        report.document(definition)
+        Some((report.document(definition)?, json::place(definition)))
     });
-    let Some(document) = document else { return Err(report.finish()) };
+    let Some((document, definition)) = document else { return Err(report.finish()) };
     let mut compiler = Compiler::new(&document, report);
+    compiler.origins.definition = definition;
     compiler.lower_inputs();
     compiler.lower_regions();
     compiler.lower_animation(files);
@@ -108,6 +110,7 @@ impl<'d> Compiler<'d> {
             return Err(report.finish());
         }
         tables.layout = Layout::new(counts, tables.features);
+        tables.animation.text_properties = summary::text_properties(&tables.animation);
         tables.animation.fades = fades.into_iter().collect();
         tables.animation.texts = names.texts.iter().map(Box::from).collect();
         let source = report.source().clone();
@@ -148,6 +151,7 @@ fn empty_tables() -> Tables<Owned> {
         animation: Animation {
             properties: vec![],
             writers: vec![],
+            text_properties: vec![],
             poses: vec![],
             entries: vec![],
             settings: vec![],

@@ -57,6 +57,8 @@ pub struct Names {
 /// Where the entries of the tables were written, by id.
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
+    /// The machine's own object, which in a scene is not the whole file.
+    pub definition: Place,
     /// The name of each state.
     pub states: Vec<Place>,
     /// The name of each input.

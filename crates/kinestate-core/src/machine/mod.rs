@@ -66,8 +66,9 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
         self.get(self.layout().overflows, 0)
     }
 
+    /// The chart's tables.
     #[inline(always)]
-    pub(crate) fn tables<'t>(&self) -> &'t Tables<T::Lists>
+    pub fn tables<'t>(&self) -> &'t Tables<T::Lists>
     where
         T: 't,
     {

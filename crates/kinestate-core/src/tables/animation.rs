@@ -11,6 +11,8 @@ pub struct Animation<L: Lists> {
     pub properties: L::List<Property>,
     /// For each property, the regions with a state that names it, in entry order.
     pub writers: L::List<RegionId>,
+    /// The properties that are a string somewhere, sorted.
+    pub text_properties: L::List<PropertyId>,
     /// What each state shows, by [`StateId`]. Empty if no state shows anything.
     pub poses: L::List<Pose>,
     /// The entries of poses.
@@ -38,6 +40,7 @@ impl Animation<Static> {
     pub const NONE: Self = Self {
         properties: &[],
         writers: &[],
+        text_properties: &[],
         poses: &[],
         entries: &[],
         settings: &[],

@@ -12,14 +12,13 @@ use kinestate_core::Machine;
 use kinestate_core::tables::Id;
 
 use super::Tables;
-use super::error::{Cause, Error};
 use super::id::sealed::Identity;
 use super::id::{
     ActionId, EventId, GuardId, InputId, Key, PropertyId, RegionId, Slot, StateId, Table, TriggerId,
 };
 use super::loader::{LoadError, Loader};
 use super::named::{Action, Event, Guard, Named, Property, Region, State};
-use super::texts::TextProperties;
+use crate::error::{Cause, Error};
 
 /// A machine that has been checked and compiled. It is read-only, and cloning it is cheap.
 ///
@@ -38,7 +37,6 @@ struct Shared {
     fingerprints: [Box<[u64]>; TABLES.len()],
     /// The store of an instance that has not started.
     blank: Box<[u8]>,
-    text_properties: TextProperties,
 }
 
 const TABLES: [Table; 7] = [
@@ -84,13 +82,17 @@ impl Chart {
         });
         let mut blank = vec![0; tables.layout.size].into_boxed_slice();
         Machine::new(tables, &mut *blank).reset();
-        let text_properties = TextProperties::of(&tables.animation);
-        Self(Arc::new(Shared { compiled, fingerprints, blank, text_properties }))
+        Self(Arc::new(Shared { compiled, fingerprints, blank }))
     }
 
     /// The machine's `name`, if its file gives one.
     pub fn name(&self) -> Option<&str> {
         self.0.compiled.names.machine.as_deref()
+    }
+
+    /// The machine as the text of a machine file, with no comments. Its timelines stay paths.
+    pub fn to_json(&self) -> String {
+        self.0.compiled.machine_file()
     }
 
     /// What was passed over while loading, such as a track type that is not known.
@@ -226,10 +228,6 @@ impl Chart {
 
     pub(super) fn blank(&self) -> &[u8] {
         &self.0.blank
-    }
-
-    pub(super) fn text_properties(&self) -> &TextProperties {
-        &self.0.text_properties
     }
 }
 

@@ -6,10 +6,10 @@ use kinestate_core::{Handle, Machine, Queued, Round};
 
 use super::Tables;
 use super::chart::Chart;
-use super::error::Error;
 use super::id::{EventId, Key, StateId};
 use super::named::{Event, State};
 use super::reading::states_and_inputs;
+use crate::error::Error;
 
 /// A hook's view of its machine.
 ///

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use kinestate_core::tables::{self, InputKind};
 
 use super::chart::Chart;
-use super::error::{Cause, Error};
+use crate::error::{Cause, Error};
 use sealed::{Identity, Resolve, Stored};
 
 /// A name, or an id of type `I` that was looked up before. Calls take either.

@@ -3,18 +3,18 @@
 use std::fmt;
 use std::time::Duration;
 
-use kinestate_core::tables::{self, Id, TextId};
+use kinestate_core::tables::{self, Id};
 use kinestate_core::{Engine, Machine, Pointer, Report, time};
 
 use super::Tables;
 use super::chart::Chart;
-use super::error::{Cause, Error};
+use super::held::{Held, Text};
 use super::host::{Adapter, Host};
 use super::id::{EventId, Key, PropertyId, StateId, Table};
 use super::named::Property;
 use super::reading::states_and_inputs;
-use super::texts::{Held, HostTexts, Supplied, Text};
-use crate::Value;
+use crate::error::Error;
+use crate::{Value, held};
 
 /// One running copy of a [`Chart`]: plain data, with no pointers into the game.
 ///
@@ -25,7 +25,8 @@ use crate::Value;
 pub struct Instance {
     chart: Chart,
     store: Box<[u8]>,
-    texts: HostTexts,
+    /// The held strings that the chart lacks.
+    texts: Box<[Text]>,
 }
 
 /// Makes one call on the engine.
@@ -39,7 +40,9 @@ macro_rules! call {
 impl Instance {
     /// An instance that has not started, with its inputs at their defaults.
     pub fn new(chart: &Chart) -> Self {
-        Self { chart: chart.clone(), store: chart.blank().into(), texts: HostTexts::new(chart) }
+        let texts =
+            vec![Text::Static(""); held::places(chart.tables().animation.text_properties.len())];
+        Self { chart: chart.clone(), store: chart.blank().into(), texts: texts.into() }
     }
 
     /// Enters the initial states. It is refused while running.
@@ -123,7 +126,9 @@ impl Instance {
     #[inline]
     pub fn value(&self, property: impl Key<PropertyId>) -> Result<Option<Value<'_>>, Error> {
         let shown = self.machine().shown(self.chart.resolve(property)?);
-        Ok(shown.map(|shown| self.texts.value(&self.chart, shown)))
+        Ok(shown.map(|shown| {
+            held::value(self.chart.tables(), |place| self.texts[place].as_ref(), shown)
+        }))
     }
 
     /// The properties whose value is not the one that this last gave for them.
@@ -139,7 +144,10 @@ impl Instance {
         std::iter::from_fn(move || {
             let (property, value) = machine.next_change(next)?;
             next = property.index() + 1;
-            Some((Property::new(chart, property), texts.value(chart, value)))
+            Some((
+                Property::new(chart, property),
+                held::value(chart.tables(), |place| texts[place].as_ref(), value),
+            ))
         })
     }
 
@@ -151,36 +159,16 @@ impl Instance {
         value: impl Into<Held>,
     ) -> Result<(), Error> {
         let property = self.chart.resolve(property)?;
-        let held = match value.into().0 {
-            Supplied::Plain(value) => Ok(value),
-            Supplied::Text(text) => {
-                self.keep(property, text).map(tables::Value::Text).ok_or(Cause::NeverText)
-            }
-        };
-        held.and_then(|value| self.writer().hold(property, value).map_err(|_| Cause::NotFinite))
-            .map_err(|cause| {
-                Error::new(cause, self.chart.names(Table::Properties).name(property.index()))
-            })
-    }
-
-    /// An id for `text` as the held value of `property`, if that can be a string.
-    fn keep(&mut self, property: tables::PropertyId, text: Text) -> Option<TextId> {
-        let [first, second] = HostTexts::places(&self.chart, property)?;
-        if let Some(known) = self.chart.compiled().names.texts.find(text.as_str()) {
-            return Some(TextId::new(known));
-        }
-        let machine = self.machine();
-        if let Some(held @ tables::Value::Text(place)) = machine.held(property)
-            && self.texts.value(&self.chart, held) == Value::Text(text.as_str())
-        {
-            return Some(place);
-        }
-        let stays_shown =
-            !machine.is_running() && machine.shown(property) == Some(tables::Value::Text(first));
-        let place = if stays_shown { second } else { first };
-        self.texts.put(&self.chart, place, text);
-        self.writer().forget_reported(property);
-        Some(place)
+        let Self { chart, store, texts } = self;
+        let known = |text: &str| chart.compiled().names.texts.find(text);
+        held::hold(
+            Machine::new(chart.tables(), &mut **store),
+            texts,
+            property,
+            value.into().0,
+            known,
+        )
+        .map_err(|cause| Error::new(cause, chart.names(Table::Properties).name(property.index())))
     }
 
     /// Lets `dt` go by with no pass. For Kinestate's own tools, which look between two frames.

@@ -2,13 +2,12 @@
 
 pub(crate) mod chart;
 pub(crate) mod context;
-pub(crate) mod error;
+pub(crate) mod held;
 pub(crate) mod host;
 pub(crate) mod id;
 pub(crate) mod instance;
 pub(crate) mod loader;
 pub(crate) mod named;
 mod reading;
-pub(crate) mod texts;
 
 type Tables = kinestate_core::tables::Tables<kinestate_compiler::Owned>;

@@ -6,9 +6,9 @@ use std::marker::PhantomData;
 use kinestate_core::tables::{self, Id};
 
 use super::chart::Chart;
-use super::error::Error;
 use super::id::sealed::{Identity, Resolve};
 use super::id::{ActionId, EventId, GuardId, PropertyId, RegionId, StateId};
+use crate::error::Error;
 
 /// Something of a chart's that has a name. It compares equal to its id, and to its name.
 ///

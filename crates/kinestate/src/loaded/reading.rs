@@ -84,7 +84,7 @@ macro_rules! states_and_inputs {
             value: V,
         ) -> Result<(), $crate::Error> {
             use kinestate_core::tables::Id;
-            use $crate::loaded::error::Cause;
+            use $crate::error::Cause;
             use $crate::loaded::id::{Scalar, Table};
 
             let input = self.chart.resolve(input)?;

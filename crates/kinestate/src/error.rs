@@ -1,8 +1,6 @@
 //! Why a call on a chart or an instance was refused.
 
-use std::fmt;
-
-use kinestate_compiler::text::quote;
+use core::fmt;
 
 /// A name or a value that a call could not take. Nothing has changed.
 ///
@@ -26,7 +24,11 @@ pub enum ErrorKind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cause {
+#[cfg_attr(
+    not(feature = "std"),
+    expect(dead_code, reason = "only loaded charts have names to miss")
+)]
+pub(crate) enum Cause {
     /// There is no such kind of thing by that name.
     Unknown(&'static str),
     /// There is nothing for an id of that kind of thing.
@@ -48,9 +50,16 @@ impl ShortName {
     const CAPACITY: usize = 62;
 }
 
+impl fmt::Display for ShortName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kept = str::from_utf8(&self.bytes[..self.len.into()]).unwrap_or_default();
+        write!(f, "`{}{}`", kept.escape_debug(), if self.cut { "…" } else { "" })
+    }
+}
+
 impl Error {
     #[cold]
-    pub(super) fn new(cause: Cause, name: &str) -> Self {
+    pub(crate) fn new(cause: Cause, name: &str) -> Self {
         let len = name.floor_char_boundary(ShortName::CAPACITY);
         let mut bytes = [0; ShortName::CAPACITY];
         bytes[..len].copy_from_slice(&name.as_bytes()[..len]);
@@ -69,8 +78,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kept = String::from_utf8_lossy(&self.name.bytes[..self.name.len.into()]);
-        let name = quote(&format!("{kept}{}", if self.name.cut { "…" } else { "" }));
+        let name = &self.name;
         match self.cause {
             Cause::Unknown(kind) => write!(f, "the machine has no {kind} {name}"),
             Cause::Foreign(kind) => {
@@ -90,4 +98,4 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl core::error::Error for Error {}

@@ -1,0 +1,49 @@
+//! Facts that are read off the finished tables.
+
+use kinestate_core::tables::{Animation, Curve, Id, PropertyId, Value};
+
+use super::{Compiled, Owned};
+use crate::{Json, Reporter, json};
+
+pub(super) fn text_properties(animation: &Animation<Owned>) -> Vec<PropertyId> {
+    let roots = animation.properties.iter().enumerate();
+    let roots =
+        roots.filter_map(|(index, property)| Some((PropertyId::new(index), property.root?)));
+    let fixed = animation.settings.iter().map(|setting| (setting.property, setting.value));
+    let switched =
+        animation.channels.iter().filter(|channel| matches!(channel.curve, Curve::Switches(_)));
+    let switched = switched.map(|channel| (channel.property, animation.sample(channel.curve, 0)));
+    let texts =
+        roots.chain(fixed).chain(switched).filter(|(_, value)| matches!(value, Value::Text(_)));
+    let mut properties: Vec<_> = texts.map(|(property, _)| property).collect();
+    properties.sort_unstable();
+    properties.dedup();
+    properties
+}
+
+impl Compiled {
+    /// The most rows that one round can inspect.
+    pub fn most_rows_per_round(&self) -> usize {
+        let tables = &self.tables;
+        // Inner states have greater ids, so going backwards meets each before the one around it.
+        let mut of_states = vec![0; tables.regions.len()];
+        let of_region = |of_states: &[usize], index: usize| {
+            of_states[index] + tables.regions[index].wildcards.ids().count()
+        };
+        for state in tables.states.iter().rev() {
+            let inner: usize =
+                state.regions.ids().map(|region| of_region(&of_states, region.index())).sum();
+            let most = &mut of_states[state.region.index()];
+            *most = (*most).max(inner + state.rows.ids().count());
+        }
+        tables.roots.ids().map(|region| of_region(&of_states, region.index())).sum()
+    }
+
+    /// The machine as a file of its own: strict JSON, laid out to be read.
+    pub fn machine_file(&self) -> String {
+        let place = self.origins.definition;
+        let text = &self.source.text()[place.start..place.end];
+        let parsed = json::parse(text, &mut Reporter::new(self.source.clone()));
+        parsed.map_or_else(|| text.to_owned(), |machine| Json::from(&machine).to_file())
+    }
+}

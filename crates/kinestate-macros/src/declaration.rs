@@ -1,0 +1,113 @@
+//! What a macro is told that a machine file cannot say: Rust's own names, docs and event data.
+
+use std::collections::HashMap;
+
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Fields, Ident, Token, Visibility, token};
+
+pub(crate) struct Declaration {
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) visibility: Visibility,
+    pub(crate) name: Ident,
+    /// The attributes of the event enum.
+    pub(crate) event_attributes: Vec<Attribute>,
+    pub(crate) events: Vec<Event>,
+    /// By path.
+    pub(crate) state_docs: HashMap<String, Vec<Attribute>>,
+    /// By name.
+    pub(crate) input_docs: HashMap<String, Vec<Attribute>>,
+}
+
+/// Takes what comes up to and including the machine's name.
+impl Parse for Declaration {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        Ok(Self {
+            attributes: input.call(Attribute::parse_outer)?,
+            visibility: input.parse()?,
+            name: input.parse()?,
+            event_attributes: Vec::new(),
+            events: Vec::new(),
+            state_docs: HashMap::new(),
+            input_docs: HashMap::new(),
+        })
+    }
+}
+
+impl Declaration {
+    /// Takes the braces after `events`.
+    pub(crate) fn parse_events(
+        &mut self,
+        attributes: Vec<Attribute>,
+        input: ParseStream<'_>,
+    ) -> syn::Result<()> {
+        let content;
+        syn::braced!(content in input);
+        self.event_attributes = attributes;
+        self.events.extend(content.parse_terminated(Event::parse, Token![,])?);
+        Ok(())
+    }
+}
+
+pub(crate) struct Event {
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) name: Ident,
+    pub(crate) data: Fields,
+}
+
+impl Event {
+    pub(crate) fn has_data(&self) -> bool {
+        !matches!(self.data, Fields::Unit)
+    }
+
+    /// The error for a `send` of it in the table, at `span`.
+    pub(crate) fn cannot_be_sent(&self, span: proc_macro2::Span) -> syn::Error {
+        let help = "use `do` and an action that calls `context.send(…)`";
+        syn::Error::new(
+            span,
+            format!(
+                "the machine cannot `send {}` itself, because that event has data; {help}",
+                self.name.unraw()
+            ),
+        )
+    }
+}
+
+impl Parse for Event {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let name = input.parse()?;
+        let data = if input.peek(token::Brace) {
+            Fields::Named(input.parse()?)
+        } else if input.peek(token::Paren) {
+            Fields::Unnamed(input.parse()?)
+        } else {
+            Fields::Unit
+        };
+        Ok(Self { attributes, name, data })
+    }
+}
+
+/// Fails with all of `errors`, if there are any.
+pub(crate) fn all_of(errors: impl IntoIterator<Item = syn::Error>) -> syn::Result<()> {
+    let combined = errors.into_iter().reduce(|mut all, error| {
+        all.combine(error);
+        all
+    });
+    combined.map_or(Ok(()), Err)
+}
+
+/// An error for the word at `span`, with the nearest of `known`, or all of them, as advice.
+pub(crate) fn unknown<'a>(
+    span: proc_macro2::Span,
+    problem: &str,
+    word: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> syn::Error {
+    use kinestate_compiler::text::{closest, one_of};
+    let advice = closest(word, known.clone()).map_or_else(
+        || format!("expected {}", one_of(known)),
+        |near| format!("did you mean `{near}`?"),
+    );
+    syn::Error::new(span, format!("{problem}; {advice}"))
+}

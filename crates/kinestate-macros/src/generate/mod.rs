@@ -1,0 +1,167 @@
+//! Writing a compiled machine out as Rust. What is the same for every machine is in `kinestate`.
+
+mod enums;
+mod tables;
+
+use kinestate_compiler::identifiers::Identifiers;
+use kinestate_compiler::text::quote as backticked;
+use kinestate_compiler::{Compiled, NameTable};
+use kinestate_core::Machine;
+use kinestate_core::tables::{Id, InputId, InputKind};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Attribute, Ident};
+use tables::Constant;
+
+use crate::declaration::Declaration;
+
+struct Generator<'a> {
+    declaration: &'a Declaration,
+    compiled: &'a Compiled,
+    identifiers: Identifiers,
+}
+
+pub(crate) fn machine(declaration: &Declaration, compiled: &Compiled) -> TokenStream {
+    let generator = Generator { declaration, compiled, identifiers: Identifiers::of(compiled) };
+    let parts = [Generator::instance, Generator::host, Generator::inputs, Generator::enums];
+    parts.into_iter().map(|part| part(&generator)).collect()
+}
+
+/// The user's own docs, or else `otherwise`.
+fn documented(attributes: Option<&Vec<Attribute>>, otherwise: &str) -> TokenStream {
+    let attributes = attributes.map_or(&[][..], Vec::as_slice);
+    let otherwise = (!attributes.iter().any(|attribute| attribute.path().is_ident("doc")))
+        .then(|| quote!(#[doc = #otherwise]));
+    quote!(#otherwise #(#attributes)*)
+}
+
+impl Generator<'_> {
+    /// One of the machine's types: its name, and then `suffix`.
+    fn type_name(&self, suffix: &str) -> Ident {
+        format_ident!("{}{suffix}", self.declaration.name)
+    }
+
+    /// A variant or method, raw if it is a keyword.
+    fn identifier(&self, name: &str) -> Ident {
+        let span = self.declaration.name.span();
+        if name != "gen" && syn::parse_str::<Ident>(name).is_ok() {
+            Ident::new(name, span)
+        } else {
+            Ident::new_raw(name, span)
+        }
+    }
+
+    fn instance(&self) -> TokenStream {
+        let Declaration { attributes, visibility, name, .. } = self.declaration;
+        let [state, event, property, host] =
+            ["State", "Event", "Property", "Host"].map(|suffix| self.type_name(suffix));
+        let attributes = documented(Some(attributes), "One running copy of the machine.");
+        let tables = &self.compiled.tables;
+        let mut blank = vec![0; tables.layout.size];
+        Machine::new(tables, &mut blank[..]).reset();
+        let (size, texts) = (blank.len(), tables.animation.text_properties.len());
+        let (blank, constant) = (Literal::byte_string(&blank), tables.constant());
+        let (rows, file) = (self.compiled.most_rows_per_round(), self.compiled.machine_file());
+        quote! {
+            ::kinestate::__typed_instance! {
+                #attributes
+                #visibility struct #name {
+                    state: #state, event: #event, property: #property, host: #host,
+                    size: #size, texts: #texts, blank: *#blank, rows: #rows, file: #file,
+                }
+            }
+
+            impl ::kinestate::__private::Definition for #name {
+                const TABLES: &'static ::kinestate::__private::tables::Tables<::kinestate::__private::tables::Static> = {
+                    use ::kinestate::__private::tables::*;
+                    #[allow(unused_imports)]
+                    use ::kinestate::__private::{Counts, Easing, Layout, Pointer};
+                    &#constant
+                };
+            }
+        }
+    }
+
+    fn host(&self) -> TokenStream {
+        let Declaration { visibility, name, events, .. } = self.declaration;
+        let [state, event, host, context] =
+            ["State", "Event", "Host", "Context"].map(|suffix| self.type_name(suffix));
+        let methods = |identifiers: &[String], names: &NameTable, what: &str| -> Vec<_> {
+            let method = |(index, (identifier, name)): (usize, (&String, &str))| {
+                let (index, identifier, doc) = (
+                    index as u32,
+                    self.identifier(identifier),
+                    format!("{what} {}.", backticked(name)),
+                );
+                quote!(#index #identifier #doc)
+            };
+            identifiers.iter().zip(names.iter()).enumerate().map(method).collect()
+        };
+        let names = &self.compiled.names;
+        let guards = methods(&self.identifiers.guards, &names.guards, "Answers the guard");
+        let actions = methods(&self.identifiers.actions, &names.actions, "Performs the action");
+        let size = self.compiled.tables.layout.size;
+        let waiting = if events.iter().any(|event| event.has_data()) {
+            kinestate_core::MAX_ROUNDS
+        } else {
+            0
+        };
+        let no_host =
+            (guards.is_empty() && actions.is_empty()).then(|| quote!(impl #host for () {}));
+        quote! {
+            ::kinestate::__typed_host! {
+                #visibility trait #host for #name {
+                    state: #state, event: #event, context: #context, size: #size, waiting: #waiting,
+                    guards: [#(#guards)*], actions: [#(#actions)*],
+                }
+            }
+
+            #no_host
+        }
+    }
+
+    fn inputs(&self) -> TokenStream {
+        let methods: TokenStream =
+            (0..self.compiled.tables.inputs.len()).map(|index| self.input(index)).collect();
+        let (name, context) = (&self.declaration.name, self.type_name("Context"));
+        quote! {
+            #[allow(dead_code, non_snake_case, clippy::should_implement_trait, clippy::wrong_self_convention)]
+            impl #name { #methods }
+
+            #[allow(dead_code, non_snake_case, clippy::should_implement_trait, clippy::wrong_self_convention)]
+            impl #context<'_> { #methods }
+        }
+    }
+
+    fn input(&self, index: usize) -> TokenStream {
+        let name = self.compiled.names.inputs.name(index);
+        let [getter, setter] = [&self.identifiers.getters, &self.identifiers.setters]
+            .map(|names| self.identifier(&names[index]));
+        let (docs, name) = (self.declaration.input_docs.get(name), backticked(name));
+        let docs = documented(docs, &format!("The input {name}."));
+        let id = InputId::new(index).constant();
+        let id = quote!(::kinestate::__private::tables::#id);
+        let (getter, doc, setter) = match self.compiled.tables.inputs[index].kind {
+            InputKind::Number(_) => (
+                quote!(#getter(&self) -> f32 { self.__machine().number(#id) }),
+                format!("Sets {name}. NaN and the infinities are refused."),
+                quote!(#setter(&mut self, value: f32) -> ::core::result::Result<(), ::kinestate::NotFinite> {
+                    self.__writer().set_number(#id, value)
+                }),
+            ),
+            InputKind::Bool(_) => (
+                quote!(#getter(&self) -> bool { self.__machine().flag(#id) }),
+                format!("Sets {name}."),
+                quote!(#setter(&mut self, value: bool) { self.__writer().set_flag(#id, value) }),
+            ),
+            InputKind::Trigger(_) => (
+                quote!(#getter(&self) -> bool { self.__machine().flag(#id) }),
+                format!(
+                    "Fires {name}. It is true up to and including the next update's pass, or until it is used."
+                ),
+                quote!(#setter(&mut self) { self.__writer().set_flag(#id, true) }),
+            ),
+        };
+        quote!(#docs #[inline] pub fn #getter #[doc = #doc] #[inline] pub fn #setter)
+    }
+}

@@ -1,0 +1,66 @@
+//! `machine!`: turning its tokens into a machine file, and the compiler's errors back into spans.
+
+mod body;
+mod header;
+mod row;
+mod text;
+mod tokens;
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use kinestate_compiler::{Diagnostic, Source};
+use proc_macro2::TokenStream;
+use syn::Ident;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use text::Fragment;
+
+use crate::declaration::{Declaration, all_of};
+use crate::generate;
+
+struct Table {
+    declaration: Declaration,
+    /// The events that commands send.
+    sent: Vec<Ident>,
+}
+
+struct Parsed {
+    table: Table,
+    file: Fragment,
+}
+
+impl Parse for Parsed {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let mut table = Table { declaration: input.parse()?, sent: Vec::new() };
+        let file = table.root(input)?;
+        Ok(Self { table, file })
+    }
+}
+
+pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
+    let Parsed { table: Table { declaration, sent }, file } = syn::parse2(input)?;
+    let at_its_token = |finding: &Diagnostic| {
+        let advice = finding
+            .advice()
+            .map(|advice| format!("; {}", advice.replace("`/", "`::")))
+            .unwrap_or_default();
+        syn::Error::new(
+            file.span_at(finding.place().start).unwrap_or(declaration.name.span()),
+            format!("{}{advice}", finding.message()),
+        )
+    };
+    let no_files = &mut |_: &Path| Err(ErrorKind::NotFound.into());
+    let source = Source::new("machine!", file.text()).map_err(|error| at_its_token(&error))?;
+    let compiled = kinestate_compiler::compile(source, None, no_files);
+    let with_data = |name: &Ident| {
+        declaration
+            .events
+            .iter()
+            .find(|event| event.has_data() && event.name.unraw() == name.unraw())
+    };
+    let unsendable =
+        sent.iter().filter_map(|name| Some(with_data(name)?.cannot_be_sent(name.span())));
+    all_of(compiled.as_ref().err().into_iter().flatten().map(at_its_token).chain(unsendable))?;
+    Ok(compiled.map(|compiled| generate::machine(&declaration, &compiled)).unwrap_or_default())
+}

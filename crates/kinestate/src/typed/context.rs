@@ -1,0 +1,199 @@
+//! The host trait of a generated machine, and the context that its hooks get.
+
+/// Declares `$host` and `$context`, and joins them to the engine's hooks.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __typed_host {
+    (
+        $vis:vis trait $host:ident for $machine:ident {
+            state: $state:ident, event: $event:ident, context: $context:ident,
+            size: $size:literal, waiting: $waiting:expr,
+            guards: [$($guard_id:literal $guard:ident $guard_doc:literal)*],
+            actions: [$($action_id:literal $action:ident $action_doc:literal)*],
+        }
+    ) => {
+        #[doc = ::core::concat!("What [`", ::core::stringify!($machine), "`] tells and asks the game.")]
+        ///
+        /// The hooks have defaults. Guards and actions have none, so none can be forgotten.
+        #[allow(unused_variables)]
+        $vis trait $host {
+            /// `state` has become active, at time zero. Its own `enter` commands come next.
+            fn enter(&mut self, state: $state, context: &mut $context<'_>) {}
+
+            /// `state` is being exited, and still has its time. Its own `exit` commands come next.
+            fn exit(&mut self, state: $state, context: &mut $context<'_>) {}
+
+            /// `state` is being suspended by a `push`.
+            fn suspend(&mut self, state: $state, context: &mut $context<'_>) {}
+
+            /// `state` is active again after a `pop`.
+            fn resume(&mut self, state: $state, context: &mut $context<'_>) {}
+
+            /// `state` was active for `dt`, which its time includes already. The pass comes later.
+            fn update(&mut self, state: $state, dt: ::core::time::Duration, context: &mut $context<'_>) {}
+
+            /// A timeline of `state` has reached `cue`.
+            fn cue(&mut self, cue: $crate::Cue<'static>, state: $state, context: &mut $context<'_>) {}
+
+            $(#[doc = $guard_doc] fn $guard(&mut self, context: &$context<'_>) -> bool;)*
+
+            $(#[doc = $action_doc] fn $action(&mut self, context: &mut $context<'_>);)*
+        }
+
+        #[doc = ::core::concat!("A hook's view of its [`", ::core::stringify!($machine), "`].")]
+        ///
+        /// Inputs change at once. Sends, requests and restarts wait, and each runs as a round of its
+        /// own when the current one has ended, so a hook can never re-enter the machine.
+        $vis struct $context<'a> {
+            handle: $crate::__private::Handle<'a, $crate::__private::Constant<$machine>, $crate::__private::Block<$size>>,
+            event: Option<&'a $event>,
+            waiting: &'a mut $crate::__private::Mailbox<$event, { $waiting }>,
+        }
+
+        #[allow(dead_code, unreachable_code, unused_variables)]
+        impl<'a> $context<'a> {
+            /// The event of the round under way, with its data, if the round is for one.
+            #[inline]
+            pub fn event(&self) -> Option<&'a $event> {
+                self.event
+            }
+
+            /// The state that the transition under way leaves: the outermost one.
+            #[inline]
+            pub fn source(&self) -> Option<$state> {
+                self.handle.source().map($state::of)
+            }
+
+            /// The state that the transition under way aims at, or resumes.
+            #[inline]
+            pub fn target(&self) -> Option<$state> {
+                self.handle.target().map($state::of)
+            }
+
+            /// Queues `event`. Its data waits on the stack of the call under way.
+            #[inline]
+            pub fn send(&mut self, event: $event) -> $crate::Queued {
+                let queued = self.handle.send(event.id());
+                if queued == $crate::Queued::Waiting && $event::without_data(event.id()).is_none() {
+                    self.waiting.push(event);
+                }
+                queued
+            }
+
+            /// Queues a move to `state`. It replaces a request that waits for the same region.
+            #[inline]
+            pub fn request(&mut self, state: impl Into<$state>) -> $crate::Queued {
+                self.handle.request(state.into().id())
+            }
+
+            /// Queues an exit and re-entry of `state`.
+            #[inline]
+            pub fn restart(&mut self, state: impl Into<$state>) -> $crate::Queued {
+                self.handle.restart(state.into().id())
+            }
+
+            $crate::__typed_reading!($machine, $state);
+
+            #[inline(always)]
+            fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<$machine>, &$crate::__private::Block<$size>> {
+                self.handle.machine()
+            }
+
+            #[inline(always)]
+            fn __writer(&mut self) -> &mut $crate::__private::Handle<'a, $crate::__private::Constant<$machine>, $crate::__private::Block<$size>> {
+                &mut self.handle
+            }
+        }
+
+        impl ::core::fmt::Debug for $context<'_> {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.write_str(::core::concat!(::core::stringify!($context), " "))?;
+                f.debug_list().entries(self.active_states()).finish()
+            }
+        }
+
+        #[allow(unreachable_code, unused_variables, unused_mut)]
+        const _: () = {
+            type __Source = $crate::__private::Constant<$machine>;
+            type __Store = $crate::__private::Block<$size>;
+            type __Handle<'a> = $crate::__private::Handle<'a, __Source, __Store>;
+            use $crate::__private::tables as __tables;
+
+            struct __Adapter<'a, H: ?Sized> {
+                host: &'a mut H,
+                event: Option<$event>,
+                waiting: $crate::__private::Mailbox<$event, { $waiting }>,
+            }
+
+            impl $machine {
+                #[inline(always)]
+                fn __adapter<H: $host + ?Sized>(host: &mut H, event: Option<$event>) -> impl $crate::__private::Hooks<__Source, __Store> {
+                    __Adapter { host, event, waiting: $crate::__private::Mailbox::EMPTY }
+                }
+            }
+
+            impl<H: ?Sized> __Adapter<'_, H> {
+                #[inline(always)]
+                fn split<'a>(&'a mut self, handle: __Handle<'a>) -> (&'a mut H, $context<'a>) {
+                    (self.host, $context { handle, event: self.event.as_ref(), waiting: &mut self.waiting })
+                }
+            }
+
+            impl<H: $host + ?Sized> $crate::__private::Hooks<__Source, __Store> for __Adapter<'_, H> {
+                $crate::__typed_host!(@hooks $state: enter exit suspend resume);
+
+                #[inline(always)]
+                fn update(&mut self, state: __tables::StateId, dt: u64, handle: __Handle<'_>) {
+                    let (host, mut context) = self.split(handle);
+                    host.update($state::of(state), ::core::time::Duration::from_micros(dt), &mut context);
+                }
+
+                #[inline(always)]
+                fn guard(&mut self, guard: __tables::GuardId, handle: __Handle<'_>) -> bool {
+                    let (host, context) = self.split(handle);
+                    match guard.0 {
+                        $($guard_id => H::$guard(host, &context),)*
+                        _ => false,
+                    }
+                }
+
+                #[inline(always)]
+                fn action(&mut self, action: __tables::ActionId, handle: __Handle<'_>) {
+                    let (host, mut context) = self.split(handle);
+                    match action.0 {
+                        $($action_id => H::$action(host, &mut context),)*
+                        _ => {}
+                    }
+                }
+
+                #[inline]
+                fn cue(&mut self, cue: __tables::CueId, state: __tables::StateId, handle: __Handle<'_>) {
+                    let cue = $crate::Cue::of(&<$machine as $crate::__private::Definition>::TABLES.animation, cue);
+                    let (host, mut context) = self.split(handle);
+                    host.cue(cue, $state::of(state), &mut context);
+                }
+
+                #[inline(always)]
+                fn observe(&mut self, note: $crate::__private::Note) {
+                    use $crate::__private::{Mailbox, Note, Round};
+                    match note {
+                        // The call's own event is there already.
+                        Note::Round(Round::Event(id)) if self.event.is_none() => {
+                            self.event = $event::without_data(id).or_else(|| self.waiting.pop());
+                        }
+                        Note::RoundEnded(_) => self.event = None,
+                        Note::Overflow => self.waiting = Mailbox::EMPTY,
+                        _ => {}
+                    }
+                }
+            }
+        };
+    };
+    (@hooks $state:ident: $($hook:ident)*) => {$(
+        #[inline(always)]
+        fn $hook(&mut self, state: __tables::StateId, handle: __Handle<'_>) {
+            let (host, mut context) = self.split(handle);
+            host.$hook($state::of(state), &mut context);
+        }
+    )*};
+}

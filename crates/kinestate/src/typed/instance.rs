@@ -1,0 +1,231 @@
+//! The methods of a generated instance.
+
+/// Declares the instance type `$machine`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __typed_instance {
+    (
+        $(#[$attribute:meta])*
+        $vis:vis struct $machine:ident {
+            state: $state:ident, event: $event:ident, property: $property:ident, host: $host:ident,
+            size: $size:literal, texts: $texts:literal, blank: $blank:expr,
+            rows: $rows:literal, file: $file:literal,
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy)]
+        $vis struct $machine {
+            store: $crate::__private::Block<$size>,
+            texts: [&'static str; $crate::__private::places($texts)],
+        }
+
+        #[allow(dead_code, unreachable_code, unused_variables)]
+        impl $machine {
+            /// The machine as the text of a machine file, which every `kinestate` command takes.
+            /// Like every name, it is linked only if it is used.
+            pub const JSON: &'static str = $file;
+
+            /// The most transitions that one round can inspect.
+            pub const MAX_ROWS_PER_ROUND: usize = $rows;
+
+            /// The most transitions that one call can inspect: an update is two full chains.
+            pub const MAX_ROWS_PER_CALL: usize = 2 * $crate::__private::MAX_ROUNDS * $rows;
+
+            /// An instance that has not started, with its inputs at their defaults.
+            pub const fn new() -> Self {
+                Self { store: $crate::__private::Block($blank), texts: [""; $crate::__private::places($texts)] }
+            }
+
+            /// Enters the initial states. It is refused while running.
+            #[inline]
+            pub fn start(&mut self, host: &mut (impl $host + ?Sized)) -> $crate::Report {
+                self.__engine(&mut Self::__adapter(host, None)).start()
+            }
+
+            /// Lets `dt` go by, reports cues, calls the `update` hooks, and makes one pass.
+            #[inline]
+            pub fn update(&mut self, dt: ::core::time::Duration, host: &mut (impl $host + ?Sized)) -> $crate::Report {
+                self.__engine(&mut Self::__adapter(host, None)).update($crate::__private::time::delta(dt))
+            }
+
+            /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
+            #[inline]
+            pub fn send(&mut self, event: $event, host: &mut (impl $host + ?Sized)) -> $crate::Report {
+                let id = event.id();
+                self.__engine(&mut Self::__adapter(host, Some(event))).send(id)
+            }
+
+            /// Goes to `state` whatever the table says, unless it is active already.
+            #[inline]
+            pub fn request(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
+                self.__engine(&mut Self::__adapter(host, None)).request(state.into().id())
+            }
+
+            /// Exits and re-enters `state` with its time back at zero, if it is active.
+            #[inline]
+            pub fn restart(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
+                self.__engine(&mut Self::__adapter(host, None)).restart(state.into().id())
+            }
+
+            /// Exits every state, with hooks, and then does as [`reset`](Self::reset). What the hooks
+            /// ask for is discarded.
+            #[inline]
+            pub fn stop(&mut self, host: &mut (impl $host + ?Sized)) {
+                self.__engine(&mut Self::__adapter(host, None)).stop();
+            }
+
+            /// Tears down with no hooks: states, history, times and inputs are as new, and `start`
+            /// works again. The overflow counter and the values shown stay.
+            #[inline]
+            pub fn reset(&mut self) {
+                self.__writer().reset();
+            }
+
+            /// Runs the machine's listeners for a pointer event. They only write inputs.
+            #[inline]
+            pub fn pointer(&mut self, pointer: $crate::Pointer) {
+                self.__writer().pointer(pointer);
+            }
+
+            /// Whether it has been started, and not stopped or reset since.
+            #[inline]
+            pub fn is_running(&self) -> bool {
+                self.__machine().is_running()
+            }
+
+            /// Whether it is running, and every layer has taken `exit`.
+            #[inline]
+            pub fn is_finished(&self) -> bool {
+                self.__machine().is_finished()
+            }
+
+            $crate::__typed_reading!($machine, $state);
+
+            /// The value that `property` shows, or `None` if nothing has given it one.
+            #[inline]
+            pub fn value(&self, property: $property) -> Option<$crate::Value<'static>> {
+                let shown = self.__machine().shown(property.id())?;
+                Some($crate::__private::value(<Self as $crate::__private::Definition>::TABLES, |place| self.texts[place], shown))
+            }
+
+            /// The properties whose value is not the one that this last gave for them.
+            #[inline]
+            pub fn changed(&mut self) -> impl Iterator<Item = ($property, $crate::Value<'static>)> + '_ {
+                let mut next = 0;
+                ::core::iter::from_fn(move || {
+                    let (property, value) = self.__writer().next_change(next)?;
+                    next = property.0 as usize + 1;
+                    let tables = <Self as $crate::__private::Definition>::TABLES;
+                    Some(($property::of(property), $crate::__private::value(tables, |place| self.texts[place], value)))
+                })
+            }
+
+            /// Supplies the held value of `property`: what it is while no state sets it.
+            #[inline]
+            pub fn hold(&mut self, property: $property, value: impl Into<$crate::Value<'static>>) -> ::core::result::Result<(), $crate::Error> {
+                $crate::__private::hold::<Self>(&mut self.store, &mut self.texts, (property.id(), || property.name()), value.into())
+            }
+
+            #[inline(always)]
+            fn __engine<'a, H>(&'a mut self, hooks: &'a mut H) -> $crate::__private::Engine<'a, $crate::__private::Constant<Self>, $crate::__private::Block<$size>, H>
+            where
+                H: $crate::__private::Hooks<$crate::__private::Constant<Self>, $crate::__private::Block<$size>>,
+            {
+                $crate::__private::Engine::new($crate::__private::Constant::IT, &mut self.store, hooks)
+            }
+
+            #[inline(always)]
+            fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<Self>, &$crate::__private::Block<$size>> {
+                $crate::__private::Machine::new($crate::__private::Constant::IT, &self.store)
+            }
+
+            #[inline(always)]
+            fn __writer(&mut self) -> $crate::__private::Machine<$crate::__private::Constant<Self>, &mut $crate::__private::Block<$size>> {
+                $crate::__private::Machine::new($crate::__private::Constant::IT, &mut self.store)
+            }
+
+            /// All that decides what it does next, without what `changed` has told the game.
+            #[inline]
+            fn __state(&self) -> (&[u8], &[&'static str]) {
+                (&self.store.0[..<Self as $crate::__private::Definition>::TABLES.layout.state_size], &self.texts)
+            }
+        }
+
+        impl ::core::default::Default for $machine {
+            fn default() -> Self {
+                Self::new()
+            }
+        }
+
+        impl ::core::cmp::PartialEq for $machine {
+            fn eq(&self, other: &Self) -> bool {
+                self.__state() == other.__state()
+            }
+        }
+
+        impl ::core::cmp::Eq for $machine {}
+
+        impl ::core::hash::Hash for $machine {
+            fn hash<H: ::core::hash::Hasher>(&self, hasher: &mut H) {
+                ::core::hash::Hash::hash(&self.__state(), hasher);
+            }
+        }
+
+        impl ::core::fmt::Debug for $machine {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.write_str(::core::concat!(::core::stringify!($machine), " "))?;
+                f.debug_list().entries(self.active_states()).finish()
+            }
+        }
+    };
+}
+
+/// The methods that an instance shares with the context of a hook.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __typed_reading {
+    ($machine:ident, $state:ident) => {
+        /// The active state of the region whose enum is `R`, which a `match` on it implies.
+        /// `None` if the region has finished, or its owner is not active.
+        #[inline]
+        pub fn active<R: $crate::RegionState<Machine = $machine>>(&self) -> Option<R> {
+            R::from_id(self.__machine().active(R::REGION)?)
+        }
+
+        /// The state that the region whose enum is `R` left last.
+        #[inline]
+        pub fn previous<R: $crate::RegionState<Machine = $machine>>(&self) -> Option<R> {
+            R::from_id(self.__machine().previous(R::REGION)?)
+        }
+
+        /// Whether `state` is active. A suspended state is not.
+        #[inline]
+        pub fn is_active(&self, state: impl Into<$state>) -> bool {
+            self.__machine().is_active(state.into().id())
+        }
+
+        /// The time in `state`, or `None` if it is neither active nor suspended.
+        #[inline]
+        pub fn time_in(&self, state: impl Into<$state>) -> Option<::core::time::Duration> {
+            self.__machine().time_in(state.into().id()).map(::core::time::Duration::from_micros)
+        }
+
+        /// Every active state in entry order: outer before inner, earlier layer before later.
+        #[inline]
+        pub fn active_states(&self) -> impl Iterator<Item = $state> + '_ {
+            self.__machine().active_states().map($state::of)
+        }
+
+        /// Every suspended state, bottom first, and each before those inside it.
+        #[inline]
+        pub fn suspended_states(&self) -> impl Iterator<Item = $state> + '_ {
+            self.__machine().suspended_states().map($state::of)
+        }
+
+        /// How many chains have overflowed, up to 255. A reset keeps the count.
+        #[inline]
+        pub fn overflows(&self) -> u8 {
+            self.__machine().overflows()
+        }
+    };
+}
