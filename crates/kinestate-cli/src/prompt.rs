@@ -78,10 +78,17 @@ pub(crate) fn converse(chart: &Chart, mut player: Player) -> Ending {
             Err(ReadlineError::Eof) => break,
             Err(error) => return Err(broken(error)),
         };
-        match line.trim().to_lowercase().as_str() {
-            "quit" | "exit" => break,
-            "help" | "?" => writeln!(player.out, "  {HELP}")?,
-            "show" => show(&mut player.out, &player.session)?,
+        let said = line.split('#').next().unwrap_or_default().to_lowercase();
+        match said.split_whitespace().collect::<Vec<_>>()[..] {
+            ["quit" | "exit"] => break,
+            ["help" | "?", ..] => writeln!(player.out, "  {HELP}")?,
+            ["show", ..] => show(&mut player.out, &player.session)?,
+            ["machine", ..] => {
+                _ = writeln!(
+                    anstream::stderr(),
+                    "The machine on the command line stays; to run another, `quit` first."
+                );
+            }
             _ => match Source::new("<prompt>", line)
                 .map_err(|error| vec![error])
                 .and_then(|line| Script::new(line, chart))

@@ -52,7 +52,8 @@ impl Args {
 
     fn paths(&self, machines: &[Embedded]) -> Result<Vec<PathBuf>, Stop> {
         let output = self.output.as_deref().or(self.file.parent()).unwrap_or(Path::new(""));
-        if self.output.is_some() && output.extension().is_some_and(|extension| extension == "json")
+        if self.output.is_some()
+            && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
         {
             return match machines.len() {
                 1 => Ok(vec![output.to_owned()]),

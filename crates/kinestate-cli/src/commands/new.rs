@@ -20,7 +20,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Ending {
         let name = self.name.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let name = name.strip_suffix(".fsm.json").unwrap_or(name);
+        let endings = [".fsm.json", ".json", ".scenario"];
+        let name = endings.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
         if name.is_empty() || name.contains(|c: char| c.is_control() || "\"\\".contains(c)) {
             return Err(Stop::Message(format!(
                 "`{}` cannot name a machine; try a word such as `hero`",
@@ -38,7 +39,7 @@ impl Args {
         )?;
         let spelled = kinestate_compiler::scenario::spell(&file, false);
         files::write(&scenario, SCENARIO.replace("MACHINE", &spelled).as_bytes(), false)?;
-        let [machine, scenario] = [machine, scenario].map(|path| shown(&path));
+        let [machine, scenario] = [machine, scenario].map(|path| as_argument(shown(&path)));
         let mut out = output();
         writeln!(
             out,
@@ -46,5 +47,22 @@ impl Args {
         )?;
         out.flush()?;
         Ok(Status::Fine)
+    }
+}
+
+/// `path` as it is typed. Double quotes work in every shell, and a name cannot hold one.
+fn as_argument(path: String) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-.:/\\".contains(c);
+    if path.chars().all(is_plain) { path } else { format!("\"{path}\"") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_with_a_space_can_be_pasted() {
+        assert_eq!(as_argument("art/hero.scenario".into()), "art/hero.scenario");
+        assert_eq!(as_argument("my hero.scenario".into()), "\"my hero.scenario\"");
     }
 }

@@ -7,7 +7,7 @@ use kinestate_tools::trace::{Story, write_json};
 
 use crate::files::{self, Entity};
 use crate::prompt;
-use crate::status::{Ending, GOOD, Status, output};
+use crate::status::{Ending, GOOD, Status, output, warn};
 
 /// Play a scenario on a machine, or drive the machine from a prompt
 #[derive(clap::Args)]
@@ -15,6 +15,7 @@ use crate::status::{Ending, GOOD, Status, output};
 Examples:
   kinestate run hero.fsm.json                        a prompt, with completion and history
   kinestate run hero.fsm.json jump.scenario          a readable trace
+  kinestate run jump.scenario                        the same, on the machine that it names
   echo 'update 1s' | kinestate run hero.fsm.json --json")]
 pub(crate) struct Args {
     /// A machine file, or an ESEngine scene or prefab
@@ -35,6 +36,7 @@ impl Args {
         {
             let script =
                 Script::with_its_machine(files::read(&self.machine)?, &mut self.entity.loader())?;
+            warn(script.chart.warnings());
             return Player::new(&script.chart, self.json).play(&script);
         }
         let chart = self.entity.load(&self.machine)?;
