@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use crate::text::{closest, one_of, quote};
 use crate::{Place, Source, limits};
 
@@ -294,6 +296,7 @@ impl Reporter {
         if let Some(near) = closest(word, known.iter().copied()) {
             return Some(format!("did you mean {}?", quote(near)));
         }
+        let known: IndexSet<_> = known.into_iter().collect();
         ((1..=16).contains(&known.len()) && self.comparisons_left > 0)
             .then(|| format!("expected {}", one_of(known)))
     }

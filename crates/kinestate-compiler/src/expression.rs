@@ -108,7 +108,7 @@ pub(crate) fn parse_command<'t>(text: &'t Text, report: &mut Reporter) -> Option
         Verb::Fire => Command::Fire(parser.name_until(|_| false, "a trigger")?),
         Verb::Send => Command::Send(parser.name_until(|_| false, "an event")?),
         Verb::Request => Command::Request(parser.name_until(|_| false, "a state")?),
-        Verb::Do => Command::Do(parser.name_until(|_| false, "an action")?),
+        Verb::Do => Command::Do(parser.action()?),
     };
     if parser.rest().is_empty() { Some(command) } else { parser.expected("the end of the command") }
 }
@@ -241,6 +241,19 @@ impl<'t> Parser<'t, '_> {
         self.close().map(|()| term)
     }
 
+    /// Guards are written `name()`, so people write actions that way too, and mean the same name.
+    fn action(&mut self) -> Option<Name<'t>> {
+        let rest = self.rest().trim_end();
+        let Some(name) = rest.strip_suffix("()").filter(|name| !name.contains(['(', '"', '\'']))
+        else {
+            return self.name_until(|_| false, "an action");
+        };
+        let end = self.at + name.len() + "()".len();
+        let name = self.name_until(|c| c == '(', "an action")?;
+        self.at = end;
+        Some(name)
+    }
+
     /// A name in quotes, or else the text up to the character that `ends` it.
     fn name_until(&mut self, ends: impl Fn(char) -> bool, what: &str) -> Option<Name<'t>> {
         let rest = self.rest();
@@ -280,6 +293,8 @@ impl<'t> Parser<'t, '_> {
 
     fn expected<T>(&mut self, what: &str) -> Option<T> {
         let rest = self.rest();
+        let before = self.text.value[..self.at].trim_end();
+        let after_not = before.rsplit(|c| !is_name_character(c)).next() == Some("not");
         let word = rest.find(|c| !is_name_character(c)).unwrap_or(rest.len());
         let found = self.take(word.max(rest.chars().next().map_or(0, char::len_utf8)));
         let shown = if rest.is_empty() { "the end".into() } else { quote(found.value) };
@@ -290,6 +305,10 @@ impl<'t> Parser<'t, '_> {
             "=" => error.help("a command needs no `=`: write `set hp 3`"),
             "&" | "and" => error.help("write `&&`"),
             "|" | "or" => error.help("write `||`"),
+            _ if after_not => error.help("write `!` for `not`"),
+            _ if what == "an operator" && word > 0 => {
+                error.help("a name with spaces goes in quotes")
+            }
             _ => error,
         };
         None

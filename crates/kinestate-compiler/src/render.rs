@@ -116,6 +116,35 @@ impl fmt::Display for Excerpt<'_> {
             group = group.element(Level::HELP.message(help));
         }
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
-        f.write_str(&renderer.decor_style(DecorStyle::Ascii).render(&[group]))
+        let rendered = renderer.decor_style(DecorStyle::Ascii).render(&[group]);
+        for (index, line) in rendered.split_inclusive('\n').enumerate() {
+            // The renderer announces each snippet as another file, with a line of its own.
+            let announces = index > 1 && line.contains(":::") && !line.contains(['|', '=']);
+            f.write_str(if announces { "" } else { line })?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Code;
+
+    #[test]
+    fn a_finding_prints_like_rustcs() {
+        let source = Source::new("a.json", "{\n  ::: b\n}").unwrap();
+        let mut error = Diagnostic::error(&source, Code::Syntax, (4..7).into(), "stray `:::`");
+        error.help("remove `:::`");
+        let expected = "\
+error[syntax]: stray `:::`
+ --> a.json:2:3
+  |
+2 |   ::: b
+  |   ^^^
+  |
+  = help: remove `:::`";
+        assert_eq!(error.to_string(), expected);
+        assert_eq!(format!("{error:#}").lines().count(), expected.lines().count());
     }
 }

@@ -112,6 +112,9 @@ fn search<'v>(
         (Some(place), _) => _ = report
             .error(Code::BadValue, place, format!("no state machine here: this `{COMPONENT}` is the unrelated component of the same name"))
             .help("it holds only `current` and `previous`, and no states"),
+        _ if Fields::peek(root).is_none_or(|root| root.get("entities").is_none()) => _ = report
+            .error(Code::BadValue, start, "this is not a scene or a prefab: it has no `entities`")
+            .help("a machine file needs no import"),
         (None, Some(wanted)) if !names.is_empty() => report.unknown("state machine on an entity named", wanted, start, names),
         _ => _ = report
             .error(Code::BadValue, start, "this file holds no state machine")

@@ -63,7 +63,7 @@ pub fn time(time: Micros) -> String {
     let (unit, digits, name) =
         if time < 1_000_000 { (1_000, 3, "ms") } else { (1_000_000, 6, "s") };
     let mut text = (time / unit).to_string();
-    if time % unit != 0 {
+    if !time.is_multiple_of(unit) {
         _ = write!(text, ".{:0digits$}", time % unit);
         text.truncate(text.trim_end_matches('0').len());
     }

@@ -8,7 +8,7 @@ use kinestate_core::tables::{
 use super::outline::Scope;
 use super::{Compiler, append};
 use crate::document::{Condition, InputType, Scalar};
-use crate::expression::{self, Binary, Expression, Term};
+use crate::expression::{self, Binary, Expression, Name, Term};
 use crate::text::quote;
 use crate::words::{DONE, OPERATORS};
 use crate::{Code, Text};
@@ -208,6 +208,7 @@ impl Compiler<'_> {
             Term::Number(value) => Lowered::load(number(*value), Type::Number),
             Term::Bool(value) => Lowered::constant(*value),
             Term::Input(name) => {
+                self.check_not_cut_short(*name, &context.text.value[expression.range.start..])?;
                 let (input, kind) = self.input(*name)?;
                 self.load_input(input, kind, context.triggers)
             }
@@ -230,6 +231,26 @@ impl Compiler<'_> {
             },
             Term::Chain(first, others) => return self.chain(first, others, context),
         })
+    }
+
+    /// Reports an input such as `is-ok` that was read as a sum. `rest` starts at `name`.
+    fn check_not_cut_short(&mut self, name: Name<'_>, rest: &str) -> Option<()> {
+        if self.names.inputs.find(name.value).is_some() {
+            return Some(());
+        }
+        let meant = self.report.search(&self.document.inputs, |input| {
+            input.name.value.len() > name.value.len() && rest.starts_with(&input.name.value)
+        });
+        let Some(meant) = meant else { return Some(()) };
+        let quoted = quote(&format!("'{}'", meant.name.value));
+        self.report
+            .error(
+                Code::UnknownName,
+                name.place,
+                format!("there is no input {}", quote(name.value)),
+            )
+            .help(format!("a name with a sign in it goes in quotes: {quoted}"));
+        None
     }
 
     /// Checks every operand, also after one has failed.

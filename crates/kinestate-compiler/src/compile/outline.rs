@@ -7,6 +7,7 @@ use kinestate_core::tables::{Id, RegionId, Span, StateId};
 use crate::document::{self, Document};
 use crate::expression::Name;
 use crate::text::quote;
+use crate::words::ANY;
 use crate::{Code, Reporter};
 
 pub(super) struct Outline<'d> {
@@ -197,6 +198,9 @@ impl<'d> Outline<'d> {
         let elsewhere =
             report.search(&self.states, |state| state.written.name.value == reference.value);
         let advice = match elsewhere {
+            _ if name == ANY => {
+                Some(format!("`{ANY}` only holds transitions, and is never entered"))
+            }
             Some(state) => Some(format!("did you mean {}?", quote(&format!("/{}", state.path)))),
             None => report.advise(name, near),
         };

@@ -10,6 +10,7 @@ use kinestate_core::tables::{
 };
 
 use super::{Compiler, append};
+use crate::json::BACKSLASH_ADVICE;
 use crate::text::quote;
 use crate::timeline::{self, Detail};
 use crate::{Code, Files, Source, Text};
@@ -53,11 +54,12 @@ impl Compiler<'_> {
         match &self.timelines.by_spelling[&spelling.value] {
             Ok(timeline) => Some(*timeline),
             Err((code, cause)) => {
-                self.report.error(
-                    *code,
-                    spelling.place,
-                    format!("the timeline {} {cause}", quote(&spelling.value)),
-                );
+                let message = format!("the timeline {} {cause}", quote(&spelling.value));
+                let error = self.report.error(*code, spelling.place, message);
+                // `anim\run.estl` holds a carriage return, and looks right when that is spelled out.
+                if spelling.value.contains(char::is_control) {
+                    error.help(BACKSLASH_ADVICE);
+                }
                 None
             }
         }

@@ -1,5 +1,7 @@
 //! JSON as people write it, read with a place for every mistake.
 
+mod bare;
+mod syntax;
 mod values;
 pub(crate) mod write;
 
@@ -8,43 +10,11 @@ use std::collections::HashMap;
 pub(crate) use jsonc_parser::ast::Value;
 use jsonc_parser::ast::{ObjectProp, ObjectPropName};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::ParseErrorKind;
-use jsonc_parser::{CollectOptions, ParseOptions};
+pub(crate) use syntax::{BACKSLASH_ADVICE, parse};
 pub(crate) use values::decimal_of;
 
 use crate::text::quote;
 use crate::{Code, Place, Reporter, Text};
-
-/// Parses `text`, which is the reporter's.
-pub(crate) fn parse<'s>(text: &'s str, report: &mut Reporter) -> Option<Value<'s>> {
-    let options = ParseOptions {
-        allow_missing_commas: false,
-        allow_non_finite_numbers: false,
-        allow_hexadecimal_numbers: false,
-        ..ParseOptions::default()
-    };
-    match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options) {
-        Ok(parsed) if parsed.value.is_some() => return parsed.value,
-        Ok(_) => _ = report.error(Code::Syntax, Place::default(), "the file is empty"),
-        Err(error) => {
-            let place = (error.range().start..error.range().end).into();
-            let mut message = error.kind().to_string();
-            if let Some(first) = message.get_mut(..1) {
-                first.make_ascii_lowercase();
-            }
-            match error.kind() {
-                ParseErrorKind::NestingDepthExceeded => {
-                    let states = crate::limits::STATE_DEPTH;
-                    let message =
-                        format!("this nests past the limits of 512 brackets and {states} states");
-                    report.error(Code::Limit, place, message)
-                }
-                _ => report.error(Code::Syntax, place, message),
-            };
-        }
-    }
-    None
-}
 
 pub(crate) fn place(node: &impl Ranged) -> Place {
     (node.start()..node.end()).into()

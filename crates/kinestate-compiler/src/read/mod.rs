@@ -26,6 +26,12 @@ const LISTENER_KEYS: &[&str] = &["event", "inputName", "action", "value"];
 impl Reporter {
     /// `None` if the file is too far from a machine for more errors to help.
     pub(crate) fn document(&mut self, root: &Value<'_>) -> Option<Document> {
+        let has = |key| Fields::peek(root).is_some_and(|fields| fields.get(key).is_some());
+        if has("tracks") && !has("states") && !has("layers") {
+            self.error(Code::BadValue, json::place(root), "this is a timeline, not a machine")
+                .help("a state of a machine plays it: name it in that state's `timeline`");
+            return None;
+        }
         if let Some(version) = Fields::peek(root).and_then(|fields| fields.get("version")) {
             self.check_version(version)?;
         }

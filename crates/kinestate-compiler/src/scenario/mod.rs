@@ -81,6 +81,17 @@ impl Scenario {
     pub fn read(report: &mut Reporter) -> Self {
         let source = report.source().clone();
         let mut scenario = Self::default();
+        let whole = source.text().trim();
+        if whole.starts_with(['{', '/']) && whole.ends_with('}') {
+            report
+                .error(
+                    Code::Syntax,
+                    Place::default(),
+                    "this is JSON, but a scenario is needed here",
+                )
+                .help("a scenario has one command a line, such as `update 16ms`");
+            return scenario;
+        }
         let mut start = 0;
         for (index, text) in source.text().split('\n').enumerate() {
             match line::read(text, start, report) {

@@ -96,6 +96,10 @@ impl Script {
         let mut report = Reporter::new(source.clone());
         let scenario = Scenario::read(&mut report);
         let Some(machine) = &scenario.machine else {
+            // With no line that can be read, it is some other kind of file.
+            if scenario.lines.is_empty() && report.has_errors() {
+                return Err(report.finish());
+            }
             report
                 .error(
                     Code::MissingFile,
