@@ -1,63 +1,38 @@
-//! Drawing a recording as SVG.
+//! Laying a recording out as lanes over one time axis.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use kinestate_compiler::text::printable;
+use kinestate_compiler::text::time;
 use kinestate_core::time::Micros;
-use plotters::coord::Shift;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
 
+use super::canvas::{self, Canvas, DrawError, Drawn, GLYPH, Lettering};
+use super::flags::{self, Flag};
+use super::palette::{self, CUE, FAINT, INK, LINES, PANEL, RULE};
 use super::record::{Lane, Recording, Sample};
 use crate::trace::spell_value;
 
 /// The most properties, and the most layers, that a picture has.
 pub const MAX_LANES: usize = 48;
 
-/// The plotting library could not draw.
-pub type DrawError = DrawingAreaErrorKind<std::io::Error>;
-type Drawn = Result<(), DrawError>;
+const WIDTH: f64 = 1100.0;
+const LEFT: f64 = 76.0;
+const RIGHT: f64 = WIDTH - 32.0;
+const TITLE: f64 = 48.0;
+const HEADING: f64 = 26.0;
+const CURVE: f64 = 110.0;
+const BAND: f64 = 24.0;
+const GAP: f64 = 10.0;
+const CUE_ROW: f64 = 16.0;
+/// The space on either side of a cue's label.
+const CUE_PAD: f64 = 7.0;
+const AXIS: f64 = 40.0;
 
-const WIDTH: i32 = 1100;
-const LEFT: i32 = 76;
-const RIGHT: i32 = WIDTH - 32;
-const TITLE: i32 = 48;
-const HEADING: i32 = 26;
-const CURVE: i32 = 84;
-const BAND: i32 = 24;
-const GAP: i32 = 10;
-const CUE_ROWS: usize = 3;
-const CUE_ROW: i32 = 16;
-const AXIS: i32 = 40;
-/// About how wide a character of a label is.
-const GLYPH: i32 = 7;
-
-const INK: RGBColor = RGBColor(32, 38, 48);
-const FAINT: RGBColor = RGBColor(110, 118, 130);
-const RULE: RGBColor = RGBColor(218, 222, 229);
-const PANEL: RGBColor = RGBColor(247, 248, 250);
-const PLAIN_BAND: RGBColor = RGBColor(228, 232, 238);
-const CUE: RGBColor = RGBColor(190, 60, 140);
-const LINES: [RGBColor; 5] = [
-    RGBColor(37, 99, 235),
-    RGBColor(217, 105, 14),
-    RGBColor(13, 148, 112),
-    RGBColor(124, 78, 220),
-    RGBColor(210, 52, 70),
-];
-const FILLS: [RGBColor; 8] = [
-    RGBColor(199, 220, 252),
-    RGBColor(253, 220, 180),
-    RGBColor(190, 234, 212),
-    RGBColor(224, 210, 250),
-    RGBColor(252, 205, 208),
-    RGBColor(246, 234, 170),
-    RGBColor(188, 230, 240),
-    RGBColor(218, 232, 190),
-];
+const LABEL: Lettering = Lettering { size: 14.0, colour: INK, side: HPos::Left };
+const SCALE: Lettering = Lettering { colour: FAINT, side: HPos::Right, ..LABEL };
 
 impl Lane<Sample> {
     /// The least and the greatest number, if it is ever more than one.
@@ -82,118 +57,108 @@ impl Lane<Sample> {
     }
 }
 
-impl Sample {
-    fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some((*number).into()) } else { None }
-    }
-}
-
 impl Recording {
     /// The picture.
     pub fn to_svg(&self) -> Result<String, DrawError> {
+        let width = |name: &str| GLYPH * name.chars().count().min(24) as f64 + 2.0 * CUE_PAD;
+        let flags =
+            flags::place(self.cues.iter().map(|(time, name)| (self.x(*time), width(name))), WIDTH);
         let properties =
-            self.properties.iter().map(|lane| if lane.extent().is_some() { CURVE } else { BAND });
-        let cues = (!self.cues.is_empty()).then_some(CUE_ROWS as i32 * CUE_ROW);
-        let lanes = properties.chain(self.layers.iter().map(|_| BAND)).chain(cues);
-        let height = TITLE + lanes.map(|lane| HEADING + lane + GAP).sum::<i32>() + AXIS;
-        let mut svg = String::new();
-        let area =
-            SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area();
-        Canvas { area, recording: self, top: TITLE }.draw()?;
-        Ok(svg)
+            self.properties.iter().map(|lane| self.curve_extent(lane).map_or(BAND, |_| CURVE));
+        let lanes = properties.chain(self.layers.iter().map(|_| BAND)).chain(cue_height(&flags));
+        let height = TITLE + lanes.map(|lane| HEADING + lane + GAP).sum::<f64>() + AXIS;
+        canvas::picture((WIDTH, height), |canvas| {
+            Page { canvas, recording: self, top: TITLE }.draw(&flags)
+        })
+    }
+
+    /// What a lane's curve spans. A lane with none is a band.
+    fn curve_extent(&self, lane: &Lane<Sample>) -> Option<Range<f64>> {
+        lane.extent().filter(|_| self.duration > 0)
+    }
+
+    fn x(&self, time: Micros) -> f64 {
+        LEFT + time as f64 / self.duration.max(1) as f64 * (RIGHT - LEFT)
     }
 }
 
-struct Canvas<'a> {
-    area: DrawingArea<SVGBackend<'a>, Shift>,
+/// The height of the cues' lane, if there is one.
+fn cue_height(flags: &[Flag]) -> Option<f64> {
+    flags.iter().filter_map(|flag| flag.row).max().map(|last| (last + 1) as f64 * CUE_ROW)
+}
+
+fn spell(number: f64) -> String {
+    // Adding zero turns -0 into 0.
+    spell_value((number as f32 + 0.0).into())
+}
+
+struct Page<'a, 'svg> {
+    canvas: &'a Canvas<'svg>,
     recording: &'a Recording,
     /// Where the next lane starts.
-    top: i32,
+    top: f64,
 }
 
-impl Canvas<'_> {
-    fn draw(mut self) -> Drawn {
+impl Page<'_, '_> {
+    fn draw(mut self, flags: &[Flag]) -> Drawn {
         let recording = self.recording;
-        self.area.fill(&WHITE)?;
-        self.text(&recording.title, (LEFT, 28), RIGHT - LEFT, (22, INK, HPos::Left))?;
+        let title = Lettering { size: 22.0, ..LABEL };
+        self.canvas.text(&recording.title, (LEFT, 28.0), RIGHT - LEFT, title)?;
         let mut colours = LINES.into_iter().cycle();
         for lane in &recording.properties {
-            self.heading(&lane.name)?;
-            match lane.extent() {
+            match recording.curve_extent(lane) {
                 Some(extent) => self.curve(lane, extent, colours.next().unwrap_or(INK))?,
-                None => {
-                    self.band(
-                        &lane.labels(),
-                        |label| if label == "true" { FILLS[2] } else { PLAIN_BAND },
-                    )?
-                }
+                None => self.band(&lane.name, &lane.labels(), palette::value_fill)?,
             }
         }
-        let mut seen = HashMap::new();
         for lane in &recording.layers {
-            self.heading(&if lane.name.is_empty() {
-                "states".into()
-            } else {
-                format!("states of {}", lane.name)
-            })?;
-            self.band(&lane.points, |label| {
-                let next = FILLS[seen.len() % FILLS.len()];
-                *seen.entry((&lane.name, label.to_owned())).or_insert(next)
-            })?;
+            let of = if lane.name.is_empty() { "" } else { " of " };
+            let states: Vec<_> = lane.points.iter().map(|(_, label)| label.as_str()).collect();
+            let fills = palette::state_fills(&states);
+            self.band(&format!("states{of}{}", lane.name), &lane.points, |label| fills[label])?;
         }
-        if !recording.cues.is_empty() {
-            self.heading("cues")?;
-            self.cues()?;
-        }
-        self.axis()?;
-        self.area.present()
+        self.cues(flags)?;
+        self.axis()
     }
 
-    fn heading(&mut self, name: &str) -> Drawn {
-        self.top += HEADING;
-        self.text(name, (LEFT, self.top - 11), RIGHT - LEFT, (16, INK, HPos::Left))
+    /// Draws the heading of the next lane, and gives the lane's top and bottom.
+    fn lane(&mut self, name: &str, height: f64) -> Result<(f64, f64), DrawError> {
+        let top = self.top + HEADING;
+        self.top = top + height + GAP;
+        let heading = Lettering { size: 16.0, ..LABEL };
+        self.canvas.text(name, (LEFT, top - 11.0), (RIGHT - LEFT) * 0.7, heading)?;
+        Ok((top, top + height))
     }
 
     fn curve(&mut self, lane: &Lane<Sample>, extent: Range<f64>, colour: RGBColor) -> Drawn {
-        let (top, bottom) = (self.top, self.top + CURVE);
-        self.top = bottom + GAP;
-        self.area.draw(&Rectangle::new([(LEFT, top), (RIGHT, bottom)], PANEL.filled()))?;
+        let (top, bottom) = self.lane(&lane.name, CURVE)?;
+        let Self { canvas, recording, .. } = *self;
+        // The extremes are sampled, so only about three digits of their distance mean anything.
+        let step = 10f64.powf((extent.end - extent.start).log10().floor() - 2.0);
+        let [min, max] = [extent.start, extent.end].map(|end| spell((end / step).round() * step));
+        let range = format!("min {min}, max {max}");
+        canvas.text(&range, (RIGHT, top - 11.0), RIGHT - LEFT, SCALE)?;
+        canvas.fill([(LEFT, top), (RIGHT, bottom)], PANEL)?;
         let margin = (extent.end - extent.start) * 0.12;
-        let scale = RangedCoordf64::from(extent.start - margin..extent.end + margin);
-        let y = |value: f64| scale.map(&value, (bottom, top));
-        for tick in scale.key_points(5usize) {
-            self.line([(LEFT, y(tick)), (RIGHT, y(tick))], RULE)?;
-            self.text(
-                &spell_value((tick as f32 + 0.0).into()),
-                (LEFT - 8, y(tick)),
-                LEFT - 8,
-                (14, FAINT, HPos::Right),
-            )?;
+        let (low, high) = (extent.start - margin, extent.end + margin);
+        let y = |value: f64| bottom - (value - low) / (high - low) * CURVE;
+        for tick in RangedCoordf64::from(low..high).key_points(6usize) {
+            canvas.line([(LEFT, y(tick)), (RIGHT, y(tick))], RULE, 1.0)?;
+            canvas.text(&spell(tick), (LEFT - 8.0, y(tick)), LEFT - 8.0, SCALE)?;
         }
-        let mut moves: Vec<_> = self
-            .recording
-            .layers
-            .iter()
-            .flat_map(|layer| &layer.points)
-            .map(|(time, _)| self.x(*time))
-            .collect();
-        moves.sort_unstable();
-        moves.dedup();
+        let moves = recording.layers.iter().flat_map(|layer| &layer.points);
+        let mut moves: Vec<_> = moves.map(|(time, _)| recording.x(*time)).collect();
+        moves.sort_by(f64::total_cmp);
+        moves.dedup_by(|later, earlier| *later - *earlier < 1.0);
         for x in moves {
-            self.line([(x, top), (x, bottom)], RULE)?;
+            canvas.line([(x, top), (x, bottom)], RULE, 1.0)?;
         }
-        for stretch in lane
-            .points
-            .split(|(_, sample)| sample.number().is_none())
-            .filter(|stretch| !stretch.is_empty())
-        {
-            let mut points: Vec<_> = stretch
+        let stretches = lane.points.split(|(_, sample)| sample.number().is_none());
+        for stretch in stretches.filter(|stretch| !stretch.is_empty()) {
+            let points = stretch
                 .iter()
-                .filter_map(|(time, sample)| Some((self.x(*time), y(sample.number()?))))
-                .collect();
-            // Coordinates are whole pixels. Keeping one point for each height avoids a staircase.
-            points = points.chunk_by(|a, b| a.1 == b.1).flat_map(simplify_level_run).collect();
-            self.area.draw(&PathElement::new(points, colour.stroke_width(2)))?;
+                .filter_map(|(time, sample)| Some((recording.x(*time), y(sample.number()?))));
+            canvas.line(points, colour, 2.0)?;
         }
         Ok(())
     }
@@ -201,108 +166,57 @@ impl Canvas<'_> {
     /// One box for each label, up to the next. An empty label is a gap.
     fn band(
         &mut self,
+        name: &str,
         labels: &[(Micros, String)],
-        mut fill: impl FnMut(&str) -> RGBColor,
+        fill: impl Fn(&str) -> RGBColor,
     ) -> Drawn {
-        let (top, bottom) = (self.top, self.top + BAND);
-        self.top = bottom + GAP;
-        let ends = labels.iter().skip(1).map(|(time, _)| self.x(*time)).chain([RIGHT]);
-        for ((start, label), right) in
-            labels.iter().zip(ends).filter(|((_, label), _)| !label.is_empty())
-        {
-            let left = self.x(*start);
-            self.area.draw(&Rectangle::new(
-                [(left, top), ((right - 1).max(left + 1), bottom)],
-                fill(label).filled(),
-            ))?;
-            self.text(
-                label,
-                (left + 5, (top + bottom) / 2),
-                right - left - 8,
-                (14, INK, HPos::Left),
-            )?;
+        let (top, bottom) = self.lane(name, BAND)?;
+        let ends = labels.iter().skip(1).map(|(time, _)| self.recording.x(*time)).chain([RIGHT]);
+        let boxes = labels.iter().zip(ends).filter(|((_, label), _)| !label.is_empty());
+        for ((start, label), right) in boxes {
+            let left = self.recording.x(*start);
+            self.canvas
+                .fill([(left, top), ((right - 1.0).max(left + 1.0), bottom)], fill(label))?;
+            self.canvas.text(label, (left + 5.0, top + BAND / 2.0), right - left - 8.0, LABEL)?;
         }
         Ok(())
     }
 
-    /// A flag for each cue, with its name in the first row that has room.
-    fn cues(&mut self) -> Drawn {
-        let mut free_from = [0; CUE_ROWS];
-        for (time, name) in &self.recording.cues {
-            let (x, width) = (self.x(*time), GLYPH * name.chars().count().min(24) as i32);
-            let flips = x + width + 8 > WIDTH;
-            let left = if flips { x - width - 7 } else { x };
-            let row = free_from.iter().position(|&free| free <= left);
-            let y = self.top + row.unwrap_or(0) as i32 * CUE_ROW + CUE_ROW / 2;
-            self.line([(x, self.top - 2), (x, if row.is_some() { y } else { self.top + 2 })], CUE)?;
-            if let Some(row) = row {
-                free_from[row] = left + width + 14;
-                self.area.draw(&Circle::new((x, y), 3, CUE.filled()))?;
-                let (anchor, side) = if flips { (x - 7, HPos::Right) } else { (x + 7, HPos::Left) };
-                self.text(name, (anchor, y), width, (14, CUE, side))?;
+    fn cues(&mut self, flags: &[Flag]) -> Drawn {
+        let Some(height) = cue_height(flags) else { return Ok(()) };
+        let (top, _) = self.lane("cues", height)?;
+        for (&Flag { x, width, flipped, row }, (_, name)) in flags.iter().zip(&self.recording.cues)
+        {
+            let y = row.map_or(top + 1.0, |row| top + (row as f64 + 0.5) * CUE_ROW);
+            self.canvas.line([(x, top - 3.0), (x, y)], CUE, 1.0)?;
+            if row.is_some() {
+                self.canvas.dot((x, y), CUE)?;
+                let room = width - 2.0 * CUE_PAD;
+                let (at, room, side) = if flipped {
+                    (x - CUE_PAD, room.min(x - CUE_PAD), HPos::Right)
+                } else {
+                    (x + CUE_PAD, room, HPos::Left)
+                };
+                self.canvas.text(name, (at, y), room, Lettering { colour: CUE, side, ..LABEL })?;
             }
         }
-        self.top += CUE_ROWS as i32 * CUE_ROW + GAP;
         Ok(())
     }
 
     fn axis(&self) -> Drawn {
-        self.line([(LEFT, self.top), (RIGHT, self.top)], FAINT)?;
-        let ticks =
-            RangedCoordf64::from(0.0..self.recording.duration.max(1) as f64).key_points(12usize);
+        let Self { canvas, recording, top } = *self;
+        let look = Lettering { side: HPos::Center, ..SCALE };
+        canvas.line([(LEFT, top), (RIGHT, top)], FAINT, 1.0)?;
+        if recording.duration == 0 {
+            let note = "no time passes in this scenario, so this is how it ends";
+            return canvas.text(note, (LEFT.midpoint(RIGHT), top + 17.0), RIGHT - LEFT, look);
+        }
+        let ticks = RangedCoordf64::from(0.0..recording.duration as f64).key_points(16usize);
         for tick in ticks.into_iter().map(|tick| tick.round() as Micros) {
-            let x = self.x(tick);
-            self.line([(x, self.top), (x, self.top + 5)], FAINT)?;
-            self.text(
-                &kinestate_compiler::text::time(tick),
-                (x, self.top + 17),
-                140,
-                (14, FAINT, HPos::Center),
-            )?;
+            let x = recording.x(tick);
+            canvas.line([(x, top), (x, top + 5.0)], FAINT, 1.0)?;
+            canvas.text(&time(tick), (x, top + 17.0), 140.0, look)?;
         }
         Ok(())
-    }
-
-    fn x(&self, time: Micros) -> i32 {
-        LEFT + (time as f64 / self.recording.duration.max(1) as f64 * f64::from(RIGHT - LEFT))
-            .round() as i32
-    }
-
-    fn line(&self, ends: [(i32, i32); 2], colour: RGBColor) -> Drawn {
-        self.area.draw(&PathElement::new(ends, colour))
-    }
-
-    /// Draws as much of the end of `text` as fits in `width`, since a path's end says the most.
-    fn text(
-        &self,
-        text: &str,
-        at: (i32, i32),
-        width: i32,
-        (size, colour, side): (u32, RGBColor, HPos),
-    ) -> Drawn {
-        let text = printable(text);
-        let (length, room) = (text.chars().count(), (width / GLYPH).max(0) as usize);
-        let leaf = text.rsplit('/').next().unwrap_or_default();
-        let shown = match room {
-            _ if length <= room => text.to_string(),
-            _ if leaf.chars().count() <= room => leaf.to_owned(),
-            0..3 => return Ok(()),
-            _ => leaf.chars().take(room - 1).chain(['…']).collect(),
-        };
-        self.area.draw_text(
-            &shown,
-            &("sans-serif", size).into_font().color(&colour).pos(Pos::new(side, VPos::Center)),
-            at,
-        )
-    }
-}
-
-/// The ends of a level stretch that is really flat, or the middle of one that is a rounded slope.
-fn simplify_level_run(run: &[(i32, i32)]) -> Vec<(i32, i32)> {
-    let (first, last) = (run[0], run[run.len() - 1]);
-    if last.0 - first.0 > 24 {
-        vec![first, last]
-    } else {
-        vec![(i32::midpoint(first.0, last.0), first.1)]
     }
 }

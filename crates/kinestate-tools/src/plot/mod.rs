@@ -1,7 +1,11 @@
 //! A picture of a scenario: each property over time, above the states of each layer.
 
+mod canvas;
 mod draw;
+mod flags;
+mod palette;
 mod record;
 
-pub use draw::{DrawError, MAX_LANES};
+pub use canvas::DrawError;
+pub use draw::MAX_LANES;
 pub use record::Recording;

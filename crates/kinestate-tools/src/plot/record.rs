@@ -21,6 +21,12 @@ pub(super) enum Sample {
     Other(String),
 }
 
+impl Sample {
+    pub(super) fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some((*number).into()) } else { None }
+    }
+}
+
 /// Something over time. A value lasts until the next one, or leads to it.
 #[derive(Debug)]
 pub(super) struct Lane<T> {
@@ -131,7 +137,7 @@ impl Recording {
                 Ok(Some(other)) => Sample::Other(other.to_string()),
                 _ => Sample::Unknown,
             };
-            add(&mut lane.points, column, time, sample);
+            add_sample(&mut lane.points, column, time, sample);
         }
     }
 
@@ -162,11 +168,48 @@ impl Recording {
     }
 }
 
-/// Adds a point, in place of the last one if its column is full, so that memory stays bounded.
+/// Adds a point. If its column is full, the last point there makes way, so memory stays bounded.
 fn add<T>(points: &mut Vec<(Micros, T)>, column: Micros, time: Micros, value: T) {
-    let first = points.len().checked_sub(PER_COLUMN).map(|index| points[index].0);
-    if first.is_some_and(|first| first / column == time / column) {
+    if full_column(points, column, time).is_some() {
         points.pop();
     }
     points.push((time, value));
+}
+
+/// As [`add`], but a column keeps its least and greatest numbers. A loop that is too fast to draw
+/// then fills its range, where samples at a fixed step would show a slow wave that is not there.
+fn add_sample(points: &mut Vec<(Micros, Sample)>, column: Micros, time: Micros, sample: Sample) {
+    if let Some(first) = full_column(points, column, time) {
+        let numbers = (first..points.len()).filter_map(|at| Some((at, points[at].1.number()?)));
+        let by_number = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
+        let extremes = [numbers.clone().min_by(by_number), numbers.max_by(by_number)];
+        let is_spare = |at: &usize| extremes.iter().flatten().all(|(extreme, _)| extreme != at);
+        points.remove((first..points.len()).rfind(is_spare).unwrap_or(first));
+    }
+    points.push((time, sample));
+}
+
+/// Where the column of `time` starts in `points`, if it is full.
+fn full_column<T>(points: &[(Micros, T)], column: Micros, time: Micros) -> Option<usize> {
+    points.len().checked_sub(PER_COLUMN).filter(|&first| points[first].0 / column == time / column)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_column_keeps_its_extremes_and_its_last_value() {
+        let mut points = Vec::new();
+        for time in 0..100 {
+            let number = match time {
+                40 => 9.0,
+                60 => -9.0,
+                _ => time as f32 / 100.0,
+            };
+            add_sample(&mut points, 100, time, Sample::Number(number));
+        }
+        assert_eq!(points.len(), PER_COLUMN);
+        assert!([40, 60, 99].iter().all(|kept| points.iter().any(|(time, _)| time == kept)));
+    }
 }
