@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use kinestate_core::tables::InputKind;
-
 use crate::{Compiled, NameTable};
 
 /// The methods of every generated instance and context, which an input's must not hide.
@@ -57,8 +55,10 @@ pub struct Identifiers {
     pub properties: Vec<String>,
     /// Methods that read inputs.
     pub getters: Vec<String>,
-    /// Methods that set or fire inputs.
+    /// Methods that set inputs.
     pub setters: Vec<String>,
+    /// Methods that fire inputs, for those that are triggers.
+    pub firers: Vec<String>,
     /// Methods of the host that answer guards.
     pub guards: Vec<String>,
     /// Methods of the host that perform actions.
@@ -74,10 +74,7 @@ impl Identifiers {
             names.states.iter().map(|path| camel_case(last_name(path))).zip(&tables.states);
         let (mut methods, mut hooks) = (Scope::with(METHODS), Scope::with(HOOKS));
         let inputs = || names.inputs.iter().map(snake_case);
-        let verbs = tables
-            .inputs
-            .iter()
-            .map(|input| if let InputKind::Trigger(_) = input.kind { "fire" } else { "set" });
+
         Self {
             states: Scope::default().claim_all(shortest(&names.states)),
             states_in_region: own_names
@@ -91,8 +88,8 @@ impl Identifiers {
             events: Scope::default().claim_all(names.events.iter().map(camel_case)),
             properties: Scope::default().claim_all(names.properties.iter().map(camel_case)),
             getters: methods.claim_all(inputs()),
-            setters: methods
-                .claim_all(inputs().zip(verbs).map(|(name, verb)| format!("{verb}_{name}"))),
+            setters: methods.claim_all(inputs().map(|name| format!("set_{name}"))),
+            firers: methods.claim_all(inputs().map(|name| format!("fire_{name}"))),
             guards: hooks.claim_all(names.guards.iter().map(snake_case)),
             actions: hooks.claim_all(names.actions.iter().map(snake_case)),
         }

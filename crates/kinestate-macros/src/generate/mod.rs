@@ -134,34 +134,50 @@ impl Generator<'_> {
     }
 
     fn input(&self, index: usize) -> TokenStream {
+        let Identifiers { getters, setters, firers, .. } = &self.identifiers;
+        let [getter, setter, firer] =
+            [getters, setters, firers].map(|names| self.identifier(&names[index]));
         let name = self.compiled.names.inputs.name(index);
-        let [getter, setter] = [&self.identifiers.getters, &self.identifiers.setters]
-            .map(|names| self.identifier(&names[index]));
         let (docs, name) = (self.declaration.input_docs.get(name), backticked(name));
         let docs = documented(docs, &format!("The input {name}."));
         let id = InputId::new(index).constant();
         let id = quote!(::kinestate::__private::tables::#id);
-        let (getter, doc, setter) = match self.compiled.tables.inputs[index].kind {
-            InputKind::Number(_) => (
-                quote!(#getter(&self) -> f32 { self.__machine().number(#id) }),
-                format!("Sets {name}. NaN and the infinities are refused."),
-                quote!(#setter(&mut self, value: f32) -> ::core::result::Result<(), ::kinestate::NotFinite> {
+        let kind = self.compiled.tables.inputs[index].kind;
+        let sets = format!("Sets {name}.");
+        if let InputKind::Number(_) = kind {
+            return quote! {
+                #docs
+                #[inline]
+                pub fn #getter(&self) -> f32 { self.__machine().number(#id) }
+
+                #[doc = #sets]
+                /// NaN and the infinities are refused.
+                #[inline]
+                pub fn #setter(&mut self, value: f32) -> ::core::result::Result<(), ::kinestate::NotFinite> {
                     self.__writer().set_number(#id, value)
-                }),
-            ),
-            InputKind::Bool(_) => (
-                quote!(#getter(&self) -> bool { self.__machine().flag(#id) }),
-                format!("Sets {name}."),
-                quote!(#setter(&mut self, value: bool) { self.__writer().set_flag(#id, value) }),
-            ),
-            InputKind::Trigger(_) => (
-                quote!(#getter(&self) -> bool { self.__machine().flag(#id) }),
-                format!(
-                    "Fires {name}. It is true up to and including the next update's pass, or until it is used."
-                ),
-                quote!(#setter(&mut self) { self.__writer().set_flag(#id, true) }),
-            ),
-        };
-        quote!(#docs #[inline] pub fn #getter #[doc = #doc] #[inline] pub fn #setter)
+                }
+            };
+        }
+        let fires = format!(
+            "Fires {name}. It is true up to and including the next update's pass, or until it is used."
+        );
+        let firer = matches!(kind, InputKind::Trigger(_)).then(|| {
+            quote! {
+                #[doc = #fires]
+                #[inline]
+                pub fn #firer(&mut self) { self.#setter(true) }
+            }
+        });
+        quote! {
+            #docs
+            #[inline]
+            pub fn #getter(&self) -> bool { self.__machine().flag(#id) }
+
+            #[doc = #sets]
+            #[inline]
+            pub fn #setter(&mut self, value: bool) { self.__writer().set_flag(#id, value) }
+
+            #firer
+        }
     }
 }

@@ -1,0 +1,44 @@
+//! Scripted runs of a logic machine and an animated one, each reduced to a hash of its trace.
+//!
+//! `firmware/check` requires the same hashes on the desktop and on a Cortex-M0.
+
+#![no_std]
+
+mod animated;
+mod logic;
+
+use core::fmt;
+
+/// What both platforms print.
+pub fn report() -> impl fmt::Display {
+    fmt::from_fn(|f| write!(f, "logic {:016x}\nanimated {:016x}", logic::run(), animated::run()))
+}
+
+/// A hash of everything that happens (FNV-1a), and the dice that script it.
+struct Trace {
+    hash: u64,
+    dice: u32,
+}
+
+impl Trace {
+    const fn new() -> Self {
+        Self { hash: 0xCBF2_9CE4_8422_2325, dice: 1 }
+    }
+
+    fn note(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+        }
+    }
+
+    /// A number below `sides`.
+    fn roll(&mut self, sides: u32) -> u32 {
+        self.dice = self.dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (self.dice >> 16) % sides
+    }
+
+    /// An uneven frame of about 1/60 s.
+    fn frame(&mut self) -> core::time::Duration {
+        core::time::Duration::from_nanos(u64::from(12_000_000 + 151 * self.roll(60_000)))
+    }
+}
