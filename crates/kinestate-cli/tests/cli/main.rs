@@ -1,0 +1,11 @@
+//! The `kinestate` command as people and scripts run it.
+
+mod check;
+mod new;
+mod plot;
+mod scenes;
+mod schema;
+mod support;
+mod terminal;
+mod test;
+mod trace;

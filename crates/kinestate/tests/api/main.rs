@@ -1,0 +1,13 @@
+//! The library as a game sees it: the public API, and nothing else.
+
+mod allocation;
+mod calls;
+mod errors;
+mod hooks;
+mod invariants;
+mod limits;
+mod random;
+mod reading;
+mod sources;
+mod support;
+mod timelines;
