@@ -6,7 +6,7 @@
 use std::hint::black_box;
 
 use kinestate_core::tables::*;
-use kinestate_core::{Block, Counts, Engine, Handle, Hooks, Layout};
+use kinestate_core::{Block, Call, Counts, Handle, Hooks, Layout};
 
 const IDLE: u16 = 0;
 const WALK: u16 = 1;
@@ -26,6 +26,7 @@ const fn state(id: u16, rows: Span<RowId>) -> State {
         regions: Span::EMPTY,
         lineage: Span::new(id as u32, id as u32 + 1),
         rows: Rows { interrupts: Span::EMPTY, plain: rows },
+        hears: EventSet(u64::MAX),
         on_enter: Span::EMPTY,
         on_exit: Span::EMPTY,
     }
@@ -130,7 +131,7 @@ impl Hooks<Actor, Store> for Game {
 
 #[inline(never)]
 fn send_through_the_core(store: &mut Store, event: u32, game: &mut Game) {
-    Engine::new(Actor, store, game).send(EventId(event));
+    Call::new(Actor, store, game).send(EventId(event));
 }
 
 #[inline(never)]
@@ -149,7 +150,7 @@ fn send_through_a_match(state: &mut u16, event: u32, game: &mut Game) {
 
 fn play(through_the_core: bool, events: usize) -> Game {
     let (mut game, mut store, mut state) = (Game::default(), Block([0; TABLES.layout.size]), IDLE);
-    Engine::new(Actor, &mut store, &mut game).start();
+    Call::new(Actor, &mut store, &mut game).start();
     let mut random = 1_u32;
     for _ in 0..events {
         random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);

@@ -45,6 +45,15 @@ impl<T, S: ?Sized> Hooks<T, S> for () {}
 pub struct Handle<'a, T, S: ?Sized> {
     pub(crate) machine: Machine<T, &'a mut S>,
     pub(crate) chain: &'a mut Chain,
+    pub(crate) moment: Moment,
+}
+
+/// What is under way when a hook is called.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Moment {
+    pub(crate) round: Option<Round>,
+    pub(crate) source: Option<StateId>,
+    pub(crate) target: Option<StateId>,
 }
 
 impl<'a, T: Source, S: Store + ?Sized> Handle<'a, T, S> {
@@ -57,31 +66,35 @@ impl<'a, T: Source, S: Store + ?Sized> Handle<'a, T, S> {
     /// The same handle, through another [`Source`] of the same tables.
     #[inline(always)]
     pub fn through<U: Source>(self, source: U) -> Handle<'a, U, S> {
-        Handle { machine: Machine::new(source, self.machine.store), chain: self.chain }
+        Handle {
+            machine: Machine::new(source, self.machine.store),
+            chain: self.chain,
+            moment: self.moment,
+        }
     }
 
     /// The round under way. The `update` hooks are none.
     #[inline(always)]
     pub fn round(&self) -> Option<Round> {
-        self.chain.round
+        self.moment.round
     }
 
     /// The outermost state that the transition under way leaves.
     #[inline(always)]
     pub fn source(&self) -> Option<StateId> {
-        self.chain.source
+        self.moment.source
     }
 
     /// The state that the transition under way aims at or resumes.
     #[inline(always)]
     pub fn target(&self) -> Option<StateId> {
-        self.chain.target
+        self.moment.target
     }
 
     /// Writes a bool or trigger. A trigger fired during a round is true from the end of it.
     #[inline(always)]
     pub fn set_flag(&mut self, input: InputId, value: bool) {
-        if self.chain.round.is_some() {
+        if self.moment.round.is_some() {
             self.machine.set_flag_in_round(input, value);
         } else {
             self.machine.set_flag(input, value);

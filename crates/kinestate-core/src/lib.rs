@@ -5,7 +5,7 @@
 //! - [`Tables`](tables::Tables) are a compiled chart: flat, read-only, shared by all instances.
 //! - A [`Store`] is one instance: plain bytes, placed by a [`Layout`].
 //! - A [`Machine`] puts the two together, to read states, inputs and properties.
-//! - An [`Engine`] makes the calls that change states, and tells the game through [`Hooks`].
+//! - A [`Call`] changes states, and tells the game through [`Hooks`].
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -23,7 +23,7 @@ pub mod time;
 mod unroll;
 
 pub use animation::easing::Easing;
-pub use engine::Engine;
+pub use engine::call::Call;
 pub use engine::chain::{MAX_ROUNDS, MAX_WAITING};
 pub use hooks::{Handle, Hooks};
 pub use layout::{Counts, Layout};

@@ -58,6 +58,11 @@ const fn unrolled_len<T: Source, I: Unrolled>() -> usize {
     lens[I::TABLE]
 }
 
+/// Whether the chart is a constant that is small enough to unroll.
+pub(crate) const fn is_unrolled<T: Source>() -> bool {
+    unrolled_len::<T, StateId>() > 0
+}
+
 /// The function in which an id is a constant. It is where the engine's recursion is cut, so it must
 /// not be inlined by force.
 #[inline]
@@ -73,7 +78,7 @@ pub(crate) fn pin<T: Source, R: Default>(
     state: StateId,
     mut body: impl FnMut(StateId) -> R,
 ) -> R {
-    if const { unrolled_len::<T, StateId>() == 0 } {
+    if const { !is_unrolled::<T>() } {
         return body(state);
     }
     each_index!(INDEX => {
@@ -94,7 +99,7 @@ pub(crate) fn find<T: Source, I: Unrolled, R>(
     span: Span<I>,
     mut body: impl FnMut(I) -> Option<R>,
 ) -> Option<R> {
-    if const { unrolled_len::<T, StateId>() == 0 } {
+    if const { !is_unrolled::<T>() } {
         for id in span.ids() {
             if let Some(found) = body(id) {
                 return Some(found);
@@ -120,7 +125,24 @@ pub(crate) fn descend<T: Source, R>(_: T, body: impl FnOnce() -> R) -> R {
     fn call<R>(body: impl FnOnce() -> R) -> R {
         body()
     }
-    if const { unrolled_len::<T, StateId>() == 0 } { call(body) } else { body() }
+    if const { !is_unrolled::<T>() } { call(body) } else { body() }
+}
+
+/// Calls `body` with each id of `span`, last first.
+#[inline(always)]
+pub(crate) fn each_backwards<T: Source, I: Unrolled>(_: T, span: Span<I>, mut body: impl FnMut(I)) {
+    if const { !is_unrolled::<T>() } {
+        for id in span.ids().rev() {
+            body(id);
+        }
+        return;
+    }
+    each_index!(STEP => {
+        const INDEX: usize = LONGEST - 1 - STEP;
+        if const { INDEX < unrolled_len::<T, I>() } && span.contains(I::new(INDEX)) {
+            pinned::<INDEX, _, _>(&mut body);
+        }
+    });
 }
 
 /// Calls `body` with each id of `span`.

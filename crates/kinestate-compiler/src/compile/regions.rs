@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use kinestate_core::tables::{Features, Id, Region, RegionId, Rows, Span, State, StateId, Target};
+use kinestate_core::tables::{
+    EventSet, Features, Id, Region, RegionId, Rows, Span, State, StateId, Target,
+};
 
 use super::outline::Scope;
 use super::{Compiler, append};
@@ -18,6 +20,7 @@ impl Compiler<'_> {
             self.lower_contents(region);
         }
         self.reserve_stacks();
+        self.list_events_heard();
     }
 
     fn add_region(&mut self, id: RegionId) {
@@ -63,12 +66,23 @@ impl Compiler<'_> {
             region,
             last_inside,
             regions,
+            hears: EventSet::NONE,
             lineage: append(&mut self.tables.lineages, lineage.into_iter().rev()),
             on_enter: self.commands(&written.on_enter, scope),
             on_exit: self.commands(&written.on_exit, scope),
             rows: self.rows(&written.transitions, scope),
         };
         self.tables.states.push(state);
+    }
+
+    fn list_events_heard(&mut self) {
+        for (row, origin) in self.tables.rows.iter().zip(&self.origins.rows) {
+            let innermost = origin.state.or(self.outline.region(origin.region).owner);
+            for state in innermost.into_iter().flat_map(|state| self.outline.outwards(state)) {
+                let hears = &mut self.tables.states[state.index()].hears;
+                *hears = hears.with(row.event);
+            }
+        }
     }
 
     /// Gives each region room for as many states as can be suspended in it at once.

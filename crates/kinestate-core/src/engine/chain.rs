@@ -1,6 +1,5 @@
 //! What waits while a round runs. It lives on the call's stack.
 
-use crate::tables::StateId;
 use crate::{Queued, Round};
 
 /// The most rounds in a chain, its first included.
@@ -13,15 +12,12 @@ pub(crate) struct Chain {
     waiting: Option<[Round; MAX_WAITING]>,
     len: usize,
     pub(crate) overflowed: bool,
-    pub(crate) round: Option<Round>,
-    pub(crate) source: Option<StateId>,
-    pub(crate) target: Option<StateId>,
 }
 
 impl Chain {
     #[inline(always)]
     pub(crate) const fn new() -> Self {
-        Self { waiting: None, len: 0, overflowed: false, round: None, source: None, target: None }
+        Self { waiting: None, len: 0, overflowed: false }
     }
 
     #[inline(always)]

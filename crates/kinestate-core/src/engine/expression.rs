@@ -12,11 +12,16 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     #[inline(always)]
     pub(super) fn run_commands(&mut self, commands: Span<CommandId>) {
         if !commands.is_empty() {
-            unroll::each(
-                self.source(),
-                commands,
+            self.aside(
                 #[inline(always)]
-                |command| self.run_command(command),
+                |engine| {
+                    unroll::each(
+                        engine.source(),
+                        commands,
+                        #[inline(always)]
+                        |command| engine.run_command(command),
+                    );
+                },
             );
         }
     }
@@ -76,10 +81,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         let bits = match operand {
             Operand::Constant(bits) => return bits,
             Operand::Group(steps) => {
-                return unroll::descend(
-                    self.source(),
+                return self.aside(
                     #[inline(always)]
-                    || self.evaluate(steps),
+                    |engine| engine.evaluate(steps),
                 );
             }
             Operand::Flag(input) => self.machine.flag(input).into(),

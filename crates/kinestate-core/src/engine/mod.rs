@@ -1,5 +1,6 @@
-//! The calls that make rounds, and the chains that follow them.
+//! Rounds, and the chains that follow them.
 
+pub(crate) mod call;
 pub(crate) mod chain;
 mod expression;
 mod pass;
@@ -9,6 +10,7 @@ mod walk;
 
 use chain::{Chain, MAX_ROUNDS};
 
+use crate::hooks::Moment;
 use crate::tables::{EventId, Features, History, Source, StateId, Tables};
 use crate::time::Micros;
 use crate::{Handle, Hooks, Machine, Note, Outcome, Report, Round, Store, unroll};
@@ -19,11 +21,13 @@ const GENERAL: u8 = 0;
 const SEND: u8 = 1;
 const UPDATE: u8 = 2;
 
-/// One call on one instance.
-pub struct Engine<'a, T, S: ?Sized, H: ?Sized, const PATH: u8 = GENERAL> {
+/// The work of one call on one instance.
+struct Engine<'a, T, S: ?Sized, H: ?Sized, const PATH: u8> {
     machine: Machine<T, &'a mut S>,
     hooks: &'a mut H,
-    chain: Chain,
+    /// It lies outside, so that all the rest can stay in registers.
+    chain: &'a mut Chain,
+    moment: Moment,
     /// The delta of the update under way.
     dt: Micros,
     /// The least time from which that update saturated a state's time.
@@ -38,72 +42,16 @@ pub struct Engine<'a, T, S: ?Sized, H: ?Sized, const PATH: u8 = GENERAL> {
     moved_inside: Option<StateId>,
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Engine<'a, T, S, H> {
-    /// Readies a call on `store`, which must have been made for this chart.
-    #[inline(always)]
-    pub fn new(source: T, store: &'a mut S, hooks: &'a mut H) -> Self {
-        Self::with(Machine::new(source, store), hooks)
-    }
-
-    /// Enters the initial states.
-    #[inline(always)]
-    pub fn start(&mut self) -> Report {
-        if self.machine.is_running() {
-            return Report::of(Outcome::Refused);
-        }
-        self.machine.set_running(true);
-        self.machine.thaw_properties();
-        self.call(Round::Start)
-    }
-
-    /// Makes one pass for `event`.
-    #[inline(always)]
-    pub fn send(&mut self, event: EventId) -> Report {
-        self.along::<SEND>().call(Round::Event(event))
-    }
-
-    /// Lets `dt` go by, and makes one pass.
-    #[inline(always)]
-    pub fn update(&mut self, dt: Micros) -> Report {
-        self.along::<UPDATE>().run_update(dt)
-    }
-
-    /// Goes to `state`, whatever the table says.
-    #[inline(always)]
-    pub fn request(&mut self, state: StateId) -> Report {
-        self.call(Round::Request(state))
-    }
-
-    /// Exits and re-enters `state`, if it is active.
-    #[inline(always)]
-    pub fn restart(&mut self, state: StateId) -> Report {
-        self.call(Round::Restart(state))
-    }
-
-    /// Exits everything, discards what the hooks ask for, and resets.
-    pub fn stop(&mut self) -> Report {
-        if !self.machine.is_running() {
-            self.machine.reset();
-            return Report::of(Outcome::Unchanged);
-        }
-        self.machine.freeze_properties();
-        for region in self.tables().roots.ids().rev() {
-            self.exit(region, true);
-        }
-        self.machine.clear();
-        Report::of(Outcome::Taken)
-    }
-}
-
 impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
 {
     #[inline(always)]
-    fn with(machine: Machine<T, &'a mut S>, hooks: &'a mut H) -> Self {
+    fn new(source: T, store: &'a mut S, hooks: &'a mut H, chain: &'a mut Chain) -> Self {
         Self {
-            machine,
+            machine: Machine::new(source, store),
             hooks,
-            chain: Chain::new(),
+            chain,
+            moment: Moment::default(),
             dt: 0,
             saturated_from: Micros::MAX,
             before_pass: false,
@@ -111,12 +59,6 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
             asked: false,
             moved_inside: None,
         }
-    }
-
-    /// A new call on the same instance, through another copy of the code.
-    #[inline(always)]
-    fn along<const OTHER: u8>(&mut self) -> Engine<'_, T, S, H, OTHER> {
-        Engine::with(Machine::new(self.machine.source, self.machine.store), self.hooks)
     }
 
     /// Runs `first` and the chain that follows it.
@@ -134,13 +76,16 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     /// Runs what waits, in a chain that has had `rounds` already. Answers whether it overflowed.
-    ///
-    /// The rest runs on an engine of its own, so that this one can stay in registers.
     #[inline(always)]
     fn drain(&mut self, rounds: usize, before_pass: bool) -> bool {
-        let chain = core::mem::replace(&mut self.chain, Chain::new());
         self.marked |= before_pass;
-        Engine { chain, before_pass, ..self.along::<GENERAL>() }.run_waiting(rounds)
+        let general = Engine::<_, _, _, GENERAL>::new(
+            self.machine.source,
+            self.machine.store,
+            self.hooks,
+            self.chain,
+        );
+        Engine { before_pass, ..general }.run_waiting(rounds)
     }
 
     #[inline(never)]
@@ -181,7 +126,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     #[inline(always)]
     fn run(&mut self, round: Round) -> Outcome {
-        self.chain.round = Some(round);
+        self.moment.round = Some(round);
         self.asked = false;
         self.moved_inside = None;
         self.hooks.observe(Note::Round(round));
@@ -201,7 +146,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         if self.uses(Features::TRIGGERS) {
             self.machine.settle_triggers(round == Round::Update, |note| self.hooks.observe(note));
         }
-        self.chain.round = None;
+        self.moment.round = None;
         let outcome = match round {
             _ if taken => Outcome::Taken,
             Round::Update => Outcome::Unchanged,
@@ -232,11 +177,25 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         self.machine.first_active(self.tables().state(state).regions).is_none()
     }
 
+    /// Does work that moves no state, out of line and on a copy, so that this engine's address is
+    /// never taken.
+    #[inline(always)]
+    fn aside<'s, R>(&'s mut self, work: impl FnOnce(&mut Engine<'s, T, S, H, PATH>) -> R) -> R {
+        let (source, moment) = (self.source(), self.moment);
+        let mut copy =
+            Engine { moment, ..Engine::new(source, self.machine.store, self.hooks, self.chain) };
+        unroll::descend(
+            source,
+            #[inline(always)]
+            || work(&mut copy),
+        )
+    }
+
     /// The hooks, and a handle to give them.
     #[inline(always)]
     fn host(&mut self) -> (&mut H, Handle<'_, T, S>) {
         let machine = Machine::new(self.machine.source, &mut *self.machine.store);
-        (self.hooks, Handle { machine, chain: &mut self.chain })
+        (self.hooks, Handle { machine, chain: self.chain, moment: self.moment })
     }
 
     #[inline(always)]

@@ -107,6 +107,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     #[inline(always)]
     fn visit_state(&mut self, id: StateId, event: EventId) -> Visit {
         let state = self.tables().state(id);
+        if const { !unroll::is_unrolled::<T>() } && !state.hears.may_hold(event) {
+            return Visit::Nothing;
+        }
         let asking = Asking { event, region: state.region, state: id, wildcard: false };
         let mut visit = Visit::Nothing;
         if self.uses(Features::INTERRUPTS) {
@@ -126,13 +129,16 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     /// Asks `rows` in order, until one ends the search.
     #[inline(always)]
     fn ask_all(&mut self, rows: Span<RowId>, asking: Asking) -> Visit {
-        let table = &self.tables().rows;
         let visit = unroll::find(
             self.source(),
             rows,
             #[inline(always)]
             |row| {
-                if table[row.index()].event == asking.event { self.ask(row, asking) } else { None }
+                if self.tables().rows[row.index()].event == asking.event {
+                    self.ask(row, asking)
+                } else {
+                    None
+                }
             },
         );
         visit.unwrap_or(Visit::Nothing)

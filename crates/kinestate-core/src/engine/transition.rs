@@ -6,10 +6,11 @@ use crate::machine::regions::FRESH;
 use crate::tables::{
     FadeId, Features, History, Id, Lists, RegionId, Route, RowId, Source, Span, StateId, Tables,
 };
-use crate::{Hooks, Note, Round, Store, unroll};
+use crate::{Hooks, Note, Round, Store};
 
 /// What a transition does to its region.
 #[derive(Clone, Copy)]
+#[repr(u8)] // With a tag of its own, the optimiser can follow which it is.
 pub(super) enum Move {
     To(Route),
     Finish(RegionId),
@@ -59,7 +60,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
             time: self.machine.time(region),
             target,
         });
-        (self.chain.source, self.chain.target) = (left, target);
+        (self.moment.source, self.moment.target) = (left, target);
         if self.uses(Features::PROPERTIES) {
             self.hand_over_properties(way, row.and_then(|row| row.fade));
         }
@@ -78,10 +79,11 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         self.run_commands(row.map_or(Span::EMPTY, |row| row.actions));
         match way {
             Move::To(route) => self.enter(route.top, route.target, route.history),
-            Move::Finish(_) => self.finish(region),
-            Move::Pop(_) => self.resume(region),
+            Move::Finish(_) if self.uses(Features::FINISHING) => self.finish(region),
+            Move::Pop(_) if self.uses(Features::STACK) => self.resume(region),
+            _ => {}
         }
-        (self.chain.source, self.chain.target) = (None, None);
+        (self.moment.source, self.moment.target) = (None, None);
     }
 
     /// Exits the active state of `region`, and with `unwind` the suspended ones too.
@@ -121,30 +123,21 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     #[inline(always)]
     pub(super) fn enter(&mut self, top: StateId, target: StateId, history: History) {
-        let region = self.tables().state(top).region;
-        unroll::pin(
-            self.source(),
-            region,
+        self.walk_in(
             top,
+            target,
+            history,
             #[inline(always)]
-            |top| {
-                self.walk_in(
-                    top,
-                    target,
-                    history,
-                    #[inline(always)]
-                    |engine: &mut Self, id| {
-                        let state = engine.tables().state(id);
-                        engine.machine.occupy(state.region, id);
-                        engine.mark_if_fresh(state.region);
-                        let (hooks, handle) = engine.host();
-                        hooks.enter(id, handle);
-                        engine.run_commands(state.on_enter);
-                        if engine.uses(Features::TIMELINES) {
-                            engine.report_opening_cues(id);
-                        }
-                    },
-                );
+            |engine: &mut Self, id| {
+                let state = engine.tables().state(id);
+                engine.machine.occupy(state.region, id);
+                engine.mark_if_fresh(state.region);
+                let (hooks, handle) = engine.host();
+                hooks.enter(id, handle);
+                engine.run_commands(state.on_enter);
+                if engine.uses(Features::TIMELINES) {
+                    engine.report_opening_cues(id);
+                }
             },
         );
     }

@@ -11,7 +11,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     Engine<'a, T, S, H, PATH>
 {
     #[inline(always)]
-    pub(super) fn run_update(&mut self, dt: Micros) -> Report {
+    pub(super) fn update(&mut self, dt: Micros) -> Report {
         if !self.machine.is_running() {
             return Report::of(Outcome::Refused);
         }
@@ -31,8 +31,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         report
     }
 
-    /// The first part of an update alone: times, fades and timelines move, and no row is asked.
-    pub fn coast(&mut self, dt: Micros) {
+    pub(super) fn coast(&mut self, dt: Micros) {
         if !self.machine.is_running() {
             return;
         }

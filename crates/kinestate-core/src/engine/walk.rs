@@ -34,12 +34,37 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         history: History,
         visit: impl Visitor<Self>,
     ) {
+        if !self.uses(Features::NESTING) || (state == target && history == History::None) {
+            return self.walk_initial(state, visit);
+        }
         visit(self, state);
-        if self.uses(Features::NESTING) && !self.tables().state(state).regions.is_empty() {
+        unroll::descend(
+            self.source(),
+            #[inline(always)]
+            || self.walk_in_regions(state, target, history, visit),
+        );
+    }
+
+    /// `state`, and initial states all the way down.
+    #[inline(always)]
+    fn walk_initial(&mut self, state: StateId, visit: impl Visitor<Self>) {
+        let source = self.source();
+        visit(self, state);
+        let inner = self.tables().state(state).regions;
+        if self.uses(Features::NESTING) && !inner.is_empty() {
             unroll::descend(
-                self.source(),
+                source,
                 #[inline(always)]
-                || self.walk_in_regions(state, target, history, visit),
+                || {
+                    unroll::each(
+                        source,
+                        inner,
+                        #[inline(always)]
+                        |region| {
+                            self.walk_initial(self.tables().region(region).initial, visit);
+                        },
+                    );
+                },
             );
         }
     }
@@ -60,12 +85,14 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
             #[inline(always)]
             |region| {
                 let remembered = if recalls { self.machine.history(region) } else { None };
-                let initial = tables.region(region).initial;
-                let (child, target, history) = match (tables.holder(region, target), remembered) {
-                    (Some(holder), _) => (holder, target, history),
-                    (_, Some(child)) if history == History::Deep => (child, child, history),
-                    (_, child) => (child.unwrap_or(initial), state, History::None),
-                };
+                let initial = self.tables().region(region).initial;
+                let (child, target, history) =
+                    match (self.tables().holder(region, target), remembered) {
+                        (Some(holder), _) => (holder, target, history),
+                        (_, Some(child)) if history == History::Deep => (child, child, history),
+                        (_, Some(child)) => (child, child, History::None),
+                        (_, None) => (initial, initial, History::None),
+                    };
                 unroll::pin(
                     source,
                     region,
@@ -91,7 +118,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     /// The active states of `regions` and all inside them, in entry order.
     #[inline(always)]
     pub(super) fn walk_active(&mut self, regions: Span<RegionId>, visit: impl Visitor<Self>) {
-        let (source, tables) = (self.source(), self.tables());
+        let source = self.source();
         unroll::each(
             source,
             regions,
@@ -105,7 +132,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                     #[inline(always)]
                     |state| {
                         visit(self, state);
-                        let inner = tables.state(state).regions;
+                        let inner = self.tables().state(state).regions;
                         if self.uses(Features::NESTING) && !inner.is_empty() {
                             unroll::descend(
                                 source,
@@ -125,7 +152,10 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         if let Some(state) = self.machine.active(region) {
             self.walk_out_of(region, state, reach, visit);
         }
-        if reach == Reach::Stack && self.machine.stack_height(region) > 0 {
+        if self.uses(Features::STACK)
+            && reach == Reach::Stack
+            && self.machine.stack_height(region) > 0
+        {
             self.walk_out_of_stack(region, visit);
         }
     }
@@ -173,14 +203,11 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         reach: Reach,
         visit: impl Visitor<Self>,
     ) {
-        unroll::each(
+        unroll::each_backwards(
             self.source(),
             regions,
             #[inline(always)]
-            |region| {
-                let mirrored = RegionId((regions.start + regions.end - 1) as u16 - region.0);
-                self.walk_out(mirrored, reach, visit);
-            },
+            |region| self.walk_out(region, reach, visit),
         );
     }
 }

@@ -34,10 +34,33 @@ pub struct State {
     pub lineage: Span<ListId>,
     /// Its own rows.
     pub rows: Rows,
+    /// The events that a row of it, or of anything inside it, is on.
+    pub hears: EventSet,
     /// `onEnter`.
     pub on_enter: Span<CommandId>,
     /// `onExit`.
     pub on_exit: Span<CommandId>,
+}
+
+/// A set of events that may hold more than was put in: ids that are 64 apart share a bit.
+#[derive(Clone, Copy, Debug)]
+pub struct EventSet(pub u64);
+
+impl EventSet {
+    /// No events.
+    pub const NONE: Self = Self(0);
+
+    /// It with `event` too.
+    #[must_use]
+    pub const fn with(self, event: EventId) -> Self {
+        Self(self.0 | 1 << (event.0 % u64::BITS))
+    }
+
+    /// False only if `event` is not in it.
+    #[inline(always)]
+    pub const fn may_hold(self, event: EventId) -> bool {
+        self.0 >> (event.0 % u64::BITS) & 1 != 0
+    }
 }
 
 /// The rows of a state or an `__any__`, each kind in file order.
@@ -78,6 +101,7 @@ pub struct Row {
 
 /// Where a row goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Target {
     /// Nowhere: it only runs its actions.
     None,
@@ -157,6 +181,7 @@ pub struct Step {
 
 /// What a [`Step`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Operator {
     /// Takes the operand: the first step.
     Load,

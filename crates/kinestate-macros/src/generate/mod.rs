@@ -78,6 +78,7 @@ impl Generator<'_> {
                     use ::kinestate::__private::{Counts, Easing, Layout, Pointer};
                     &#constant
                 };
+                const UNROLL: bool = !::core::cfg!(debug_assertions);
             }
         }
     }

@@ -62,14 +62,14 @@ macro_rules! constants {
 }
 
 constants!(literals: bool, u8, u32, u64, Box<str>);
-constants!(newtypes: StateId, RegionId, FadeId, InputId, EventId, GuardId, ActionId, PropertyId, TextId, TimelineId, Features);
+constants!(newtypes: StateId, RegionId, FadeId, InputId, EventId, GuardId, ActionId, PropertyId, TextId, TimelineId, Features, EventSet);
 constants!(plain enums: History, Reenter, Arithmetic, Interpolation, Easing, Pointer);
 
 constants! {
     structs:
     Counts { regions, slots, numbers, flags, buffers, properties }
     Region { owner, depth, initial, last_inside, wildcards, slots }
-    State { region, last_inside, regions, lineage, rows, on_enter, on_exit }
+    State { region, last_inside, regions, lineage, rows, hears, on_enter, on_exit }
     Rows { interrupts, plain }
     Row { event, tests, triggers, actions, target, fade }
     Route { top, target, history, push }

@@ -41,13 +41,10 @@ impl Parse for Parsed {
 pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let Parsed { table: Table { declaration, sent }, file } = syn::parse2(input)?;
     let at_its_token = |finding: &Diagnostic| {
-        let advice = finding
-            .advice()
-            .map(|advice| format!("; {}", advice.replace("`/", "`::")))
-            .unwrap_or_default();
+        let advice = finding.advice().map(|advice| format!("; {}", advice)).unwrap_or_default();
         syn::Error::new(
             file.span_at(finding.place().start).unwrap_or(declaration.name.span()),
-            format!("{}{advice}", finding.message()),
+            with_rust_paths(&format!("{}{advice}", finding.message())),
         )
     };
     let no_files = &mut |_: &Path| Err(ErrorKind::NotFound.into());
@@ -63,4 +60,13 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         sent.iter().filter_map(|name| Some(with_data(name)?.cannot_be_sent(name.span())));
     all_of(compiled.as_ref().err().into_iter().flatten().map(at_its_token).chain(unsendable))?;
     Ok(compiled.map(|compiled| generate::machine(&declaration, &compiled)).unwrap_or_default())
+}
+
+/// `message` with `::` in the paths of states. A `/` that divides has spaces around it.
+fn with_rust_paths(message: &str) -> String {
+    let mut parts = message.split('/');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |all, part| {
+        all + if part.starts_with(char::is_alphabetic) { "::" } else { "/" } + part
+    })
 }

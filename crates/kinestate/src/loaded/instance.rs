@@ -3,16 +3,16 @@
 use std::fmt;
 use std::time::Duration;
 
-use kinestate_core::tables::{self, Id};
-use kinestate_core::{Engine, Machine, Pointer, Report, time};
+use kinestate_core::tables::Id;
+use kinestate_core::{Call, Machine, Pointer, Report, time};
 
-use super::Tables;
 use super::chart::Chart;
 use super::held::{Held, Text};
 use super::host::{Adapter, Host};
 use super::id::{EventId, Key, PropertyId, StateId, Table};
 use super::named::Property;
 use super::reading::states_and_inputs;
+use super::{Tables, call};
 use crate::error::Error;
 use crate::{Value, held};
 
@@ -33,7 +33,7 @@ pub struct Instance {
 macro_rules! call {
     ($instance:ident, $host:ident, $call:ident($($argument:expr)?)) => {{
         let mut hooks = Adapter { chart: &$instance.chart, host: $host };
-        Engine::new($instance.chart.tables(), &mut *$instance.store, &mut hooks).$call($($argument)?)
+        Call::new($instance.chart.tables(), &mut *$instance.store, &mut hooks).$call($($argument)?)
     }};
 }
 
@@ -54,7 +54,7 @@ impl Instance {
     ///
     /// `dt` rounds up to a microsecond. However large it is, a region takes one transition at most.
     pub fn update(&mut self, dt: Duration, host: &mut (impl Host + ?Sized)) -> Report {
-        call!(self, host, update(time::delta(dt)))
+        call::update(&self.chart, &mut self.store, time::delta(dt), host)
     }
 
     /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
@@ -65,11 +65,7 @@ impl Instance {
         host: &mut (impl Host + ?Sized),
     ) -> Result<Report, Error> {
         let event = self.chart.resolve(event)?;
-        Ok(self.send_resolved(event, host))
-    }
-
-    fn send_resolved(&mut self, event: tables::EventId, host: &mut (impl Host + ?Sized)) -> Report {
-        call!(self, host, send(event))
+        Ok(call::send(&self.chart, &mut self.store, event, host))
     }
 
     /// Goes to `state` whatever the table says, unless it is active already.
@@ -174,7 +170,7 @@ impl Instance {
     /// Lets `dt` go by with no pass. For Kinestate's own tools, which look between two frames.
     #[doc(hidden)]
     pub fn coast(&mut self, dt: Duration) {
-        Engine::new(self.chart.tables(), &mut *self.store, &mut ()).coast(time::delta(dt));
+        Call::new(self.chart.tables(), &mut *self.store, &mut ()).coast(time::delta(dt));
     }
 
     /// For Kinestate's own tools.

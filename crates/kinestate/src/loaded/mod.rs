@@ -1,5 +1,6 @@
 //! Charts that are compiled at run time, and their instances.
 
+mod call;
 pub(crate) mod chart;
 pub(crate) mod context;
 pub(crate) mod held;

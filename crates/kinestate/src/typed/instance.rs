@@ -39,39 +39,39 @@ macro_rules! __typed_instance {
             /// Enters the initial states. It is refused while running.
             #[inline]
             pub fn start(&mut self, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__engine(&mut Self::__adapter(host, None)).start()
+                self.__call(&mut Self::__adapter(host, None)).start()
             }
 
             /// Lets `dt` go by, reports cues, calls the `update` hooks, and makes one pass.
             #[inline]
             pub fn update(&mut self, dt: ::core::time::Duration, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__engine(&mut Self::__adapter(host, None)).update($crate::__private::time::delta(dt))
+                self.__call(&mut Self::__adapter(host, None)).update($crate::__private::time::delta(dt))
             }
 
             /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
             #[inline]
             pub fn send(&mut self, event: $event, host: &mut (impl $host + ?Sized)) -> $crate::Report {
                 let id = event.id();
-                self.__engine(&mut Self::__adapter(host, Some(event))).send(id)
+                self.__call(&mut Self::__adapter(host, Some(event))).send(id)
             }
 
             /// Goes to `state` whatever the table says, unless it is active already.
             #[inline]
             pub fn request(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__engine(&mut Self::__adapter(host, None)).request(state.into().id())
+                self.__call(&mut Self::__adapter(host, None)).request(state.into().id())
             }
 
             /// Exits and re-enters `state` with its time back at zero, if it is active.
             #[inline]
             pub fn restart(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__engine(&mut Self::__adapter(host, None)).restart(state.into().id())
+                self.__call(&mut Self::__adapter(host, None)).restart(state.into().id())
             }
 
             /// Exits every state, with hooks, and then does as [`reset`](Self::reset). What the hooks
             /// ask for is discarded.
             #[inline]
             pub fn stop(&mut self, host: &mut (impl $host + ?Sized)) {
-                self.__engine(&mut Self::__adapter(host, None)).stop();
+                self.__call(&mut Self::__adapter(host, None)).stop();
             }
 
             /// Tears down with no hooks: states, history, times and inputs are as new, and `start`
@@ -127,11 +127,11 @@ macro_rules! __typed_instance {
             }
 
             #[inline(always)]
-            fn __engine<'a, H>(&'a mut self, hooks: &'a mut H) -> $crate::__private::Engine<'a, $crate::__private::Constant<Self>, $crate::__private::Block<$size>, H>
+            fn __call<'a, H>(&'a mut self, hooks: &'a mut H) -> $crate::__private::Call<'a, $crate::__private::Constant<Self>, $crate::__private::Block<$size>, H>
             where
                 H: $crate::__private::Hooks<$crate::__private::Constant<Self>, $crate::__private::Block<$size>>,
             {
-                $crate::__private::Engine::new($crate::__private::Constant::IT, &mut self.store, hooks)
+                $crate::__private::Call::new($crate::__private::Constant::IT, &mut self.store, hooks)
             }
 
             #[inline(always)]

@@ -32,6 +32,9 @@ pub trait RegionState: Copy {
 pub trait Definition: 'static {
     /// The tables.
     const TABLES: &'static Tables<Static>;
+
+    /// Whether the engine is unrolled over them. That takes seconds to compile, so debug builds do without.
+    const UNROLL: bool;
 }
 
 /// Leads the engine to the tables of `D`, and takes no room.
@@ -54,7 +57,7 @@ impl<D> Copy for Constant<D> {}
 impl<D: Definition> Source for Constant<D> {
     type Lists = Static;
     const FEATURES: kinestate_core::tables::Features = D::TABLES.features;
-    const UNROLL: Option<&'static Tables<Static>> = Some(D::TABLES);
+    const UNROLL: Option<&'static Tables<Static>> = if D::UNROLL { Some(D::TABLES) } else { None };
 
     #[inline(always)]
     fn tables<'t>(self) -> &'t Tables<Static> {

@@ -1,0 +1,82 @@
+//! The calls that change states.
+
+use super::chain::Chain;
+use super::{Engine, GENERAL, SEND, UPDATE};
+use crate::tables::{EventId, Source, StateId};
+use crate::time::Micros;
+use crate::{Hooks, Machine, Outcome, Report, Round, Store};
+
+/// One call on one instance.
+pub struct Call<'a, T, S: ?Sized, H: ?Sized> {
+    source: T,
+    store: &'a mut S,
+    hooks: &'a mut H,
+}
+
+impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T, S, H> {
+    /// Readies a call on `store`, which must have been made for this chart.
+    #[inline(always)]
+    pub fn new(source: T, store: &'a mut S, hooks: &'a mut H) -> Self {
+        Self { source, store, hooks }
+    }
+
+    /// Enters the initial states.
+    #[inline(always)]
+    pub fn start(self) -> Report {
+        let mut machine = Machine::new(self.source, &mut *self.store);
+        if machine.is_running() {
+            return Report::of(Outcome::Refused);
+        }
+        machine.set_running(true);
+        machine.thaw_properties();
+        self.along::<GENERAL>(&mut Chain::new()).call(Round::Start)
+    }
+
+    /// Makes one pass for `event`.
+    #[inline(always)]
+    pub fn send(self, event: EventId) -> Report {
+        self.along::<SEND>(&mut Chain::new()).call(Round::Event(event))
+    }
+
+    /// Lets `dt` go by, and makes one pass.
+    #[inline(always)]
+    pub fn update(self, dt: Micros) -> Report {
+        self.along::<UPDATE>(&mut Chain::new()).update(dt)
+    }
+
+    /// The first part of an update alone: times, fades and timelines move, and no row is asked.
+    pub fn coast(self, dt: Micros) {
+        self.along::<UPDATE>(&mut Chain::new()).coast(dt);
+    }
+
+    /// Goes to `state`, whatever the table says.
+    #[inline(always)]
+    pub fn request(self, state: StateId) -> Report {
+        self.along::<GENERAL>(&mut Chain::new()).call(Round::Request(state))
+    }
+
+    /// Exits and re-enters `state`, if it is active.
+    #[inline(always)]
+    pub fn restart(self, state: StateId) -> Report {
+        self.along::<GENERAL>(&mut Chain::new()).call(Round::Restart(state))
+    }
+
+    /// Exits everything, discards what the hooks ask for, and resets.
+    pub fn stop(self) {
+        let chain = &mut Chain::new();
+        let mut engine = self.along::<GENERAL>(chain);
+        engine.machine.freeze_properties();
+        for region in engine.tables().roots.ids().rev() {
+            engine.exit(region, true);
+        }
+        engine.machine.clear();
+    }
+
+    #[inline(always)]
+    fn along<'c, const PATH: u8>(self, chain: &'c mut Chain) -> Engine<'c, T, S, H, PATH>
+    where
+        'a: 'c,
+    {
+        Engine::new(self.source, self.store, self.hooks, chain)
+    }
+}

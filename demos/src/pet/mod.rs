@@ -1,0 +1,3 @@
+pub(crate) fn play() -> minifb::Result<()> {
+    Ok(())
+}
