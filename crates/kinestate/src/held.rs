@@ -77,8 +77,9 @@ pub fn value<'a, L: Lists>(
     match value {
         tables::Value::Number(number) => Value::Number(number),
         tables::Value::Bool(flag) => Value::Bool(flag),
-        tables::Value::Text(id) => Value::Text(
-            charted.get(id.index()).map_or_else(|| own(id.index() - charted.len()), |text| text),
-        ),
+        tables::Value::Text(id) => Value::Text(match charted.get(id.index()) {
+            Some(text) => text,
+            None => own(id.index() - charted.len()),
+        }),
     }
 }
