@@ -1,3 +1,133 @@
+//! A battle on a grid. Clicks are events that carry their square, and guards ask the board about it.
+
+mod board;
+mod draw;
+mod hint;
+mod map;
+mod opponent;
+#[cfg(test)]
+mod tests;
+mod unit;
+mod world;
+
+use std::time::Duration;
+
+use map::Square;
+use world::World;
+
+use crate::stage::{self, Canvas, Game, Input, Key};
+
+kinestate::machine! {
+    Tactics {
+        inputs { turn: f32 }
+        events { Click(Square), Cancel, EndTurn }
+
+        Battle {
+            enter do deploy, set turn 0;
+            // Asked before the states inside, so that the last blow does not begin another turn.
+            interrupt when red_is_beaten() => Over::Won;
+            interrupt when blue_is_beaten() => Over::Lost;
+
+            PlayerTurn {
+                enter add turn 1;
+                exit do rest;
+
+                Idle {
+                    on Click if is_ready_unit() => Ordering do select;
+                    on EndTurn => ComputerTurn;
+                    when !blue_can_act() => ComputerTurn;
+                }
+                Ordering {
+                    on Cancel => Idle do put_back;
+
+                    ShowingMovement {
+                        on Click if is_destination() => SelectingTarget do move_there;
+                        on Click if is_enemy_in_reach() => SelectingTarget do approach;
+                    }
+                    SelectingTarget {
+                        on Click if is_enemy_in_range() => Idle do spend, do fight;
+                        on Click if is_the_unit_itself() => Idle do spend;
+                    }
+                }
+            }
+            ComputerTurn {
+                exit do rest;
+
+                Thinking {
+                    after 400ms when red_can_act() => Pointing do choose_unit;
+                    after 400ms => PlayerTurn;
+                }
+                Pointing { after 400ms => Advancing do choose_move; }
+                Advancing { after 450ms => Thinking do spend, do choose_fight; }
+            }
+        }
+        Over {
+            // The wait keeps a double click on the last enemy from skipping the result.
+            on Click after 1s => Battle;
+
+            Won {}
+            Lost {}
+        }
+    }
+}
+
+#[derive(Clone)]
+struct App {
+    tactics: Tactics,
+    world: World,
+    pointer: Option<(i32, i32)>,
+}
+
+impl App {
+    fn new() -> Self {
+        let (mut tactics, mut world) = (Tactics::new(), World::default());
+        tactics.start(&mut world);
+        Self { tactics, world, pointer: None }
+    }
+
+    /// The innermost active state.
+    fn state(&self) -> TacticsState {
+        self.tactics.active_states().last().expect("the machine never stops")
+    }
+
+    /// The square that is under the pointer.
+    fn hovered(&self) -> Option<Square> {
+        self.pointer.and_then(draw::square_at)
+    }
+
+    /// What a click would send. It is left to the table whether that means anything.
+    fn click_event(&self) -> Option<TacticsEvent> {
+        if self.pointer.is_some_and(draw::is_on_end_turn) {
+            return Some(TacticsEvent::EndTurn);
+        }
+        self.hovered().map(TacticsEvent::Click)
+    }
+}
+
+impl Game for App {
+    const TITLE: &'static str = "Kinestate: tactics";
+    const SIZE: (usize, usize) = (draw::WIDTH as usize, draw::HEIGHT as usize);
+    const SCALE: usize = 2;
+
+    fn update(&mut self, input: &Input, dt: Duration) {
+        self.pointer = input.pointer;
+        self.world.age_wounds(dt);
+        let events = [
+            self.click_event().filter(|_| input.clicked),
+            (input.right_clicked || input.was_pressed(Key::Escape)).then_some(TacticsEvent::Cancel),
+            input.was_pressed(Key::E).then_some(TacticsEvent::EndTurn),
+        ];
+        for event in events.into_iter().flatten() {
+            self.tactics.send(event, &mut self.world);
+        }
+        self.tactics.update(dt, &mut self.world);
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        draw::everything(self, canvas);
+    }
+}
+
 pub(crate) fn play() -> minifb::Result<()> {
-    Ok(())
+    stage::play(App::new())
 }
