@@ -155,4 +155,14 @@ impl DrawTarget for Canvas {
         }
         Ok(())
     }
+
+    // Most of a frame is rectangles, and the default fills them one pixel at a time.
+    fn fill_solid(&mut self, area: &Rectangle, colour: Colour) -> Result<(), Infallible> {
+        let area = area.intersection(&self.bounding_box());
+        for y in area.rows().filter(|_| !area.is_zero_sized()) {
+            let start = y as usize * self.width + area.top_left.x as usize;
+            self.pixels[start..start + area.size.width as usize].fill(colour.into_storage());
+        }
+        Ok(())
+    }
 }
