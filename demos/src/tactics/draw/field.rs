@@ -14,17 +14,22 @@ const HOP_SECONDS: f32 = 0.2;
 const WOUND_SECONDS: f32 = 0.9;
 
 pub(super) fn draw(app: &App, hint: Option<Hint>, canvas: &mut Canvas) {
-    Square::all().for_each(|square| terrain::draw_square(square, canvas));
+    for square @ Square(column, row) in Square::all() {
+        terrain::draw_ground(square.terrain(), corner(square), column * 7 + row * 13, canvas);
+    }
     let ranges = ranges::of(app);
     for (squares, colour) in [(ranges.blue, BLUE), (ranges.red, RED)] {
         for (x, y) in squares.into_iter().map(corner) {
-            canvas.tint((x + 1, y + 1), (TILE - 2, TILE - 2), colour, 0.6);
+            canvas.tint((x + 1, y + 1), (TILE - 2, TILE - 2), colour, 0.66);
             outline((x + 1, y + 1), TILE - 2, colour, canvas);
         }
     }
+    for square in Square::all() {
+        terrain::draw_scenery(square.terrain(), corner(square), canvas);
+    }
     armies(app, canvas);
     if let Some(Hint::Approach { to }) = hint {
-        brackets(to, TEXT, canvas);
+        brackets(to, GOLD, canvas);
     }
     if let Some(square) = app.hovered() {
         outline(corner(square), TILE, if hint.is_some() { TEXT } else { FAINT }, canvas);
@@ -43,7 +48,7 @@ fn armies(app: &App, canvas: &mut Canvas) {
         units::draw(unit, corner(square), canvas);
     }
     if let Some(square) = selected {
-        brackets(square, GOLD, canvas);
+        canvas.tint(corner(square), (TILE, TILE), GOLD, 0.75);
         units::draw(world.board.units[&square], hop(app), canvas);
     }
 }

@@ -28,7 +28,7 @@ const TEXT: Colour = rgb(0xF2_F4F8);
 const FAINT: Colour = rgb(0x8E_98B0);
 const GOLD: Colour = rgb(0xFF_DD6B);
 const BLUE: Colour = rgb(0x2F_74F0);
-const RED: Colour = rgb(0xE0_3C3C);
+const RED: Colour = rgb(0xE2_3450);
 
 pub(super) fn corner(Square(column, row): Square) -> At {
     (FIELD.0 + column * TILE, FIELD.1 + row * TILE)

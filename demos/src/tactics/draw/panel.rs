@@ -10,7 +10,7 @@ use crate::tactics::{App, TacticsState};
 
 pub(super) fn draw(app: &App, hint: Option<Hint>, canvas: &mut Canvas) {
     canvas.text((LEFT, 6), &format!("Turn {}", app.tactics.turn()), Font::Title, TEXT);
-    canvas.text((LEFT, 28), &format!("state: {}", app.state()), Font::Small, FAINT);
+    canvas.text((LEFT, 28), &format!("state: {:?}", app.state()), Font::Small, FAINT);
 
     canvas.rounded((LEFT, 44), (WIDTH, 36), 4, CARD);
     canvas.text((LEFT + 6, 49), "A CLICK WILL", Font::Small, FAINT);
@@ -68,7 +68,8 @@ fn legend_row(terrain: Terrain, top: i32, canvas: &mut Canvas) {
         (Some(cost), 0) => format!("costs {cost}"),
         (Some(cost), cover) => format!("costs {cost}, cover {cover}"),
     };
-    terrain::draw(terrain, (LEFT + 6, top), 4, canvas);
+    terrain::draw_ground(terrain, (LEFT + 6, top), 4, canvas);
+    terrain::draw_scenery(terrain, (LEFT + 6, top), canvas);
     canvas.text((LEFT + 45, top + 4), &format!("{terrain:?}"), Font::Bold, TEXT);
     canvas.text((LEFT + 45, top + 18), &line, Font::Small, FAINT);
 }

@@ -1,16 +1,11 @@
 //! One tile of ground.
 
-use super::{At, TILE, corner};
+use super::{At, TILE};
 use crate::stage::{Canvas, rgb};
-use crate::tactics::map::{Square, Terrain};
-
-pub(super) fn draw_square(square: Square, canvas: &mut Canvas) {
-    let Square(column, row) = square;
-    draw(square.terrain(), corner(square), column * 7 + row * 13, canvas);
-}
+use crate::tactics::map::Terrain;
 
 /// An odd and an even `variety` differ in shade, which shows the grid without lines.
-pub(super) fn draw(terrain: Terrain, (x, y): At, variety: i32, canvas: &mut Canvas) {
+pub(super) fn draw_ground(terrain: Terrain, (x, y): At, variety: i32, canvas: &mut Canvas) {
     let shades = match terrain {
         Terrain::Water | Terrain::Bridge => [0x5F_C0CE, 0x5A_BAC9],
         _ => [0xA9_CC7C, 0xA0_C473],
@@ -34,13 +29,21 @@ pub(super) fn draw(terrain: Terrain, (x, y): At, variety: i32, canvas: &mut Canv
                 canvas.rectangle((x + plank, y + 6), (3, 20), rgb(0xCF_A268));
             }
         }
+        Terrain::Forest | Terrain::Hill => {}
+    }
+}
+
+/// What stands on the ground. It goes over a range's colour, so that it can still be read there.
+pub(super) fn draw_scenery(terrain: Terrain, (x, y): At, canvas: &mut Canvas) {
+    match terrain {
+        Terrain::Grass | Terrain::Water | Terrain::Bridge => {}
         Terrain::Forest => {
             for (right, down) in [(9, 1), (23, 3), (15, 10)] {
                 tree((x + right, y + down), canvas);
             }
         }
         Terrain::Hill => {
-            hill((x + 21, y + 10), 10, 15, canvas);
+            hill((x + 21, y + 10), 8, 15, canvas);
             hill((x + 13, y + 4), 12, 24, canvas);
         }
     }

@@ -22,18 +22,18 @@ const KNIGHT: Sprite = [
     b"...SS..SS....",
 ];
 const ARCHER: Sprite = [
-    b".........w...",
-    b"....aaa..sw..",
-    b"..aaaaaa.s.w.",
-    b"...Aff#f.s..w",
-    b".s.Affff.s..w",
-    b".w.AAaa..s..w",
-    b".wAaaaaaaafff",
-    b".wAaaaa..s..w",
-    b"..Awwww..s..w",
-    b"..Aaaaaa.s.w.",
-    b"...w..w..sw..",
-    b"...ww.ww.w...",
+    b"........ww...",
+    b"....aaa...w..",
+    b"..aaaaaa...w.",
+    b"...Aff#f...w.",
+    b".s.Affff....w",
+    b".w.AAaa.....w",
+    b".wAaaaaaaaaff",
+    b".wAaaaa.....w",
+    b"..Awwww....w.",
+    b"..Aaaaaa...w.",
+    b"...w..w...w..",
+    b"...ww.w.ww...",
 ];
 
 fn paint(letter: u8, unit: Unit) -> Colour {
@@ -61,6 +61,11 @@ pub(super) fn draw_figure(unit: Unit, (x, y): At, canvas: &mut Canvas) {
             ((x + 3 + column * 2, y + 2 + row * 2), letter)
         })
     });
+    if unit.kind == Kind::Archer {
+        // The bowstring is thinner than a dot, or it would pass for a sword.
+        let string = if unit.side == Side::Red { 10 } else { 21 };
+        canvas.rectangle((x + string, y + 4), (1, 20), TEXT);
+    }
     // The outline keeps a blue unit visible on a blue square.
     for ((x, y), _) in dots.clone() {
         canvas.rectangle((x - 1, y - 1), (4, 4), NIGHT);
