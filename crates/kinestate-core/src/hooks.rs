@@ -3,7 +3,7 @@
 use crate::engine::chain::Chain;
 use crate::tables::{ActionId, CueId, EventId, GuardId, InputId, Source, StateId};
 use crate::time::Micros;
-use crate::{Machine, NotFinite, Note, Queued, Round, Store};
+use crate::{Bytes, Machine, NotFinite, Note, Queued, Round, Store};
 
 /// What the engine tells and asks the game.
 #[expect(unused_variables, reason = "the names document the default methods")]
@@ -63,11 +63,14 @@ impl<'a, T: Source, S: Store + ?Sized> Handle<'a, T, S> {
         Machine::new(self.machine.source, self.machine.store)
     }
 
-    /// The same handle, through another [`Source`] of the same tables.
+    /// The same handle on plain bytes, through another [`Source`] of the same tables.
     #[inline(always)]
-    pub fn through<U: Source>(self, source: U) -> Handle<'a, U, S> {
+    pub fn through<U: Source>(self, source: U) -> Handle<'a, U, [u8]>
+    where
+        S: Bytes,
+    {
         Handle {
-            machine: Machine::new(source, self.machine.store),
+            machine: Machine::new(source, self.machine.store.bytes()),
             chain: self.chain,
             moment: self.moment,
         }

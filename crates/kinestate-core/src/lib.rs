@@ -31,4 +31,4 @@ pub use machine::Machine;
 pub use machine::inputs::{NotFinite, Pointer};
 pub use note::{Note, Round, Verdict};
 pub use outcome::{Outcome, Queued, Report};
-pub use store::{Block, Store};
+pub use store::{Block, Bytes, Store};

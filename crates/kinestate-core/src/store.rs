@@ -11,6 +11,26 @@ pub trait Store {
     fn write<const N: usize>(&mut self, at: usize, cell: [u8; N]);
 }
 
+/// A store whose cells lie side by side.
+pub trait Bytes: Store {
+    /// All of them.
+    fn bytes(&mut self) -> &mut [u8];
+}
+
+impl Bytes for [u8] {
+    #[inline(always)]
+    fn bytes(&mut self) -> &mut [u8] {
+        self
+    }
+}
+
+impl<const SIZE: usize> Bytes for Block<SIZE> {
+    #[inline(always)]
+    fn bytes(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
 impl Store for [u8] {
     #[inline(always)]
     fn read<const N: usize>(&self, at: usize) -> [u8; N] {

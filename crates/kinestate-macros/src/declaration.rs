@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Fields, Ident, Token, Visibility, token};
+use syn::{Attribute, Fields, Ident, Member, Token, Type, Visibility, token};
 
 pub(crate) struct Declaration {
     pub(crate) attributes: Vec<Attribute>,
@@ -17,6 +17,31 @@ pub(crate) struct Declaration {
     pub(crate) state_docs: HashMap<String, Vec<Attribute>>,
     /// By name.
     pub(crate) input_docs: HashMap<String, Vec<Attribute>>,
+    /// By the name of a guard or an action.
+    pub(crate) parameters: HashMap<(Handler, String), Option<Parameters>>,
+}
+
+/// The two kinds of method that a host must have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Handler {
+    Guard,
+    Action,
+}
+
+/// The fields of an event that a guard or an action is given, each with the name that it goes by.
+#[derive(Clone)]
+pub(crate) struct Parameters {
+    pub(crate) event: String,
+    pub(crate) fields: Vec<(Ident, Member, Type)>,
+}
+
+/// Whether they are the same fields, by whatever names.
+impl PartialEq for Parameters {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|each| each.fields.iter().map(|(_, member, _)| member));
+        self.event == other.event && ours.eq(theirs)
+    }
 }
 
 /// Takes what comes up to and including the machine's name.
@@ -30,6 +55,7 @@ impl Parse for Declaration {
             events: Vec::new(),
             state_docs: HashMap::new(),
             input_docs: HashMap::new(),
+            parameters: HashMap::new(),
         })
     }
 }

@@ -33,7 +33,7 @@ kinestate::machine! {
                 exit do rest;
 
                 Idle {
-                    on Click if is_ready_unit() => Ordering do select;
+                    on Click(at) if is_ready_unit(at) => Ordering do select(at);
                     on EndTurn => ComputerTurn;
                     when !blue_can_act() => ComputerTurn;
                 }
@@ -41,12 +41,12 @@ kinestate::machine! {
                     on Cancel => Idle do put_back;
 
                     ShowingMovement {
-                        on Click if is_destination() => SelectingTarget do move_there;
-                        on Click if is_enemy_in_reach() => SelectingTarget do approach;
+                        on Click(at) if is_destination(at) => SelectingTarget do move_there(at);
+                        on Click(at) if is_enemy_in_reach(at) => SelectingTarget do approach(at);
                     }
                     SelectingTarget {
-                        on Click if is_enemy_in_range() => Idle do spend, do fight;
-                        on Click if is_the_unit_itself() => Idle do spend;
+                        on Click(at) if is_enemy_in_range(at) => Idle do spend, do fight(at);
+                        on Click(at) if is_the_unit_itself(at) => Idle do spend;
                     }
                 }
             }

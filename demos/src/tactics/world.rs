@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::board::{Blow, Board};
 use super::map::Square;
 use super::unit::Side::{Blue, Red};
-use super::{TacticsContext, TacticsEvent, TacticsHost, opponent};
+use super::{TacticsContext, TacticsHost, opponent};
 
 /// All that one state leaves for the next. Ranges are worked out afresh, so none can be stale.
 #[derive(Clone, Copy, Default)]
@@ -46,13 +46,6 @@ impl World {
     }
 }
 
-fn clicked(tactics: &TacticsContext<'_>) -> Square {
-    match tactics.event() {
-        Some(&TacticsEvent::Click(square)) => square,
-        _ => unreachable!("only rows with `on Click` ask for the square"),
-    }
-}
-
 impl TacticsHost for World {
     // The battle and its turns.
 
@@ -86,44 +79,44 @@ impl TacticsHost for World {
 
     // What the player clicked on.
 
-    fn is_ready_unit(&mut self, tactics: &TacticsContext<'_>) -> bool {
-        self.board.ready(Blue).any(|unit| unit == clicked(tactics))
+    fn is_ready_unit(&mut self, &square: &Square, _: &TacticsContext<'_>) -> bool {
+        self.board.ready(Blue).any(|unit| unit == square)
     }
 
-    fn is_destination(&mut self, tactics: &TacticsContext<'_>) -> bool {
-        self.board.destinations(self.order.from).contains_key(&clicked(tactics))
+    fn is_destination(&mut self, &square: &Square, _: &TacticsContext<'_>) -> bool {
+        self.board.destinations(self.order.from).contains_key(&square)
     }
 
-    fn is_enemy_in_reach(&mut self, tactics: &TacticsContext<'_>) -> bool {
-        self.board.approach(self.order.from, clicked(tactics)).is_some()
+    fn is_enemy_in_reach(&mut self, &square: &Square, _: &TacticsContext<'_>) -> bool {
+        self.board.approach(self.order.from, square).is_some()
     }
 
-    fn is_enemy_in_range(&mut self, tactics: &TacticsContext<'_>) -> bool {
-        self.board.targets(self.order.to).any(|enemy| enemy == clicked(tactics))
+    fn is_enemy_in_range(&mut self, &square: &Square, _: &TacticsContext<'_>) -> bool {
+        self.board.targets(self.order.to).any(|enemy| enemy == square)
     }
 
-    fn is_the_unit_itself(&mut self, tactics: &TacticsContext<'_>) -> bool {
-        clicked(tactics) == self.order.to
+    fn is_the_unit_itself(&mut self, &square: &Square, _: &TacticsContext<'_>) -> bool {
+        square == self.order.to
     }
 
     // The player's orders.
 
-    fn select(&mut self, tactics: &mut TacticsContext<'_>) {
-        self.pick_up(clicked(tactics));
+    fn select(&mut self, &square: &Square, _: &mut TacticsContext<'_>) {
+        self.pick_up(square);
     }
 
-    fn move_there(&mut self, tactics: &mut TacticsContext<'_>) {
-        self.move_to(clicked(tactics));
+    fn move_there(&mut self, &square: &Square, _: &mut TacticsContext<'_>) {
+        self.move_to(square);
     }
 
-    fn approach(&mut self, tactics: &mut TacticsContext<'_>) {
-        if let Some(square) = self.board.approach(self.order.from, clicked(tactics)) {
-            self.move_to(square);
+    fn approach(&mut self, &square: &Square, _: &mut TacticsContext<'_>) {
+        if let Some(beside) = self.board.approach(self.order.from, square) {
+            self.move_to(beside);
         }
     }
 
-    fn fight(&mut self, tactics: &mut TacticsContext<'_>) {
-        self.attack(clicked(tactics));
+    fn fight(&mut self, &square: &Square, _: &mut TacticsContext<'_>) {
+        self.attack(square);
     }
 
     fn put_back(&mut self, _: &mut TacticsContext<'_>) {

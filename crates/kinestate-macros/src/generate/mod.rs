@@ -13,7 +13,7 @@ use quote::{format_ident, quote};
 use syn::{Attribute, Ident};
 use tables::Constant;
 
-use crate::declaration::Declaration;
+use crate::declaration::{Declaration, Handler};
 
 struct Generator<'a> {
     declaration: &'a Declaration,
@@ -78,7 +78,7 @@ impl Generator<'_> {
                     use ::kinestate::__private::{Counts, Easing, Layout, Pointer};
                     &#constant
                 };
-                const UNROLL: bool = !::core::cfg!(debug_assertions);
+                const OWN_ENGINE: bool = !::core::cfg!(debug_assertions);
             }
         }
     }
@@ -87,21 +87,27 @@ impl Generator<'_> {
         let Declaration { visibility, name, events, .. } = self.declaration;
         let [state, event, host, context] =
             ["State", "Event", "Host", "Context"].map(|suffix| self.type_name(suffix));
-        let methods = |identifiers: &[String], names: &NameTable, what: &str| -> Vec<_> {
+        let methods = |identifiers: &[String], names: &NameTable, handler, what: &str| -> Vec<_> {
             let method = |(index, (identifier, name)): (usize, (&String, &str))| {
                 let (index, identifier, doc) = (
                     index as u32,
                     self.identifier(identifier),
                     format!("{what} {}.", backticked(name)),
                 );
-                quote!(#index #identifier #doc)
+                let parameters = self.parameters(handler, name);
+                quote!(#index #identifier #doc #parameters)
             };
             identifiers.iter().zip(names.iter()).enumerate().map(method).collect()
         };
         let names = &self.compiled.names;
-        let guards = methods(&self.identifiers.guards, &names.guards, "Answers the guard");
-        let actions = methods(&self.identifiers.actions, &names.actions, "Performs the action");
-        let size = self.compiled.tables.layout.size;
+        let guards =
+            methods(&self.identifiers.guards, &names.guards, Handler::Guard, "Answers the guard");
+        let actions = methods(
+            &self.identifiers.actions,
+            &names.actions,
+            Handler::Action,
+            "Performs the action",
+        );
         let waiting = if events.iter().any(|event| event.has_data()) {
             kinestate_core::MAX_ROUNDS
         } else {
@@ -112,13 +118,27 @@ impl Generator<'_> {
         quote! {
             ::kinestate::__typed_host! {
                 #visibility trait #host for #name {
-                    state: #state, event: #event, context: #context, size: #size, waiting: #waiting,
+                    state: #state, event: #event, context: #context, waiting: #waiting,
                     guards: [#(#guards)*], actions: [#(#actions)*],
                 }
             }
 
             #no_host
         }
+    }
+
+    /// What a guard or an action takes of the event, and the pattern that binds it.
+    fn parameters(&self, handler: Handler, name: &str) -> TokenStream {
+        let Some(Some(parameters)) = self.declaration.parameters.get(&(handler, name.to_owned()))
+        else {
+            return quote!(()[_]);
+        };
+        let index = self.compiled.names.events.find(&parameters.event).unwrap_or_default();
+        let (event, variant) =
+            (self.type_name("Event"), self.identifier(&self.identifiers.events[index]));
+        let typed = parameters.fields.iter().map(|(name, _, kind)| quote!(#name: #kind));
+        let bound = parameters.fields.iter().map(|(name, member, _)| quote!(#member: #name));
+        quote!((#(#typed),*) [Some(#event::#variant { #(#bound,)* .. })])
     }
 
     fn inputs(&self) -> TokenStream {

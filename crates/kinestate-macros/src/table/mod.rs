@@ -1,6 +1,7 @@
 //! `machine!`: turning its tokens into a machine file, and the compiler's errors back into spans.
 
 mod body;
+mod data;
 mod header;
 mod row;
 mod text;
@@ -23,6 +24,7 @@ struct Table {
     declaration: Declaration,
     /// The events that commands send.
     sent: Vec<Ident>,
+    mentions: Vec<data::Mention>,
 }
 
 struct Parsed {
@@ -32,14 +34,15 @@ struct Parsed {
 
 impl Parse for Parsed {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let mut table = Table { declaration: input.parse()?, sent: Vec::new() };
+        let mut table =
+            Table { declaration: input.parse()?, sent: Vec::new(), mentions: Vec::new() };
         let file = table.root(input)?;
         Ok(Self { table, file })
     }
 }
 
 pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let Parsed { table: Table { declaration, sent }, file } = syn::parse2(input)?;
+    let Parsed { table: Table { mut declaration, sent, mentions }, file } = syn::parse2(input)?;
     let at_its_token = |finding: &Diagnostic| {
         let advice = finding.advice().map(|advice| format!("; {}", advice)).unwrap_or_default();
         syn::Error::new(
@@ -59,6 +62,7 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let unsendable =
         sent.iter().filter_map(|name| Some(with_data(name)?.cannot_be_sent(name.span())));
     all_of(compiled.as_ref().err().into_iter().flatten().map(at_its_token).chain(unsendable))?;
+    data::declare(&mentions, &mut declaration)?;
     Ok(compiled.map(|compiled| generate::machine(&declaration, &compiled)).unwrap_or_default())
 }
 

@@ -3,11 +3,13 @@
 use kinestate_compiler::words::{DONE, EASINGS, EXIT, HISTORIES, POP};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Ident, Token};
+use syn::{Ident, Token, token};
 
 use super::Table;
+use super::data::{Mention, Pattern};
 use super::text::Fragment;
 use super::tokens::{self, bare_name, eat, expression, fixed_word, keyword, peek_word};
+use crate::declaration::Handler;
 
 /// The words that start a part of a transition. The last six start a command.
 pub(super) const WORDS: &[&str] = &[
@@ -41,6 +43,7 @@ impl Table {
     pub(super) fn row(&mut self, input: ParseStream<'_>) -> syn::Result<Fragment> {
         let span = input.span();
         let mut members = Members::new();
+        let (earlier_mentions, mut pattern) = (self.mentions.len(), None);
         loop {
             let (start, known) = (input.span(), members.len());
             if input.parse::<Option<Token![=>]>>()?.is_some() {
@@ -48,7 +51,7 @@ impl Table {
             } else if peek_word(input).is_some_and(|word| COMMANDS.contains(&word.as_str())) {
                 members.push(("actions", Fragment::list(self.commands(input)?)));
             } else {
-                part(input, &mut members)?;
+                part(input, &mut members, &mut pattern, &mut self.mentions)?;
             }
             if members[..known].iter().any(|(key, _)| *key == members[known].0) {
                 return Err(syn::Error::new(
@@ -57,6 +60,9 @@ impl Table {
                 ));
             }
             if input.is_empty() || input.peek(Token![;]) {
+                for mention in &mut self.mentions[earlier_mentions..] {
+                    mention.pattern.clone_from(&pattern);
+                }
                 return end(input).map(|()| Fragment::object(members).marked(span));
             }
         }
@@ -79,7 +85,17 @@ impl Table {
         let name = input.call(Ident::parse_any)?;
         let command = command.and(bare_name(&name));
         match verb {
-            "set" | "add" => return Ok(command.then(" ").and(expression(input)?).quoted()),
+            "set" | "add" => {
+                return Ok(command.then(" ").and(expression(input, &mut self.mentions)?).quoted());
+            }
+            "do" => {
+                let arguments = input
+                    .peek(token::Paren)
+                    .then(|| input.parse::<proc_macro2::Group>())
+                    .transpose()?;
+                let arguments = arguments.map(|group| group.stream()).unwrap_or_default();
+                self.mentions.push(Mention::new(Handler::Action, name, arguments)?);
+            }
             "send" => self.sent.push(name),
             _ => {}
         }
@@ -101,14 +117,24 @@ fn target(input: ParseStream<'_>, members: &mut Members) -> syn::Result<()> {
 }
 
 /// A test or an option.
-fn part(input: ParseStream<'_>, members: &mut Members) -> syn::Result<()> {
+fn part(
+    input: ParseStream<'_>,
+    members: &mut Members,
+    pattern: &mut Option<Pattern>,
+    guards: &mut Vec<Mention>,
+) -> syn::Result<()> {
     let (word, token) = keyword(input, "part of a transition called", WORDS)?;
     members.push(match word {
         "on" => match eat(input, "done")? {
             Some(done) => ("event", Fragment::string(DONE, done.span())),
-            None => ("event", tokens::name(input)?),
+            None => {
+                let event = input.call(Ident::parse_any)?;
+                let name = bare_name(&event).quoted();
+                *pattern = Some(Pattern::parse(event, input)?);
+                ("event", name)
+            }
         },
-        "when" | "if" => ("when", expression(input)?.quoted()),
+        "when" | "if" => ("when", expression(input, guards)?.quoted()),
         "after" | "before" => (word, tokens::time(input)?),
         "exit_time" => ("exitTime", tokens::literal(input)?),
         "interrupt" => (word, Fragment::bare("true", token.span())),

@@ -5,8 +5,9 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Lit, Token};
 
+use super::data::Mention;
 use super::text::Fragment;
-use crate::declaration::unknown;
+use crate::declaration::{Handler, unknown};
 
 /// The next word, without taking it.
 pub(super) fn peek_word(input: ParseStream<'_>) -> Option<String> {
@@ -124,7 +125,10 @@ pub(super) fn time(input: ParseStream<'_>) -> syn::Result<Fragment> {
 }
 
 /// An expression, with no quotes around it. It ends where a word follows a whole operand.
-pub(super) fn expression(input: ParseStream<'_>) -> syn::Result<Fragment> {
+pub(super) fn expression(
+    input: ParseStream<'_>,
+    guards: &mut Vec<Mention>,
+) -> syn::Result<Fragment> {
     let span = input.span();
     let mut tokens = Vec::new();
     while !(input.is_empty()
@@ -142,10 +146,10 @@ pub(super) fn expression(input: ParseStream<'_>) -> syn::Result<Fragment> {
     if tokens.is_empty() {
         return Err(input.error("expected an expression"));
     }
-    Ok(spell(tokens.into_iter().collect())?.marked(span))
+    Ok(spell(tokens.into_iter().collect(), guards)?.marked(span))
 }
 
-fn spell(tokens: TokenStream) -> syn::Result<Fragment> {
+fn spell(tokens: TokenStream, guards: &mut Vec<Mention>) -> syn::Result<Fragment> {
     let mut text = Fragment::default();
     let mut tokens = tokens.into_iter().peekable();
     let mut follows_operand = false;
@@ -153,10 +157,22 @@ fn spell(tokens: TokenStream) -> syn::Result<Fragment> {
         let span = token.span();
         let is_operand = !matches!(token, TokenTree::Punct(_));
         let part = match token {
-            TokenTree::Ident(name) if follows_operand => {
-                Fragment::default().then(" ").and(bare_name(&name))
+            TokenTree::Ident(name) => {
+                let word = Fragment::default()
+                    .then(if follows_operand { " " } else { "" })
+                    .and(bare_name(&name));
+                let calls = |next: &TokenTree| {
+                    name != "in"
+                        && matches!(next, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
+                };
+                // What a guard is given is Rust's business: a file keeps only its name.
+                if let Some(TokenTree::Group(arguments)) = tokens.next_if(calls) {
+                    guards.push(Mention::new(Handler::Guard, name, arguments.stream())?);
+                    word.and(Fragment::bare("()", arguments.span()))
+                } else {
+                    word
+                }
             }
-            TokenTree::Ident(name) => bare_name(&name),
             TokenTree::Literal(number)
                 if number.to_string().starts_with(|c: char| c.is_ascii_digit()) =>
             {
@@ -168,7 +184,7 @@ fn spell(tokens: TokenStream) -> syn::Result<Fragment> {
                 if matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None) =>
             {
                 Fragment::bare("(", span)
-                    .and(spell(group.stream())?)
+                    .and(spell(group.stream(), guards)?)
                     .and(Fragment::bare(")", group.span_close()))
             }
             TokenTree::Punct(first) => {

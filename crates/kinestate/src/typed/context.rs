@@ -7,15 +7,21 @@ macro_rules! __typed_host {
     (
         $vis:vis trait $host:ident for $machine:ident {
             state: $state:ident, event: $event:ident, context: $context:ident,
-            size: $size:literal, waiting: $waiting:expr,
-            guards: [$($guard_id:literal $guard:ident $guard_doc:literal)*],
-            actions: [$($action_id:literal $action:ident $action_doc:literal)*],
+            waiting: $waiting:expr,
+            guards: [$(
+                $guard_id:literal $guard:ident $guard_doc:literal
+                ($($guard_field:ident: $guard_type:ty),*) [$guard_event:pat]
+            )*],
+            actions: [$(
+                $action_id:literal $action:ident $action_doc:literal
+                ($($action_field:ident: $action_type:ty),*) [$action_event:pat]
+            )*],
         }
     ) => {
         #[doc = ::core::concat!("What [`", ::core::stringify!($machine), "`] tells and asks the game.")]
         ///
         /// The hooks have defaults. Guards and actions have none, so none can be forgotten.
-        #[allow(unused_variables)]
+        #[allow(unused_variables, clippy::ptr_arg, clippy::borrowed_box)]
         $vis trait $host {
             /// `state` has become active, at time zero. Its own `enter` commands come next.
             fn enter(&mut self, state: $state, context: &mut $context<'_>) {}
@@ -35,9 +41,9 @@ macro_rules! __typed_host {
             /// A timeline of `state` has reached `cue`.
             fn cue(&mut self, cue: $crate::Cue<'static>, state: $state, context: &mut $context<'_>) {}
 
-            $(#[doc = $guard_doc] fn $guard(&mut self, context: &$context<'_>) -> bool;)*
+            $(#[doc = $guard_doc] fn $guard(&mut self, $($guard_field: &$guard_type,)* context: &$context<'_>) -> bool;)*
 
-            $(#[doc = $action_doc] fn $action(&mut self, context: &mut $context<'_>);)*
+            $(#[doc = $action_doc] fn $action(&mut self, $($action_field: &$action_type,)* context: &mut $context<'_>);)*
         }
 
         #[doc = ::core::concat!("A hook's view of its [`", ::core::stringify!($machine), "`].")]
@@ -45,7 +51,7 @@ macro_rules! __typed_host {
         /// Inputs change at once. Sends, requests and restarts wait, and each runs as a round of its
         /// own when the current one has ended, so a hook can never re-enter the machine.
         $vis struct $context<'a> {
-            handle: $crate::__private::Handle<'a, $crate::__private::Constant<$machine>, $crate::__private::Block<$size>>,
+            handle: $crate::__private::Handle<'a, $crate::__private::Constant<$machine>, [u8]>,
             event: Option<&'a $event>,
             waiting: &'a mut $crate::__private::Mailbox<$event, { $waiting }>,
         }
@@ -95,12 +101,12 @@ macro_rules! __typed_host {
             $crate::__typed_reading!($machine, $state);
 
             #[inline(always)]
-            fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<$machine>, &$crate::__private::Block<$size>> {
+            fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<$machine>, &[u8]> {
                 self.handle.machine()
             }
 
             #[inline(always)]
-            fn __writer(&mut self) -> &mut $crate::__private::Handle<'a, $crate::__private::Constant<$machine>, $crate::__private::Block<$size>> {
+            fn __writer(&mut self) -> &mut $crate::__private::Handle<'a, $crate::__private::Constant<$machine>, [u8]> {
                 &mut self.handle
             }
         }
@@ -112,12 +118,9 @@ macro_rules! __typed_host {
             }
         }
 
-        #[allow(unreachable_code, unused_variables, unused_mut)]
+        #[allow(unreachable_code, unused_variables, unused_mut, non_shorthand_field_patterns)]
         const _: () = {
-            type __Source = $crate::__private::Constant<$machine>;
-            type __Store = $crate::__private::Block<$size>;
-            type __Handle<'a> = $crate::__private::Handle<'a, __Source, __Store>;
-            use $crate::__private::tables as __tables;
+            use $crate::__private::{Bytes as __Bytes, Handle as __Handle, tables as __tables};
 
             struct __Adapter<'a, H: ?Sized> {
                 host: &'a mut H,
@@ -127,47 +130,48 @@ macro_rules! __typed_host {
 
             impl $machine {
                 #[inline(always)]
-                fn __adapter<H: $host + ?Sized>(host: &mut H, event: Option<$event>) -> impl $crate::__private::Hooks<__Source, __Store> {
+                fn __adapter<H: $host + ?Sized>(host: &mut H, event: Option<$event>) -> __Adapter<'_, H> {
                     __Adapter { host, event, waiting: $crate::__private::Mailbox::EMPTY }
                 }
             }
 
             impl<H: ?Sized> __Adapter<'_, H> {
                 #[inline(always)]
-                fn split<'a>(&'a mut self, handle: __Handle<'a>) -> (&'a mut H, $context<'a>) {
+                fn split<'a, T: __tables::Source, S: __Bytes + ?Sized>(&'a mut self, handle: __Handle<'a, T, S>) -> (&'a mut H, $context<'a>) {
+                    let handle = handle.through($crate::__private::Constant::IT);
                     (self.host, $context { handle, event: self.event.as_ref(), waiting: &mut self.waiting })
                 }
             }
 
-            impl<H: $host + ?Sized> $crate::__private::Hooks<__Source, __Store> for __Adapter<'_, H> {
+            impl<T: __tables::Source, S: __Bytes + ?Sized, H: $host + ?Sized> $crate::__private::Hooks<T, S> for __Adapter<'_, H> {
                 $crate::__typed_host!(@hooks $state: enter exit suspend resume);
 
                 #[inline(always)]
-                fn update(&mut self, state: __tables::StateId, dt: u64, handle: __Handle<'_>) {
+                fn update(&mut self, state: __tables::StateId, dt: u64, handle: __Handle<'_, T, S>) {
                     let (host, mut context) = self.split(handle);
                     host.update($state::of(state), ::core::time::Duration::from_micros(dt), &mut context);
                 }
 
                 #[inline(always)]
-                fn guard(&mut self, guard: __tables::GuardId, handle: __Handle<'_>) -> bool {
+                fn guard(&mut self, guard: __tables::GuardId, handle: __Handle<'_, T, S>) -> bool {
                     let (host, context) = self.split(handle);
-                    match guard.0 {
-                        $($guard_id => H::$guard(host, &context),)*
+                    match (guard.0, context.event) {
+                        $(($guard_id, $guard_event) => H::$guard(host, $($guard_field,)* &context),)*
                         _ => false,
                     }
                 }
 
                 #[inline(always)]
-                fn action(&mut self, action: __tables::ActionId, handle: __Handle<'_>) {
+                fn action(&mut self, action: __tables::ActionId, handle: __Handle<'_, T, S>) {
                     let (host, mut context) = self.split(handle);
-                    match action.0 {
-                        $($action_id => H::$action(host, &mut context),)*
+                    match (action.0, context.event) {
+                        $(($action_id, $action_event) => H::$action(host, $($action_field,)* &mut context),)*
                         _ => {}
                     }
                 }
 
                 #[inline]
-                fn cue(&mut self, cue: __tables::CueId, state: __tables::StateId, handle: __Handle<'_>) {
+                fn cue(&mut self, cue: __tables::CueId, state: __tables::StateId, handle: __Handle<'_, T, S>) {
                     let cue = $crate::Cue::of(&<$machine as $crate::__private::Definition>::TABLES.animation, cue);
                     let (host, mut context) = self.split(handle);
                     host.cue(cue, $state::of(state), &mut context);
@@ -191,7 +195,7 @@ macro_rules! __typed_host {
     };
     (@hooks $state:ident: $($hook:ident)*) => {$(
         #[inline(always)]
-        fn $hook(&mut self, state: __tables::StateId, handle: __Handle<'_>) {
+        fn $hook(&mut self, state: __tables::StateId, handle: __Handle<'_, T, S>) {
             let (host, mut context) = self.split(handle);
             host.$hook($state::of(state), &mut context);
         }

@@ -39,39 +39,39 @@ macro_rules! __typed_instance {
             /// Enters the initial states. It is refused while running.
             #[inline]
             pub fn start(&mut self, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__call(&mut Self::__adapter(host, None)).start()
+                $crate::__typed_call!(self, Self::__adapter(host, None), start())
             }
 
             /// Lets `dt` go by, reports cues, calls the `update` hooks, and makes one pass.
             #[inline]
             pub fn update(&mut self, dt: ::core::time::Duration, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__call(&mut Self::__adapter(host, None)).update($crate::__private::time::delta(dt))
+                $crate::__typed_call!(self, Self::__adapter(host, None), update($crate::__private::time::delta(dt)))
             }
 
             /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
             #[inline]
             pub fn send(&mut self, event: $event, host: &mut (impl $host + ?Sized)) -> $crate::Report {
                 let id = event.id();
-                self.__call(&mut Self::__adapter(host, Some(event))).send(id)
+                $crate::__typed_call!(self, Self::__adapter(host, Some(event)), send(id))
             }
 
             /// Goes to `state` whatever the table says, unless it is active already.
             #[inline]
             pub fn request(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__call(&mut Self::__adapter(host, None)).request(state.into().id())
+                $crate::__typed_call!(self, Self::__adapter(host, None), request(state.into().id()))
             }
 
             /// Exits and re-enters `state` with its time back at zero, if it is active.
             #[inline]
             pub fn restart(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                self.__call(&mut Self::__adapter(host, None)).restart(state.into().id())
+                $crate::__typed_call!(self, Self::__adapter(host, None), restart(state.into().id()))
             }
 
             /// Exits every state, with hooks, and then does as [`reset`](Self::reset). What the hooks
             /// ask for is discarded.
             #[inline]
             pub fn stop(&mut self, host: &mut (impl $host + ?Sized)) {
-                self.__call(&mut Self::__adapter(host, None)).stop();
+                $crate::__typed_call!(self, Self::__adapter(host, None), stop());
             }
 
             /// Tears down with no hooks: states, history, times and inputs are as new, and `start`
@@ -127,14 +127,6 @@ macro_rules! __typed_instance {
             }
 
             #[inline(always)]
-            fn __call<'a, H>(&'a mut self, hooks: &'a mut H) -> $crate::__private::Call<'a, $crate::__private::Constant<Self>, $crate::__private::Block<$size>, H>
-            where
-                H: $crate::__private::Hooks<$crate::__private::Constant<Self>, $crate::__private::Block<$size>>,
-            {
-                $crate::__private::Call::new($crate::__private::Constant::IT, &mut self.store, hooks)
-            }
-
-            #[inline(always)]
             fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<Self>, &$crate::__private::Block<$size>> {
                 $crate::__private::Machine::new($crate::__private::Constant::IT, &self.store)
             }
@@ -178,6 +170,21 @@ macro_rules! __typed_instance {
             }
         }
     };
+}
+
+/// Makes a call through the machine's own engine, or through the shared one.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __typed_call {
+    ($instance:ident, $hooks:expr, $call:ident($($argument:expr)?)) => {{
+        let mut hooks = $hooks;
+        if const { <Self as $crate::__private::Definition>::OWN_ENGINE } {
+            $crate::__private::Call::new($crate::__private::Constant::<Self>::IT, &mut $instance.store, &mut hooks).$call($($argument)?)
+        } else {
+            let tables = <Self as $crate::__private::Definition>::TABLES;
+            $crate::__private::SharedCall::new(tables, &mut $instance.store.0, &mut hooks).$call($($argument)?)
+        }
+    }};
 }
 
 /// The methods that an instance shares with the context of a hook.

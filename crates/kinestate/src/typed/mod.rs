@@ -5,12 +5,14 @@
 
 mod context;
 mod instance;
+mod shared;
 
 use core::marker::PhantomData;
 
 use kinestate_core::tables::{PropertyId, RegionId, Source, StateId, Static, Tables};
 use kinestate_core::{MAX_ROUNDS, Machine, Store};
 
+pub use self::shared::SharedCall;
 use crate::held::{self, Supplied};
 use crate::{Error, Value};
 
@@ -33,8 +35,8 @@ pub trait Definition: 'static {
     /// The tables.
     const TABLES: &'static Tables<Static>;
 
-    /// Whether the engine is unrolled over them. That takes seconds to compile, so debug builds do without.
-    const UNROLL: bool;
+    /// Whether it gets an engine that is unrolled over them. Debug builds make a [`SharedCall`] instead.
+    const OWN_ENGINE: bool;
 }
 
 /// Leads the engine to the tables of `D`, and takes no room.
@@ -57,7 +59,7 @@ impl<D> Copy for Constant<D> {}
 impl<D: Definition> Source for Constant<D> {
     type Lists = Static;
     const FEATURES: kinestate_core::tables::Features = D::TABLES.features;
-    const UNROLL: Option<&'static Tables<Static>> = if D::UNROLL { Some(D::TABLES) } else { None };
+    const UNROLL: Option<&'static Tables<Static>> = Some(D::TABLES);
 
     #[inline(always)]
     fn tables<'t>(self) -> &'t Tables<Static> {

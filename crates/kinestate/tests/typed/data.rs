@@ -85,3 +85,47 @@ fn data_that_overflowed_does_not_reach_the_next_chain() {
 fn the_file_keeps_only_the_names() {
     assert!(Inbox::JSON.contains(r#""events": ["Letter", "Burst", "Ping"]"#), "{}", Inbox::JSON);
 }
+
+kinestate::machine! {
+    Duel {
+        events { Hit { damage: u8, from: String }, Heal(u8, u8) }
+        Standing {
+            on Hit { damage, from: foe } if !(is_friend(foe) || is_graze(damage)) do hurt(foe, damage);
+            on Heal(_, amount) do heal(amount), do cheer;
+        }
+    }
+}
+
+impl DuelHost for Clerk {
+    fn is_friend(&mut self, foe: &String, _: &DuelContext<'_>) -> bool {
+        foe == "squire"
+    }
+
+    fn is_graze(&mut self, damage: &u8, _: &DuelContext<'_>) -> bool {
+        *damage < 2
+    }
+
+    fn hurt(&mut self, foe: &String, damage: &u8, duel: &mut DuelContext<'_>) {
+        self.filed.push(format!("{foe} {damage}"));
+        duel.send(DuelEvent::Heal(0, damage - 1));
+    }
+
+    fn heal(&mut self, amount: &u8, _: &mut DuelContext<'_>) {
+        self.filed.push(format!("heal {amount}"));
+    }
+
+    fn cheer(&mut self, _: &mut DuelContext<'_>) {
+        self.filed.push("cheer".into());
+    }
+}
+
+#[test]
+fn a_row_passes_the_fields_that_it_names() {
+    let (mut duel, mut clerk) = (Duel::new(), Clerk::default());
+    duel.start(&mut clerk);
+    for (from, damage) in [("squire", 9), ("troll", 1), ("troll", 5)] {
+        duel.send(DuelEvent::Hit { damage, from: from.into() }, &mut clerk);
+    }
+    assert_eq!(clerk.filed, ["troll 5", "heal 4", "cheer"]);
+    assert!(Duel::JSON.contains("!(is_friend() || is_graze())"), "{}", Duel::JSON);
+}
