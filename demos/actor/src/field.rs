@@ -11,11 +11,11 @@ const SPEED: i32 = 50;
 /// On each axis: the speed over the root of 2.
 const DIAGONAL_SPEED: i32 = 35;
 /// The corners of the area that the character's middle stays in.
-const BOUNDS: [Point; 2] = [Point::new(7, 26), Point::new(120, 75)];
-const BUSHES: [(i32, i32); 6] = [(52, 31), (104, 36), (18, 42), (86, 52), (38, 71), (110, 71)];
+const BOUNDS: [Point; 2] = [Point::new(7, 26), Point::new(120, 70)];
+const BUSHES: [(i32, i32); 6] = [(52, 31), (104, 36), (18, 42), (86, 52), (40, 68), (112, 68)];
 /// A swing cuts within `SWEEP` pixels of the point that lies `REACH` ahead.
-const REACH: i32 = 12;
-const SWEEP: i32 = 11;
+const REACH: i32 = 10;
+const SWEEP: i32 = 13;
 const REGROWTH: Duration = Duration::from_secs(6);
 
 /// The character's place, and the bushes.
@@ -94,7 +94,7 @@ impl Field {
         let blade = self.position() + self.facing * REACH;
         for bush in &mut self.bushes {
             let gap = bush.at - blade;
-            if bush.is_grown() && gap.x.abs().max(gap.y.abs()) <= SWEEP {
+            if bush.is_grown() && gap.x.pow(2) + gap.y.pow(2) <= SWEEP.pow(2) {
                 bush.age = Duration::ZERO;
                 self.score = self.score.saturating_add(1);
             }

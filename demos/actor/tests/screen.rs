@@ -147,15 +147,15 @@ fn it_lists_the_last_four_transitions_newest_first_with_their_dwell() {
     game.wait(200);
     game.hold(SPACE, 8);
     game.hold(ENTER, 90);
-    Frame::of(&game).assert_shows(&["IDLE>WALK 50ms", "was ATTACK", "COUNT 4"]);
+    Frame::of(&game).assert_shows(&["IDLE>WALK 50ms", "WAS ATTACK", "COUNT 4"]);
 
     game.wait(600);
     let frame = Frame::of(&game);
-    let rows = ["HURT>IDLE 600ms", "ATTACK>HURT 90ms", "ATTACK>ATTACK 208ms", "WALK>ATTACK 1500ms"]
+    let rows = ["HURT>IDLE 600ms", "ATTACK>HURT 90ms", "ATTACK>ATTACK 208ms", "WALK>ATTACK 1.5s"]
         .map(|line| frame.find(line).expect(line));
     assert!(rows.is_sorted());
     assert_eq!(frame.find("IDLE>WALK"), None);
-    frame.assert_shows(&["was HURT", "COUNT 5", "OVERFLOWS 0"]);
+    frame.assert_shows(&["WAS HURT", "COUNT 5", "OVERFLOWS 0"]);
 }
 
 #[test]
@@ -171,10 +171,10 @@ fn it_counts_overflows_and_the_widest_figures_fit() {
     game.wait(600);
     game.press(SPACE);
     game.wait(400);
-    game.wait(9_999);
-    Frame::of(&game).assert_shows(&["COUNT 65535", "OVERFLOWS 255", "was ATTACK", "9999ms"]);
+    game.wait(99_999);
+    Frame::of(&game).assert_shows(&["COUNT 65535", "OVERFLOWS 255", "WAS ATTACK", "99.9s"]);
     game.wait(1);
-    Frame::of(&game).assert_shows(&["10s"]);
+    Frame::of(&game).assert_shows(&["100s"]);
     game.wait(3 * 3_600_000);
     Frame::of(&game).assert_shows(&["3h"]);
 }

@@ -28,9 +28,9 @@ pub(super) fn header<D: DrawTarget<Color = Rgb565>>(
     pen.rectangle((0, 0), (SCREEN.width, 11), PANEL)?;
     pen.text((LEFT, 1), &FONT_6X10, colour(pose.state), name(pose.state))?;
     if let Some(previous) = previous {
-        pen.text((Left(43), 3), &FONT_5X7, FAINT, format_args!("was {}", name(previous)))?;
+        pen.text((Left(43), 3), &FONT_5X7, FAINT, format_args!("WAS {}", name(previous)))?;
     }
-    pen.text((RIGHT, 3), &FONT_5X7, TEXT, short(pose.time))?;
+    pen.text((RIGHT, 1), &FONT_6X10, TEXT, short(pose.time))?;
 
     let remaining = pose.progress(SCREEN.width).map_or(0, |gone| SCREEN.width - gone);
     pen.rectangle((0, 11), (SCREEN.width, 3), TRACK)?;
@@ -59,10 +59,10 @@ pub(super) fn footer<D: DrawTarget<Color = Rgb565>>(
     pen.text((RIGHT, top + 2), &FONT_5X7, ink, format_args!("OVERFLOWS {overflows}"))?;
     pen.rectangle((0, top + 10), (SCREEN.width, 1), TRACK)?;
 
-    for (Transition { from, to, dwell }, y) in journal.latest().zip((top + 13..).step_by(8)) {
+    for (Transition { from, to, dwell }, y) in journal.latest().zip((top + 13..).step_by(9)) {
         let line = format_args!("{}>{} {}", name(from), name(to), short(dwell));
-        pen.rectangle((2, y), (3, 6), colour(to))?;
-        pen.text((Left(8), y), &FONT_5X7, TEXT, line)?;
+        pen.rectangle((2, y), (3, 7), colour(to))?;
+        pen.text((Left(8), y - 1), &FONT_6X10, TEXT, line)?;
     }
     Ok(())
 }
@@ -76,10 +76,11 @@ fn name(state: ActorState) -> &'static str {
     }
 }
 
-/// A time in the finest unit that leaves it four digits.
+/// A time in the finest unit that fits it in five characters.
 fn short(time: Duration) -> impl fmt::Display {
     fmt::from_fn(move |f| match time.as_secs() {
-        ..10 => write!(f, "{}ms", time.as_millis() as u32),
+        0 => write!(f, "{}ms", time.subsec_millis()),
+        seconds @ ..100 => write!(f, "{seconds}.{}s", time.subsec_millis() / 100),
         seconds @ ..10_000 => write!(f, "{seconds}s"),
         seconds => write!(f, "{}h", seconds / 3_600),
     })

@@ -9,7 +9,7 @@ use crate::field::Bush;
 
 /// The field's first row, and the first row below it.
 const TOP: i32 = 14;
-pub(super) const BOTTOM: i32 = 83;
+pub(super) const BOTTOM: i32 = 79;
 
 // The grass is dark, so that a green character stands out on it.
 const GRASS: Rgb565 = rgb(0x2C_5C40);
@@ -39,8 +39,8 @@ const TUFT: &[&str] = &["0...0", ".0.0.", ".0.0."];
 const FLOWER: &[&str] = &[".0.", "010", ".0."];
 
 const TUFTS: [(i32, i32); 9] =
-    [(8, 58), (33, 33), (74, 35), (121, 51), (58, 66), (92, 77), (36, 53), (14, 77), (88, 29)];
-const FLOWERS: [(i32, i32); 5] = [(20, 63), (25, 67), (73, 75), (118, 29), (102, 58)];
+    [(8, 58), (33, 33), (74, 35), (121, 51), (58, 66), (92, 74), (36, 53), (12, 74), (88, 29)];
+const FLOWERS: [(i32, i32); 5] = [(20, 63), (25, 67), (73, 73), (118, 29), (102, 58)];
 
 pub(super) fn ground<D: DrawTarget<Color = Rgb565>>(pen: &mut Pen<'_, D>) -> Result<(), D::Error> {
     pen.rectangle((0, TOP), (SCREEN.width, (BOTTOM - TOP) as u32), GRASS)?;
