@@ -1,17 +1,27 @@
-//! Scripted runs of a logic machine and an animated one, each reduced to a hash of its trace.
+//! Scripted runs of a logic machine, an animated one and the actor game, each reduced to a hash.
 //!
 //! `firmware/check` requires the same hashes on the desktop and on a Cortex-M0.
 
 #![no_std]
 
 mod animated;
+mod game;
 mod logic;
 
 use core::fmt;
 
-/// What both platforms print.
+/// What both platforms print for the two machines.
 pub fn report() -> impl fmt::Display {
     fmt::from_fn(|f| write!(f, "logic {:016x}\nanimated {:016x}", logic::run(), animated::run()))
+}
+
+/// What both platforms print for the game.
+pub fn game_report() -> impl fmt::Display {
+    fmt::from_fn(|f| {
+        let (game, frames) = game::run();
+        let (transitions, overflows) = (game.journal().count(), game.actor().overflows());
+        write!(f, "game {frames:016x} (transitions {transitions}, overflows {overflows})")
+    })
 }
 
 /// A hash of everything that happens (FNV-1a), and the dice that script it.

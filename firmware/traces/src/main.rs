@@ -2,4 +2,5 @@
 
 fn main() {
     println!("{}", kinestate_traces::report());
+    println!("{}", kinestate_traces::game_report());
 }
