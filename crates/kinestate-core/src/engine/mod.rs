@@ -79,11 +79,14 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     #[inline(always)]
     fn drain(&mut self, rounds: usize, before_pass: bool) -> bool {
         self.marked |= before_pass;
+        // A copy keeps the address of the original in this call, so that the optimiser can see when
+        // no hook queues anything, and leave `run_waiting` out.
+        let chain = &mut core::mem::replace(self.chain, Chain::new());
         let general = Engine::<_, _, _, GENERAL>::new(
             self.machine.source,
             self.machine.store,
             self.hooks,
-            self.chain,
+            chain,
         );
         Engine { before_pass, ..general }.run_waiting(rounds)
     }
