@@ -3,34 +3,38 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kinestate::Chart;
-use kinestate_compiler::scene::{self, Embedded};
+use kinestate_compiler::{Source, scene};
+use kinestate_tools::mermaid::{self, Machine};
 
-use crate::files::{self, Entity};
+use crate::files;
 use crate::status::{Ending, Status, Stop, Unheard, output, shown, warn};
 
-/// Write each machine of an ESEngine scene or prefab out as a machine file
+/// Write each machine of a Mermaid state diagram or an ESEngine scene out as a machine file
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  kinestate import door.mmd                          door.fsm.json, beside the diagram
+  kinestate import design.md -o machines/            a machine for each state diagram in it
   kinestate import level.esscene                     ENTITY.fsm.json for each, beside the scene
   kinestate import level.esscene -o machines/
   kinestate import level.esscene --entity Door -o door.fsm.json")]
 pub(crate) struct Args {
-    /// An .esscene or .esprefab
+    /// A Mermaid diagram, Markdown with diagrams in it, an .esscene or an .esprefab; `-` for standard input
     file: PathBuf,
-    /// The folder to write to or, for one machine, a .json file. By default, the scene's folder
+    /// The folder to write to or, for one machine, a .json file. By default, the folder of FILE
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
-    #[command(flatten)]
-    entity: Entity,
+    /// Take only the machine of this entity, or the diagram of this name
+    #[arg(long, value_name = "NAME")]
+    entity: Option<String>,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Ending {
-        let machines = scene::extract(&files::read(&self.file)?, self.entity.entity.as_deref())?;
+        let machines = self.machines()?;
         let paths = self.paths(&machines)?;
         if !self.force {
             files::require_free(paths.iter().map(PathBuf::as_path), "`--force` replaces it")?;
@@ -50,7 +54,18 @@ impl Args {
         Ok(status)
     }
 
-    fn paths(&self, machines: &[Embedded]) -> Result<Vec<PathBuf>, Stop> {
+    fn machines(&self) -> Result<Vec<Machine>, Stop> {
+        let (source, wanted) = (files::read(&self.file)?, self.entity.as_deref());
+        if is_scene(&source) {
+            let embedded = scene::extract(&source, wanted)?.into_iter();
+            return Ok(embedded.map(|one| Machine { name: one.entity, text: one.text }).collect());
+        }
+        let imported = mermaid::import(&source, wanted)?;
+        warn(&imported.warnings);
+        Ok(imported.machines)
+    }
+
+    fn paths(&self, machines: &[Machine]) -> Result<Vec<PathBuf>, Stop> {
         let output = self.output.as_deref().or(self.file.parent()).unwrap_or(Path::new(""));
         if self.output.is_some()
             && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
@@ -64,8 +79,8 @@ impl Args {
         }
         // Some file systems ignore letter case, so names must differ by more than that.
         let mut taken = HashSet::new();
-        let path = |(index, machine): (usize, &Embedded)| {
-            let mut name = file_stem(&machine.entity);
+        let path = |(index, machine): (usize, &Machine)| {
+            let mut name = file_stem(&machine.name);
             while !taken.insert(name.to_lowercase()) {
                 name = format!("{name}-{}", index + 1);
             }
@@ -75,14 +90,25 @@ impl Args {
     }
 }
 
-/// An entity's name with nothing in it that a path would act on.
-fn file_stem(entity: &str) -> String {
+/// A diagram is known by its content. Otherwise the guess only decides which error is given.
+fn is_scene(source: &Source) -> bool {
+    let extension = source.path().extension().unwrap_or_default().to_ascii_lowercase();
+    let seems_so = match extension.to_str() {
+        Some("esscene" | "esprefab" | "json") => true,
+        Some("mmd" | "mermaid" | "md" | "markdown") => false,
+        _ => source.text().trim_start().starts_with(['{', '/']),
+    };
+    seems_so && !mermaid::holds_diagram(source)
+}
+
+/// A machine's name with nothing in it that a path would act on.
+fn file_stem(name: &str) -> String {
     let is_safe = |c: char| {
         c.is_ascii_alphanumeric()
             || c == '_'
             || !(c.is_ascii() || c.is_control() || c.is_whitespace())
     };
-    let words: Vec<_> = entity[..entity.floor_char_boundary(120)]
+    let words: Vec<_> = name[..name.floor_char_boundary(120)]
         .split(|c| !is_safe(c))
         .filter(|word| !word.is_empty())
         .collect();

@@ -1,0 +1,120 @@
+//! Turning a fork, its branches and their join into one state with parallel regions.
+
+use kinestate_compiler::text::quote;
+use kinestate_compiler::{Code, Reporter};
+
+use super::diagram::{Arrow, Diagram, Kind, Region, StateId};
+
+struct Survey {
+    outgoing: Vec<Vec<usize>>,
+    incoming: Vec<Vec<usize>>,
+    /// The region that each state would move to. No state is walked twice.
+    branch_of: Vec<Option<Region>>,
+}
+
+struct Branches {
+    members: Vec<StateId>,
+    join: Option<StateId>,
+}
+
+impl Diagram {
+    pub(super) fn fold_forks(&mut self, report: &mut Reporter) {
+        let mut survey = Survey {
+            outgoing: self.arrows_by(|arrow| arrow.from),
+            incoming: self.arrows_by(|arrow| arrow.to),
+            branch_of: vec![None; self.states.len()],
+        };
+        for owner in self.states.iter().filter_map(|state| state.region.owner).collect::<Vec<_>>() {
+            let state = &mut self.states[owner];
+            if std::mem::take(&mut state.kind) != Kind::Plain {
+                let message = format!("{} holds states, so its mark is left out", quote(&state.id));
+                report.warning(Code::BadValue, state.place, message);
+            }
+        }
+        for fork in 0..self.states.len() {
+            if self.states[fork].kind == Kind::Fork
+                && let Some(branches) = self.branches(fork, &mut survey)
+            {
+                self.fold(fork, branches, &mut survey);
+            }
+        }
+        for state in &self.states {
+            let loss = match state.kind {
+                Kind::Fork => "takes only one of its branches",
+                Kind::Join => "does not wait for its other branches",
+                _ => continue,
+            };
+            let message = format!("{} becomes a plain state, which {loss}", quote(&state.id));
+            report.warning(Code::BadValue, state.place, message).help(
+                "branches run in parallel if they lie in one block and meet only at one join; \
+                 or write them as `--` regions",
+            );
+        }
+    }
+
+    /// `None` unless the branches keep to themselves from the fork to at most one join.
+    fn branches(&self, fork: StateId, survey: &mut Survey) -> Option<Branches> {
+        let (mut members, mut join) = (Vec::new(), None);
+        for (part, &first) in survey.outgoing[fork].iter().enumerate() {
+            let branch = Some(Region { owner: Some(fork), part });
+            let first = self.arrows[first].to.filter(|&to| self.states[to].kind != Kind::Join)?;
+            let mut waiting = vec![first];
+            while let Some(id) = waiting.pop() {
+                let state = &self.states[id];
+                match (state.kind, survey.branch_of[id]) {
+                    (_, seen) if seen == branch => {}
+                    _ if state.region != self.states[fork].region => return None,
+                    (Kind::Join, _) if *join.get_or_insert(id) == id => {}
+                    (Kind::Plain | Kind::Choice, None) => {
+                        survey.branch_of[id] = branch;
+                        members.push(id);
+                        let arrows = survey.outgoing[id].iter();
+                        waiting.extend(arrows.filter_map(|&arrow| self.arrows[arrow].to));
+                    }
+                    _ => return None,
+                }
+            }
+        }
+        let is_inside = |id: StateId| {
+            id == fork || survey.branch_of[id].is_some_and(|branch| branch.owner == Some(fork))
+        };
+        let mut entrances = members.iter().chain(&join).flat_map(|&id| &survey.incoming[id]);
+        let is_closed = entrances.all(|&arrow| self.arrows[arrow].from.is_some_and(is_inside));
+        (is_closed && !members.is_empty()).then_some(Branches { members, join })
+    }
+
+    fn fold(&mut self, fork: StateId, Branches { members, join }: Branches, survey: &mut Survey) {
+        self.states[fork].kind = Kind::Plain;
+        for (part, arrow) in std::mem::take(&mut survey.outgoing[fork]).into_iter().enumerate() {
+            let arrow = &mut self.arrows[arrow];
+            (arrow.from, arrow.region) = (None, Region { owner: Some(fork), part });
+        }
+        for member in members {
+            let region = survey.branch_of[member].unwrap_or_default();
+            self.states[member].region = region;
+            for &arrow in &survey.outgoing[member] {
+                let arrow = &mut self.arrows[arrow];
+                if arrow.to == join {
+                    (arrow.to, arrow.history, arrow.region) = (None, None, region);
+                }
+            }
+        }
+        let Some(join) = join else { return };
+        // A join that waits for a label, or has something to say, stays as a state after the fork.
+        let state = &self.states[join];
+        let arrows = &survey.outgoing[join];
+        let is_bare = state.descriptions.is_empty()
+            && state.entry_actions.is_empty()
+            && state.exit_actions.is_empty()
+            && matches!(arrows[..], [only] if self.arrows[only].label.is_none());
+        if is_bare {
+            self.states[join].kind = Kind::Folded;
+            self.arrows[arrows[0]].from = Some(fork);
+        } else {
+            let (region, place) = (state.region, state.place);
+            self.states[join].kind = Kind::Plain;
+            let (from, to) = (Some(fork), Some(join));
+            self.arrows.push(Arrow { from, to, history: None, label: None, region, place });
+        }
+    }
+}
