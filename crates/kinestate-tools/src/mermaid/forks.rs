@@ -1,5 +1,7 @@
 //! Turning a fork, its branches and their join into one state with parallel regions.
 
+use std::collections::HashSet;
+
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Reporter};
 
@@ -31,7 +33,8 @@ impl Diagram {
                 report.warning(Code::BadValue, state.place, message);
             }
         }
-        for fork in 0..self.states.len() {
+        // A fork inside a branch is drawn later as a rule, and must be folded first.
+        for fork in (0..self.states.len()).rev() {
             if self.states[fork].kind == Kind::Fork
                 && let Some(branches) = self.branches(fork, &mut survey)
             {
@@ -54,7 +57,7 @@ impl Diagram {
 
     /// `None` unless the branches keep to themselves from the fork to at most one join.
     fn branches(&self, fork: StateId, survey: &mut Survey) -> Option<Branches> {
-        let (mut members, mut join) = (Vec::new(), None);
+        let (mut members, mut join, mut joining) = (Vec::new(), None, HashSet::new());
         for (part, &first) in survey.outgoing[fork].iter().enumerate() {
             let branch = Some(Region { owner: Some(fork), part });
             let first = self.arrows[first].to.filter(|&to| self.states[to].kind != Kind::Join)?;
@@ -64,7 +67,7 @@ impl Diagram {
                 match (state.kind, survey.branch_of[id]) {
                     (_, seen) if seen == branch => {}
                     _ if state.region != self.states[fork].region => return None,
-                    (Kind::Join, _) if *join.get_or_insert(id) == id => {}
+                    (Kind::Join, _) if *join.get_or_insert(id) == id => _ = joining.insert(part),
                     (Kind::Plain | Kind::Choice, None) => {
                         survey.branch_of[id] = branch;
                         members.push(id);
@@ -80,7 +83,8 @@ impl Diagram {
         };
         let mut entrances = members.iter().chain(&join).flat_map(|&id| &survey.incoming[id]);
         let is_closed = entrances.all(|&arrow| self.arrows[arrow].from.is_some_and(is_inside));
-        (is_closed && !members.is_empty()).then_some(Branches { members, join })
+        let all_join = join.is_none() || joining.len() == survey.outgoing[fork].len();
+        (is_closed && all_join && !members.is_empty()).then_some(Branches { members, join })
     }
 
     fn fold(&mut self, fork: StateId, Branches { members, join }: Branches, survey: &mut Survey) {
@@ -94,7 +98,7 @@ impl Diagram {
             self.states[member].region = region;
             for &arrow in &survey.outgoing[member] {
                 let arrow = &mut self.arrows[arrow];
-                if arrow.to == join {
+                if join.is_some() && arrow.to == join {
                     (arrow.to, arrow.history, arrow.region) = (None, None, region);
                 }
             }
@@ -110,10 +114,13 @@ impl Diagram {
         if is_bare {
             self.states[join].kind = Kind::Folded;
             self.arrows[arrows[0]].from = Some(fork);
+            survey.outgoing.swap(fork, join);
         } else {
             let (region, place) = (state.region, state.place);
             self.states[join].kind = Kind::Plain;
             let (from, to) = (Some(fork), Some(join));
+            survey.outgoing[fork] = vec![self.arrows.len()];
+            survey.incoming[join] = vec![self.arrows.len()];
             self.arrows.push(Arrow { from, to, history: None, label: None, region, place });
         }
     }

@@ -55,7 +55,8 @@ fn without_containers(mut line: &str) -> &str {
     loop {
         line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
         let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        let marks: &[char] = if numbered == line { &['-', '*', '+'] } else { &['.', ')'] };
+        let marks: &[char] =
+            if numbered.len() == line.len() { &['-', '*', '+'] } else { &['.', ')'] };
         match numbered.strip_prefix(marks).filter(|item| item.starts_with([' ', '\t'])) {
             Some(item) => line = item,
             None => return line,

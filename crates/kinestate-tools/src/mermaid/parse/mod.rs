@@ -127,7 +127,8 @@ impl<'t> Parser<'t, '_> {
     fn declaration(&mut self) -> Option<()> {
         let (mut id, mut title) = (self.id()?, None);
         if self.cursor.keyword("as").is_some() {
-            let title_comes_last = self.cursor.next_word().value.starts_with('"');
+            let mut ahead = self.cursor;
+            let title_comes_last = ahead.eat("\"").is_some();
             let other = self.id()?;
             title = Some(if title_comes_last { other } else { std::mem::replace(&mut id, other) });
         }
