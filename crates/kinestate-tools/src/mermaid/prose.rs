@@ -31,7 +31,9 @@ fn lines(written: &str, separator: &str) -> String {
         let line_break = LINE_BREAKS.into_iter().find(is_next).map(|sign| ('\n', sign.len()));
         let (character, length) =
             line_break.or_else(|| entity(rest)).unwrap_or((first, first.len_utf8()));
-        shown.push(if character.is_control() && character != '\n' { ' ' } else { character });
+        // A pasted no-break space would make a name that looks right and cannot be typed.
+        let is_space = character.is_control() || character.is_whitespace();
+        shown.push(if is_space && character != '\n' { ' ' } else { character });
         rest = &rest[length..];
     }
     shown.trim().lines().map(str::trim).collect::<Vec<_>>().join(separator)

@@ -42,7 +42,8 @@ impl Lowering<'_> {
 
         let parts = self.parts(Some(source));
         let finishes = !parts.is_empty() && parts.iter().all(|part| self.ending.contains(part));
-        let is_alone = arrows.len() == 1;
+        // Nobody expects a choice, or a state that only leads to the end, to last.
+        let is_passing = is_choice || matches!(&arrows[..], [(only, _)] if only.to.is_none());
         let (mut rows, mut certain) = (Vec::new(), HashMap::new());
         for (arrow, mut label) in arrows {
             let Some(target) = self.target(arrow, source) else { continue };
@@ -60,7 +61,7 @@ impl Lowering<'_> {
                     .warning(Code::Duplicate, arrow.place, "this arrow is never taken")
                     .related(earlier, "this one always wins")
                     .help("give each an event or a `[guard]` of its own");
-            } else if is_bare && !finishes && !is_choice && !(is_alone && arrow.to.is_none()) {
+            } else if is_bare && !finishes && !is_passing {
                 self.report_automatic(arrow.place, !parts.is_empty());
             }
             if label.guard.is_none() && label.after.is_none() {
