@@ -83,7 +83,7 @@ fn give(typed: &mut dyn Typed, operation: &Operation, script: &Script, journal: 
                 .filter(|known| known.name() == name)
                 .for_each(|known| typed.supply(known.index(), value));
         }
-        Operation::Call(..) | Operation::Expect(_) => {}
+        Operation::Call(..) | Operation::Why(_) | Operation::Expect(_) => {}
     }
 }
 
@@ -114,7 +114,9 @@ fn compare(scenario: &str, typed: &mut dyn Typed) {
                     outcome = Some(typed.call(call, &mut journal));
                 }
                 Happening::Given(_) => give(typed, operation, &script, &mut journal),
-                Happening::Calling(_) | Happening::Checked(_) => return Ok(()),
+                Happening::Calling(_) | Happening::Asked(_) | Happening::Checked(_) => {
+                    return Ok(());
+                }
             }
             let actual = Frame { outcome, log: std::mem::take(&mut journal.log), ..typed.frame() };
             assert_eq!(actual, expected, "{scenario}:{line}");

@@ -8,7 +8,7 @@ mod status;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, completions, import, new, plot, run, schema, test};
+use commands::{check, completions, import, new, plot, reach, run, schema, test};
 
 /// State machines for games: run, test and check them.
 #[derive(Parser)]
@@ -21,6 +21,7 @@ Examples:
   kinestate run hero.fsm.json                 drive the machine from a prompt
   kinestate run hero.fsm.json hero.scenario   play a scenario, and see what happens
   kinestate test .                            check every scenario in a folder
+  kinestate check hero.fsm.json               find mistakes before a player does
 
 Exit status: 0 fine; 1 an `expect` failed or `check` found an error; 2 the command line is wrong or
 a file could not be loaded."
@@ -35,6 +36,7 @@ enum Command {
     Run(run::Args),
     Test(test::Args),
     Check(check::Args),
+    Reach(reach::Args),
     New(new::Args),
     Plot(plot::Args),
     Import(import::Args),
@@ -47,6 +49,7 @@ fn main() -> ExitCode {
         Command::Run(args) => args.run(),
         Command::Test(args) => args.run(),
         Command::Check(args) => args.run(),
+        Command::Reach(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Plot(args) => args.run(),
         Command::Import(args) => args.run(),

@@ -25,6 +25,7 @@ const HELP: &str = "\
   guard sees true      choose what the host answers to sees()
   property PATH 1      give a property its held value
   expect state PATH    check something; Tab lists what
+  why, why PATH        explain the last call, row by row
   start, stop, reset   start or tear down the machine
   show                 print the states, inputs and properties
   quit                 leave; so does Ctrl-D";

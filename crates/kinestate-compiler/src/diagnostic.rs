@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::text::{closest, one_of, quote};
-use crate::{Place, Source, limits};
+use crate::{Code, Place, Source, limits};
 
 /// Whether a finding stops a file from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,50 +29,6 @@ impl Severity {
     }
 }
 
-/// The kind of a finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Code {
-    /// The text, an expression or a command cannot be parsed.
-    Syntax,
-    /// An object has a key that the format does not.
-    UnknownKey,
-    /// A name refers to nothing.
-    UnknownName,
-    /// A key or a name is given twice.
-    Duplicate,
-    /// A value, an input or an expression has another type than its place needs.
-    WrongType,
-    /// A value has the right type but is not allowed, or a required one is missing.
-    BadValue,
-    /// A file cannot be read.
-    MissingFile,
-    /// The input is past one of the limits.
-    Limit,
-}
-
-impl Code {
-    /// The word that messages show, such as `unknown-key`.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Syntax => "syntax",
-            Self::UnknownKey => "unknown-key",
-            Self::UnknownName => "unknown-name",
-            Self::Duplicate => "duplicate",
-            Self::WrongType => "wrong-type",
-            Self::BadValue => "bad-value",
-            Self::MissingFile => "missing-file",
-            Self::Limit => "limit",
-        }
-    }
-}
-
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
 /// One error or warning. It prints like rustc's, and with `{:#}` in colour.
 #[derive(Clone)]
 pub struct Diagnostic(pub(crate) Box<Details>);
@@ -88,6 +44,7 @@ pub(crate) struct Details {
     pub(crate) help: Option<String>,
     /// Another place in the same file, and what it has to do with this one.
     pub(crate) related: Option<(Place, String)>,
+    pub(crate) scenario: Option<String>,
 }
 
 impl Diagnostic {
@@ -106,6 +63,7 @@ impl Diagnostic {
             place: Some(place),
             help: None,
             related: None,
+            scenario: None,
         }))
     }
 
@@ -134,6 +92,11 @@ impl Diagnostic {
     /// What to do about it, such as "did you mean `hover`?".
     pub fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    /// The lines of a scenario that shows it happening, if a search found it.
+    pub fn scenario(&self) -> Option<&str> {
+        self.0.scenario.as_deref()
     }
 
     /// The file that it is about.
@@ -169,6 +132,12 @@ impl Diagnostic {
     }
 
     #[doc(hidden)]
+    pub fn shown_by(&mut self, scenario: String) -> &mut Self {
+        self.0.scenario = Some(scenario);
+        self
+    }
+
+    #[doc(hidden)]
     pub fn demote(&mut self) -> &mut Self {
         self.0.severity = Severity::Warning;
         self
@@ -194,6 +163,8 @@ pub struct Reporter {
     warnings: usize,
     /// How many more names may be compared for "did you mean", which is quadratic otherwise.
     comparisons_left: usize,
+    /// What each `$allow` silences, with the object that it stands in.
+    pub(crate) allowances: Vec<(Code, Place)>,
 }
 
 impl Reporter {
@@ -208,6 +179,7 @@ impl Reporter {
             errors: 0,
             warnings: 0,
             comparisons_left: 200_000,
+            allowances: Vec::new(),
         }
     }
 

@@ -6,6 +6,7 @@
 //! [`compile`] checks it while it lowers it to a [`Compiled`] chart. Every way in, the builder
 //! included, writes a machine file's text and comes through here, so there is one validator.
 
+mod code;
 mod compile;
 mod decimal;
 mod diagnostic;
@@ -24,8 +25,9 @@ pub mod text;
 mod timeline;
 pub mod words;
 
-pub use compile::{Compiled, NameTable, Names, Origins, Owned, RowOrigin, compile};
-pub use diagnostic::{Code, Diagnostic, Reporter, Severity};
+pub use code::Code;
+pub use compile::{Compiled, EntryOrigin, NameTable, Names, Origins, Owned, RowOrigin, compile};
+pub use diagnostic::{Diagnostic, Reporter, Severity};
 pub use files::{Disk, Files};
 pub use json::write::Json;
 pub use source::{Place, Placed, Source, Text};

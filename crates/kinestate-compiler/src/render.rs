@@ -15,13 +15,17 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let details = &self.0;
         let level = if details.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let note = details.scenario.as_ref().map(|scenario| {
+            let lines = scenario.lines().map(|line| format!("\n    {line}"));
+            format!("this scenario shows it:{}", lines.collect::<String>())
+        });
         let excerpt = Excerpt {
             level,
             code: Some(details.code.as_str()),
             message: &details.message,
             source: &details.source,
             place: details.place,
-            note: None,
+            note: note.as_deref(),
             related: details.related.as_ref().map(|(place, label)| (*place, label.as_str())),
             help: details.help.as_deref(),
         };

@@ -23,7 +23,8 @@ pub mod time;
 mod unroll;
 
 pub use animation::easing::Easing;
-pub use engine::call::Call;
+pub use animation::playback::Gate;
+pub use engine::call::{Call, Order};
 pub use engine::chain::{MAX_ROUNDS, MAX_WAITING};
 pub use hooks::{Handle, Hooks};
 pub use layout::{Counts, Layout};

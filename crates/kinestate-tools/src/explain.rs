@@ -1,5 +1,6 @@
 //! Putting the observer's notes into words. Nothing here evaluates a rule.
 
+use indexmap::IndexSet;
 use kinestate_compiler::Compiled;
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::words::{ANY, DONE, EASINGS, EXIT, POP};
@@ -7,7 +8,7 @@ use kinestate_core::tables::{
     EventId, Id, Operand, RowId, Span, StateId, StepId, Target, Test, TestId,
 };
 use kinestate_core::time::Micros;
-use kinestate_core::{Easing, Verdict};
+use kinestate_core::{Easing, Gate, Verdict};
 
 /// Describes the ids of one chart.
 #[derive(Clone, Copy)]
@@ -66,11 +67,11 @@ impl Explainer<'_> {
         Some(format!("fades over {} {curve}", text::time(fade.duration)).trim_end().to_owned())
     }
 
-    /// Why a row was not enabled. `time` and `reads` are those that the observer was given for it.
+    /// Why a row was not enabled. The rest is what the observer was given for it.
     pub(crate) fn refusal(
         self,
         verdict: Verdict,
-        time: Micros,
+        (state, time): (StateId, Micros),
         reads: &[(Operand, u32)],
     ) -> String {
         let test = match verdict {
@@ -90,30 +91,46 @@ impl Explainer<'_> {
             }
             Test::After(_) | Test::Reaches(_) => "an earlier update reached that time".into(),
             Test::Before(before) => format!("closed {} ago", text::time(time - before)),
-            Test::ExitTime(_) => "the timeline is not there yet".into(),
-            Test::Holds(steps) => {
-                let mut values: Vec<String> = Vec::new();
-                for &(operand, bits) in
-                    reads.iter().filter(|(operand, _)| self.reads(steps, *operand))
-                {
-                    values
-                        .extend(self.value(operand, bits).filter(|value| !values.contains(value)));
+            Test::ExitTime(fraction) => match self.0.tables.animation.gate(state, fraction) {
+                Gate::From(point) => format!("{} to go", text::time(point.saturating_sub(time))),
+                Gate::EachLap { point, duration } => {
+                    format!("{} to go", text::time(point.saturating_sub(time % duration)))
                 }
+                Gate::Open | Gate::Phase(_) => "the blend's phase is not there yet".into(),
+            },
+            Test::Holds(_) => {
+                let read = self.read_by(test, reads).into_iter();
+                let values: Vec<_> =
+                    read.filter_map(|(operand, bits)| self.value(operand, bits)).collect();
                 if values.is_empty() { "it never holds".into() } else { values.join(", ") }
             }
         };
         format!("{}: {detail}", self.test(test))
     }
 
+    /// Those of a row's `reads` that are `test`'s, each once.
+    pub(crate) fn read_by(
+        self,
+        test: TestId,
+        reads: &[(Operand, u32)],
+    ) -> IndexSet<(Operand, u32)> {
+        let Test::Holds(steps) = self.0.tables.tests[test.index()] else { return IndexSet::new() };
+        let mut own = IndexSet::new();
+        self.add_operands(steps, &mut own);
+        reads.iter().copied().filter(|(operand, _)| own.contains(operand)).collect()
+    }
+
     fn test(self, test: TestId) -> String {
         printable(&self.0.origins.tests[test.index()].value).into_owned()
     }
 
-    fn reads(self, steps: Span<StepId>, wanted: Operand) -> bool {
-        steps.of(&self.0.tables.steps).iter().any(|step| match step.operand {
-            Operand::Group(inner) => self.reads(inner, wanted),
-            operand => operand == wanted,
-        })
+    fn add_operands(self, steps: Span<StepId>, operands: &mut IndexSet<Operand>) {
+        for step in steps.of(&self.0.tables.steps) {
+            match step.operand {
+                Operand::Group(inner) => self.add_operands(inner, operands),
+                operand => _ = operands.insert(operand),
+            }
+        }
     }
 
     fn value(self, operand: Operand, bits: u32) -> Option<String> {

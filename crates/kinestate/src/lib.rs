@@ -89,5 +89,5 @@ pub mod __private {
     pub use kinestate_core::*;
 
     pub use crate::held::{places, value};
-    pub use crate::typed::{Constant, Definition, Mailbox, SharedCall, hold};
+    pub use crate::typed::{Constant, Definition, Mailbox, hold, make};
 }

@@ -1,17 +1,19 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use kinestate::{Diagnostic, Severity};
+use kinestate::{Chart, Diagnostic, Instance, Severity};
+use kinestate_tools::check;
 use serde_json::json;
 
 use crate::files::Entity;
-use crate::status::{BAD, Ending, GOOD, Status, Unheard, output, write_diagnostics};
+use crate::status::{BAD, Ending, GOOD, Status, Unheard, output, shown, write_diagnostics};
 
 /// Report the errors and warnings of machine files
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   kinestate check machines/*.fsm.json
+  kinestate check hero.fsm.json --stats --deny-warnings
   kinestate check level.esscene --entity Door --json")]
 pub(crate) struct Args {
     /// Machine files, or ESEngine scenes and prefabs
@@ -23,6 +25,9 @@ pub(crate) struct Args {
     /// Fail on a warning too
     #[arg(long)]
     deny_warnings: bool,
+    /// Also print the bytes of an instance, and the most rows that a round inspects
+    #[arg(long)]
+    stats: bool,
     #[command(flatten)]
     entity: Entity,
 }
@@ -34,7 +39,7 @@ impl Args {
         for machine in &self.machines {
             let loaded = self.entity.loader().load(machine);
             let findings =
-                loaded.as_ref().map_or_else(|error| error.diagnostics(), |chart| chart.warnings());
+                &loaded.as_ref().map_or_else(|error| error.diagnostics().to_vec(), check::warnings);
             let count =
                 findings.iter().filter(|finding| finding.severity() == Severity::Error).count();
             errors += count;
@@ -43,6 +48,9 @@ impl Args {
                 findings.iter().try_for_each(|finding| writeln!(out, "{}", to_json(finding)))?;
             } else {
                 write_diagnostics(&mut out, findings)?;
+            }
+            if let Some(chart) = loaded.ok().filter(|_| self.stats) {
+                writeln!(out, "{}", self.stats(machine, &chart))?;
             }
         }
         let failed = errors > 0 || (self.deny_warnings && warnings > 0);
@@ -56,6 +64,22 @@ impl Args {
         out.flush()?;
         Ok(if failed { Status::Failed } else { Status::Fine })
     }
+
+    fn stats(&self, file: &Path, chart: &Chart) -> String {
+        let compiled = chart.compiled();
+        let (states, transitions) = (compiled.tables.states.len(), compiled.tables.rows.len());
+        let (bytes, rows) = (Instance::heap_bytes(chart), compiled.most_rows_per_round());
+        if self.json {
+            let file = file.to_string_lossy();
+            return json!({"file": file, "states": states, "transitions": transitions, "bytesPerInstance": bytes, "rowsPerRound": rows}).to_string();
+        }
+        let [states, transitions, rows] =
+            [(states, "state"), (transitions, "transition"), (rows, "row")].map(counted);
+        format!(
+            "{}: {states}, {transitions}, {bytes} bytes per instance, at most {rows} inspected in a round",
+            shown(file)
+        )
+    }
 }
 
 fn counted((count, noun): (usize, &str)) -> String {
@@ -65,12 +89,16 @@ fn counted((count, noun): (usize, &str)) -> String {
 fn to_json(finding: &Diagnostic) -> serde_json::Value {
     // A script shows the message alone, so the advice goes with it.
     let advice = finding.advice().map(|advice| format!("; {advice}")).unwrap_or_default();
-    json!({
+    let mut object = json!({
         "severity": finding.severity().as_str(),
         "code": finding.code().as_str(),
         "message": format!("{}{advice}", finding.message()),
         "file": finding.file().to_string_lossy(),
         "line": finding.line(),
         "column": finding.column(),
-    })
+    });
+    if let Some(scenario) = finding.scenario() {
+        object["scenario"] = scenario.into();
+    }
+    object
 }

@@ -5,6 +5,7 @@ pub(crate) mod completions;
 pub(crate) mod import;
 pub(crate) mod new;
 pub(crate) mod plot;
+pub(crate) mod reach;
 pub(crate) mod run;
 pub(crate) mod schema;
 pub(crate) mod test;

@@ -1,8 +1,8 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use kinestate::Chart;
-use kinestate_tools::scenario::{Happening, Operation, Script, Session, Step};
+use kinestate::{Chart, Outcome};
+use kinestate_tools::scenario::{Call, Happening, Operation, Script, Session, Step};
 use kinestate_tools::trace::{Story, write_json};
 
 use crate::files::{self, Entity};
@@ -15,6 +15,7 @@ use crate::status::{Ending, GOOD, Status, output, warn};
 Examples:
   kinestate run hero.fsm.json                        a prompt, with completion and history
   kinestate run hero.fsm.json jump.scenario          a readable trace
+  kinestate run hero.fsm.json jump.scenario --why    also why each transition did or did not fire
   kinestate run jump.scenario                        the same, on the machine that it names
   echo 'update 1s' | kinestate run hero.fsm.json --json")]
 pub(crate) struct Args {
@@ -25,6 +26,9 @@ pub(crate) struct Args {
     /// Print one JSON object for each call, in place of the readable trace
     #[arg(long)]
     json: bool,
+    /// Explain each transition that is asked: taken, or which test failed and with what values
+    #[arg(long)]
+    why: bool,
     #[command(flatten)]
     entity: Entity,
 }
@@ -37,10 +41,10 @@ impl Args {
             let script =
                 Script::with_its_machine(files::read(&self.machine)?, &mut self.entity.loader())?;
             warn(script.chart.warnings());
-            return Player::new(&script.chart, self.json).play(&script);
+            return Player::new(&script.chart, &self).play(&script);
         }
         let chart = self.entity.load(&self.machine)?;
-        let player = Player::new(&chart, self.json);
+        let player = Player::new(&chart, &self);
         let scenario = self.scenario.as_deref().unwrap_or(Path::new("-"));
         if scenario == "-" && io::stdin().is_terminal() {
             return prompt::converse(&chart, player);
@@ -55,15 +59,18 @@ pub(crate) struct Player {
     pub(crate) out: BufWriter<anstream::Stdout>,
     /// `None` for the JSON trace.
     pub(crate) story: Option<Story>,
+    /// Whether calls are followed by their `why`.
+    explains: bool,
     status: Status,
 }
 
 impl Player {
-    fn new(chart: &Chart, json: bool) -> Self {
+    fn new(chart: &Chart, args: &Args) -> Self {
         Self {
             session: Session::new(chart),
             out: output(),
-            story: (!json).then(Story::default),
+            story: (!args.json).then(Story::default),
+            explains: args.why,
             status: Status::Fine,
         }
     }
@@ -119,7 +126,8 @@ impl Player {
         text: Option<&str>,
         origin: Option<(&Script, &Step)>,
     ) -> io::Result<()> {
-        let Self { session, out, story, status } = self;
+        let Self { session, out, story, explains, status } = self;
+        let mut calls_left = if let Operation::Call(_, repeats) = *operation { repeats } else { 0 };
         if let Some(story) = story {
             story.begin(out, session, text)?;
         }
@@ -129,10 +137,20 @@ impl Player {
                 out.flush()?;
                 _ = writeln!(anstream::stderr(), "{:#}\n", failure.at(script, step));
             }
-            match story {
-                Some(story) => story.tell(out, session, happening),
-                None => write_json(out, line, session, happening),
+            let Some(story) = story else {
+                return write_json(out, line, session, happening, *explains);
+            };
+            story.tell(out, session, happening)?;
+            if let Happening::Called { call: Call::Send(_) | Call::Update(_), outcome, .. } =
+                happening
+            {
+                calls_left -= 1;
+                // Of many updates, those that take something and the last are enough.
+                if *explains && (calls_left == 0 || outcome == Outcome::Taken) {
+                    story.tell_why(out, session, None)?;
+                }
             }
+            Ok(())
         })?;
         story.as_mut().map_or(Ok(()), |story| story.tell_values(out, session))
     }

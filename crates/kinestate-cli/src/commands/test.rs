@@ -1,7 +1,9 @@
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use kinestate::{Chart, Diagnostic};
+use kinestate_tools::coverage::{Coverage, Gap};
 use kinestate_tools::scenario::{Happening, Script, Session};
 use walkdir::WalkDir;
 
@@ -14,6 +16,7 @@ use crate::status::{BAD, Ending, GOOD, Status, Stop, Unheard, output, shown, wri
 Examples:
   kinestate test hero.scenario
   kinestate test machines/                           every .scenario file in it, at any depth
+  kinestate test machines/ --coverage                and what they leave untested
   kinestate test hero.scenario --machine new.fsm.json")]
 pub(crate) struct Args {
     /// Scenario files, and folders of them
@@ -22,6 +25,9 @@ pub(crate) struct Args {
     /// Run them on this machine, whatever their `machine` lines say
     #[arg(long, value_name = "FILE")]
     machine: Option<PathBuf>,
+    /// Also list the states and transitions that no scenario exercised
+    #[arg(long)]
+    coverage: bool,
     #[command(flatten)]
     entity: Entity,
 }
@@ -37,10 +43,15 @@ impl Args {
         let chart = self.machine.as_ref().map(|machine| self.entity.load(machine)).transpose()?;
         let mut out = Unheard(output());
         let (mut worst, mut failed) = (Status::Fine, 0);
+        let mut coverage = BTreeMap::new();
         for path in &scenarios {
             let mut details = Vec::new();
             let status = match self.load(path, chart.as_ref()) {
-                Ok(script) => play(&script, &mut details)?,
+                Ok(script) => play(
+                    &script,
+                    self.coverage.then(|| of_machine(&mut coverage, &script.chart)),
+                    &mut details,
+                )?,
                 Err(errors) => {
                     write_diagnostics(&mut details, &errors).map(|()| Status::CouldNotRun)?
                 }
@@ -52,6 +63,7 @@ impl Args {
             failed += usize::from(status != Status::Fine);
             worst = worst.max(status);
         }
+        coverage.values().try_for_each(|machine| write_coverage(&mut out, machine))?;
         let style = if failed == 0 { GOOD } else { BAD };
         writeln!(out, "{style}{} passed, {failed} failed{style:#}", scenarios.len() - failed)?;
         out.flush()?;
@@ -67,12 +79,48 @@ impl Args {
     }
 }
 
-fn play(script: &Script, out: &mut impl Write) -> io::Result<Status> {
+/// The coverage of `chart`'s file, however its path was spelled.
+fn of_machine<'a>(all: &'a mut BTreeMap<PathBuf, Coverage>, chart: &Chart) -> &'a mut Coverage {
+    let source = &chart.compiled().source;
+    let known =
+        all.entry(source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned()));
+    let coverage = known.or_insert_with(|| Coverage::new(chart));
+    // It was edited while the scenarios ran.
+    if coverage.chart().compiled().source.text() != source.text() {
+        *coverage = Coverage::new(chart);
+    }
+    coverage
+}
+
+fn write_coverage(out: &mut impl Write, coverage: &Coverage) -> io::Result<()> {
+    let file = shown(coverage.chart().compiled().source.path());
+    let [(entered, states), (taken, transitions)] = [coverage.states(), coverage.transitions()];
+    writeln!(
+        out,
+        "{file}: {entered} of {states} states entered, {taken} of {transitions} transitions taken"
+    )?;
+    coverage.gaps().iter().try_for_each(|Gap { line, column, what }| {
+        writeln!(out, "  {file}:{line}:{column}  {what}")
+    })
+}
+
+fn play(
+    script: &Script,
+    mut coverage: Option<&mut Coverage>,
+    out: &mut impl Write,
+) -> io::Result<Status> {
     let mut session = Session::new(&script.chart);
     let mut status = Status::Fine;
-    session.play(&Session::START, &mut |_, _| Ok(()))?;
+    let mut cover = |happening: Happening<'_>| {
+        coverage.iter_mut().for_each(|coverage| coverage.watch(happening))
+    };
+    session.play(&Session::START, &mut |_, happening| {
+        cover(happening);
+        Ok(())
+    })?;
     for step in &script.steps {
         session.play(&step.operation, &mut |_, happening| {
+            cover(happening);
             let Happening::Checked(Err(failure)) = happening else { return Ok(()) };
             status = Status::Failed;
             writeln!(out, "{:#}\n", failure.at(script, step))

@@ -7,14 +7,14 @@ use kinestate_core::tables::{
     TextId, Value,
 };
 
-use super::{Compiler, append};
+use super::{Compiler, EntryOrigin, append};
 use crate::decimal::Decimal;
 use crate::document::{self, InputType, Literal, StateType};
-use crate::{Code, Files, limits};
+use crate::{Code, Files, Place, limits};
 
 impl Compiler<'_> {
     pub(super) fn lower_animation(&mut self, files: &mut dyn Files) {
-        let mut root = self.settings(&self.document.properties);
+        let (mut root, _) = self.settings(&self.document.properties);
         let states: Vec<_> = self.outline.states.iter().map(|state| state.written).collect();
         if states.iter().any(|state| !state.entries.is_empty()) {
             self.tables.animation.poses =
@@ -33,14 +33,17 @@ impl Compiler<'_> {
     }
 
     fn pose(&mut self, state: &document::State, files: &mut dyn Files) -> Pose {
-        let mut entries: Vec<_> =
-            state.entries.iter().map(|entry| self.entry(entry, state.kind, files)).collect();
+        let mut entries: Vec<_> = state
+            .entries
+            .iter()
+            .map(|entry| (self.entry(entry, state.kind, files), entry))
+            .collect();
         let blend = match state.kind {
             StateType::Standard => Blend::Standard,
             StateType::BlendDirect => Blend::Direct,
             StateType::Blend1d => {
-                entries.sort_by(|a, b| a.amount.total_cmp(&b.amount));
-                if entries.iter().any(|entry| entry.clip.is_some()) {
+                entries.sort_by(|(a, _), (b, _)| a.amount.total_cmp(&b.amount));
+                if entries.iter().any(|(entry, _)| entry.clip.is_some()) {
                     self.require(Features::PHASES);
                 }
                 let input = state.blend_input.as_ref();
@@ -53,11 +56,18 @@ impl Compiler<'_> {
         if blend != Blend::Standard {
             self.require(Features::BLENDS);
         }
+        let origin = |entry: &document::Entry| EntryOrigin {
+            place: entry.place,
+            timeline: entry.timeline.clone(),
+        };
+        self.origins.entries.extend(entries.iter().map(|(_, written)| origin(written)));
+        let entries = entries.into_iter().map(|(entry, _)| entry);
         Pose { blend, entries: append(&mut self.tables.animation.entries, entries) }
     }
 
     fn entry(&mut self, entry: &document::Entry, kind: StateType, files: &mut dyn Files) -> Entry {
-        let settings = self.settings(&entry.properties);
+        let (settings, places) = self.settings(&entry.properties);
+        self.origins.settings.extend(places);
         let timeline = entry.timeline.as_ref().and_then(|path| self.timeline(path, files));
         let mix_input = entry.mix_input.as_ref();
         Entry {
@@ -71,8 +81,8 @@ impl Compiler<'_> {
         }
     }
 
-    fn settings(&mut self, properties: &[document::Property]) -> Vec<Setting> {
-        let setting = |property: &document::Property| Setting {
+    fn settings(&mut self, properties: &[document::Property]) -> (Vec<Setting>, Vec<Place>) {
+        let mut setting = |property: &document::Property| Setting {
             property: self.property(&property.name.value),
             value: match &property.value {
                 Literal::Number(number) => Value::Number(*number),
@@ -80,9 +90,10 @@ impl Compiler<'_> {
                 Literal::Text(text) => Value::Text(self.text(text)),
             },
         };
-        let mut settings: Vec<_> = properties.iter().map(setting).collect();
-        settings.sort_unstable_by_key(|setting| setting.property);
-        settings
+        let mut settings: Vec<_> =
+            properties.iter().map(|property| (setting(property), property.name.place)).collect();
+        settings.sort_unstable_by_key(|(setting, _)| setting.property);
+        settings.into_iter().unzip()
     }
 
     pub(super) fn property(&mut self, path: &str) -> PropertyId {

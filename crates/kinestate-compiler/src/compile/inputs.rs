@@ -81,6 +81,7 @@ impl Compiler<'_> {
         self.tables.inputs.push(Input { kind, cell: claim(cells) });
         self.names.inputs.intern(&name.value);
         self.origins.inputs.push(name.place);
+        self.origins.inputs_named.push(false);
         self.input_types.push(input.kind);
     }
 
@@ -110,6 +111,7 @@ impl Compiler<'_> {
             self.report.unknown("input", name.value, name.place, self.names.inputs.iter());
             return None;
         };
+        self.origins.inputs_named[index] = true;
         Some((InputId::new(index), self.input_types[index]?))
     }
 

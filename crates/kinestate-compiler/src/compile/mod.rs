@@ -16,7 +16,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use kinestate_core::tables::{Animation, Fade, Features, Id, Lists, Span, Tables};
 use kinestate_core::{Counts, Layout};
-pub use names::{NameTable, Names, Origins, RowOrigin};
+pub use names::{EntryOrigin, NameTable, Names, Origins, RowOrigin};
 use outline::Outline;
 
 use crate::document::{Document, InputType};
@@ -105,7 +105,8 @@ impl<'d> Compiler<'d> {
     }
 
     fn finish(self) -> Result<Compiled, Vec<Diagnostic>> {
-        let Self { report, mut tables, names, origins, counts, fades, timelines, .. } = self;
+        let Self { mut report, mut tables, names, mut origins, counts, fades, timelines, .. } =
+            self;
         if report.has_errors() {
             return Err(report.finish());
         }
@@ -113,6 +114,7 @@ impl<'d> Compiler<'d> {
         tables.animation.text_properties = summary::text_properties(&tables.animation);
         tables.animation.fades = fades.into_iter().collect();
         tables.animation.texts = names.texts.iter().map(Box::from).collect();
+        origins.allowances = std::mem::take(&mut report.allowances);
         let source = report.source().clone();
         Ok(Compiled {
             tables,

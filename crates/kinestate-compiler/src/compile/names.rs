@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use kinestate_core::tables::{RegionId, StateId};
 
-use crate::{Place, Text};
+use crate::{Code, Place, Text};
 
 /// The names of one kind of thing, in the order of their ids.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +69,32 @@ pub struct Origins {
     pub rows: Vec<RowOrigin>,
     /// Each test, as a person would say it: `speed > 3`, `after 400ms`.
     pub tests: Vec<Text>,
+    /// Each entry of a pose.
+    pub entries: Vec<EntryOrigin>,
+    /// The path of each fixed value.
+    pub settings: Vec<Place>,
+    /// Whether anything names each input.
+    pub inputs_named: Vec<bool>,
+    /// What each `$allow` silences, with the object that it stands in.
+    pub allowances: Vec<(Code, Place)>,
+}
+
+impl Origins {
+    /// Whether an `$allow` silences `code` at `place`.
+    pub fn allows(&self, code: Code, place: Place) -> bool {
+        self.allowances.iter().any(|&(allowed, scope)| {
+            allowed == code && (scope.start..scope.end).contains(&place.start)
+        })
+    }
+}
+
+/// Where an entry of a pose was written.
+#[derive(Clone, Debug)]
+pub struct EntryOrigin {
+    /// Its object.
+    pub place: Place,
+    /// Its `timeline`.
+    pub timeline: Option<Text>,
 }
 
 /// Where a transition was written.

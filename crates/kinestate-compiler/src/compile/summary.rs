@@ -1,8 +1,9 @@
 //! Facts that are read off the finished tables.
 
-use kinestate_core::tables::{Animation, Curve, Id, PropertyId, Value};
+use kinestate_core::tables::{Animation, Curve, Features, Id, PropertyId, Tables, Value};
+use kinestate_core::{Counts, Layout};
 
-use super::{Compiled, Owned};
+use super::{Compiled, Owned, empty_tables};
 use crate::{Json, Reporter, json};
 
 pub(super) fn text_properties(animation: &Animation<Owned>) -> Vec<PropertyId> {
@@ -37,6 +38,35 @@ impl Compiled {
             *most = (*most).max(inner + state.rows.ids().count());
         }
         tables.roots.ids().map(|region| of_region(&of_states, region.index())).sum()
+    }
+
+    /// A copy of the tables with no properties. It takes the same transitions, in a smaller store.
+    pub fn logic(&self) -> Tables<Owned> {
+        let (tables, animation) = (&self.tables, &self.tables.animation);
+        let features = tables.features.without(Features::PROPERTIES);
+        Tables {
+            features,
+            layout: Layout::new(Counts { properties: 0, ..tables.layout.counts }, features),
+            roots: tables.roots,
+            regions: tables.regions.clone(),
+            states: tables.states.clone(),
+            lineages: tables.lineages.clone(),
+            rows: tables.rows.clone(),
+            tests: tables.tests.clone(),
+            steps: tables.steps.clone(),
+            commands: tables.commands.clone(),
+            inputs: tables.inputs.clone(),
+            trigger_lists: tables.trigger_lists.clone(),
+            triggers: tables.triggers,
+            listeners: tables.listeners.clone(),
+            animation: Animation {
+                poses: animation.poses.clone(),
+                entries: animation.entries.clone(),
+                timelines: animation.timelines.clone(),
+                cues: animation.cues.clone(),
+                ..empty_tables().animation
+            },
+        }
     }
 
     /// The machine as a file of its own: strict JSON, laid out to be read.

@@ -1,5 +1,6 @@
 //! Reading a machine file into a [`Document`]. This checks shapes; the compiler checks names.
 
+mod allow;
 mod size;
 mod state;
 mod transition;
@@ -37,6 +38,7 @@ impl Reporter {
         }
         self.check_size(root)?;
         let fields = self.fields(root, "a machine", ROOT_KEYS, Keys::Closed)?;
+        self.allowances(fields, fields.place);
         let declares_events =
             fields.get("events").is_some_and(|events| events.as_array().is_some());
         let events = self.list(fields, "events", Self::name);
@@ -65,6 +67,7 @@ impl Reporter {
 
     fn input(&mut self, value: &Value<'_>) -> Option<Input> {
         let fields = self.fields(value, "an input", INPUT_KEYS, Keys::Closed)?;
+        self.allowances(fields, fields.place);
         let name = self.required(fields, "name", Self::name);
         let kind = self.required(fields, "type", |report, kind| report.word(kind, INPUT_TYPES));
         let kind = kind.map(|kind| kind.value);

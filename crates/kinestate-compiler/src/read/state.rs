@@ -37,6 +37,7 @@ impl Reporter {
         let mut names = HashMap::new();
         let regions = self.list(owner, "layers", |report, layer| {
             let fields = report.fields(layer, "a layer", LAYER_KEYS, Keys::Closed)?;
+            report.allowances(fields, fields.place);
             let name = report.required(fields, "name", Self::name);
             if let Some(name) = &name {
                 report.check_no_slash(name, "layer");
@@ -88,6 +89,7 @@ impl Reporter {
 
     fn wildcards(&mut self, any: &Value<'_>) -> Option<Vec<Transition>> {
         let fields = self.fields(any, "a state", STATE_KEYS, Keys::Closed)?;
+        self.allowances(fields, fields.place);
         // Editors leave animation fields on it, which are harmless. Logic that never ran would not be.
         for key in ["onEnter", "onExit", "states", "layers"] {
             let filled = |value: &&Value<'_>| match value {
@@ -122,6 +124,7 @@ impl Reporter {
             regions: Vec::new(),
         };
         if let Some(fields) = self.fields(value, "a state", STATE_KEYS, Keys::Closed) {
+            self.allowances(fields, state.name.place.to(fields.place));
             state.transitions = self.list(fields, "transitions", Self::transition);
             state.on_enter = self.list(fields, "onEnter", Self::text);
             state.on_exit = self.list(fields, "onExit", Self::text);
@@ -143,6 +146,7 @@ impl Reporter {
         }
         state.entries = self.list(fields, "blendStates", |report, entry| {
             let fields = report.fields(entry, "a blend entry", ENTRY_KEYS, Keys::Closed)?;
+            report.allowances(fields, fields.place);
             Some(report.entry(fields, state.kind))
         });
         if state.kind == StateType::Blend1d {

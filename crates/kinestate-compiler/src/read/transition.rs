@@ -28,6 +28,7 @@ pub(super) const CONDITION_KEYS: &[&str] = &["inputName", "comparator", "value"]
 impl Reporter {
     pub(super) fn transition(&mut self, value: &Value<'_>) -> Option<Transition> {
         let fields = self.fields(value, "a transition", TRANSITION_KEYS, Keys::Closed)?;
+        self.allowances(fields, fields.place);
         let easing = self.optional(fields, "easing", |report, easing| report.word(easing, EASINGS));
         Some(Transition {
             place: fields.place,

@@ -27,6 +27,7 @@ vocabulary! {
         "machine" => Machine, "set" => Set, "add" => Add, "fire" => Fire, "send" => Send, "request" => Request,
         "restart" => Restart, "start" => Start, "stop" => Stop, "reset" => Reset, "pointer" => Pointer,
         "guard" => Guard, "property" => Property, "update" => Update, "expect" => Expect,
+        "why" => Why,
     }
 }
 
@@ -103,6 +104,7 @@ impl<'a> Parser<'a> {
             Verb::Update => {
                 Command::Update { dt: self.time(|time| time.delta())?, repeats: self.repeats()? }
             }
+            Verb::Why => Command::Why(self.words.split_off_first().map(|word| word.text.clone())),
             Verb::Expect => Command::Expect(self.expectation()?),
         }))
     }

@@ -48,6 +48,7 @@ pub enum Command {
     Guard(Text, bool),
     Property(Text, Placed<Literal>),
     Update { dt: Micros, repeats: u32 },
+    Why(Option<Text>),
     Expect(Expectation),
 }
 

@@ -4,7 +4,9 @@ use core::ops::{Deref, DerefMut};
 
 use super::goal::Pair;
 use crate::machine::regions::LAPPED;
-use crate::tables::{Blend, Clip, Cue, CueId, Entry, Id, RegionId, Source, Span, StateId, Test};
+use crate::tables::{
+    Animation, Blend, Clip, Cue, CueId, Entry, Id, Lists, RegionId, Source, Span, StateId, Test,
+};
 use crate::time::Micros;
 use crate::{Machine, Store};
 
@@ -18,6 +20,45 @@ pub(super) enum Playhead {
     Time(RegionId),
     /// The phase of this region's active state.
     Phase(RegionId),
+}
+
+/// When an `exitTime` is open in a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    /// Always, because the state has no one timeline.
+    Open,
+    /// From this time in the state on.
+    From(Micros),
+    /// From a point to the end of each lap, and in the pass of an update that reached a lap's end.
+    EachLap {
+        /// The time within a lap.
+        point: Micros,
+        /// The length of a lap.
+        duration: Micros,
+    },
+    /// From this phase of a 1D blend on, which its input paces.
+    Phase(u32),
+}
+
+impl<L: Lists> Animation<L> {
+    /// When an `exitTime` of `fraction` is open in `state`.
+    pub fn gate(&self, state: StateId, fraction: u64) -> Gate {
+        let point = |length: u64| {
+            let whole = u128::from(Test::WHOLE);
+            ((u128::from(fraction) * u128::from(length) + whole / 2) / whole) as u64
+        };
+        let Some(pose) = self.poses.get(state.index()) else { return Gate::Open };
+        match (pose.blend, pose.entries.of(&self.entries).iter().find_map(|entry| entry.clip)) {
+            (Blend::Axis(_), Some(_)) => Gate::Phase(point(LAP) as u32),
+            (Blend::Standard, Some(clip)) => match self.timelines[clip.timeline.index()].duration {
+                duration @ 1.. if clip.looping => {
+                    Gate::EachLap { point: point(duration), duration }
+                }
+                duration => Gate::From(point(duration)),
+            },
+            _ => Gate::Open,
+        }
+    }
 }
 
 /// The way that one update took through a timeline.
@@ -112,17 +153,13 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
     /// Whether an `exitTime` of `fraction` is open in the active `state`.
     pub(crate) fn is_exit_open(&self, state: StateId, fraction: u64, update_pass: bool) -> bool {
         let region = self.tables().state(state).region;
-        let (position, length) = match self.pose(state).blend {
-            Blend::Standard => match self.entries(state).first().and_then(|entry| entry.clip) {
-                Some(clip) => (self.position(clip, Playhead::Time(region)), self.duration(clip)),
-                None => return true,
-            },
-            Blend::Axis(_) if self.cycle(state).is_some() => (self.phase(region).into(), LAP),
-            _ => return true,
+        let reached = match self.tables().animation.gate(state, fraction) {
+            Gate::Open => true,
+            Gate::From(point) => self.time(region) >= point,
+            Gate::EachLap { point, duration } => self.time(region) % duration >= point,
+            Gate::Phase(point) => self.phase(region) >= point || self.cycle(state).is_none(),
         };
-        let whole = u128::from(Test::WHOLE);
-        let point = (u128::from(fraction) * u128::from(length) + whole / 2) / whole;
-        u128::from(position) >= point || (update_pass && self.is_marked(region, LAPPED))
+        reached || (update_pass && self.is_marked(region, LAPPED))
     }
 }
 

@@ -6,6 +6,19 @@ use crate::tables::{EventId, Source, StateId};
 use crate::time::Micros;
 use crate::{Hooks, Machine, Outcome, Report, Round, Store};
 
+/// Any of the calls, as a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is named by its call")]
+pub enum Order {
+    Start,
+    Stop,
+    Reset,
+    Send(EventId),
+    Request(StateId),
+    Restart(StateId),
+    Update(Micros),
+}
+
 /// One call on one instance.
 pub struct Call<'a, T, S: ?Sized, H: ?Sized> {
     source: T,
@@ -18,6 +31,24 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T,
     #[inline(always)]
     pub fn new(source: T, store: &'a mut S, hooks: &'a mut H) -> Self {
         Self { source, store, hooks }
+    }
+
+    /// Makes the call that `order` stands for. `Stop` and `Reset` are always taken.
+    #[inline(always)]
+    pub fn make(self, order: Order) -> Report {
+        let round = match order {
+            Order::Start => return self.start(),
+            Order::Update(dt) => return self.update(dt),
+            Order::Send(event) => Round::Event(event),
+            Order::Request(state) => Round::Request(state),
+            Order::Restart(state) => Round::Restart(state),
+            Order::Stop => return self.stop(),
+            Order::Reset => {
+                Machine::new(self.source, self.store).reset();
+                return Report::of(Outcome::Taken);
+            }
+        };
+        self.along::<GENERAL>(&mut Chain::new()).call(round)
     }
 
     /// Enters the initial states.
@@ -62,7 +93,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T,
     }
 
     /// Exits everything, discards what the hooks ask for, and resets.
-    pub fn stop(self) {
+    pub fn stop(self) -> Report {
         let chain = &mut Chain::new();
         let mut engine = self.along::<GENERAL>(chain);
         engine.machine.freeze_properties();
@@ -70,6 +101,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T,
             engine.exit(region, true);
         }
         engine.machine.clear();
+        Report::of(Outcome::Taken)
     }
 
     #[inline(always)]

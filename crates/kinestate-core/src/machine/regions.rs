@@ -123,13 +123,13 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
 
     /// The state that `history` would enter in `region`.
     #[inline]
-    pub(crate) fn history(&self, region: RegionId) -> Option<StateId> {
+    pub fn history(&self, region: RegionId) -> Option<StateId> {
         self.state_in(self.layout().history, region.index())
     }
 
     /// The shared phase of the 1D blend that is active in `region`.
     #[inline]
-    pub(crate) fn phase(&self, region: RegionId) -> u32 {
+    pub fn phase(&self, region: RegionId) -> u32 {
         if self.uses(Features::PHASES) { self.get(self.layout().phase, region.index()) } else { 0 }
     }
 

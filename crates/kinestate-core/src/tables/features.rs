@@ -46,6 +46,12 @@ impl Features {
         self.0 & !other.0 == 0
     }
 
+    /// The rules of this set that are not in `other`.
+    #[must_use]
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// The rules of both sets.
     #[must_use]
     pub const fn and(self, other: Self) -> Self {

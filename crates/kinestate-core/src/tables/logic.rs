@@ -198,7 +198,7 @@ pub enum Operator {
 }
 
 /// An operator on two numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "these are Rust's operators")]
 pub enum Arithmetic {
     Add,
@@ -233,7 +233,7 @@ impl Arithmetic {
 }
 
 /// What a [`Step`] reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// 0 or 1 for a bool, and otherwise the bits of an `f32`.
     Constant(u32),

@@ -30,7 +30,7 @@ impl Diagram {
             let state = &mut self.states[owner];
             if std::mem::take(&mut state.kind) != Kind::Plain {
                 let message = format!("{} holds states, so its mark is left out", quote(&state.id));
-                report.warning(Code::BadValue, state.place, message);
+                report.warning(Code::NotImported, state.place, message);
             }
         }
         // A fork inside a branch is drawn later as a rule, and must be folded first.
@@ -48,7 +48,7 @@ impl Diagram {
                 _ => continue,
             };
             let message = format!("{} becomes a plain state, which {loss}", quote(&state.id));
-            report.warning(Code::BadValue, state.place, message).help(
+            report.warning(Code::NotImported, state.place, message).help(
                 "branches run in parallel if they lie in one block and meet only at one join; \
                  or write them as `--` regions",
             );

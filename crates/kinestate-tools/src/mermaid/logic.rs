@@ -31,7 +31,7 @@ impl Inputs {
         let name = quoted(guard);
         let message = format!("this becomes the guard {}, which the game answers", quote(guard));
         report
-            .warning(Code::BadValue, place, message)
+            .warning(Code::NotImported, place, message)
             .help(format!("it is not an expression: {cause}"));
         name + "()"
     }
@@ -60,7 +60,7 @@ impl Inputs {
             let message =
                 format!("this becomes the action {}, which the game performs", quote(action));
             report
-                .warning(Code::BadValue, place, message)
+                .warning(Code::NotImported, place, message)
                 .help(format!("it is not an assignment: {cause}"));
         }
         let name = action.strip_suffix("()").map(str::trim_end).filter(|name| !name.is_empty());

@@ -96,7 +96,7 @@ impl<'d> Lowering<'d> {
             if *name != state.id {
                 let message = format!("{} is renamed to {}", quote(&state.id), quote(name));
                 report
-                    .warning(Code::BadValue, state.place, message)
+                    .warning(Code::NotImported, state.place, message)
                     .help("a state's name cannot hold `/`, or be empty or reserved");
             }
             if state.kind != Kind::Folded {
@@ -147,7 +147,7 @@ impl<'d> Lowering<'d> {
             let first = &self.diagram.states[ids[0]];
             let message = format!("with no start arrow, its region starts in {}", quote(&first.id));
             self.report
-                .warning(Code::BadValue, first.place, message)
+                .warning(Code::NotImported, first.place, message)
                 .help("name the initial state with `[*] -->`");
         }
         let mut states: Vec<_> =

@@ -125,7 +125,7 @@ fn no_diagram(source: &Source) -> Diagnostic {
 
 fn report_appearance(what: &str, place: Place, report: &mut Reporter) {
     let message = format!("{what} is left out: it only affects how the diagram is shown");
-    report.warning(Code::UnknownKey, place, message);
+    report.warning(Code::NotImported, place, message);
 }
 
 fn report_limit<T>(limit: &str, place: Place, report: &mut Reporter) -> Option<T> {

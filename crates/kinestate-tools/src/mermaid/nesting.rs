@@ -87,7 +87,7 @@ impl<'t> Claims<'t> {
             let Some(rival) = claim.rival else { continue };
             let message = format!("{} is one state, and is put in this block", quote(&state.id));
             report
-                .warning(Code::Duplicate, claim.place, message)
+                .warning(Code::NotImported, claim.place, message)
                 .related(rival, "this block uses it too")
                 .help("if two states are meant, give each an id of its own");
         }
@@ -105,7 +105,7 @@ impl Diagram {
                     "{} would lie inside itself, so it is put at the top level",
                     quote(&state.id)
                 );
-                report.warning(Code::BadValue, state.place, message);
+                report.warning(Code::NotImported, state.place, message);
             }
         }
     }

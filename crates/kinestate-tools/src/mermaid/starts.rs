@@ -15,14 +15,14 @@ pub(super) fn initial_states(diagram: &Diagram, report: &mut Reporter) -> HashMa
         let Some(holder) = diagram.holder(target, arrow.region) else {
             let id = quote(&diagram.states[target].id);
             let message = format!("this start arrow is left out: {id} lies in another block");
-            report.warning(Code::BadValue, arrow.place, message);
+            report.warning(Code::NotImported, arrow.place, message);
             continue;
         };
         if let Some(&first) = initial.get(&arrow.region) {
             let id = quote(&diagram.states[first].id);
             let message = format!("this start arrow is left out: its region starts in {id}");
             report
-                .warning(Code::Duplicate, arrow.place, message)
+                .warning(Code::NotImported, arrow.place, message)
                 .help("to start in several states, put `--` between them; to pick one, a choice");
             continue;
         }
@@ -30,7 +30,7 @@ pub(super) fn initial_states(diagram: &Diagram, report: &mut Reporter) -> HashMa
         firsts.push((arrow, target, holder));
         if let Some(label) = &arrow.label {
             let message = "this label is left out: a region enters its initial state at once";
-            report.warning(Code::BadValue, label.place, message);
+            report.warning(Code::NotImported, label.place, message);
         }
     }
     // An arrow that leads further in decides for the regions that have no arrow of their own.
@@ -41,7 +41,7 @@ pub(super) fn initial_states(diagram: &Diagram, report: &mut Reporter) -> HashMa
                 let [chosen, inner] = [chosen, inner].map(|id| quote(&diagram.states[id].id));
                 let message = format!("this starts in {chosen}, not in {inner}");
                 report
-                    .warning(Code::BadValue, arrow.place, message)
+                    .warning(Code::NotImported, arrow.place, message)
                     .help("a region has one initial state, however it is entered");
             }
         }

@@ -30,7 +30,7 @@ impl Lowering<'_> {
         if is_choice {
             let message = format!("the choice {} becomes a state", quote(&state.id));
             self.report
-                .warning(Code::BadValue, state.place, message)
+                .warning(Code::NotImported, state.place, message)
                 .help("it is left by the next update in which a guard holds, or by an event");
         }
         let text = |arrow: &Arrow| arrow.label.as_ref().map(|label| prose::line(&label.value));
@@ -58,7 +58,7 @@ impl Lowering<'_> {
             }
             if let Some(&earlier) = certain.get(&label.event) {
                 self.report
-                    .warning(Code::Duplicate, arrow.place, "this arrow is never taken")
+                    .warning(Code::NotImported, arrow.place, "this arrow is never taken")
                     .related(earlier, "this one always wins")
                     .help("give each an event or a `[guard]` of its own");
             } else if is_bare && !finishes && !is_passing {
@@ -74,7 +74,7 @@ impl Lowering<'_> {
 
     fn report_automatic(&mut self, place: Place, holds_states: bool) {
         let message = "this arrow waits for nothing, so the next update takes it";
-        self.report.warning(Code::BadValue, place, message).help(if holds_states {
+        self.report.warning(Code::NotImported, place, message).help(if holds_states {
             "give it a label, or lead each region of its state to `[*]`"
         } else {
             "give it a label: an event, a `[guard]`, or a time such as `after 2s`"
@@ -121,12 +121,12 @@ impl Lowering<'_> {
                     quote(&self.names[owner])
                 );
                 self.report
-                    .warning(Code::BadValue, arrow.place, message)
+                    .warning(Code::NotImported, arrow.place, message)
                     .help("to move only the other region, draw the arrow inside that region");
             }
             Some(_) => {
                 let message = "this arrow is left out: it leads to a parallel region";
-                self.report.warning(Code::BadValue, arrow.place, message);
+                self.report.warning(Code::NotImported, arrow.place, message);
                 return None;
             }
         }
@@ -137,7 +137,7 @@ impl Lowering<'_> {
         let (state, ended) = (&self.diagram.states[source], self.region_ended_by(arrow, source));
         if ended != arrow.region {
             let message = format!("this ends the block that {} lies in", quote(&state.id));
-            self.report.warning(Code::BadValue, arrow.place, message);
+            self.report.warning(Code::NotImported, arrow.place, message);
         }
         if ended == state.region {
             return EXIT.into();
@@ -146,7 +146,7 @@ impl Lowering<'_> {
         let name = &self.end_states[&ended];
         let message = format!("this leads to a new state {}, which ends its region", quote(name));
         self.report
-            .warning(Code::BadValue, arrow.place, message)
+            .warning(Code::NotImported, arrow.place, message)
             .help("a transition can end only the region that its state lies in");
         self.path(ended, name)
     }

@@ -121,7 +121,7 @@ impl Recording {
                 }
             }
             Happening::Given(_) => self.sample_properties(instance, *now),
-            Happening::Calling(_) | Happening::Checked(_) => {}
+            Happening::Calling(_) | Happening::Asked(_) | Happening::Checked(_) => {}
         }
     }
 

@@ -61,7 +61,7 @@ fn choices<'c>(chart: &'c Chart, words: &[&str]) -> Vec<&'c str> {
         (Some(Verb::Add), []) => inputs(|kind| matches!(kind, InputKind::Number(_))),
         (Some(Verb::Fire), []) => inputs(|kind| matches!(kind, InputKind::Trigger(_))),
         (Some(Verb::Send), []) => all(&names.events),
-        (Some(Verb::Request | Verb::Restart), []) => all(&names.states),
+        (Some(Verb::Request | Verb::Restart | Verb::Why), []) => all(&names.states),
         (Some(Verb::Pointer), []) => POINTER_MOVES.all().collect(),
         (Some(Verb::Guard), []) => all(&names.guards),
         (Some(Verb::Guard), [_]) => BOOLS.all().collect(),

@@ -9,5 +9,6 @@ mod session;
 pub use completion::completions;
 pub use expect::Failure;
 pub use journal::{Entry, LogEntry};
-pub use script::{Call, Check, Operation, Script, Step};
+pub use kinestate_core::Order as Call;
+pub use script::{Check, Operation, Script, Step};
 pub use session::{Happening, Session};

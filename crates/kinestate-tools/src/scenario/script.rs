@@ -8,9 +8,10 @@ use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::{Command, Expectation, LogKind, Scenario};
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Diagnostic, NameTable, Place, Placed, Reporter, Source, Text};
-use kinestate_core::tables::{ActionId, EventId, GuardId, Id, InputId, InputKind, StateId};
+use kinestate_core::tables::{ActionId, GuardId, Id, InputId, InputKind, StateId};
 use kinestate_core::time::Micros;
 
+use super::Call;
 use super::journal::LogEntry;
 
 /// A scenario that is ready to play on one chart.
@@ -50,21 +51,10 @@ pub enum Operation {
     Guard(GuardId, bool),
     /// `property`, whose name the machine may lack.
     Hold(String, Literal),
+    /// `why`.
+    Why(Option<StateId>),
     /// `expect`.
     Expect(Check),
-}
-
-/// A call that the trace has a line for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is named by its call")]
-pub enum Call {
-    Start,
-    Stop,
-    Reset,
-    Send(EventId),
-    Request(StateId),
-    Restart(StateId),
-    Update(Micros),
 }
 
 /// What an `expect` line asks.
@@ -194,6 +184,8 @@ impl Resolver<'_> {
                 let value = self.held(&name, value)?;
                 Operation::Hold(name.value, value)
             }
+            Command::Why(None) => Operation::Why(None),
+            Command::Why(Some(path)) => Operation::Why(Some(self.state(&path)?)),
             Command::Expect(expectation) => Operation::Expect(self.check(expectation)?),
         })
     }

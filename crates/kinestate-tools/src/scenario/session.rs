@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
 
-use kinestate::{Chart, Error, Instance, Outcome, Report, Value};
+use kinestate::{Chart, Error, Instance, Outcome, Value};
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::limits;
-use kinestate_core::tables::Id;
+use kinestate_core::tables::{Id, StateId};
 use kinestate_core::time::Micros;
 
 use super::expect::Failure;
 use super::journal::{Entry, Journal, LogEntry};
-use super::script::{Call, Operation};
+use super::{Call, Operation};
+use crate::why::{Account, Past};
 
 /// More log entries than a scenario has room to expect, so keeping further ones would not help.
 const LOG_CAPACITY: usize = limits::FILE_BYTES / "do a".len();
@@ -23,6 +23,8 @@ const LOG_CAPACITY: usize = limits::FILE_BYTES / "do a".len();
 pub struct Session {
     pub(super) instance: Instance,
     journal: Journal,
+    /// What came before the call whose entries the journal has.
+    past: Past,
     time: Micros,
     /// Of the last send, request or restart.
     pub(super) outcome: Option<Outcome>,
@@ -48,6 +50,8 @@ pub enum Happening<'a> {
     },
     /// An input, a guard's answer or a held value was given, or refused.
     Given(Result<(), &'a Error>),
+    /// A `why` was asked, of all rows or of one state's.
+    Asked(Option<StateId>),
     /// An `expect` was checked.
     Checked(Result<(), &'a Failure>),
 }
@@ -62,6 +66,7 @@ impl Session {
         Self {
             instance: Instance::new(chart),
             journal,
+            past: Past::default(),
             time: 0,
             outcome: None,
             log: Vec::new(),
@@ -98,6 +103,16 @@ impl Session {
             .filter_map(|property| Some((property, instance.value(property).ok()??)))
     }
 
+    /// Each round of the last call, row by row. With a `subject`, all rows from and to that state.
+    pub fn why(&self, subject: Option<StateId>) -> Vec<Account> {
+        self.past.clone().explain(
+            self.instance.chart().compiled(),
+            &self.journal.entries,
+            self.time,
+            subject,
+        )
+    }
+
     /// Plays one step. Only `watch` can fail, which ends the step early.
     pub fn play(
         &mut self,
@@ -108,6 +123,9 @@ impl Session {
             return watch(self, Happening::Checked(self.check(check).as_ref().copied()));
         }
         self.log.clear();
+        if let Operation::Why(subject) = *operation {
+            return watch(self, Happening::Asked(subject));
+        }
         let &Operation::Call(call, repeats) = operation else {
             let given = self.give(operation);
             return watch(self, Happening::Given(given.as_ref().copied()));
@@ -122,36 +140,19 @@ impl Session {
 
     fn call(&mut self, call: Call) -> Outcome {
         let Self { instance, journal, .. } = self;
-        journal.entries.clear();
         let chart = instance.chart().clone();
-        let names = &chart.compiled().names;
-        let mut answer = |report: Result<Report, Error>| {
-            *self.outcome.insert(report.map_or(Outcome::Refused, |report| report.outcome))
-        };
-        let outcome = match call {
-            Call::Start => instance.start(journal).outcome,
-            Call::Send(event) => answer(instance.send(names.events.name(event.index()), journal)),
-            Call::Request(state) => {
-                answer(instance.request(names.states.name(state.index()), journal))
-            }
-            Call::Restart(state) => {
-                answer(instance.restart(names.states.name(state.index()), journal))
-            }
-            Call::Update(dt) => {
-                self.time = self.time.saturating_add(dt);
-                instance.update(Duration::from_micros(dt), journal).outcome
-            }
-            Call::Stop => {
-                instance.stop(journal);
-                Outcome::Taken
-            }
-            Call::Reset => {
-                instance.reset();
-                Outcome::Taken
-            }
-        };
+        journal
+            .entries
+            .drain(..)
+            .for_each(|entry| self.past.hear(chart.compiled(), entry, self.time));
+        let outcome = instance.make(call, journal).outcome;
+        match call {
+            Call::Send(_) | Call::Request(_) | Call::Restart(_) => self.outcome = Some(outcome),
+            Call::Update(dt) => self.time = self.time.saturating_add(dt),
+            Call::Start | Call::Stop | Call::Reset => {}
+        }
         if !instance.is_running() {
-            self.time = 0;
+            (self.time, self.past) = (0, Past::default());
         }
         let logged = journal
             .entries
@@ -167,6 +168,9 @@ impl Session {
         let inputs = &chart.compiled().names.inputs;
         match operation {
             Operation::Set(input, Scalar::Bool(flag)) => {
+                if !flag {
+                    self.past.forget_trigger(*input);
+                }
                 instance.set(inputs.name(input.index()), *flag)?
             }
             Operation::Set(input, Scalar::Number(number)) => {
@@ -185,7 +189,7 @@ impl Session {
                 (Err(_), Literal::Number(number)) if !number.is_finite() => {}
                 (Err(_), _) => _ = self.others.insert(name.clone(), value.clone()),
             },
-            Operation::Call(..) | Operation::Expect(_) => {}
+            Operation::Call(..) | Operation::Why(_) | Operation::Expect(_) => {}
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ use kinestate_core::{MAX_ROUNDS, MAX_WAITING, Note, Round, Verdict};
 use super::spell_value;
 use crate::explain::Explainer;
 use crate::scenario::{Call, Entry, Happening, LogEntry, Session};
+use crate::why::{Account, Answer};
 
 const QUIET: Style = Style::new().dimmed();
 const COMMAND: Style = Style::new().bold();
@@ -65,6 +66,7 @@ impl Story {
             Happening::Called { call, outcome, entries } => {
                 Teller::new(session).tell(call, outcome, entries)
             }
+            Happening::Asked(subject) => return self.tell_why(out, session, subject),
             Happening::Given(Err(error)) => vec![refusal(Outcome::Refused, error)],
             _ => Vec::new(),
         };
@@ -73,6 +75,37 @@ impl Story {
         }
         // The frames of a long fade would bury the story, so values come where something happened.
         if lines.is_empty() { Ok(()) } else { self.tell_values(out, session) }
+    }
+
+    /// Explains the last call, row by row.
+    pub fn tell_why(
+        &mut self,
+        out: &mut dyn Write,
+        session: &Session,
+        subject: Option<StateId>,
+    ) -> io::Result<()> {
+        let accounts = session.why(subject);
+        if accounts.is_empty() {
+            return self.write_line(
+                out,
+                session,
+                "the last call made no round, so no transition was asked",
+            );
+        }
+        for Account { title, rows } in accounts {
+            self.write_line(out, session, &title)?;
+            let width =
+                rows.iter().map(|row| row.name.chars().count()).max().unwrap_or_default().min(48);
+            for Answer { name, fired, reason, .. } in rows {
+                let style = if fired { MOVE } else { Style::new() };
+                self.write_line(
+                    out,
+                    session,
+                    &format!("  {style}{name:width$}{style:#}  {reason}"),
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// Closes a step with the properties that have changed.
@@ -186,10 +219,10 @@ impl<'s> Teller<'s> {
             Note::Round(round) => self.round = Some(round),
             Note::RoundEnded(outcome) => self.end_round(outcome),
             Note::Read { operand, bits } => self.reads.push((operand, bits)),
-            Note::Asked { row, time, verdict, .. } => {
+            Note::Asked { row, state, time, verdict } => {
                 self.ends = [None; 2];
                 if self.round != Some(Round::Update) {
-                    self.asked(row, time, verdict);
+                    self.asked(row, (state, time), verdict);
                 }
                 self.reads.clear();
             }
@@ -209,13 +242,13 @@ impl<'s> Teller<'s> {
         }
     }
 
-    fn asked(&mut self, row: RowId, time: Micros, verdict: Verdict) {
+    fn asked(&mut self, row: RowId, source: (StateId, Micros), verdict: Verdict) {
         let explain = self.explain;
         if verdict != Verdict::Enabled {
             self.refusals.push(format!(
                 "  {}  {}",
                 explain.row(row),
-                explain.refusal(verdict, time, &self.reads)
+                explain.refusal(verdict, source, &self.reads)
             ));
         } else if explain.0.tables.rows[row.index()].target == Target::None {
             self.lines.push(format!("{MOVE}{}{MOVE:#}  {}", explain.row(row), explain.cause(row)));

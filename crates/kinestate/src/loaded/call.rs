@@ -1,12 +1,25 @@
-//! Sends and updates on a loaded chart, each through the leanest copy of the engine that fits it.
+//! Calls on a loaded chart.
+//!
+//! Sends and updates go through a copy of the engine that is made for the host, the leanest that fits
+//! the chart. The other calls, and all in a debug build, share one that is compiled with this crate.
 
 use kinestate_core::tables::{EventId, Features, Source};
 use kinestate_core::time::Micros;
-use kinestate_core::{Call, Report};
+use kinestate_core::{Call, Hooks, Order, Report};
 
 use super::Tables;
 use super::chart::Chart;
 use super::host::{Adapter, Host};
+
+#[inline(never)]
+pub(super) fn shared<'t>(
+    tables: &'t Tables,
+    store: &mut [u8],
+    hooks: &mut dyn Hooks<&'t Tables, [u8]>,
+    order: Order,
+) -> Report {
+    Call::new(tables, store, hooks).make(order)
+}
 
 /// Tables that are known to use no rules but `FEATURES`.
 #[derive(Clone, Copy)]
@@ -30,7 +43,7 @@ const NESTED: u16 = FLAT | Features::NESTING.0;
 const ANY: u16 = Features::ALL.0;
 
 macro_rules! calls {
-    ($($call:ident($argument:ty);)*) => {$(
+    ($($call:ident, $order:ident($argument:ty);)*) => {$(
         #[inline(always)]
         pub(super) fn $call<H: Host + ?Sized>(chart: &Chart, store: &mut [u8], argument: $argument, host: &mut H) -> Report {
             // Only as parameters are the tables and the store known not to overlap. Without that,
@@ -40,7 +53,9 @@ macro_rules! calls {
                 Call::new(Within::<FEATURES>(tables), store, &mut Adapter { chart, host }).$call(argument)
             }
             let tables = chart.tables();
-            if tables.features.within(Features(FLAT)) {
+            if const { cfg!(debug_assertions) } {
+                shared(tables, store, &mut Adapter { chart, host }, Order::$order(argument))
+            } else if tables.features.within(Features(FLAT)) {
                 within::<FLAT, H>(tables, store, argument, chart, host)
             } else if tables.features.within(Features(NESTED)) {
                 within::<NESTED, H>(tables, store, argument, chart, host)
@@ -52,6 +67,6 @@ macro_rules! calls {
 }
 
 calls! {
-    send(EventId);
-    update(Micros);
+    send, Send(EventId);
+    update, Update(Micros);
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use kinestate_core::tables::Id;
-use kinestate_core::{Call, Machine, Pointer, Report, time};
+use kinestate_core::{Call, Machine, Order, Pointer, Report, time};
 
 use super::chart::Chart;
 use super::held::{Held, Text};
@@ -29,14 +29,6 @@ pub struct Instance {
     texts: Box<[Text]>,
 }
 
-/// Makes one call on the engine.
-macro_rules! call {
-    ($instance:ident, $host:ident, $call:ident($($argument:expr)?)) => {{
-        let mut hooks = Adapter { chart: &$instance.chart, host: $host };
-        Call::new($instance.chart.tables(), &mut *$instance.store, &mut hooks).$call($($argument)?)
-    }};
-}
-
 impl Instance {
     /// An instance that has not started, with its inputs at their defaults.
     pub fn new(chart: &Chart) -> Self {
@@ -47,7 +39,7 @@ impl Instance {
 
     /// Enters the initial states. It is refused while running.
     pub fn start(&mut self, host: &mut (impl Host + ?Sized)) -> Report {
-        call!(self, host, start())
+        self.make(Order::Start, host)
     }
 
     /// Lets `dt` go by, reports cues, calls the `update` hooks, and makes one pass over the table.
@@ -75,7 +67,7 @@ impl Instance {
         host: &mut (impl Host + ?Sized),
     ) -> Result<Report, Error> {
         let state = self.chart.resolve(state)?;
-        Ok(call!(self, host, request(state)))
+        Ok(self.make(Order::Request(state), host))
     }
 
     /// Exits and re-enters `state` with its time back at zero, if it is active.
@@ -85,13 +77,13 @@ impl Instance {
         host: &mut (impl Host + ?Sized),
     ) -> Result<Report, Error> {
         let state = self.chart.resolve(state)?;
-        Ok(call!(self, host, restart(state)))
+        Ok(self.make(Order::Restart(state), host))
     }
 
     /// Exits every state, with hooks, and then does as [`reset`](Self::reset). What the hooks ask
     /// for is discarded.
     pub fn stop(&mut self, host: &mut (impl Host + ?Sized)) {
-        call!(self, host, stop());
+        self.make(Order::Stop, host);
     }
 
     /// Tears down with no hooks: states, history, times and inputs are as new, and `start` works
@@ -167,10 +159,24 @@ impl Instance {
         .map_err(|cause| Error::new(cause, chart.names(Table::Properties).name(property.index())))
     }
 
+    /// Makes any call, by the chart's own ids. For Kinestate's own tools.
+    #[doc(hidden)]
+    pub fn make(&mut self, order: Order, host: &mut (impl Host + ?Sized)) -> Report {
+        let Self { chart, store, .. } = self;
+        call::shared(chart.tables(), store, &mut Adapter { chart, host }, order)
+    }
+
     /// Lets `dt` go by with no pass. For Kinestate's own tools, which look between two frames.
     #[doc(hidden)]
     pub fn coast(&mut self, dt: Duration) {
         Call::new(self.chart.tables(), &mut *self.store, &mut ()).coast(time::delta(dt));
+    }
+
+    /// The bytes that an instance of `chart` keeps on the heap. For Kinestate's own tools.
+    #[doc(hidden)]
+    pub fn heap_bytes(chart: &Chart) -> usize {
+        let instance = Self::new(chart);
+        size_of_val(&*instance.store) + size_of_val(&*instance.texts)
     }
 
     /// For Kinestate's own tools.

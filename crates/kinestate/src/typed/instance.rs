@@ -39,39 +39,39 @@ macro_rules! __typed_instance {
             /// Enters the initial states. It is refused while running.
             #[inline]
             pub fn start(&mut self, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                $crate::__typed_call!(self, Self::__adapter(host, None), start())
+                $crate::__typed_call!(self, Self::__adapter(host, None), start, Start)
             }
 
             /// Lets `dt` go by, reports cues, calls the `update` hooks, and makes one pass.
             #[inline]
             pub fn update(&mut self, dt: ::core::time::Duration, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                $crate::__typed_call!(self, Self::__adapter(host, None), update($crate::__private::time::delta(dt)))
+                $crate::__typed_call!(self, Self::__adapter(host, None), update, Update($crate::__private::time::delta(dt)))
             }
 
             /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
             #[inline]
             pub fn send(&mut self, event: $event, host: &mut (impl $host + ?Sized)) -> $crate::Report {
                 let id = event.id();
-                $crate::__typed_call!(self, Self::__adapter(host, Some(event)), send(id))
+                $crate::__typed_call!(self, Self::__adapter(host, Some(event)), send, Send(id))
             }
 
             /// Goes to `state` whatever the table says, unless it is active already.
             #[inline]
             pub fn request(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                $crate::__typed_call!(self, Self::__adapter(host, None), request(state.into().id()))
+                $crate::__typed_call!(self, Self::__adapter(host, None), request, Request(state.into().id()))
             }
 
             /// Exits and re-enters `state` with its time back at zero, if it is active.
             #[inline]
             pub fn restart(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                $crate::__typed_call!(self, Self::__adapter(host, None), restart(state.into().id()))
+                $crate::__typed_call!(self, Self::__adapter(host, None), restart, Restart(state.into().id()))
             }
 
             /// Exits every state, with hooks, and then does as [`reset`](Self::reset). What the hooks
             /// ask for is discarded.
             #[inline]
             pub fn stop(&mut self, host: &mut (impl $host + ?Sized)) {
-                $crate::__typed_call!(self, Self::__adapter(host, None), stop());
+                $crate::__typed_call!(self, Self::__adapter(host, None), stop, Stop);
             }
 
             /// Tears down with no hooks: states, history, times and inputs are as new, and `start`
@@ -176,13 +176,13 @@ macro_rules! __typed_instance {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __typed_call {
-    ($instance:ident, $hooks:expr, $call:ident($($argument:expr)?)) => {{
+    ($instance:ident, $hooks:expr, $call:ident, $order:ident $(($argument:expr))?) => {{
         let mut hooks = $hooks;
         if const { <Self as $crate::__private::Definition>::OWN_ENGINE } {
             $crate::__private::Call::new($crate::__private::Constant::<Self>::IT, &mut $instance.store, &mut hooks).$call($($argument)?)
         } else {
             let tables = <Self as $crate::__private::Definition>::TABLES;
-            $crate::__private::SharedCall::new(tables, &mut $instance.store.0, &mut hooks).$call($($argument)?)
+            $crate::__private::make(tables, &mut $instance.store.0, &mut hooks, $crate::__private::Order::$order $(($argument))?)
         }
     }};
 }

@@ -12,7 +12,7 @@ use core::marker::PhantomData;
 use kinestate_core::tables::{PropertyId, RegionId, Source, StateId, Static, Tables};
 use kinestate_core::{MAX_ROUNDS, Machine, Store};
 
-pub use self::shared::SharedCall;
+pub use self::shared::make;
 use crate::held::{self, Supplied};
 use crate::{Error, Value};
 
@@ -35,7 +35,7 @@ pub trait Definition: 'static {
     /// The tables.
     const TABLES: &'static Tables<Static>;
 
-    /// Whether it gets an engine that is unrolled over them. Debug builds make a [`SharedCall`] instead.
+    /// Whether it gets an engine that is unrolled over them. Debug builds share the one behind [`make`].
     const OWN_ENGINE: bool;
 }
 

@@ -8,8 +8,8 @@ use allocation_counter::measure;
 use kinestate::{Action, Context, Cue, Guard, Host, Instance, State};
 
 use crate::invariants::{for_each_case, require_at_least};
-use crate::random::Style;
 use crate::support::{chart, started};
+use kinestate_random::Style;
 
 /// A host that uses its context, and keeps only counts.
 #[derive(Default)]

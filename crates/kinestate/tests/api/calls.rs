@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kinestate::{Chart, Held, Host, Instance, Pointer, PropertyId, Report, StateId};
 
-use crate::random::{EVENTS, NUMBERS, Random};
+use kinestate_random::{EVENTS, NUMBERS, Random};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Call {

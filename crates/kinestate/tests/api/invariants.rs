@@ -6,8 +6,8 @@ use std::time::Duration;
 use kinestate::{Chart, Context, Cue, Guard, Host, Instance, Outcome, State, Value};
 
 use crate::calls::Call;
-use crate::random::{Definition, NUMBERS, Random, Style};
 use crate::support::{Log, names};
+use kinestate_random::{Definition, NUMBERS, Random, Style};
 
 const SEEDS: u64 = 250;
 const ROUGH: &[Style] = &[Style::Ordinary, Style::Extreme];

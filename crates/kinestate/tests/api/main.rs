@@ -6,7 +6,6 @@ mod errors;
 mod hooks;
 mod invariants;
 mod limits;
-mod random;
 mod reading;
 mod sources;
 mod support;

@@ -48,7 +48,7 @@ impl<'t> Parser<'t, '_> {
                 return Some(());
             }
         };
-        self.report.warning(Code::BadValue, place, format!("this arrow is left out: {problem}"));
+        self.report.warning(Code::NotImported, place, format!("this arrow is left out: {problem}"));
         Some(())
     }
 

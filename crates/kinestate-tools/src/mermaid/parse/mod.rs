@@ -172,7 +172,7 @@ impl<'t> Parser<'t, '_> {
                 let message =
                     format!("the mark {} is left out: this is a plain state", quote(word.value));
                 self.report
-                    .warning(Code::UnknownKey, word.place, message)
+                    .warning(Code::NotImported, word.place, message)
                     .help("the marks are `choice`, `fork` and `join`; history is `--> Name[H]`");
                 Kind::Plain
             }

@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use kinestate::Chart;
+use kinestate::{Chart, Loader};
 use serde_json::{Value, json};
 
-use crate::support::in_memory;
-
-pub(crate) const EVENTS: [&str; 3] = ["A", "B", "C"];
-/// Only blends read the last two.
-pub(crate) const NUMBERS: [&str; 3] = ["n", "mix", "weight"];
+/// Every machine has these events.
+pub const EVENTS: [&str; 3] = ["A", "B", "C"];
+/// Every machine has these number inputs. Only blends read the last two.
+pub const NUMBERS: [&str; 3] = ["n", "mix", "weight"];
 const FADING: [&str; 3] = ["Body.x", "Body.y", "Body.z"];
 const TIMELINES: [&str; 3] = ["0.estl", "1.estl", "2.estl"];
 const EXTREMES: [f32; 6] = [f32::MAX, f32::MIN, 1e30, -1e30, f32::MIN_POSITIVE, 1e-45];
@@ -18,8 +17,10 @@ const EASINGS: &str = "linear easeInQuad easeOutQuad easeInOutQuad easeInCubic e
     easeInOutCubic easeInBack easeOutBack easeInOutBack easeInElastic easeOutElastic \
     easeInOutElastic easeOutBounce";
 
+/// What kind of machines and numbers to make.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Style {
+pub enum Style {
+    /// Every rule, with everyday numbers.
     Ordinary,
     /// Numbers and times at the ends of their ranges.
     Extreme,
@@ -27,17 +28,23 @@ pub(crate) enum Style {
     Smooth,
 }
 
-pub(crate) struct Definition {
-    pub(crate) text: String,
-    pub(crate) timelines: Vec<(&'static str, String)>,
+/// The files of one machine.
+pub struct Definition {
+    /// The machine file.
+    pub text: String,
+    /// The name and text of each timeline.
+    pub timelines: Vec<(&'static str, String)>,
     /// The regions with an `__exit__`, which alone may have no active state.
-    pub(crate) finishing: Vec<String>,
+    pub finishing: Vec<String>,
 }
 
 impl Definition {
-    pub(crate) fn chart(&self) -> Chart {
-        let loaded = in_memory(&self.timelines).parse("random.fsm.json", &*self.text);
-        loaded.unwrap()
+    /// It, loaded.
+    pub fn chart(&self) -> Chart {
+        let files = |wanted: &std::path::Path| {
+            Some(self.timelines.iter().find(|(name, _)| wanted == *name)?.1.clone().into())
+        };
+        Loader::new().files(files).parse("random.fsm.json", &*self.text).unwrap()
     }
 }
 
@@ -50,32 +57,38 @@ struct Site {
     has_regions: bool,
 }
 
-pub(crate) struct Random {
+/// A source of machines, and of what to play on them.
+pub struct Random {
     rng: Rng,
     style: Style,
 }
 
 impl Random {
-    pub(crate) fn new(seed: u64, style: Style) -> Self {
+    /// The source for `seed`.
+    pub fn new(seed: u64, style: Style) -> Self {
         Self { rng: Rng::with_seed(seed), style }
     }
 
-    pub(crate) fn chance(&mut self, percent: u8) -> bool {
+    /// True that often.
+    pub fn chance(&mut self, percent: u8) -> bool {
         self.rng.u8(..100) < percent
     }
 
-    pub(crate) fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    /// One of `choices`.
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.rng.u32(..choices.len() as u32) as usize].clone()
     }
 
-    pub(crate) fn number(&mut self) -> f32 {
+    /// A value for an input or a property.
+    pub fn number(&mut self) -> f32 {
         if self.style == Style::Extreme && self.chance(50) {
             return self.pick(&EXTREMES);
         }
         f32::from(self.rng.i8(-8..=12)) / 8.0
     }
 
-    pub(crate) fn delta(&mut self) -> Duration {
+    /// A delta for an update.
+    pub fn delta(&mut self) -> Duration {
         if self.style == Style::Extreme && self.chance(15) {
             return self.pick(&[Duration::MAX, Duration::from_secs(1 << 40), Duration::new(0, 1)]);
         }
@@ -93,7 +106,8 @@ impl Random {
         (0..self.rng.u8(..=most)).map(|_| make(self)).collect()
     }
 
-    pub(crate) fn definition(&mut self) -> Definition {
+    /// A machine.
+    pub fn definition(&mut self) -> Definition {
         let mut sites = Vec::new();
         let mut root = self.regions("", "", 0, &mut sites);
         let layered = root.get("layers").is_some();

@@ -1,0 +1,89 @@
+//! The kinds of finding.
+
+use std::fmt;
+
+macro_rules! codes {
+    (
+        errors { $($(#[$error_doc:meta])* $error:ident = $error_word:literal,)* }
+        warnings { $($(#[$warning_doc:meta])* $warning:ident = $warning_word:literal,)* }
+    ) => {
+        /// The kind of a finding. Those after [`NotImported`](Self::NotImported) are `kinestate check`'s warnings.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $($(#[$error_doc])* $error,)*
+            $($(#[$warning_doc])* $warning,)*
+        }
+
+        impl Code {
+            /// The codes that `$allow` can silence.
+            #[doc(hidden)]
+            pub const WARNINGS: &[Self] = &[$(Self::$warning),*];
+
+            /// The word that messages show, such as `unknown-key`.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$error => $error_word,)*
+                    $(Self::$warning => $warning_word,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    errors {
+        /// The text, an expression or a command cannot be parsed.
+        Syntax = "syntax",
+        /// An object has a key that the format does not.
+        UnknownKey = "unknown-key",
+        /// A name refers to nothing.
+        UnknownName = "unknown-name",
+        /// A key or a name is given twice.
+        Duplicate = "duplicate",
+        /// A value, an input or an expression has another type than its place needs.
+        WrongType = "wrong-type",
+        /// A value has the right type but is not allowed, or a required one is missing.
+        BadValue = "bad-value",
+        /// A file cannot be read.
+        MissingFile = "missing-file",
+        /// The input is past one of the limits.
+        Limit = "limit",
+        /// Part of a diagram has no equal in a machine file, so `kinestate import` changed it or left it out.
+        NotImported = "not-imported",
+    }
+    warnings {
+        /// Nothing in the table enters a state.
+        UnreachableState = "unreachable-state",
+        /// An earlier transition always wins.
+        ShadowedTransition = "shadowed-transition",
+        /// A transition's tests cannot all hold.
+        ImpossibleCondition = "impossible-condition",
+        /// A transition's tests can hold, but its target or its event never lets it be taken.
+        NeverTaken = "never-taken",
+        /// States swap every frame while no input changes.
+        Flicker = "flicker",
+        /// Actions ask for more rounds than a chain holds.
+        ChainOverflow = "chain-overflow",
+        /// An inner state's transition can win the only pass in which a trigger is true.
+        TriggerCanBeLost = "trigger-can-be-lost",
+        /// A window or an activation range is so short that a frame can step over it.
+        ShortWindow = "short-window",
+        /// An `exitTime` is always open.
+        ExitTimeWithoutTimeline = "exit-time-without-timeline",
+        /// Two entries of a 1D blend have the same threshold.
+        EqualThresholds = "equal-thresholds",
+        /// One state sets a property, and nothing gives it back.
+        StickyProperty = "sticky-property",
+        /// Nothing names an input.
+        UnusedInput = "unused-input",
+        /// No transition is on an event.
+        UnusedEvent = "unused-event",
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

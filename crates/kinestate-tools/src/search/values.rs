@@ -1,0 +1,193 @@
+//! The values of inputs that are worth trying: one from each interval that the tests tell apart.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+use kinestate_compiler::document::Scalar;
+use kinestate_core::Note;
+use kinestate_core::tables::{Command, InputId, Operand, StateId};
+
+use super::{Effort, Focus, Ground, Line, Position};
+use crate::analysis::{Amount, Atom, Model, Variable, number_at, rank};
+
+/// With more questions about one input than this, only those of the active states count.
+const QUESTIONS: usize = 64;
+/// Where arithmetic is sampled, to find between which values its answer changes.
+const PROBES: [f32; 11] = [f32::MIN, -1e6, -1e3, -1.0, -1e-3, 0.0, 1e-3, 1.0, 1e3, 1e6, f32::MAX];
+/// Tried too for an input whose effect depends on another one.
+const EXTRAS: [f32; 4] = [1.0, -1.0, 1e3, -1e3];
+
+/// Something that a call read, with the bits that it first had.
+pub(super) type Read = (Operand, u32);
+
+/// The inputs and guards that decided a call, in the order in which they were first read.
+pub(super) fn reads(model: &Model<'_>, focus: &Focus, notes: &[Note]) -> Vec<Read> {
+    let mut reads = IndexMap::new();
+    for note in notes {
+        match *note {
+            Note::Read { operand, bits } if focus.reads(operand) => {
+                _ = reads.entry(operand).or_insert(bits)
+            }
+            // A row uses a trigger that it names, also if its tests were decided without it.
+            Note::Asked { row, .. } => {
+                let triggers = model.row(row).triggers.of(&model.tables.trigger_lists);
+                let operands = triggers.iter().map(|&trigger| Operand::Flag(trigger));
+                operands
+                    .filter(|&operand| focus.reads(operand))
+                    .for_each(|operand| _ = reads.entry(operand).or_insert(0));
+            }
+            _ => {}
+        }
+    }
+    reads.into_iter().collect()
+}
+
+pub(super) struct Values<'m> {
+    model: &'m Model<'m>,
+    /// The questions whose answer depends on each number.
+    questions: HashMap<InputId, Vec<Atom>>,
+    /// The numbers from which a command works out another.
+    feeding: HashSet<InputId>,
+}
+
+impl<'m> Values<'m> {
+    pub(super) fn new(model: &'m Model<'m>) -> Self {
+        let (formulas, tables) = (&model.formulas, model.tables);
+        let tested = tables.rows.iter().flat_map(|row| formulas.atoms(row));
+        let written = formulas.writes.iter().flatten().flat_map(|formula| formula.atoms());
+        let mut questions: HashMap<_, Vec<_>> = HashMap::new();
+        for atom in tested.chain(written) {
+            for input in formulas.inputs(atom) {
+                let known = questions.entry(input).or_default();
+                known.extend((known.len() <= QUESTIONS && !known.contains(&atom)).then_some(atom));
+            }
+        }
+        let sources = |command: &Command| match *command {
+            Command::SetNumber(target, steps) => {
+                let mut inputs = Amount::of_steps(steps.of(&tables.steps), tables).inputs();
+                inputs.retain(|&input| input != target);
+                inputs
+            }
+            _ => Vec::new(),
+        };
+        Self { model, questions, feeding: tables.commands.iter().flat_map(sources).collect() }
+    }
+
+    /// The lines that would make `read` come out otherwise than it did from `position`.
+    pub(super) fn others(
+        &self,
+        ground: &Ground<'_>,
+        (operand, bits): Read,
+        position: &Position,
+        active: &[StateId],
+        effort: &mut Effort<'_>,
+    ) -> Vec<Line> {
+        let machine = position.machine(ground);
+        let input = match operand {
+            Operand::Guard(guard) => return vec![Line::Guard(guard, bits == 0)],
+            Operand::Flag(input) => {
+                return vec![Line::Set(input, Scalar::Bool(!machine.flag(input)))];
+            }
+            Operand::Number(input) => input,
+            _ => return Vec::new(),
+        };
+        let (own, read) = (machine.number(input), f32::from_bits(bits));
+        let (mut cuts, mut entangled) = (Vec::new(), self.feeding.contains(&input));
+        for atom in self.questions(input, active, effort) {
+            match atom {
+                Atom::AtLeast(Variable::Number(_), bound) => cuts.push(bound),
+                Atom::AtLeast(variable, bound) => {
+                    entangled |=
+                        self.model.formulas.inputs(atom).iter().any(|&other| other != input);
+                    cuts.extend(turning_points(|value| {
+                        effort.spend(1);
+                        let inputs =
+                            |other| if other == input { value } else { machine.number(other) };
+                        self.model.formulas.measure(variable, &inputs) >= bound
+                    }));
+                }
+                _ => {}
+            }
+        }
+        let mut values: Vec<_> = intervals(cuts)
+            .map(|interval| (!interval.contains(&rank(own)), plainest(&interval)))
+            .collect();
+        if read != own {
+            // A command changed it before it was read. If by adding, this undoes that.
+            values
+                .extend(values.clone().into_iter().map(|(_, value)| (true, value - (read - own))));
+        }
+        let values = values.into_iter().filter_map(|(differs, value)| differs.then_some(value));
+        let values = values.chain(EXTRAS.into_iter().filter(|_| entangled));
+        values
+            .filter(|value| value.is_finite() && *value != own)
+            .map(|value| Line::Set(input, Scalar::Number(value)))
+            .collect()
+    }
+
+    fn questions(&self, input: InputId, active: &[StateId], effort: &mut Effort<'_>) -> Vec<Atom> {
+        let (model, all) = (self.model, self.questions.get(&input).map_or(&[][..], Vec::as_slice));
+        if all.len() <= QUESTIONS {
+            effort.spend(all.len() / 4);
+            return all.to_vec();
+        }
+        let rows = active.iter().flat_map(|&state| model.rows_for(state));
+        let atoms =
+            rows.flat_map(|row| model.formulas.atoms(model.row(row))).inspect(|_| effort.spend(1));
+        atoms.filter(|&atom| model.formulas.inputs(atom).contains(&input)).collect()
+    }
+}
+
+/// The ranks at which `answer` is found to differ from the rank before.
+fn turning_points(mut answer: impl FnMut(f32) -> bool) -> Vec<i128> {
+    let probes = PROBES.map(|probe| (rank(probe), answer(probe)));
+    let turns = probes.array_windows().filter(|[low, high]| low.1 != high.1);
+    let bisect = |&[(mut low, at_low), (mut high, _)]: &[(i128, bool); 2]| {
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            *(if answer(number_at(middle)) == at_low { &mut low } else { &mut high }) = middle;
+        }
+        high
+    };
+    turns.map(bisect).collect()
+}
+
+/// The finite numbers, as ranks, split before each of `cuts`.
+fn intervals(mut cuts: Vec<i128>) -> impl Iterator<Item = RangeInclusive<i128>> {
+    let (first, end) = (rank(f32::MIN), rank(f32::MAX) + 1);
+    cuts.retain(|cut| (first..end).contains(cut));
+    cuts.extend([first, end]);
+    cuts.sort_unstable();
+    cuts.dedup();
+    (1..cuts.len()).map(move |index| cuts[index - 1]..=cuts[index] - 1)
+}
+
+/// A number within `ranks` that is near zero and has few digits.
+fn plainest(ranks: &RangeInclusive<i128>) -> f32 {
+    let nearest = number_at(0.clamp(*ranks.start(), *ranks.end()));
+    let rounded_outwards = |digits| {
+        let scale = 10f64.powi(digits);
+        // The nearest `f32` to a short decimal may lie just beyond it, so both neighbours are tried.
+        let scaled = f64::from(nearest.abs()) * scale;
+        [scaled.floor(), scaled.ceil()].map(|whole| ((whole / scale) as f32).copysign(nearest))
+    };
+    (0..8).flat_map(rounded_outwards).find(|&value| ranks.contains(&rank(value))).unwrap_or(nearest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_interval_gets_a_number_that_a_person_would_write() {
+        let cuts = vec![rank(-2.5), rank(0.1), rank(0.3) + 1, rank(0.4), rank(5.0) + 1];
+        let values: Vec<_> = intervals(cuts).map(|interval| plainest(&interval)).collect();
+        assert_eq!(values, [-3.0, 0.0, 0.1, 0.31, 1.0, 6.0]);
+    }
+
+    #[test]
+    fn arithmetic_is_cut_where_its_answer_changes() {
+        assert_eq!(turning_points(|x| x * x >= 25.0), [rank(-5.0) + 1, rank(5.0)]);
+    }
+}

@@ -1,0 +1,103 @@
+//! Each reason for which a row does or does not fire.
+
+use kinestate_core::tables::{Id, StateId};
+
+use crate::support::{play, with_inputs};
+
+/// What `why` says after `scenario`, a line for each round and row.
+#[track_caller]
+fn why(regions: &str, scenario: &str, subject: Option<&str>) -> Vec<String> {
+    let chart = with_inputs(regions);
+    let subject =
+        subject.map(|path| StateId::new(chart.compiled().names.states.find(path).unwrap()));
+    let accounts = play(&chart, scenario, &mut |_, _| {}).why(subject);
+    let lines = accounts.into_iter().map(|account| {
+        [account.title]
+            .into_iter()
+            .chain(account.rows.into_iter().map(|row| format!("{}: {}", row.name, row.reason)))
+    });
+    lines.flatten().collect()
+}
+
+const HERO: &str = "states: {
+    idle: {timeline: 'swing.estl', transitions: [
+        {when: 'on && x > 3', target: 'run'},
+        {after: '400ms', when: 'sees()', target: 'run'},
+        {exitTime: 0.5, target: 'run'},
+        {event: 'HIT', target: 'dead'}
+    ]},
+    run: {transitions: [{when: 'tap', target: 'idle'}, {event: 'STOP', target: 'idle'}]},
+    dead: {},
+    __any__: {transitions: [{when: 'y < 0', target: 'dead'}, {when: 'up', target: 'idle'}]}
+}";
+
+#[test]
+fn a_failed_test_comes_with_its_values() {
+    let expected = [
+        "update pass: no state changed",
+        "idle → run: x > 3: x is 2.5",
+        "idle → run: after 400ms: 160ms to go",
+        "idle → run: exitTime 0.5: 260ms to go",
+        "__any__ → dead: y < 0: y is 0",
+        "__any__ → idle: up: up is false",
+    ];
+    assert_eq!(why(HERO, "set on true\nset x 2.5\nupdate 240ms\nset x 9", None), expected);
+}
+
+#[test]
+fn a_row_that_was_not_asked_names_the_one_that_won() {
+    let lines = why(HERO, "set on true\nset x 4\nupdate 1s", None);
+    assert_eq!(lines[1], "idle → run: taken: when on && x > 3");
+    assert_eq!(lines[4], "__any__ → dead: not asked: idle → run won instead");
+    let lines = why(HERO, "set y -1\nset up true\nupdate 1ms x2", None);
+    assert_eq!(
+        lines[2],
+        "__any__ → idle: not asked: __any__ → dead holds with its target active, which ends this list"
+    );
+}
+
+#[test]
+fn a_trigger_that_has_dropped_says_when_and_how() {
+    let lost = why(HERO, "fire tap\nupdate 500ms\nupdate 16ms", None);
+    assert_eq!(lost[1], "run → idle: tap: tap is false (tap had already dropped at 500ms, unused)");
+    let used = why(HERO, "request run\nfire tap\nupdate 16ms\nrequest run\nupdate 16ms", None);
+    assert_eq!(
+        used[1],
+        "run → idle: tap: tap is false (tap had already dropped at 16ms, used by run → idle)"
+    );
+    assert_eq!(why(HERO, "request run\nupdate 16ms", None)[1], "run → idle: tap: tap is false");
+}
+
+#[test]
+fn a_subject_has_all_its_rows_explained() {
+    let expected = [
+        "update pass: no state changed",
+        "idle → dead: not asked: it waits for HIT",
+        "__any__ → dead: y < 0: y is 0",
+    ];
+    assert_eq!(why(HERO, "update 1ms", Some("dead")), expected);
+    assert_eq!(
+        why(HERO, "send STOP", None),
+        ["event STOP: not-in-table", "run → idle: not asked: run was not active"]
+    );
+}
+
+#[test]
+fn each_round_of_a_chain_sees_the_states_that_it_began_in() {
+    let machine = "states: {
+        a: {transitions: [{event: 'GO', target: 'b'}], layers: [
+            {name: 'One', states: {x: {transitions: [{event: 'GO', target: '/b', actions: ['send GO']}]}}},
+            {name: 'Two', states: {y: {transitions: [{event: 'GO', target: 'y'}]}}}
+        ]},
+        b: {transitions: [{event: 'GO', target: '__pop__'}]}
+    }";
+    let expected = [
+        "event GO: taken",
+        "a/One/x → b: taken: on GO",
+        "a/Two/y → a/Two/y: not asked: a/One/x → b won instead",
+        "a → b: not asked: a/One/x → b won instead",
+        "event GO: condition-denied",
+        "b → __pop__: nothing is suspended",
+    ];
+    assert_eq!(why(machine, "send GO", None), expected);
+}
