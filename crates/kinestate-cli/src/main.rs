@@ -2,13 +2,14 @@
 
 mod commands;
 mod files;
+mod png;
 mod prompt;
 mod status;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, completions, import, new, plot, run, schema, test};
+use commands::{check, completions, graph, import, new, plot, run, schema, test};
 
 /// State machines for games: run, test and check them.
 #[derive(Parser)]
@@ -37,6 +38,7 @@ enum Command {
     Check(check::Args),
     New(new::Args),
     Plot(plot::Args),
+    Graph(graph::Args),
     Import(import::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Command::Check(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Plot(args) => args.run(),
+        Command::Graph(args) => args.run(),
         Command::Import(args) => args.run(),
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),

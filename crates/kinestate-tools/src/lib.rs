@@ -3,6 +3,7 @@
 //! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
 
 mod explain;
+pub mod graph;
 pub mod plot;
 pub mod scenario;
 pub mod trace;

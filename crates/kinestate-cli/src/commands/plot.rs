@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use kinestate_compiler::text::quote;
 use kinestate_tools::plot::{MAX_LANES, Recording};
 use kinestate_tools::scenario::Script;
-use resvg::{tiny_skia, usvg};
 
 use crate::files::{self, Entity};
+use crate::png;
 use crate::status::{Ending, Status, Stop, shown};
 
 /// Draw each property over a scenario's time, above the states of each layer and the cues
@@ -61,32 +61,8 @@ impl Args {
         }
         let svg =
             recording.to_svg().map_err(|error| Stop::Message(format!("cannot draw: {error}")))?;
-        let picture = if format == "png" {
-            to_png(&svg).map_err(|error| Stop::Message(format!("cannot draw: {error}")))?
-        } else {
-            svg.into()
-        };
+        let picture = if format == "png" { png::render(&svg)? } else { svg.into() };
         files::write(&self.output, &picture, true)?;
         Ok(Status::Fine)
     }
-}
-
-fn to_png(svg: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    const SCALE: f32 = 1.5;
-    let fonts = usvg::FontdbResolver::new(|| {
-        // One font comes along, so that labels show on a machine with none. The system's fill its gaps.
-        let mut fonts = usvg::fontdb::Database::new();
-        fonts.load_font_data(dejavu::sans::regular().to_vec());
-        fonts.load_system_fonts();
-        fonts.set_sans_serif_family("DejaVu Sans");
-        fonts
-    });
-    let resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)?;
-    let size = tree.size().to_int_size().scale_by(SCALE);
-    let mut pixels = size
-        .and_then(|size| tiny_skia::Pixmap::new(size.width(), size.height()))
-        .ok_or("the picture is too large")?;
-    resvg::render(&tree, tiny_skia::Transform::from_scale(SCALE, SCALE), &mut pixels.as_mut());
-    Ok(pixels.encode_png()?)
 }

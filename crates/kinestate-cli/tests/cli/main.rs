@@ -1,6 +1,7 @@
 //! The `kinestate` command as people and scripts run it.
 
 mod check;
+mod graph;
 mod new;
 mod plot;
 mod scenes;

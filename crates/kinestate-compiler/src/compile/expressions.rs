@@ -114,7 +114,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn commands(&mut self, texts: &[Text], scope: Scope) -> Span<CommandId> {
-        let commands: Vec<_> = texts.iter().filter_map(|text| self.command(text, scope)).collect();
+        let lowered = texts.iter().filter_map(|text| Some((self.command(text, scope)?, text)));
+        let (commands, written): (Vec<_>, Vec<_>) = lowered.unzip();
+        self.origins.commands.extend(written.into_iter().cloned());
         append(&mut self.tables.commands, commands)
     }
 

@@ -69,6 +69,8 @@ pub struct Origins {
     pub rows: Vec<RowOrigin>,
     /// Each test, as a person would say it: `speed > 3`, `after 400ms`.
     pub tests: Vec<Text>,
+    /// Each command, as it was written.
+    pub commands: Vec<Text>,
 }
 
 /// Where a transition was written.

@@ -1,0 +1,1 @@
+//! `kinestate graph`.

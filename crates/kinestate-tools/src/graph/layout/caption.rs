@@ -1,0 +1,79 @@
+//! Blocks of text with their places.
+
+use super::geometry::{Point, Rect, Size};
+use crate::graph::model::Label;
+use crate::graph::text::{Line, Role};
+
+const TEXT_WIDTH: f64 = 190.0;
+const TITLE_WIDTH: f64 = 600.0;
+const LABEL_PAD: Point = Point { x: 6.0, y: 3.0 };
+const BADGE_HEIGHT: f64 = 14.0;
+const BADGE_DIGIT: f64 = 6.0;
+const BADGE_GAP: f64 = 4.0;
+
+/// Lines of text, one under another.
+#[derive(Clone, Debug, Default)]
+pub struct Caption {
+    /// The box that they fill.
+    pub frame: Rect,
+    /// The lines, already wrapped. There may be none.
+    pub lines: Vec<Line>,
+}
+
+/// The plate on an edge.
+#[derive(Clone, Debug)]
+pub struct PlacedLabel {
+    /// The whole plate.
+    pub frame: Rect,
+    /// Where its order goes.
+    pub badge: Option<Rect>,
+    /// Its words.
+    pub text: Caption,
+}
+
+impl Caption {
+    /// `texts`, wrapped, at the origin.
+    pub(super) fn new<'t>(role: Role, texts: impl IntoIterator<Item = &'t String>) -> Self {
+        let room = if role == Role::Title { TITLE_WIDTH } else { TEXT_WIDTH };
+        Self::of(texts.into_iter().flat_map(|text| role.wrap(text, room)).collect())
+    }
+
+    fn of(lines: Vec<Line>) -> Self {
+        let width = lines.iter().map(|line| line.role.width(&line.text)).fold(0.0, f64::max);
+        let height = lines.iter().map(|line| line.role.height()).sum();
+        Self { frame: Rect { x: 0.0, y: 0.0, width: width.ceil(), height }, lines }
+    }
+
+    pub(super) fn put(&mut self, x: f64, y: f64) {
+        self.frame = Rect { x, y, ..self.frame };
+    }
+}
+
+impl PlacedLabel {
+    /// The plate for `label`, at the origin.
+    pub(super) fn new(label: &Label) -> Self {
+        let lines =
+            label.lines().into_iter().flat_map(|line| line.role.wrap(&line.text, TEXT_WIDTH));
+        let mut text = Caption::of(lines.collect());
+        let height = text.frame.height + 2.0 * LABEL_PAD.y;
+        let badge = label.order.map(|order| Rect {
+            x: BADGE_GAP,
+            y: (height - BADGE_HEIGHT) / 2.0,
+            width: BADGE_HEIGHT + BADGE_DIGIT * f64::from(order.max(1).ilog10()),
+            height: BADGE_HEIGHT,
+        });
+        text.put(badge.map_or(LABEL_PAD.x, |badge| badge.right() + BADGE_GAP), LABEL_PAD.y);
+        let frame = Rect { x: 0.0, y: 0.0, width: text.frame.right() + LABEL_PAD.x, height };
+        Self { frame, badge, text }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        Size { width: self.frame.width, height: self.frame.height }
+    }
+
+    pub(super) fn shift(&mut self, by: Point) {
+        self.frame = self.frame.moved(by);
+        self.badge = self.badge.map(|badge| badge.moved(by));
+        self.text.frame = self.text.frame.moved(by);
+    }
+}

@@ -1,0 +1,110 @@
+//! Cutting edges into legs, one for each region that they pass through.
+
+use crate::graph::model::{Diagram, NodeKind};
+
+/// The part of an edge that lies in one region.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    pub(super) edge: usize,
+    pub(super) region: usize,
+    /// The node that is or holds the edge's tail, unless the leg comes in over the region's border.
+    pub(super) from: Option<usize>,
+    /// The same for its head.
+    pub(super) to: Option<usize>,
+    /// Whether it runs against the flow.
+    pub(super) upwards: bool,
+    /// Whether it carries the edge's label.
+    pub(super) labelled: bool,
+}
+
+/// Which way each edge runs. That is settled first, so that inner regions know where it leaves them.
+pub(super) struct Plan {
+    /// Those of one edge lie together, from its tail to its head.
+    pub(super) legs: Vec<Leg>,
+    /// By node. Of two nodes of a region that an edge joins, the one with more goes above.
+    pub(super) heights: Vec<usize>,
+}
+
+impl Plan {
+    pub(super) fn new(diagram: &Diagram) -> Self {
+        let ends: Vec<_> =
+            diagram.edges.iter().map(|edge| part(diagram, edge.from, edge.to)).collect();
+        let heights = heights(diagram, &ends);
+        let region = |node: usize| diagram.nodes[node].region;
+        let mut legs = Vec::new();
+        for (edge, (tail, head)) in ends.iter().enumerate() {
+            let leg = |node, from, to, upwards, labelled| Leg {
+                edge,
+                region: region(node),
+                from,
+                to,
+                upwards,
+                labelled,
+            };
+            let out = |node, upwards, labelled| leg(node, Some(node), None, upwards, labelled);
+            let into = |node, upwards, labelled| leg(node, None, Some(node), upwards, labelled);
+            match (&tail[..], &head[..]) {
+                (&[from, ref tail @ ..], &[to, ref head @ ..]) if region(from) == region(to) => {
+                    let upwards = heights[from] < heights[to];
+                    legs.extend(tail.iter().rev().map(|&node| out(node, upwards, false)));
+                    legs.push(leg(from, Some(from), Some(to), upwards, true));
+                    legs.extend(head.iter().map(|&node| into(node, upwards, false)));
+                }
+                // One end holds the other, or the edge turns back up into a parallel region.
+                _ => {
+                    let (labelled, turns) = (tail.first().or(head.first()), !tail.is_empty());
+                    legs.extend(
+                        tail.iter().rev().map(|node| out(*node, false, Some(node) == labelled)),
+                    );
+                    legs.extend(head.iter().map(|node| into(*node, turns, Some(node) == labelled)));
+                }
+            }
+        }
+        Self { legs, heights }
+    }
+}
+
+/// The lineages of two nodes from where they differ. For a loop, both are the node alone.
+fn part(diagram: &Diagram, from: usize, to: usize) -> (Vec<usize>, Vec<usize>) {
+    if from == to {
+        return (vec![from], vec![to]);
+    }
+    let (mut tail, mut head) = (diagram.lineage(from), diagram.lineage(to));
+    let shared = tail.iter().zip(&head).take_while(|(tail, head)| tail == head).count();
+    (tail.split_off(shared), head.split_off(shared))
+}
+
+/// The order in which a search along the edges finishes with the nodes, so only cycles run upwards.
+fn heights(diagram: &Diagram, ends: &[(Vec<usize>, Vec<usize>)]) -> Vec<usize> {
+    let count = diagram.nodes.len();
+    let mut successors = vec![Vec::new(); count];
+    for (&from, &to) in ends.iter().filter_map(|(tail, head)| tail.first().zip(head.first())) {
+        if diagram.nodes[from].region == diagram.nodes[to].region {
+            successors[from].push(to);
+        }
+    }
+    let of_kind = |kind| (0..count).filter(move |&node| diagram.nodes[node].kind == kind);
+    let (mut heights, mut seen, mut finished) = (vec![0; count], vec![false; count], 0);
+    for start in of_kind(NodeKind::Entry).chain(0..count) {
+        let mut path = Vec::from_iter((!seen[start]).then(|| (start, successors[start].iter())));
+        seen[start] = true;
+        while let Some((node, rest)) = path.last_mut() {
+            if let Some(&next) = rest.find(|&&next| !seen[next]) {
+                seen[next] = true;
+                path.push((next, successors[next].iter()));
+            } else {
+                heights[*node] = finished;
+                finished += 1;
+                path.pop();
+            }
+        }
+    }
+    // A region reads from its initial state down, whatever leads back to that.
+    for &initial in of_kind(NodeKind::Entry).flat_map(|entry| &successors[entry]) {
+        heights[initial] = count;
+    }
+    for source in of_kind(NodeKind::Entry).chain(of_kind(NodeKind::Any)) {
+        heights[source] = count + 1;
+    }
+    heights
+}
