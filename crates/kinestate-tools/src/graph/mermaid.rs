@@ -142,14 +142,27 @@ fn is_safe_id(name: &str) -> bool {
         && !["_", "_start", "_end", "direction"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// `EVENT after 1s [condition] / actions (push)`, with only the parts that `label` has.
+/// `EVENT [times, condition] / actions (manner)`, with only the parts that `label` has.
+///
+/// What stands before the brackets is read back as the event, so only a lone `after` may stand in.
 fn words(label: &Label) -> String {
+    let is_delay = |times: &String| times.starts_with("after ") && !times.contains(',');
+    let (head, times) = match &label.event {
+        Some(event) => (Some(escape(event).replace(" /", " #47;")), label.times.clone()),
+        None if label.times.as_ref().is_some_and(is_delay) => (label.times.clone(), None),
+        None => (None, label.times.clone()),
+    };
+    let joined = |parts: [Option<String>; 2], separator| {
+        let parts: Vec<_> = parts.into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| parts.join(separator))
+    };
+    let manner = label.manner().map(|manner| format!("({manner})"));
+    let tests = joined([times, label.condition.as_deref().map(escape)], ", ");
+    let effects = joined([label.actions.as_deref().map(escape), manner], " ");
     let parts = [
-        label.event.as_deref().map(escape),
-        label.times.clone(),
-        label.condition.as_deref().map(|condition| format!("[{}]", escape(condition))),
-        label.actions.as_deref().map(|actions| format!("/ {}", escape(actions))),
-        label.manner().map(|manner| format!("({manner})")),
+        head,
+        tests.map(|tests| format!("[{tests}]")),
+        effects.map(|effects| format!("/ {effects}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -168,11 +181,12 @@ fn escape(text: &str) -> String {
                 before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
             }
             '<' | '&' => after.starts_with([' ', '=', '&']),
+            // `1. ` would start a list.
             '.' | ')' => {
-                !after.starts_with(' ') || !before.ends_with(|last: char| last.is_ascii_digit())
+                !after.starts_with(' ') || !before.bytes().all(|byte| byte.is_ascii_digit())
             }
-            '>' | '-' | '+' | '=' => !before.is_empty(),
-            '(' | ',' | '!' | '?' | '/' | '|' | '\'' => true,
+            '>' | '-' | '+' | '=' | '/' | '\'' => !before.is_empty(),
+            '(' | ',' | '!' | '?' | '|' => true,
             _ if character.is_ascii() => character.is_ascii_alphanumeric(),
             // Mermaid spells its codes with the first two while it parses.
             _ => !matches!(character, 'ﬂ' | '¶' | '\u{FEFF}') && !character.is_whitespace(),

@@ -2,7 +2,7 @@
 
 use super::caption::Caption;
 use super::geometry::{Curve, Point, Size, line};
-use super::measure::{Measured, REGION_PAD, TEXT_PAD};
+use super::measure::{Measured, REGION_PAD, TEXT_PAD, TURN_ROOM};
 use super::{Layout, Route, TooLarge};
 use crate::graph::text::Role;
 
@@ -10,7 +10,8 @@ const MARGIN: f64 = 16.0;
 const LAYER_GAP: f64 = 16.0;
 
 impl Measured<'_> {
-    pub(super) fn assemble(mut self) -> Result<Layout, TooLarge> {
+    /// The layout, and the span of all its levels.
+    pub(super) fn assemble(mut self) -> Result<(Layout, usize), TooLarge> {
         let diagram = self.diagram;
         let mut title = Caption::new(Role::Title, &diagram.title);
         title.put(MARGIN + TEXT_PAD.x, MARGIN);
@@ -24,7 +25,7 @@ impl Measured<'_> {
             height: top + body.height + MARGIN,
         };
         let routes = self.routes();
-        Ok(Layout { size, title, nodes: self.nodes, regions: self.regions, routes })
+        Ok((Layout { size, title, nodes: self.nodes, regions: self.regions, routes }, self.span))
     }
 
     fn settle_region(&mut self, index: usize, corner: Point) {
@@ -87,7 +88,9 @@ impl Measured<'_> {
                 (self.regions[leg.region].frame, self.diagram.regions[leg.region].owner);
             match route.curves.last() {
                 Some(&[.., at]) if leg.upwards == was_upwards => route.curves.push(line(at, start)),
-                Some(&[.., at]) => route.curves.extend(u_turn(at, start, frame.bottom())),
+                Some(&[.., at]) => {
+                    route.curves.extend(u_turn(at, start, frame.bottom() - REGION_PAD.y))
+                }
                 None if leg.from.is_none() => {
                     route.curves.push(line(Point { y: frame.y, ..start }, start))
                 }
@@ -103,9 +106,9 @@ impl Measured<'_> {
     }
 }
 
-/// From one region's bottom to a parallel one's, through the padding above their `floor`.
+/// From one region's bottom to a parallel one's, staying above `floor`.
 fn u_turn(from: Point, to: Point, floor: f64) -> [Curve; 3] {
-    let [left, right] = [from, to].map(|point| Point { y: floor - REGION_PAD.y, ..point });
+    let [left, right] = [from, to].map(|point| Point { y: floor - TURN_ROOM, ..point });
     let turn = [left, Point { y: floor, ..left }, Point { y: floor, ..right }, right];
     [line(from, left), turn, line(right, to)]
 }

@@ -9,9 +9,9 @@ use super::level::{Level, Link};
 use super::ports::{self, CORNER, PORT_GAP};
 
 /// The straight run before an item, which holds an arrowhead.
-const STUB: f64 = 9.0;
+const STUB: f64 = 11.0;
 /// From an item to the label of a loop on it.
-const LOOP_REACH: f64 = 22.0;
+const LOOP_REACH: f64 = 24.0;
 const LOOP_GAP: f64 = 6.0;
 /// Between the two ends of a loop.
 const LOOP_OPENING: f64 = 14.0;
@@ -161,7 +161,7 @@ fn rows(level: &Level, grid: &Grid, stops: &[Vec<(usize, f64)>]) -> Vec<(f64, f6
     }
     for pair in stops.iter().flat_map(|stops| stops.windows(2)) {
         let ((row, from), (_, to)) = (pair[0], pair[1]);
-        gaps[row] = gaps[row].max((3.6 * (to - from).abs().sqrt()).min(120.0).round());
+        gaps[row] = gaps[row].max((4.2 * (to - from).abs().sqrt()).min(120.0).round());
     }
     let mut next = 0.0;
     let rows = heights.iter().zip(gaps).map(|(height, gap)| {

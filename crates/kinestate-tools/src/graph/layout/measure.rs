@@ -15,6 +15,8 @@ use crate::graph::text::Role;
 pub(super) const TEXT_PAD: Point = Point { x: 12.0, y: 7.0 };
 /// Between a region's frame and what flows in it.
 pub(super) const REGION_PAD: Point = Point { x: 18.0, y: 10.0 };
+/// Under a flow that edges leave at the bottom, where they may turn into a parallel region.
+pub(super) const TURN_ROOM: f64 = 18.0;
 const LEAST_WIDTH: f64 = 64.0;
 /// A region with more nodes than this is not worth laying out both ways.
 const FEW_NODES: usize = 10;
@@ -34,11 +36,14 @@ pub(super) struct Measured<'d> {
     legs: Vec<Vec<usize>>,
     /// For an edge and a node that it passes into, how far from the node's left side it does so.
     pins: HashMap<(usize, usize), f64>,
-    span: usize,
+    /// By edge: how much further right than it leans it is put in the order that dagre starts from.
+    nudges: &'d [f64],
+    /// That of the levels so far.
+    pub(super) span: usize,
 }
 
 impl<'d> Measured<'d> {
-    pub(super) fn new(diagram: &'d Diagram) -> Self {
+    pub(super) fn new(diagram: &'d Diagram, nudges: &'d [f64]) -> Self {
         let plan = Plan::new(diagram);
         let mut legs = vec![Vec::new(); diagram.regions.len()];
         plan.legs.iter().enumerate().for_each(|(index, leg)| legs[leg.region].push(index));
@@ -56,6 +61,7 @@ impl<'d> Measured<'d> {
             plan,
             legs,
             pins: HashMap::new(),
+            nudges,
             span: 0,
         }
     }
@@ -89,7 +95,8 @@ impl<'d> Measured<'d> {
             let width = least.max(inset.x + flow.width + REGION_PAD.x);
             let frame = Rect { x, y: heading.height, width, height: 0.0 };
             (self.regions[index], self.insets[index]) = (PlacedRegion { frame, name }, inset);
-            height = height.max(inset.y + flow.height + REGION_PAD.y);
+            let turn_room = if gates.iter().all(|gate| gate.is_top) { 0.0 } else { TURN_ROOM };
+            height = height.max(inset.y + flow.height + turn_room + REGION_PAD.y);
             x += width;
         }
         regions.iter().for_each(|&index| self.regions[index].frame.height = height);
@@ -118,7 +125,10 @@ impl<'d> Measured<'d> {
             .map(|&leg| (leg, self.link(self.plan.legs[leg], &places)))
             .collect();
         // Dagre keeps links in this order unless it has a reason, and it cannot see the pins.
-        links.sort_by(|(_, a), (_, b)| lean(a, &items).total_cmp(&lean(b, &items)));
+        let place = |(leg, link): &(usize, Link)| {
+            lean(link, &items) + self.nudges[self.plan.legs[*leg].edge]
+        };
+        links.sort_by(|a, b| place(a).total_cmp(&place(b)));
         let (legs, links): (Vec<_>, Vec<_>) = links.into_iter().unzip();
         let level = Level { items, links };
         self.span += grid::span(&level);

@@ -13,6 +13,7 @@ mod level;
 mod measure;
 mod plan;
 mod ports;
+mod untangle;
 
 use std::fmt;
 
@@ -22,11 +23,11 @@ pub use geometry::{Curve, Point, Rect, Size};
 use super::model::{Diagram, NodeKind};
 
 /// The most states that are laid out.
-pub const MAX_STATES: usize = 300;
+pub const MAX_STATES: usize = 500;
 /// The most transitions with a target that are laid out.
-pub const MAX_TRANSITIONS: usize = 600;
+pub const MAX_TRANSITIONS: usize = 1_000;
 /// The most rows of boxes that the edges may span, summed over the edges.
-pub const MAX_SPAN: usize = 3_000;
+pub const MAX_SPAN: usize = 4_000;
 
 /// The geometry of a [`Diagram`], whose lists these follow.
 ///
@@ -98,7 +99,7 @@ impl Layout {
         if transitions > MAX_TRANSITIONS {
             return Err(TooLarge::Transitions(transitions));
         }
-        measure::Measured::new(diagram).assemble()
+        untangle::best_layout(diagram)
     }
 }
 

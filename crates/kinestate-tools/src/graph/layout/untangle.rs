@@ -1,0 +1,66 @@
+//! Laying a small diagram out several times, and keeping the layout whose edges cross least.
+//!
+//! A region is laid out before it is known where its edges go outside it, so the first try can send
+//! one out on the wrong side. The order in which dagre gets the links decides that.
+
+use super::geometry::Point;
+use super::measure::Measured;
+use super::{Layout, TooLarge};
+use crate::graph::model::Diagram;
+
+/// What all tries may cost together, in the units of [`MAX_SPAN`](super::MAX_SPAN).
+const BUDGET: usize = 3_000;
+const MOST_TRIES: usize = 60;
+/// With fewer tries than this, the search is not worth its time.
+const FEWEST_TRIES: usize = 10;
+/// The range of a nudge, in pixels.
+const NUDGE: f64 = 400.0;
+
+pub(super) fn best_layout(diagram: &Diagram) -> Result<Layout, TooLarge> {
+    let mut nudges = vec![0.0; diagram.edges.len()];
+    let (mut best, span) = Measured::new(diagram, &nudges).assemble()?;
+    let tries = (BUDGET / span.max(1)).min(MOST_TRIES);
+    let mut knots = if tries < FEWEST_TRIES { Vec::new() } else { crossings(&best) };
+    let mut random = fastrand::Rng::with_seed(0);
+    for _ in 0..tries {
+        if knots.is_empty() {
+            break;
+        }
+        let mut tried = nudges.clone();
+        for edge in knots[random.u32(..knots.len() as u32) as usize] {
+            tried[edge] = (random.f64() - 0.5) * NUDGE;
+        }
+        let (layout, _) = Measured::new(diagram, &tried).assemble()?;
+        let left = crossings(&layout);
+        // A tie is kept too, since the next step from it may be better.
+        if left.len() <= knots.len() {
+            (best, nudges, knots) = (layout, tried, left);
+        }
+    }
+    Ok(best)
+}
+
+/// The two edges of each crossing.
+fn crossings(layout: &Layout) -> Vec<[usize; 2]> {
+    let mut crossings = Vec::new();
+    for (first, route) in layout.routes.iter().enumerate() {
+        for (second, other) in layout.routes[..first].iter().enumerate() {
+            // Curves bend between the same heights, so they cross where their chords do.
+            for &[a, .., b] in &route.curves {
+                let crossed = other
+                    .curves
+                    .iter()
+                    .filter(|&&[c, .., d]| separates([a, b], [c, d]) && separates([c, d], [a, b]));
+                crossings.extend(crossed.map(|_| [first, second]));
+            }
+        }
+    }
+    crossings
+}
+
+/// Whether the two `points` lie on opposite sides of the line through `from` and `to`.
+fn separates([from, to]: [Point; 2], points: [Point; 2]) -> bool {
+    let [one, other] =
+        points.map(|at| (to.x - from.x) * (at.y - from.y) - (to.y - from.y) * (at.x - from.x));
+    one * other < -0.01
+}
