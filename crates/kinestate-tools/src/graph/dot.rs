@@ -37,6 +37,7 @@ impl Writer<'_> {
             [PAGE, INK, FAINT, STATE, OUTLINE].map(|paint| paint.colour(self.theme));
         let font = format!(r#"fontname="sans-serif", fontcolor="{ink}""#);
         let title = quoted(diagram.title.as_deref());
+        // Without `newrank`, Graphviz fails on some edges between nested clusters.
         writeln!(
             self.dot,
             r#"digraph {{
@@ -96,6 +97,12 @@ impl Writer<'_> {
     }
 
     fn edge(&mut self, edge: &Edge) -> fmt::Result {
+        let tail = &self.diagram.nodes[edge.from];
+        if let (NodeKind::Entry, Some(owner)) = (tail.kind, self.diagram.regions[tail.region].owner)
+        {
+            // This keeps a cluster's states below whatever leads to it.
+            writeln!(self.dot, "  n{owner} -> n{} [style=invis]", edge.from)?;
+        }
         let mut looks = Vec::new();
         if let Some(label) = &edge.label {
             let mut lines: Vec<_> = label.lines().into_iter().map(|line| line.text).collect();

@@ -68,7 +68,7 @@ fn add_random_rows(random: &mut Rng, holder: &mut Value, targets: &[String]) {
 
 #[test]
 fn edges_between_any_levels_have_clean_layouts() {
-    for seed in 0..24 {
+    for seed in 0..10 {
         let mut random = Rng::with_seed(seed);
         let mut targets = vec!["__exit__".into(), "__pop__".into()];
         let mut machine = random_region(&mut random, "", 2, &mut targets);

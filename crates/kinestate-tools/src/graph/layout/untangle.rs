@@ -8,8 +8,8 @@ use super::measure::Measured;
 use super::{Layout, TooLarge};
 use crate::graph::model::Diagram;
 
-/// What all tries may cost together, in the units of [`MAX_SPAN`](super::MAX_SPAN).
-const BUDGET: usize = 3_000;
+/// What all tries may cost together, counting each row that an edge spans, each node and each note.
+const BUDGET: usize = 5_000;
 const MOST_TRIES: usize = 60;
 /// With fewer tries than this, the search is not worth its time.
 const FEWEST_TRIES: usize = 10;
@@ -19,7 +19,9 @@ const NUDGE: f64 = 400.0;
 pub(super) fn best_layout(diagram: &Diagram) -> Result<Layout, TooLarge> {
     let mut nudges = vec![0.0; diagram.edges.len()];
     let (mut best, span) = Measured::new(diagram, &nudges).assemble()?;
-    let tries = (BUDGET / span.max(1)).min(MOST_TRIES);
+    let notes: usize = diagram.nodes.iter().map(|node| node.notes.len()).sum();
+    let cost = span + diagram.nodes.len() + notes;
+    let tries = (BUDGET / cost.max(1)).min(MOST_TRIES);
     let mut knots = if tries < FEWEST_TRIES { Vec::new() } else { crossings(&best) };
     let mut random = fastrand::Rng::with_seed(0);
     for _ in 0..tries {
