@@ -2,13 +2,14 @@
 
 mod commands;
 mod files;
+mod png;
 mod prompt;
 mod status;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, completions, import, new, plot, reach, run, schema, test};
+use commands::{check, completions, graph, import, new, plot, reach, run, schema, test};
 
 /// State machines for games: run, test and check them.
 #[derive(Parser)]
@@ -39,6 +40,7 @@ enum Command {
     Reach(reach::Args),
     New(new::Args),
     Plot(plot::Args),
+    Graph(graph::Args),
     Import(import::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Reach(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Plot(args) => args.run(),
+        Command::Graph(args) => args.run(),
         Command::Import(args) => args.run(),
         Command::Schema(args) => args.run(),
         Command::Completions(args) => args.run(),

@@ -6,6 +6,7 @@ mod analysis;
 pub mod check;
 pub mod coverage;
 mod explain;
+pub mod graph;
 pub mod mermaid;
 pub mod plot;
 pub mod reach;
