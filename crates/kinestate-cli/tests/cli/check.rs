@@ -8,8 +8,8 @@ const BROKEN: &str = "{states: {\nidle: {transitions: [{target: 'idel'}]},\nwalk
 
 #[test]
 fn json_gives_one_object_for_each_finding() {
-    let folder = Folder::new().with("m", BROKEN);
-    let mut findings = folder.run("check door.fsm.json m --json", 1).json_lines();
+    let folder = Folder::new().with("m", BROKEN).with("fine", "{states: {idle: {}}}");
+    let mut findings = folder.run("check fine m --json", 1).json_lines();
     let messages: Vec<_> = findings.iter_mut().map(|found| found["message"].take()).collect();
     let at = |code, line, column| {
         json!({"severity": "error", "code": code, "message": null, "file": "m",
@@ -17,7 +17,7 @@ fn json_gives_one_object_for_each_finding() {
     };
     assert_eq!(findings, [at("unknown-name", 2, 31), at("unknown-key", 3, 8)]);
     assert_says(messages[0].as_str().unwrap(), &["`idel`", "did you mean `idle`?"]);
-    assert_eq!(folder.run("check door.fsm.json --json", 0).out, "");
+    assert_eq!(folder.run("check fine --json", 0).out, "");
 }
 
 #[test]

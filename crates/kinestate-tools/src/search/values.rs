@@ -18,7 +18,7 @@ const PROBES: [f32; 11] = [f32::MIN, -1e6, -1e3, -1.0, -1e-3, 0.0, 1e-3, 1.0, 1e
 /// Tried too for an input whose effect depends on another one.
 const EXTRAS: [f32; 4] = [1.0, -1.0, 1e3, -1e3];
 
-/// Something that a call read, with the bits that it first had.
+/// Something that a call read, with the bits that it had when it was last read.
 pub(super) type Read = (Operand, u32);
 
 /// The inputs and guards that decided a call, in the order in which they were first read.
@@ -26,9 +26,7 @@ pub(super) fn reads(model: &Model<'_>, focus: &Focus, notes: &[Note]) -> Vec<Rea
     let mut reads = IndexMap::new();
     for note in notes {
         match *note {
-            Note::Read { operand, bits } if focus.reads(operand) => {
-                _ = reads.entry(operand).or_insert(bits)
-            }
+            Note::Read { operand, bits } if focus.reads(operand) => _ = reads.insert(operand, bits),
             // A row uses a trigger that it names, also if its tests were decided without it.
             Note::Asked { row, .. } => {
                 let triggers = model.row(row).triggers.of(&model.tables.trigger_lists);

@@ -246,7 +246,9 @@ fn unused_input_and_event() {
     };
     assert_eq!(codes(&machine("")), ["unused-input", "unused-event"]);
     assert_eq!(
-        codes(&machine("type: 'blend1d', blendInput: 'n', onEnter: ['send GO']")),
+        codes(&machine(
+            "type: 'blend1d', blendInput: 'n', blendStates: [{}], onEnter: ['send GO']"
+        )),
         ["unused-event"]
     );
     assert_eq!(codes(&machine("transitions: [{event: 'GO', actions: ['add n 1']}]")), [""; 0]);

@@ -59,8 +59,10 @@ fn a_state_planted_in_a_game_is_proved_unreachable() {
         );
         kinestate::Loader::new().parse(&path, text).unwrap()
     };
-    let (dormant, dash) = (r#"{"target": "fight", "when": "dist"#, r#"{"target": "circle""#);
-    assert_never(&plant(dormant, r#""when": "in(Cooldown/cooling)""#), "Brain/planted");
+    let (strike, dash) = (r#"{"target": "recover""#, r#"{"target": "circle""#);
+    // The strike starts the cooldown, unless one was about to end.
+    scenario(&plant(strike, r#""when": "in(Cooldown/ready)""#), "Brain/planted");
+    assert_never(&plant(strike, r#""when": "hp < 0""#), "Brain/planted");
     assert_never(&plant(dash, r#""event": "STAGGER", "after": "300ms""#), "Brain/planted");
     scenario(&plant(dash, r#""event": "STAGGER", "after": "299ms""#), "Brain/planted");
 }
