@@ -1,11 +1,14 @@
 //! Every scenario, through `include_machine!` and through the loaded chart, gives the same trace.
 //!
 //! The typed side uses only what a game would: the generated methods, enums and host trait.
+//! After every line it is saved, and goes on as a new instance.
 
+use std::any::Any;
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use kinestate::{Loader, Outcome, Pointer, Value};
+use kinestate::{Loader, Outcome, Pointer, Save, Value};
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::LOG_KINDS;
 use kinestate_compiler::{Disk, Files};
@@ -22,6 +25,7 @@ struct Frame {
     inputs: Vec<Scalar>,
     values: Vec<String>,
     overflows: u8,
+    checksum: u64,
 }
 
 /// The host of a typed machine.
@@ -30,15 +34,20 @@ struct Journal {
     log: Vec<String>,
     answers: Vec<bool>,
     actions: Vec<String>,
+    saves: HashMap<String, Box<dyn Typed>>,
 }
 
 /// A typed machine, driven by the ids of the loaded chart.
-trait Typed {
+trait Typed: Any {
     fn call(&mut self, call: Call, journal: &mut Journal) -> Outcome;
     fn write(&mut self, input: usize, value: Scalar);
     fn point(&mut self, pointer: Pointer);
     fn supply(&mut self, property: usize, value: Value<'static>);
     fn frame(&self) -> Frame;
+    fn copy(&self) -> Box<dyn Typed>;
+    fn restore_from(&mut self, snapshot: &dyn Typed);
+    /// Becomes a new instance, restored from the text of its own save.
+    fn renew(&mut self);
 }
 
 fn loaded_frame(session: &Session) -> Frame {
@@ -56,6 +65,7 @@ fn loaded_frame(session: &Session) -> Frame {
         inputs: instance.chart().compiled().tables.inputs.iter().enumerate().map(input).collect(),
         values: session.values().map(|(property, value)| format!("{property} {value:?}")).collect(),
         overflows: instance.overflows(),
+        checksum: instance.checksum(),
         ..Frame::default()
     }
 }
@@ -70,7 +80,12 @@ fn give(typed: &mut dyn Typed, operation: &Operation, script: &Script, journal: 
             );
         }
         Operation::Pointer(pointer) => typed.point(*pointer),
-        Operation::Guard(guard, answer) => journal.answers[guard.index()] = *answer,
+        Operation::Guard(guard, answers) => journal.answers[guard.index()] = answers[0],
+        Operation::Save(name) => _ = journal.saves.insert(name.clone(), typed.copy()),
+        Operation::Restore(name) => typed.restore_from(&*journal.saves[name]),
+        Operation::Hook(_) | Operation::Load(_) => {
+            unimplemented!("no case has a recording's commands")
+        }
         Operation::Hold(name, value) => {
             let value = match value {
                 Literal::Number(number) => Value::Number(*number),
@@ -113,7 +128,9 @@ fn compare(scenario: &str, typed: &mut dyn Typed) {
                     expected.outcome = Some(loaded);
                     outcome = Some(typed.call(call, &mut journal));
                 }
-                Happening::Given(_) => give(typed, operation, &script, &mut journal),
+                Happening::Given(_) | Happening::Restored(_) => {
+                    give(typed, operation, &script, &mut journal)
+                }
                 Happening::Calling(_) | Happening::Asked(_) | Happening::Checked(_) => {
                     return Ok(());
                 }
@@ -123,6 +140,7 @@ fn compare(scenario: &str, typed: &mut dyn Typed) {
             Ok(())
         });
         played.unwrap();
+        typed.renew();
     }
 }
 
@@ -204,6 +222,19 @@ macro_rules! case {
                     _ = self.hold(CaseProperty::ALL[property], value);
                 }
 
+                fn copy(&self) -> Box<dyn Typed> {
+                    Box::new(*self)
+                }
+
+                fn restore_from(&mut self, snapshot: &dyn Typed) {
+                    self.restore((snapshot as &dyn Any).downcast_ref().unwrap());
+                }
+
+                fn renew(&mut self) {
+                    let save: Save = Save::of(&std::mem::take(self)).to_string().parse().unwrap();
+                    assert_eq!(save.restore(self), []);
+                }
+
                 fn frame(&self) -> Frame {
                     let value = |property: CaseProperty| Some(format!("{property} {:?}", self.value(property)?));
                     Frame {
@@ -212,6 +243,7 @@ macro_rules! case {
                         inputs: vec![$(input!(get $kind self.$getter())),*],
                         values: CaseProperty::ALL.into_iter().filter_map(value).collect(),
                         overflows: self.overflows(),
+                        checksum: self.checksum(),
                         ..Frame::default()
                     }
                 }

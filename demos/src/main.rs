@@ -3,17 +3,24 @@
 mod actor;
 mod flow;
 mod pet;
+#[cfg(test)]
+mod replay;
 mod stage;
 mod tactics;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, ValueEnum};
 
 /// Small games whose every mode is a Kinestate machine
 #[derive(Parser)]
 struct Cli {
     game: Choice,
+    /// Write what is played in `actor` or `flow` to this scenario, when the window closes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -29,9 +36,13 @@ enum Choice {
 }
 
 fn main() -> ExitCode {
-    let played = match Cli::parse().game {
-        Choice::Actor => actor::play(),
-        Choice::Flow => flow::play(),
+    let Cli { game, record } = Cli::parse();
+    let played = match game {
+        Choice::Actor => actor::play(record.as_deref()),
+        Choice::Flow => flow::play(record.as_deref()),
+        _ if record.is_some() => Cli::command()
+            .error(ErrorKind::ArgumentConflict, "only `actor` and `flow` record")
+            .exit(),
         Choice::Tactics => tactics::play(),
         Choice::Pet => pet::play(),
     };

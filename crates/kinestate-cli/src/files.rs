@@ -1,16 +1,18 @@
 //! Reading what a command is given, and writing files whole or not at all.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use kinestate::{Chart, Code, Diagnostic, Loader};
+use kinestate::{Chart, Code, Diagnostic, Loader, Save, SaveError};
 use kinestate_compiler::{Disk, Files, Source};
+use kinestate_tools::scenario::Script;
 
 use crate::status::{Stop, shown, warn};
+use crate::watch::Seen;
 
 /// The option of every command that takes a machine.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct Entity {
     /// Which entity's machine to take from an .esscene or .esprefab that holds several
     #[arg(long, value_name = "NAME")]
@@ -18,15 +20,42 @@ pub(crate) struct Entity {
 }
 
 impl Entity {
-    pub(crate) fn loader(&self) -> Loader<'static> {
+    pub(crate) fn loader<'a>(&self) -> Loader<'a> {
         self.entity.iter().fold(Loader::new(), |loader, entity| loader.entity(entity))
     }
 
     /// Loads a machine, and prints its warnings.
     pub(crate) fn load(&self, machine: &Path) -> Result<Chart, Stop> {
-        let chart = self.loader().load(machine)?;
+        self.load_seen(machine, &mut Seen::default())
+    }
+
+    /// The same, noting the files that it reads.
+    pub(crate) fn load_seen(&self, machine: &Path, seen: &mut Seen) -> Result<Chart, Stop> {
+        let chart = self.loader().through(seen).load(machine)?;
         warn(chart.warnings());
         Ok(chart)
+    }
+
+    /// Reads a scenario for `chart`, or else for the machine that it names.
+    pub(crate) fn script(
+        &self,
+        path: &Path,
+        chart: Option<&Chart>,
+        mut seen: &mut Seen,
+    ) -> Result<Script, Vec<Diagnostic>> {
+        let source = if path == "-" { read(path) } else { seen.source(path) }
+            .map_err(|error| vec![error])?;
+        if let Some(chart) = chart {
+            return Script::new(source, chart);
+        }
+        let script =
+            Script::with_its_machine(source.clone(), &mut self.loader().through(&mut *seen));
+        if script.is_err()
+            && let Some(machine) = Script::machine_named_by(&source)
+        {
+            seen.missed(&machine);
+        }
+        script
     }
 }
 
@@ -46,29 +75,27 @@ pub(crate) fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     Source::decode(name, Disk::read_bounded(io::stdin()).map_err(unreadable)?)
 }
 
-/// Writes beside `path` and then renames, so that nobody ever sees half a file.
+pub(crate) fn read_save(path: &Path) -> Result<Save, Diagnostic> {
+    let source = Disk.source(path)?;
+    source.text().parse().map_err(|error| match error {
+        SaveError::Unreadable { line, column, cause, .. } => {
+            let start: usize =
+                source.text().split_inclusive('\n').take(line - 1).map(str::len).sum();
+            let at = source.text().floor_char_boundary(start + column - 1);
+            Diagnostic::error(
+                &source,
+                Code::Syntax,
+                (at..at).into(),
+                format!("the save cannot be read: {cause}"),
+            )
+        }
+        other => Diagnostic::about_file(path, Code::BadValue, other.to_string()),
+    })
+}
+
 pub(crate) fn write(path: &Path, contents: &[u8], replace: bool) -> Result<(), Stop> {
-    let attempt = || -> io::Result<()> {
-        // A link stays a link: the file that it leads to is the one replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(contents)?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        if replace { file.persist(&path) } else { file.persist_noclobber(&path) }?;
-        Ok(())
-    };
-    attempt().map_err(|error| Stop::Message(format!("cannot write {}: {error}", shown(path))))
+    Disk::write(path, contents, replace)
+        .map_err(|error| Stop::Message(format!("cannot write {}: {error}", shown(path))))
 }
 
 /// Refuses before anything is written, if one of `paths` exists.

@@ -2,14 +2,17 @@
 
 mod commands;
 mod files;
+mod live;
+mod player;
 mod png;
 mod prompt;
 mod status;
+mod watch;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, completions, graph, import, new, plot, reach, run, schema, test};
+use commands::{check, completions, diff, graph, import, new, plot, reach, run, schema, test};
 
 /// State machines for games: run, test and check them.
 #[derive(Parser)]
@@ -38,6 +41,7 @@ enum Command {
     Test(test::Args),
     Check(check::Args),
     Reach(reach::Args),
+    Diff(diff::Args),
     New(new::Args),
     Plot(plot::Args),
     Graph(graph::Args),
@@ -52,6 +56,7 @@ fn main() -> ExitCode {
         Command::Test(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Reach(args) => args.run(),
+        Command::Diff(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Plot(args) => args.run(),
         Command::Graph(args) => args.run(),

@@ -3,17 +3,16 @@
 use std::io::Write;
 
 use kinestate::Chart;
-use kinestate_compiler::Source;
 use kinestate_compiler::text::{self, printable};
-use kinestate_tools::scenario::{Script, Session, completions};
+use kinestate_tools::scenario::{Session, completions};
 use kinestate_tools::trace::spell_value;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
-use rustyline::{CompletionType, Config, Editor};
+use rustyline::{CompletionType, Config, Editor, ExternalPrinter};
 
-use crate::commands::run::Player;
-use crate::status::{Ending, Stop, warn};
+use crate::live::Live;
+use crate::status::Stop;
 
 const OWN_COMMANDS: [&str; 3] = ["show", "help", "quit"];
 
@@ -26,6 +25,7 @@ const HELP: &str = "\
   property PATH 1      give a property its held value
   expect state PATH    check something; Tab lists what
   why, why PATH        explain the last call, row by row
+  save a, restore a    keep the instance under a name, and go back to it
   start, stop, reset   start or tear down the machine
   show                 print the states, inputs and properties
   quit                 leave; so does Ctrl-D";
@@ -56,23 +56,30 @@ impl rustyline::highlight::Highlighter for Names {}
 impl rustyline::validate::Validator for Names {}
 impl rustyline::Helper for Names {}
 
-/// Plays lines as they are typed. One that is wrong is reported, and changes nothing.
-pub(crate) fn converse(chart: &Chart, mut player: Player) -> Ending {
+/// Plays lines as they are typed.
+pub(crate) fn converse(live: &Live) -> Result<(), Stop> {
     let broken = |error: ReadlineError| Stop::Message(format!("cannot read the terminal: {error}"));
     let config =
         Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
     let mut editor =
         Editor::with_history(config.clone(), MemHistory::with_config(&config)).map_err(broken)?;
-    editor.set_helper(Some(Names(chart.clone())));
+    if live.is_watched() {
+        let mut printer = editor.create_external_printer().ok();
+        live.follow(move |news| match &mut printer {
+            Some(printer) => _ = printer.print(anstream::adapter::strip_str(&news).to_string()),
+            None => _ = write!(anstream::stderr(), "{news}"),
+        })?;
+    }
     _ = writeln!(
         anstream::stderr(),
         "Type `help` for the commands. Tab completes names, and Ctrl-D leaves."
     );
-    player.start()?;
     for number in 1.. {
-        player.out.flush()?;
-        // With `--json` the output is for a script, which a prompt would only get in the way of.
-        let prompt = if player.story.is_some() { prompt(&player.session) } else { String::new() };
+        let prompt = live.with(|player| {
+            editor.set_helper(Some(Names(player.session.instance().chart().clone())));
+            // With `--json` the output is for a script, which a prompt would only get in the way of.
+            Ok(if player.story.is_some() { prompt(&player.session) } else { String::new() })
+        })?;
         let line = match editor.readline(&prompt) {
             Ok(line) => line,
             Err(ReadlineError::Interrupted) => continue,
@@ -82,24 +89,18 @@ pub(crate) fn converse(chart: &Chart, mut player: Player) -> Ending {
         let said = line.split('#').next().unwrap_or_default().to_lowercase();
         match said.split_whitespace().collect::<Vec<_>>()[..] {
             ["quit" | "exit"] => break,
-            ["help" | "?", ..] => writeln!(player.out, "  {HELP}")?,
-            ["show", ..] => show(&mut player.out, &player.session)?,
+            ["help" | "?", ..] => live.with(|player| writeln!(player.out, "  {HELP}"))?,
+            ["show", ..] => live.with(|player| show(&mut player.out, &player.session))?,
             ["machine", ..] => {
                 _ = writeln!(
                     anstream::stderr(),
                     "The machine on the command line stays; to run another, `quit` first."
                 );
             }
-            _ => match Source::new("<prompt>", line)
-                .map_err(|error| vec![error])
-                .and_then(|line| Script::new(line, chart))
-            {
-                Ok(script) => player.play_typed(&script, number)?,
-                Err(errors) => warn(&errors),
-            },
+            _ => live.with(|player| player.play_line(line, number, true))?,
         }
     }
-    player.finish()
+    Ok(())
 }
 
 fn prompt(session: &Session) -> String {

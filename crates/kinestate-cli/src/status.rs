@@ -10,6 +10,7 @@ use kinestate_compiler::text::printable;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const WARY: Style = AnsiColor::Yellow.on_default().bold();
 
 /// The exit status. A later one is worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +54,12 @@ impl From<io::Error> for Stop {
 }
 
 pub(crate) fn conclude(ending: Ending) -> ExitCode {
-    let status = ending.unwrap_or_else(|stop| {
+    ExitCode::from(report(ending) as u8)
+}
+
+/// Says why a command could not run, if it could not.
+pub(crate) fn report(ending: Ending) -> Status {
+    ending.unwrap_or_else(|stop| {
         let message = match stop {
             Stop::Output(error) if error.kind() == ErrorKind::BrokenPipe => return Status::Fine,
             Stop::Diagnostics(diagnostics) => {
@@ -65,8 +71,7 @@ pub(crate) fn conclude(ending: Ending) -> ExitCode {
         };
         _ = writeln!(anstream::stderr(), "{BAD}error{BAD:#}: {message}");
         Status::CouldNotRun
-    });
-    ExitCode::from(status as u8)
+    })
 }
 
 /// Standard output, which drops colours unless it is a terminal that wants them.

@@ -48,6 +48,30 @@ impl Disk {
         input.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+
+    /// Writes beside `path` and then renames, so that nobody ever sees half a file.
+    #[cfg(feature = "write")]
+    pub fn write(path: &Path, contents: &[u8], replace: bool) -> io::Result<()> {
+        use std::io::Write;
+
+        // A link stays a link: the file that it leads to is the one replaced.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let existing = path.metadata().ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return Err(io::Error::other("it is not a plain file"));
+        }
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(contents)?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        if replace { file.persist(&path) } else { file.persist_noclobber(&path) }?;
+        Ok(())
+    }
 }
 
 impl Files for Disk {

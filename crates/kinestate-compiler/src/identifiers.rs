@@ -16,6 +16,8 @@ const METHODS: &[&str] = &[
     "restart",
     "stop",
     "reset",
+    "restore",
+    "checksum",
     "pointer",
     "is_running",
     "is_finished",

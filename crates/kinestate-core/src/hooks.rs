@@ -46,6 +46,18 @@ pub struct Handle<'a, T, S: ?Sized> {
     pub(crate) machine: Machine<T, &'a mut S>,
     pub(crate) chain: &'a mut Chain,
     pub(crate) moment: Moment,
+    pub(crate) listener: Option<&'a dyn Fn(Ask)>,
+}
+
+/// Something that a hook did through its [`Handle`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each is named by its method")]
+pub enum Ask {
+    Flag(InputId, bool),
+    Number(InputId, f32),
+    Send(EventId),
+    Request(StateId),
+    Restart(StateId),
 }
 
 /// What is under way when a hook is called.
@@ -73,6 +85,27 @@ impl<'a, T: Source, S: Store + ?Sized> Handle<'a, T, S> {
             machine: Machine::new(source, self.machine.store.bytes()),
             chain: self.chain,
             moment: self.moment,
+            listener: self.listener,
+        }
+    }
+
+    /// The same handle, which also tells `listener` what it is asked. A recorder listens so.
+    pub fn overheard_by<'l>(self, listener: &'l dyn Fn(Ask)) -> Handle<'l, T, S>
+    where
+        'a: 'l,
+    {
+        Handle {
+            machine: self.machine,
+            chain: self.chain,
+            moment: self.moment,
+            listener: Some(listener),
+        }
+    }
+
+    #[inline(always)]
+    fn tell(&self, ask: Ask) {
+        if let Some(listener) = self.listener {
+            listener(ask);
         }
     }
 
@@ -97,6 +130,7 @@ impl<'a, T: Source, S: Store + ?Sized> Handle<'a, T, S> {
     /// Writes a bool or trigger. A trigger fired during a round is true from the end of it.
     #[inline(always)]
     pub fn set_flag(&mut self, input: InputId, value: bool) {
+        self.tell(Ask::Flag(input, value));
         if self.moment.round.is_some() {
             self.machine.set_flag_in_round(input, value);
         } else {
@@ -107,18 +141,21 @@ impl<'a, T: Source, S: Store + ?Sized> Handle<'a, T, S> {
     /// Writes a number, if it is finite.
     #[inline(always)]
     pub fn set_number(&mut self, input: InputId, value: f32) -> Result<(), NotFinite> {
+        self.tell(Ask::Number(input, value));
         self.machine.set_number(input, value)
     }
 
     /// Queues a pass for `event`.
     #[inline]
     pub fn send(&mut self, event: EventId) -> Queued {
+        self.tell(Ask::Send(event));
         self.chain.push(Round::Event(event))
     }
 
     /// Queues a move to `state`, in place of one that waits for a state of the same region.
     #[inline]
     pub fn request(&mut self, state: StateId) -> Queued {
+        self.tell(Ask::Request(state));
         if self.machine.is_active(state) {
             return Queued::Unchanged;
         }
@@ -132,6 +169,7 @@ impl<'a, T: Source, S: Store + ?Sized> Handle<'a, T, S> {
     /// Queues an exit and re-entry of `state`.
     #[inline]
     pub fn restart(&mut self, state: StateId) -> Queued {
+        self.tell(Ask::Restart(state));
         self.chain.push(Round::Restart(state))
     }
 }

@@ -11,6 +11,7 @@
 #![forbid(unsafe_code)]
 
 mod animation;
+mod digest;
 mod engine;
 mod hooks;
 mod layout;
@@ -23,13 +24,15 @@ pub mod time;
 mod unroll;
 
 pub use animation::easing::Easing;
-pub use animation::playback::Gate;
+pub use animation::playback::{Gate, LAP};
+pub use digest::Digest;
 pub use engine::call::{Call, Order};
 pub use engine::chain::{MAX_ROUNDS, MAX_WAITING};
-pub use hooks::{Handle, Hooks};
+pub use hooks::{Ask, Handle, Hooks};
 pub use layout::{Counts, Layout};
 pub use machine::Machine;
 pub use machine::inputs::{NotFinite, Pointer};
+pub use machine::parts::{Fired, Kept, Occupant, Reading};
 pub use note::{Note, Round, Verdict};
 pub use outcome::{Outcome, Queued, Report};
 pub use store::{Block, Bytes, Store};

@@ -49,6 +49,14 @@ pub(crate) struct Past {
 }
 
 impl Past {
+    /// That of a machine of which only the active states are known.
+    pub(crate) fn of(compiled: &Compiled, active: impl Iterator<Item = StateId>) -> Self {
+        Self {
+            active: active.map(|state| (compiled.tables.state(state).region, state)).collect(),
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn forget_trigger(&mut self, trigger: InputId) {
         self.drops.remove(&trigger);
     }

@@ -73,13 +73,23 @@ pub fn value<'a, L: Lists>(
     own: impl FnOnce(usize) -> &'a str,
     value: tables::Value,
 ) -> Value<'a> {
-    let charted = &tables.animation.texts;
     match value {
         tables::Value::Number(number) => Value::Number(number),
         tables::Value::Bool(flag) => Value::Bool(flag),
-        tables::Value::Text(id) => Value::Text(match charted.get(id.index()) {
-            Some(text) => text,
-            None => own(id.index() - charted.len()),
-        }),
+        tables::Value::Text(id) => Value::Text(text(tables, own, id.index())),
+    }
+}
+
+/// The string at `index`: the chart's, or past those the instance's `own`.
+#[inline]
+pub fn text<'a, L: Lists>(
+    tables: &'a Tables<L>,
+    own: impl FnOnce(usize) -> &'a str,
+    index: usize,
+) -> &'a str {
+    let charted = &tables.animation.texts;
+    match charted.get(index) {
+        Some(text) => text,
+        None => own(index - charted.len()),
     }
 }

@@ -39,6 +39,8 @@
 //!   with real types, and need no heap.
 //! - `std` (default): charts that are loaded or built at run time. Without it the crate needs
 //!   neither `std` nor `alloc`.
+//! - `serde` (default): a [`Save`] as JSON, and through serde.
+//! - `record` (default): the [`Recorder`].
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
@@ -48,13 +50,19 @@ pub mod build;
 mod cue;
 mod error;
 mod held;
+mod inspect;
 #[cfg(feature = "std")]
 mod loaded;
+#[cfg(feature = "record")]
+mod record;
+#[cfg(feature = "std")]
+mod save;
 mod typed;
 mod value;
 
 pub use cue::{Cue, CueKind};
 pub use error::{Error, ErrorKind};
+pub use inspect::StateMachine;
 #[cfg(feature = "std")]
 pub use kinestate_compiler::{Code, Diagnostic, Severity};
 pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
@@ -71,7 +79,14 @@ pub use loaded::{
     instance::Instance,
     loader::{LoadError, Loader},
     named::{Action, Event, Guard, Named, Property, Region, State},
+    rollback::Snapshot,
 };
+#[cfg(feature = "record")]
+pub use record::Recorder;
+#[cfg(feature = "serde")]
+pub use save::SaveError;
+#[cfg(feature = "std")]
+pub use save::{Dropped, Save};
 pub use typed::RegionState;
 pub use value::Value;
 
@@ -88,6 +103,9 @@ pub use kinestate_macros::include_machine;
 pub mod __private {
     pub use kinestate_core::*;
 
-    pub use crate::held::{places, value};
+    pub use crate::held::{places, text, value};
+    pub use crate::inspect::{
+        Engage, Hosted, Inspect, Names, OwnText, StaticNames, Table, Typed, for_good,
+    };
     pub use crate::typed::{Constant, Definition, Mailbox, hold, make};
 }

@@ -25,6 +25,17 @@ impl<'a> Value<'a> {
         if let Self::Bool(flag) = self { Some(flag) } else { None }
     }
 
+    /// As a scenario writes it. For Kinestate's own tools.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub fn spelled(self) -> String {
+        match self {
+            Self::Text(text) => kinestate_compiler::scenario::spell(text, true).into_owned(),
+            Self::Number(number) => format!("{number:?}").trim_end_matches(".0").to_owned(),
+            Self::Bool(flag) => flag.to_string(),
+        }
+    }
+
     /// The string, if it is one.
     pub fn as_text(self) -> Option<&'a str> {
         if let Self::Text(text) = self { Some(text) } else { None }

@@ -33,10 +33,15 @@ pub(crate) fn time_limit(state: ActorState) -> Option<Duration> {
     }
 }
 
+#[cfg(not(feature = "record"))]
+type Machine = Actor;
+#[cfg(feature = "record")]
+type Machine = kinestate::Recorder<Actor>;
+
 /// The whole game. Call [`update`](Self::update) and [`draw`](Self::draw) once a frame.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
-    actor: Actor,
+    actor: Machine,
     world: World,
 }
 
@@ -51,9 +56,21 @@ struct World {
 impl Game {
     /// A game that has started, with the character idle in the middle of the field.
     pub fn new() -> Self {
+        let actor = Actor::new();
+        #[cfg(feature = "record")]
+        let actor = Machine::off(actor);
+        Self::start(actor)
+    }
+
+    /// The same, which writes all that was played to a scenario when it is dropped.
+    #[cfg(feature = "record")]
+    pub fn recorded(path: &std::path::Path) -> Self {
+        Self::start(Machine::new(Actor::new()).write_on_drop(path))
+    }
+
+    fn start(mut actor: Machine) -> Self {
         let mut world =
             World { buttons: Buttons::NONE, field: Field::new(), journal: Journal::new() };
-        let mut actor = Actor::new();
         actor.start(&mut world);
         Self { actor, world }
     }

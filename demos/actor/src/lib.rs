@@ -12,7 +12,7 @@
 //! assert!(game.actor().is_active(ActorState::Attack));
 //! ```
 
-#![no_std]
+#![cfg_attr(not(feature = "record"), no_std)]
 
 mod buttons;
 mod draw;

@@ -4,6 +4,7 @@
 mod tests;
 
 use std::convert::Infallible;
+use std::path::Path;
 use std::time::Duration;
 
 use embedded_graphics::pixelcolor::Rgb565;
@@ -70,6 +71,6 @@ impl DrawTarget for Display<'_> {
     }
 }
 
-pub(crate) fn play() -> minifb::Result<()> {
-    stage::play(kinestate_actor::Game::new())
+pub(crate) fn play(recording: Option<&Path>) -> minifb::Result<()> {
+    stage::play(recording.map_or_else(kinestate_actor::Game::new, kinestate_actor::Game::recorded))
 }

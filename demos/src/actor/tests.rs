@@ -28,3 +28,19 @@ fn a_tap_shorter_than_a_frame_attacks() {
     let tap = Input { pressed: vec![Key::Space], ..Input::default() };
     assert!(after(&tap).actor().is_active(ActorState::Attack));
 }
+
+#[test]
+fn a_recording_replays() {
+    let recording = crate::replay::record_and_replay(|path| {
+        let mut game = kinestate_actor::Game::recorded(path);
+        for frame in 0..400 {
+            let (right, attack, hurt) = (frame % 90 < 30, frame % 47 == 40, frame % 200 > 170);
+            game.update(
+                Buttons { right, attack, hurt, ..Buttons::NONE },
+                Duration::from_millis(16),
+            );
+        }
+        assert!(game.actor().overflows() > 0);
+    });
+    assert!(recording.contains("hook 4 enter Hurt request Attack"), "{recording}");
+}

@@ -7,9 +7,11 @@ mod screens;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
 use std::time::Duration;
 
 use journal::{Journal, Tone};
+use kinestate::Recorder;
 use run::Run;
 
 use crate::stage::{self, Canvas, Game, Input, Key};
@@ -96,13 +98,17 @@ impl FlowHost for World {
 }
 
 struct App {
-    flow: Flow,
+    flow: Recorder<Flow>,
     world: World,
 }
 
 impl App {
-    fn new() -> Self {
-        let (mut flow, mut world) = (Flow::new(), World::default());
+    fn new(recording: Option<&Path>) -> Self {
+        let mut flow = match recording {
+            Some(path) => Recorder::new(Flow::new()).write_on_drop(path),
+            None => Recorder::off(Flow::new()),
+        };
+        let mut world = World::default();
         flow.start(&mut world);
         Self { flow, world }
     }
@@ -110,7 +116,10 @@ impl App {
     fn press(&mut self, key: Key) {
         let Self { flow, world } = self;
         let event = match key {
-            Key::D => return flow.set_has_save(!flow.has_save()),
+            Key::D => {
+                let had_save = flow.has_save();
+                return flow.set_has_save(!had_save);
+            }
             // This one works everywhere, and it is left to the table where that means something.
             Key::P => Some(FlowEvent::Pause),
             _ => flow.active().and_then(|state| screens::of(state).input(world, key)),
@@ -142,6 +151,6 @@ impl Game for App {
     }
 }
 
-pub(crate) fn play() -> minifb::Result<()> {
-    stage::play(App::new())
+pub(crate) fn play(recording: Option<&Path>) -> minifb::Result<()> {
+    stage::play(App::new(recording))
 }

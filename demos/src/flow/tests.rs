@@ -21,7 +21,7 @@ impl App {
 }
 
 fn at_the_menu() -> App {
-    let mut app = App::new();
+    let mut app = App::new(None);
     assert_eq!(app.wait(50), Some(Loading));
     assert_eq!(app.wait(15), Some(MainMenu));
     app
@@ -106,5 +106,26 @@ fn the_rocks_can_be_jumped_at_every_pace() {
             app.update(&if is_near { Input::press(Key::Space) } else { Input::default() }, FRAME);
         }
         assert_eq!(app.flow.active(), Some(Playing));
+    }
+}
+
+#[test]
+fn a_recording_replays() {
+    let recording = crate::replay::record_and_replay(|path| {
+        let mut app = App::new(Some(path));
+        app.wait(70);
+        assert_eq!(app.tap(&[Key::P, Key::Enter, Key::D, Key::Enter]), Some(Playing));
+        app.wait(20);
+        assert_eq!(app.tap(&[Key::P]), Some(Paused));
+        app.wait(20);
+        app.tap(&[Key::P]);
+        assert_eq!(app.wait(600), Some(GameOver));
+    });
+    for line in [
+        "hook update Loading send Loaded",
+        "hook update Playing set score",
+        "expect outcome condition-denied",
+    ] {
+        assert!(recording.contains(line), "{line}");
     }
 }

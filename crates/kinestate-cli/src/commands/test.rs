@@ -2,13 +2,16 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use kinestate::{Chart, Diagnostic};
+use kinestate::Chart;
 use kinestate_tools::coverage::{Coverage, Gap};
 use kinestate_tools::scenario::{Happening, Script, Session};
 use walkdir::WalkDir;
 
-use crate::files::{self, Entity};
-use crate::status::{BAD, Ending, GOOD, Status, Stop, Unheard, output, shown, write_diagnostics};
+use crate::files::Entity;
+use crate::status::{
+    BAD, Ending, GOOD, Status, Stop, Unheard, output, report, shown, write_diagnostics,
+};
+use crate::watch::{Seen, Watcher, announce_waiting};
 
 /// Run scenario files, and check their `expect` lines
 #[derive(clap::Args)]
@@ -28,25 +31,57 @@ pub(crate) struct Args {
     /// Also list the states and transitions that no scenario exercised
     #[arg(long)]
     coverage: bool,
+    /// Run them again whenever a scenario, a machine or a timeline changes
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     entity: Entity,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Ending {
-        let scenarios = self
+        if !self.watch {
+            return self.run_once(&mut Seen::default());
+        }
+        let mut watcher = Watcher::new()?;
+        loop {
+            let (mut seen, scenarios) = (Seen::default(), self.scenarios().ok());
+            report(self.run_once(&mut seen));
+            announce_waiting()?;
+            let folders = || {
+                let listed =
+                    self.paths.iter().flat_map(|path| visible(path)).filter_map(Result::ok);
+                let listed = listed
+                    .filter(|entry| entry.file_type().is_dir())
+                    .map(walkdir::DirEntry::into_path);
+                listed.chain(seen.folders()).collect()
+            };
+            watcher.wait(folders, || seen.has_changed() || self.scenarios().ok() != scenarios);
+        }
+    }
+
+    fn scenarios(&self) -> Result<Vec<PathBuf>, Stop> {
+        Ok(self
             .paths
             .iter()
             .map(|path| scenarios_in(path))
             .collect::<Result<Vec<_>, _>>()?
-            .concat();
-        let chart = self.machine.as_ref().map(|machine| self.entity.load(machine)).transpose()?;
+            .concat())
+    }
+
+    fn run_once(&self, seen: &mut Seen) -> Ending {
+        let scenarios = self.scenarios()?;
+        let chart = self
+            .machine
+            .as_ref()
+            .map(|machine| self.entity.load_seen(machine, seen))
+            .transpose()?;
         let mut out = Unheard(output());
         let (mut worst, mut failed) = (Status::Fine, 0);
         let mut coverage = BTreeMap::new();
         for path in &scenarios {
             let mut details = Vec::new();
-            let status = match self.load(path, chart.as_ref()) {
+            let status = match self.entity.script(path, chart.as_ref(), seen) {
                 Ok(script) => play(
                     &script,
                     self.coverage.then(|| of_machine(&mut coverage, &script.chart)),
@@ -68,14 +103,6 @@ impl Args {
         writeln!(out, "{style}{} passed, {failed} failed{style:#}", scenarios.len() - failed)?;
         out.flush()?;
         Ok(worst)
-    }
-
-    fn load(&self, path: &Path, chart: Option<&Chart>) -> Result<Script, Vec<Diagnostic>> {
-        let source = files::read(path).map_err(|error| vec![error])?;
-        match chart {
-            Some(chart) => Script::new(source, chart),
-            None => Script::with_its_machine(source, &mut self.entity.loader()),
-        }
     }
 }
 
@@ -129,16 +156,20 @@ fn play(
     Ok(status)
 }
 
+fn visible(folder: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible)
+}
+
 /// `path` itself, or the scenarios in it if it is a folder.
 fn scenarios_in(path: &Path) -> Result<Vec<PathBuf>, Stop> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
     let mut scenarios = Vec::new();
-    let is_visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
+    for entry in visible(path) {
         let file = entry
             .map_err(|error| Stop::Message(format!("cannot list {}: {error}", shown(path))))?
             .into_path();

@@ -1,5 +1,7 @@
 //! Facts that are read off the finished tables.
 
+use std::path::Path;
+
 use kinestate_core::tables::{Animation, Curve, Features, Id, PropertyId, Tables, Value};
 use kinestate_core::{Counts, Layout};
 
@@ -67,6 +69,14 @@ impl Compiled {
                 ..empty_tables().animation
             },
         }
+    }
+
+    /// The file that it was read from, unless that is a scene, which may hold others too.
+    pub fn own_file(&self) -> Option<&Path> {
+        let path = self.source.path();
+        path.extension()
+            .is_none_or(|ending| ending != "esscene" && ending != "esprefab")
+            .then_some(path)
     }
 
     /// The machine as a file of its own: strict JSON, laid out to be read.

@@ -1,7 +1,7 @@
 //! Parsing one line of a scenario.
 
 use super::words::{self, Word};
-use super::{Command, Expectation, LogKind};
+use super::{Command, Expectation, Hook, LogKind};
 use crate::decimal::Time;
 use crate::document::Literal;
 use crate::text::quote;
@@ -27,7 +27,7 @@ vocabulary! {
         "machine" => Machine, "set" => Set, "add" => Add, "fire" => Fire, "send" => Send, "request" => Request,
         "restart" => Restart, "start" => Start, "stop" => Stop, "reset" => Reset, "pointer" => Pointer,
         "guard" => Guard, "property" => Property, "update" => Update, "expect" => Expect,
-        "why" => Why,
+        "why" => Why, "hook" => Hook, "save" => Save, "restore" => Restore, "load" => Load,
     }
 }
 
@@ -52,6 +52,32 @@ pub const LOG_KINDS: Words<LogKind> = Words {
     ],
 };
 
+/// The word after `hook`.
+pub const HOOKS: Words<Option<LogKind>> = Words {
+    kind: "hook",
+    list: &[
+        ("enter", Some(LogKind::Enter)),
+        ("exit", Some(LogKind::Exit)),
+        ("suspend", Some(LogKind::Suspend)),
+        ("resume", Some(LogKind::Resume)),
+        ("update", None),
+        ("do", Some(LogKind::Do)),
+        ("cue", Some(LogKind::Cue)),
+    ],
+};
+
+/// What a hook can do.
+pub const HOOK_COMMANDS: Words<Verb> = Words {
+    kind: "command for a hook",
+    list: &[
+        ("set", Verb::Set),
+        ("fire", Verb::Fire),
+        ("send", Verb::Send),
+        ("request", Verb::Request),
+        ("restart", Verb::Restart),
+    ],
+};
+
 pub(super) enum Said {
     Machine(Text),
     Command(Command),
@@ -59,6 +85,15 @@ pub(super) enum Said {
 
 /// What `line` says. `None` if it is empty, or wrong and reported.
 pub(super) fn read(line: &str, offset: usize, report: &mut Reporter) -> Option<(Place, Said)> {
+    // A save is JSON, whose quotes and `#`s are not a scenario's.
+    if let Some((verb, save)) = line.trim().split_once(char::is_whitespace)
+        && COMMANDS.meaning(verb) == Some(Verb::Load)
+    {
+        let (end, save) = (offset + line.trim_end().len(), save.trim_start());
+        let start = offset + line.len() - line.trim_start().len();
+        let save = Text { value: save.into(), place: (end - save.len()..end).into() };
+        return Some(((start..start + verb.len()).into(), Said::Command(Command::Load(save))));
+    }
     let words = words::split(line, offset, report)?;
     let place = words.first()?.text.place.to(words.last()?.text.place);
     let mut parser = Parser { words: &words, report, end: (place.end..place.end).into() };
@@ -85,8 +120,19 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn line(&mut self) -> Option<Said> {
-        Some(Said::Command(match self.fixed(COMMANDS, Code::Syntax)? {
-            Verb::Machine => return self.path().map(Said::Machine),
+        match self.fixed(COMMANDS, Code::Syntax)? {
+            Verb::Machine => self.path().map(Said::Machine),
+            verb => self.command(verb).map(Said::Command),
+        }
+    }
+
+    fn command(&mut self, verb: Verb) -> Option<Command> {
+        Some(match verb {
+            Verb::Machine => return None,
+            Verb::Load => Command::Load(self.name("a save, as JSON")?),
+            Verb::Save => Command::Save(self.name("a name for the save")?),
+            Verb::Restore => Command::Restore(self.name("the name of a save")?),
+            Verb::Hook => Command::Hook(self.hook()?),
             Verb::Set => Command::Set(self.name("an input")?, self.value()?),
             Verb::Add => Command::Add(self.name("an input")?, self.value()?),
             Verb::Fire => Command::Fire(self.name("a trigger")?),
@@ -98,7 +144,11 @@ impl<'a> Parser<'a> {
             Verb::Reset => Command::Reset,
             Verb::Pointer => Command::Pointer(self.fixed(POINTER_MOVES, Code::BadValue)?),
             Verb::Guard => {
-                Command::Guard(self.name("a guard")?, self.fixed(BOOLS, Code::WrongType)?)
+                let (name, mut answers) = (self.name("a guard")?, Vec::new());
+                while answers.is_empty() || !self.words.is_empty() {
+                    answers.push(self.fixed(BOOLS, Code::WrongType)?);
+                }
+                Command::Guard(name, answers)
             }
             Verb::Property => Command::Property(self.name("a property")?, self.value()?),
             Verb::Update => {
@@ -106,7 +156,19 @@ impl<'a> Parser<'a> {
             }
             Verb::Why => Command::Why(self.words.split_off_first().map(|word| word.text.clone())),
             Verb::Expect => Command::Expect(self.expectation()?),
-        }))
+        })
+    }
+
+    fn hook(&mut self) -> Option<Hook> {
+        let turn = self
+            .words
+            .first()
+            .and_then(|word| word.text.value.parse().ok())
+            .filter(|&turn| turn > 0);
+        self.words = &self.words[usize::from(turn.is_some())..];
+        let (kind, name) = (self.fixed(HOOKS, Code::Syntax)?, self.name("a name")?);
+        let verb = self.fixed(HOOK_COMMANDS, Code::Syntax)?;
+        Some(Hook { turn: turn.unwrap_or(1), kind, name, command: Box::new(self.command(verb)?) })
     }
 
     fn expectation(&mut self) -> Option<Expectation> {

@@ -5,7 +5,7 @@ mod words;
 
 use kinestate_core::time::Micros;
 use kinestate_core::{Outcome, Pointer};
-pub use line::{COMMANDS, EXPECTATIONS, Expecting, LOG_KINDS, Verb};
+pub use line::{COMMANDS, EXPECTATIONS, Expecting, HOOK_COMMANDS, HOOKS, LOG_KINDS, Verb};
 pub use words::spell;
 
 use crate::document::Literal;
@@ -45,11 +45,28 @@ pub enum Command {
     Stop,
     Reset,
     Pointer(Pointer),
-    Guard(Text, bool),
+    Guard(Text, Vec<bool>),
+    Hook(Hook),
+    Save(Text),
+    Restore(Text),
+    Load(Text),
     Property(Text, Placed<Literal>),
     Update { dt: Micros, repeats: u32 },
     Why(Option<Text>),
     Expect(Expectation),
+}
+
+/// A `hook` line: what the host does when it is called.
+#[derive(Debug)]
+pub struct Hook {
+    /// Which time within a call, from 1.
+    pub turn: usize,
+    /// Which hook. `None` is `update`, which no log has.
+    pub kind: Option<LogKind>,
+    /// Its state, action or cue.
+    pub name: Text,
+    /// A `set`, `fire`, `send`, `request` or `restart`.
+    pub command: Box<Command>,
 }
 
 /// What follows `expect`.

@@ -50,7 +50,7 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
 
     /// Where the fade of `property` started or, while not running, the value that stays shown.
     #[inline]
-    pub(super) fn origin(&self, property: PropertyId) -> Option<Value> {
+    pub(crate) fn origin(&self, property: PropertyId) -> Option<Value> {
         decode(
             self.flags(property) >> ORIGIN_SHIFT,
             self.get(self.layout().fade_from, property.index()),
@@ -59,13 +59,13 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
 
     /// The fade under way, and how long it has run.
     #[inline]
-    pub(super) fn fade(&self, property: PropertyId) -> Option<(FadeId, Micros)> {
+    pub(crate) fn fade(&self, property: PropertyId) -> Option<(FadeId, Micros)> {
         let fade = self.get(self.layout().fade, property.index()).checked_sub(1)?;
         Some((FadeId(fade), self.get(self.layout().fade_elapsed, property.index())))
     }
 
     #[inline]
-    pub(super) fn properties(&self) -> impl Iterator<Item = PropertyId> + use<T, P> {
+    pub(crate) fn properties(&self) -> impl Iterator<Item = PropertyId> + use<T, P> {
         let count = if self.uses(Features::PROPERTIES) {
             self.tables().animation.properties.len()
         } else {
@@ -122,7 +122,7 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
     }
 
     #[inline]
-    pub(super) fn set_held(&mut self, property: PropertyId, value: Option<Value>) {
+    pub(crate) fn set_held(&mut self, property: PropertyId, value: Option<Value>) {
         if !self.tables().animation.properties[property.index()].activation {
             let bits = self.put_kind(property, HELD_SHIFT, value);
             self.put(self.layout().held, property.index(), bits);
@@ -131,7 +131,7 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
 
     /// Starts a fade from `origin`, or with `None` ends the one under way.
     #[inline]
-    pub(super) fn set_fade(
+    pub(crate) fn set_fade(
         &mut self,
         property: PropertyId,
         fade: Option<FadeId>,
@@ -144,7 +144,7 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
     }
 
     #[inline]
-    pub(super) fn set_fade_elapsed(&mut self, property: PropertyId, elapsed: Micros) {
+    pub(crate) fn set_fade_elapsed(&mut self, property: PropertyId, elapsed: Micros) {
         self.put(self.layout().fade_elapsed, property.index(), elapsed);
     }
 

@@ -11,7 +11,7 @@ use crate::time::Micros;
 use crate::{Machine, Store};
 
 /// One lap of a 1D blend's phase.
-const LAP: u64 = 1_000_000_000;
+pub const LAP: u64 = 1_000_000_000;
 
 /// What drives a timeline.
 #[derive(Clone, Copy)]

@@ -198,7 +198,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     #[inline(always)]
     fn host(&mut self) -> (&mut H, Handle<'_, T, S>) {
         let machine = Machine::new(self.machine.source, &mut *self.machine.store);
-        (self.hooks, Handle { machine, chain: self.chain, moment: self.moment })
+        (self.hooks, Handle { machine, chain: self.chain, moment: self.moment, listener: None })
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut};
 use super::Machine;
 use crate::tables::{Buffer, Features, Id, InputId, InputKind, Source, Write};
 use crate::time::Micros;
-use crate::{Note, Store};
+use crate::{Fired, Note, Store};
 
 /// A bool's or trigger's value.
 const TRUE: u8 = 1;
@@ -55,6 +55,13 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
     #[inline(always)]
     pub fn number(&self, input: InputId) -> f32 {
         f32::from_bits(self.get(self.layout().number, self.cell(input)))
+    }
+
+    pub(super) fn fired(&self, input: InputId) -> Option<Fired> {
+        let age = self
+            .buffer(input)
+            .map_or(0, |buffer| self.get(self.layout().trigger_age, buffer.cell as usize));
+        self.flag(input).then_some(Fired { age, had_pass: self.flag_bits(input) & HAD_PASS != 0 })
     }
 
     #[inline(always)]
@@ -170,6 +177,14 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
             } else if had_pass {
                 self.put_flag_bits(input, TRUE | HAD_PASS);
             }
+        }
+    }
+
+    pub(super) fn set_fired(&mut self, input: InputId, fired: Option<Fired>) {
+        self.set_flag(input, fired.is_some());
+        if let Some((Fired { age, had_pass }, buffer)) = fired.zip(self.buffer(input)) {
+            self.put_flag_bits(input, if had_pass { TRUE | HAD_PASS } else { TRUE });
+            self.put(self.layout().trigger_age, buffer.cell as usize, age);
         }
     }
 

@@ -1,6 +1,7 @@
 //! An instance seen through its chart.
 
 pub(crate) mod inputs;
+pub(crate) mod parts;
 pub(crate) mod regions;
 
 use core::ops::{Deref, DerefMut};

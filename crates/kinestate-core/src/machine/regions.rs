@@ -7,10 +7,10 @@ use core::iter::successors;
 use core::ops::{Deref, DerefMut};
 
 use super::Machine;
-use crate::Store;
 use crate::layout::Array;
 use crate::tables::{Features, Id, RegionId, Source, Span, StateId};
 use crate::time::Micros;
+use crate::{Occupant, Store};
 
 /// The region's active state was entered or resumed during this update.
 pub(crate) const FRESH: u8 = 1;
@@ -124,7 +124,9 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
     /// The state that `history` would enter in `region`.
     #[inline]
     pub fn history(&self, region: RegionId) -> Option<StateId> {
-        self.state_in(self.layout().history, region.index())
+        self.uses(Features::HISTORY)
+            .then(|| self.state_in(self.layout().history, region.index()))
+            .flatten()
     }
 
     /// The shared phase of the 1D blend that is active in `region`.
@@ -154,9 +156,19 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
 
     /// The slots that `region`'s stack fills.
     #[inline(always)]
-    fn slots(&self, region: RegionId) -> core::ops::Range<usize> {
+    pub(super) fn slots(&self, region: RegionId) -> core::ops::Range<usize> {
         let bottom = self.tables().region(region).slots.start as usize;
         bottom..bottom + self.stack_height(region)
+    }
+
+    pub(super) fn slot(&self, slot: usize) -> Option<Occupant> {
+        let layout = self.layout();
+        let phase = if self.uses(Features::PHASES) { self.get(layout.slot_phase, slot) } else { 0 };
+        Some(Occupant {
+            state: self.state_in(layout.slot_state, slot)?,
+            time: self.get(layout.slot_time, slot),
+            phase,
+        })
     }
 
     #[inline]

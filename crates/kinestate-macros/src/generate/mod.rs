@@ -5,7 +5,7 @@ mod tables;
 
 use kinestate_compiler::identifiers::Identifiers;
 use kinestate_compiler::text::quote as backticked;
-use kinestate_compiler::{Compiled, NameTable};
+use kinestate_compiler::{Compiled, NameTable, Names};
 use kinestate_core::Machine;
 use kinestate_core::tables::{Id, InputId, InputKind};
 use proc_macro2::{Literal, TokenStream};
@@ -62,12 +62,28 @@ impl Generator<'_> {
         let (size, texts) = (blank.len(), tables.animation.text_properties.len());
         let (blank, constant) = (Literal::byte_string(&blank), tables.constant());
         let (rows, file) = (self.compiled.most_rows_per_round(), self.compiled.machine_file());
+        let Names { machine, states, regions, inputs, events, guards, actions, properties, .. } =
+            &self.compiled.names;
+        let names = [states, regions, inputs, events, guards, actions, properties].map(|table| {
+            let names = table.iter();
+            quote!(&[#(#names),*])
+        });
+        // Only timelines tie a machine to its folder, so only then does a recording need to know that.
+        let path = self.compiled.own_file().filter(|_| !self.compiled.timelines.is_empty());
+        let path = path.and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.to_owned()));
+        let [own_name, path] = [machine, &path].map(|text| {
+            text.as_ref().map_or(
+                quote!(::core::option::Option::None),
+                |text| quote!(::core::option::Option::Some(#text)),
+            )
+        });
         quote! {
             ::kinestate::__typed_instance! {
                 #attributes
                 #visibility struct #name {
                     state: #state, event: #event, property: #property, host: #host,
                     size: #size, texts: #texts, blank: *#blank, rows: #rows, file: #file,
+                    name: #own_name, path: #path, names: [#(#names),*],
                 }
             }
 

@@ -120,6 +120,10 @@ impl Recording {
                     }
                 }
             }
+            Happening::Restored(_) => {
+                self.sample_properties(instance, *now);
+                self.sample_layers(instance, *now);
+            }
             Happening::Given(_) => self.sample_properties(instance, *now),
             Happening::Calling(_) | Happening::Asked(_) | Happening::Checked(_) => {}
         }

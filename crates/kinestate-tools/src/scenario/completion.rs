@@ -3,7 +3,7 @@
 use kinestate::Chart;
 use kinestate_compiler::NameTable;
 use kinestate_compiler::scenario::{
-    COMMANDS, EXPECTATIONS, Expecting, LOG_KINDS, LogKind, Verb, spell,
+    COMMANDS, EXPECTATIONS, Expecting, HOOK_COMMANDS, HOOKS, LOG_KINDS, LogKind, Verb, spell,
 };
 use kinestate_compiler::words::{BOOLS, OUTCOMES, POINTER_MOVES};
 use kinestate_core::tables::{Id, InputKind};
@@ -64,7 +64,12 @@ fn choices<'c>(chart: &'c Chart, words: &[&str]) -> Vec<&'c str> {
         (Some(Verb::Request | Verb::Restart | Verb::Why), []) => all(&names.states),
         (Some(Verb::Pointer), []) => POINTER_MOVES.all().collect(),
         (Some(Verb::Guard), []) => all(&names.guards),
-        (Some(Verb::Guard), [_]) => BOOLS.all().collect(),
+        (Some(Verb::Hook), []) => HOOKS.all().collect(),
+        (Some(Verb::Hook), ["do"]) => all(&names.actions),
+        (Some(Verb::Hook), [_]) => all(&names.states),
+        (Some(Verb::Hook), [_, _]) => HOOK_COMMANDS.all().collect(),
+        (Some(Verb::Hook), [_, _, command @ ..]) => choices(chart, command),
+        (Some(Verb::Guard), [_, ..]) => BOOLS.all().collect(),
         (Some(Verb::Property), []) => all(&names.properties),
         (Some(Verb::Expect), []) => EXPECTATIONS.all().collect(),
         (Some(Verb::Expect), [what, rest @ ..]) => match (EXPECTATIONS.meaning(what), rest) {

@@ -50,7 +50,7 @@ fn matches(actual: Value<'_>, expected: &Literal) -> bool {
     }
 }
 
-fn as_value(literal: &Literal) -> Value<'_> {
+pub(super) fn as_value(literal: &Literal) -> Value<'_> {
     match literal {
         Literal::Number(number) => Value::Number(*number),
         Literal::Bool(flag) => Value::Bool(*flag),

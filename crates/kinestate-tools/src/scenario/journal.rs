@@ -1,8 +1,11 @@
-//! The host of a scenario: it answers guards as told, and writes down all that it hears.
+//! The host of a scenario: it answers guards and acts in hooks as told, and writes down all that it hears.
+
+use std::collections::VecDeque;
+use std::time::Duration;
 
 use kinestate::{Action, Chart, Context, Cue, Guard, Host, State};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind, spell};
-use kinestate_core::Note;
+use kinestate_core::{Ask, Note};
 
 /// One item of what a call did, in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,46 +43,86 @@ impl LogEntry {
     }
 }
 
+/// What the host does when one of its hooks is called.
+#[derive(Clone, Copy, Debug)]
+pub struct Hook {
+    /// Which time within a call, from 1.
+    pub(super) turn: usize,
+    /// `None` is `update`.
+    pub(super) kind: Option<LogKind>,
+    /// As in a [`LogEntry`].
+    pub(super) index: u32,
+    pub(super) ask: Ask,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Journal {
-    pub(super) answers: Vec<bool>,
+    /// By guard: what it answers next. The last answer stays.
+    pub(super) answers: Vec<VecDeque<bool>>,
+    /// For each call of the next line that makes any.
+    pub(super) hooks: Vec<Hook>,
     pub(super) entries: Vec<Entry>,
 }
 
 impl Journal {
-    fn log(&mut self, kind: LogKind, index: usize) {
+    pub(super) fn new(chart: &Chart) -> Self {
+        Self {
+            answers: vec![[false].into(); chart.guards().len()],
+            hooks: Vec::new(),
+            entries: Vec::new(),
+        }
+    }
+
+    fn log(&mut self, kind: LogKind, index: usize, context: &mut Context<'_>) {
         self.entries.push(Entry::Log(LogEntry { kind, index: index as u32 }));
+        self.act(Some(kind), index, context);
+    }
+
+    fn act(&self, kind: Option<LogKind>, index: usize, context: &mut Context<'_>) {
+        for hook in
+            self.hooks.iter().filter(|hook| (hook.kind, hook.index as usize) == (kind, index))
+        {
+            let entry = kind.map(|kind| Entry::Log(LogEntry { kind, index: hook.index }));
+            let turn = entry
+                .map_or(1, |entry| self.entries.iter().filter(|&&other| other == entry).count());
+            if turn == hook.turn {
+                context.ask(hook.ask);
+            }
+        }
     }
 }
 
+macro_rules! logged {
+    ($($hook:ident($subject:ty) = $kind:ident;)*) => {$(
+        fn $hook(&mut self, subject: $subject, context: &mut Context<'_>) {
+            self.log(LogKind::$kind, subject.index(), context);
+        }
+    )*};
+}
+
 impl Host for Journal {
-    fn enter(&mut self, state: State<'_>, _: &mut Context<'_>) {
-        self.log(LogKind::Enter, state.index());
+    logged! {
+        enter(State<'_>) = Enter;
+        exit(State<'_>) = Exit;
+        suspend(State<'_>) = Suspend;
+        resume(State<'_>) = Resume;
+        action(Action<'_>) = Do;
     }
 
-    fn exit(&mut self, state: State<'_>, _: &mut Context<'_>) {
-        self.log(LogKind::Exit, state.index());
-    }
-
-    fn suspend(&mut self, state: State<'_>, _: &mut Context<'_>) {
-        self.log(LogKind::Suspend, state.index());
-    }
-
-    fn resume(&mut self, state: State<'_>, _: &mut Context<'_>) {
-        self.log(LogKind::Resume, state.index());
+    fn update(&mut self, state: State<'_>, _: Duration, context: &mut Context<'_>) {
+        self.act(None, state.index(), context);
     }
 
     fn guard(&mut self, guard: Guard<'_>, _: &Context<'_>) -> bool {
-        self.answers[guard.index()]
-    }
-
-    fn action(&mut self, action: Action<'_>, _: &mut Context<'_>) {
-        self.log(LogKind::Do, action.index());
+        let answers = &mut self.answers[guard.index()];
+        let answer = answers[0];
+        answers.drain(..usize::from(answers.len() > 1));
+        answer
     }
 
     fn cue(&mut self, cue: Cue<'_>, _: State<'_>, context: &mut Context<'_>) {
         if let Some(name) = context.chart().compiled().names.texts.find(cue.name) {
-            self.log(LogKind::Cue, name);
+            self.log(LogKind::Cue, name, context);
         }
     }
 

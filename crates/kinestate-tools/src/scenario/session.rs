@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
-use kinestate::{Chart, Error, Instance, Outcome, Value};
+use kinestate::{Chart, Dropped, Error, Instance, Outcome, Value};
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::limits;
 use kinestate_core::tables::{Id, StateId};
@@ -12,6 +12,7 @@ use kinestate_core::time::Micros;
 
 use super::expect::Failure;
 use super::journal::{Entry, Journal, LogEntry};
+use super::saves::Checkpoint;
 use super::{Call, Operation};
 use crate::why::{Account, Past};
 
@@ -22,16 +23,17 @@ const LOG_CAPACITY: usize = limits::FILE_BYTES / "do a".len();
 #[derive(Clone, Debug)]
 pub struct Session {
     pub(super) instance: Instance,
-    journal: Journal,
+    pub(super) journal: Journal,
     /// What came before the call whose entries the journal has.
-    past: Past,
-    time: Micros,
+    pub(super) past: Past,
+    pub(super) time: Micros,
     /// Of the last send, request or restart.
     pub(super) outcome: Option<Outcome>,
     /// Of the last command, over all its repeats.
     pub(super) log: Vec<LogEntry>,
     /// Held values of properties that the machine does not name.
     pub(super) others: HashMap<String, Literal>,
+    pub(super) saves: HashMap<String, Checkpoint>,
 }
 
 /// What a [`Session`] tells whoever watches it.
@@ -50,6 +52,8 @@ pub enum Happening<'a> {
     },
     /// An input, a guard's answer or a held value was given, or refused.
     Given(Result<(), &'a Error>),
+    /// The instance was put back as it once was, but for what its machine has no place for.
+    Restored(&'a [Dropped]),
     /// A `why` was asked, of all rows or of one state's.
     Asked(Option<StateId>),
     /// An `expect` was checked.
@@ -62,21 +66,26 @@ impl Session {
 
     /// A session whose machine has not started.
     pub fn new(chart: &Chart) -> Self {
-        let journal = Journal { answers: vec![false; chart.guards().len()], entries: Vec::new() };
         Self {
             instance: Instance::new(chart),
-            journal,
+            journal: Journal::new(chart),
             past: Past::default(),
             time: 0,
             outcome: None,
             log: Vec::new(),
             others: HashMap::new(),
+            saves: HashMap::new(),
         }
     }
 
     /// The instance.
     pub fn instance(&self) -> &Instance {
         &self.instance
+    }
+
+    /// The instance, to change behind the scenario's back.
+    pub fn instance_mut(&mut self) -> &mut Instance {
+        &mut self.instance
     }
 
     /// The time since the start, or zero while the machine is not running.
@@ -123,22 +132,32 @@ impl Session {
             return watch(self, Happening::Checked(self.check(check).as_ref().copied()));
         }
         self.log.clear();
-        if let Operation::Why(subject) = *operation {
-            return watch(self, Happening::Asked(subject));
-        }
-        let &Operation::Call(call, repeats) = operation else {
-            let given = self.give(operation);
-            return watch(self, Happening::Given(given.as_ref().copied()));
+        let (call, repeats) = match operation {
+            Operation::Call(call, repeats) => (*call, *repeats),
+            Operation::Why(subject) => return watch(self, Happening::Asked(*subject)),
+            Operation::Restore(name) => {
+                self.restore(name);
+                return watch(self, Happening::Restored(&[]));
+            }
+            Operation::Load(save) => {
+                let dropped = self.load(save);
+                return watch(self, Happening::Restored(&dropped));
+            }
+            _ => {
+                let given = self.give(operation);
+                return watch(self, Happening::Given(given.as_ref().copied()));
+            }
         };
         for _ in 0..repeats {
             watch(self, Happening::Calling(call))?;
             let outcome = self.call(call);
             watch(self, Happening::Called { call, outcome, entries: &self.journal.entries })?;
         }
+        self.journal.hooks.clear();
         Ok(())
     }
 
-    fn call(&mut self, call: Call) -> Outcome {
+    pub(super) fn call(&mut self, call: Call) -> Outcome {
         let Self { instance, journal, .. } = self;
         let chart = instance.chart().clone();
         journal
@@ -179,7 +198,11 @@ impl Session {
             Operation::Add(input, amount) => instance
                 .set(inputs.name(input.index()), instance.machine().number(*input) + amount)?,
             Operation::Pointer(pointer) => instance.pointer(*pointer),
-            Operation::Guard(guard, answer) => self.journal.answers[guard.index()] = *answer,
+            Operation::Guard(guard, answers) => {
+                self.journal.answers[guard.index()] = answers.clone().into()
+            }
+            Operation::Hook(hook) => self.journal.hooks.push(*hook),
+            Operation::Save(name) => self.checkpoint(name),
             Operation::Hold(name, value) => match (chart.property(name), value) {
                 (Ok(property), Literal::Number(number)) => instance.hold(property, *number)?,
                 (Ok(property), Literal::Bool(flag)) => instance.hold(property, *flag)?,
@@ -189,7 +212,11 @@ impl Session {
                 (Err(_), Literal::Number(number)) if !number.is_finite() => {}
                 (Err(_), _) => _ = self.others.insert(name.clone(), value.clone()),
             },
-            Operation::Call(..) | Operation::Why(_) | Operation::Expect(_) => {}
+            Operation::Call(..)
+            | Operation::Why(_)
+            | Operation::Restore(_)
+            | Operation::Load(_)
+            | Operation::Expect(_) => {}
         }
         Ok(())
     }

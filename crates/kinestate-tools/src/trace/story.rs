@@ -1,10 +1,11 @@
 //! The trace for people: each transition with its cause, each refusal with its reason.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use kinestate::{Outcome, Value};
+use kinestate::{Outcome, PropertyId, Value};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind};
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::words::EXIT;
@@ -29,7 +30,7 @@ const OVERFLOW: Style = AnsiColor::Red.on_default().bold();
 #[derive(Debug, Default)]
 pub struct Story {
     /// What each property was last said to be.
-    told: Vec<Option<String>>,
+    told: HashMap<PropertyId, String>,
     /// The time in the margin of the line above.
     margin: Option<Micros>,
     /// Whether the current step has been refused already, so that its repeats need not say so.
@@ -67,6 +68,22 @@ impl Story {
                 Teller::new(session).tell(call, outcome, entries)
             }
             Happening::Asked(subject) => return self.tell_why(out, session, subject),
+            Happening::Restored(dropped) => {
+                let states = session.innermost_states().join(", ");
+                let now = if session.instance().is_running() {
+                    printable(&states).into()
+                } else {
+                    String::from("not running")
+                };
+                let dropped =
+                    dropped.iter().map(|dropped| format!("{REFUSAL}{dropped}{REFUSAL:#}"));
+                dropped
+                    .chain([format!(
+                        "{MOVE}now{MOVE:#} {}",
+                        if now.is_empty() { "finished" } else { &now }
+                    )])
+                    .collect()
+            }
             Happening::Given(Err(error)) => vec![refusal(Outcome::Refused, error)],
             _ => Vec::new(),
         };
@@ -110,10 +127,9 @@ impl Story {
 
     /// Closes a step with the properties that have changed.
     pub fn tell_values(&mut self, out: &mut dyn Write, session: &Session) -> io::Result<()> {
-        self.told.resize(session.instance().chart().properties().len(), None);
         for (property, value) in session.values() {
             let now = spell_value(rounded(value));
-            let before = self.told[property.index()].replace(now.clone());
+            let before = self.told.insert(property.id(), now.clone());
             if before.as_ref() != Some(&now) {
                 let was = before
                     .map(|before| format!(" {QUIET}(was {before}){QUIET:#}"))

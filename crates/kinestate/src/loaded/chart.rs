@@ -6,6 +6,7 @@ use std::mem::discriminant;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use kinestate_compiler::{Compiled, Diagnostic, NameTable};
 use kinestate_core::Machine;
@@ -19,6 +20,7 @@ use super::id::{
 use super::loader::{LoadError, Loader};
 use super::named::{Action, Event, Guard, Named, Property, Region, State};
 use crate::error::{Cause, Error};
+use crate::inspect::Names;
 
 /// A machine that has been checked and compiled. It is read-only, and cloning it is cheap.
 ///
@@ -37,6 +39,8 @@ struct Shared {
     fingerprints: [Box<[u64]>; TABLES.len()],
     /// The store of an instance that has not started.
     blank: Box<[u8]>,
+    /// How many charts were made before it.
+    serial: u64,
 }
 
 const TABLES: [Table; 7] = [
@@ -82,7 +86,13 @@ impl Chart {
         });
         let mut blank = vec![0; tables.layout.size].into_boxed_slice();
         Machine::new(tables, &mut *blank).reset();
-        Self(Arc::new(Shared { compiled, fingerprints, blank }))
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Self(Arc::new(Shared {
+            compiled,
+            fingerprints,
+            blank,
+            serial: MADE.fetch_add(1, Ordering::Relaxed),
+        }))
     }
 
     /// The machine's `name`, if its file gives one.
@@ -191,7 +201,7 @@ impl Chart {
     }
 
     #[inline]
-    pub(super) fn resolve<I: Identity>(&self, key: impl Key<I>) -> Result<I::Core, Error> {
+    pub(crate) fn resolve<I: Identity>(&self, key: impl Key<I>) -> Result<I::Core, Error> {
         key.index_in(self).map(Id::new)
     }
 
@@ -226,8 +236,39 @@ impl Chart {
         &self.0.compiled.tables
     }
 
+    /// Whether the two are clones of one chart.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(super) fn all_names(&self) -> &dyn Names {
+        &*self.0
+    }
+
     pub(super) fn blank(&self) -> &[u8] {
         &self.0.blank
+    }
+}
+
+impl Names for Shared {
+    fn name(&self, table: Table, index: usize) -> &str {
+        names(&self.compiled, table).name(index)
+    }
+
+    fn find(&self, table: Table, name: &str) -> Option<usize> {
+        names(&self.compiled, table).find(name)
+    }
+
+    fn machine(&self) -> Option<&str> {
+        self.compiled.names.machine.as_deref()
+    }
+
+    fn identity(&self) -> u64 {
+        self.serial
+    }
+
+    fn file(&self) -> (Option<&Path>, String) {
+        (self.compiled.own_file(), self.compiled.machine_file())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kinestate_core::{Handle, Machine, Queued, Round};
+use kinestate_core::{Ask, Handle, Machine, Queued, Round};
 
 use super::Tables;
 use super::chart::Chart;
@@ -52,6 +52,18 @@ impl<'a> Context<'a> {
     /// Queues an exit and re-entry of `state`.
     pub fn restart(&mut self, state: impl Key<StateId>) -> Result<Queued, Error> {
         Ok(self.handle.restart(self.chart.resolve(state)?))
+    }
+
+    /// Does what a hook once did, by the chart's own ids. For Kinestate's own tools.
+    #[doc(hidden)]
+    pub fn ask(&mut self, ask: Ask) {
+        match ask {
+            Ask::Flag(input, flag) => self.handle.set_flag(input, flag),
+            Ask::Number(input, number) => _ = self.handle.set_number(input, number),
+            Ask::Send(event) => _ = self.handle.send(event),
+            Ask::Request(state) => _ = self.handle.request(state),
+            Ask::Restart(state) => _ = self.handle.restart(state),
+        }
     }
 
     #[inline]

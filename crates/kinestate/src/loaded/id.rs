@@ -26,18 +26,6 @@ impl InputValue for bool {}
 pub(super) mod sealed {
     use super::*;
 
-    /// The tables of names.
-    #[derive(Clone, Copy)]
-    pub enum Table {
-        States,
-        Regions,
-        Inputs,
-        Events,
-        Guards,
-        Actions,
-        Properties,
-    }
-
     /// Where a thing is in the chart that it was found in, and a hash of its name and type.
     #[derive(Clone, Copy, Debug)]
     pub struct Slot {
@@ -78,7 +66,9 @@ pub(super) mod sealed {
     }
 }
 
-pub(super) use sealed::{Scalar, Slot, Table};
+pub(super) use sealed::{Scalar, Slot};
+
+pub(super) use crate::inspect::Table;
 
 impl PartialEq for Slot {
     #[inline]

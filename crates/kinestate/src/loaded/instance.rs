@@ -1,6 +1,7 @@
 //! One running copy of a chart.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use kinestate_core::tables::Id;
@@ -21,12 +22,11 @@ use crate::{Value, held};
 /// Once it exists, no call on it allocates, panics, or does work that grows with the delta. The
 /// calls that make rounds answer [`Outcome::Refused`](crate::Outcome::Refused) while it is not
 /// running. Inputs and held values can be set at any time.
-#[derive(Clone)]
 pub struct Instance {
-    chart: Chart,
-    store: Box<[u8]>,
+    pub(super) chart: Chart,
+    pub(super) store: Box<[u8]>,
     /// The held strings that the chart lacks.
-    texts: Box<[Text]>,
+    pub(super) texts: Box<[Text]>,
 }
 
 impl Instance {
@@ -187,8 +187,28 @@ impl Instance {
     }
 
     #[inline]
-    fn writer(&mut self) -> Machine<&Tables, &mut [u8]> {
+    pub(super) fn writer(&mut self) -> Machine<&Tables, &mut [u8]> {
         Machine::new(self.chart.tables(), &mut self.store)
+    }
+}
+
+impl Clone for Instance {
+    fn clone(&self) -> Self {
+        Self { chart: self.chart.clone(), store: self.store.clone(), texts: self.texts.clone() }
+    }
+
+    /// Between instances of one chart, this allocates nothing.
+    fn clone_from(&mut self, source: &Self) {
+        self.chart.clone_from(&source.chart);
+        self.store.clone_from(&source.store);
+        self.texts.clone_from(&source.texts);
+    }
+}
+
+/// Hashes the [checksum](Instance::checksum).
+impl Hash for Instance {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.checksum().hash(hasher);
     }
 }
 

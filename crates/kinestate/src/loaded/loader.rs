@@ -50,6 +50,13 @@ impl<'a> Loader<'a> {
         Self { files: Box::new(files), ..self }
     }
 
+    /// Reads through `files`. For Kinestate's own tools.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn through(self, files: impl Files + 'a) -> Self {
+        Self { files: Box::new(files), ..self }
+    }
+
     /// Loads the machine at `path`.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Chart, LoadError> {
         let source = self.files.source(path.as_ref());

@@ -10,5 +10,6 @@ pub(crate) mod instance;
 pub(crate) mod loader;
 pub(crate) mod named;
 mod reading;
+pub(crate) mod rollback;
 
 type Tables = kinestate_core::tables::Tables<kinestate_compiler::Owned>;

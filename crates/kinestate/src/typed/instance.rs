@@ -9,7 +9,7 @@ macro_rules! __typed_instance {
         $vis:vis struct $machine:ident {
             state: $state:ident, event: $event:ident, property: $property:ident, host: $host:ident,
             size: $size:literal, texts: $texts:literal, blank: $blank:expr,
-            rows: $rows:literal, file: $file:literal,
+            rows: $rows:literal, file: $file:literal, name: $name:expr, path: $path:expr, names: $names:expr,
         }
     ) => {
         $(#[$attribute])*
@@ -126,6 +126,21 @@ macro_rules! __typed_instance {
                 $crate::__private::hold::<Self>(&mut self.store, &mut self.texts, (property.id(), || property.name()), value.into())
             }
 
+            /// Goes back to `snapshot`, which is any copy of an instance. Unlike an assignment, it has
+            /// [`changed`](Self::changed) give every value again. No hook runs.
+            #[inline]
+            pub fn restore(&mut self, snapshot: &Self) {
+                *self = *snapshot;
+                self.__writer().forget_all_reported();
+            }
+
+            /// A hash of all that it keeps, for finding a desync. It is the same on every platform,
+            /// and that of a loaded instance of the same machine.
+            pub fn checksum(&self) -> u64 {
+                let tables = <Self as $crate::__private::Definition>::TABLES;
+                self.__machine().checksum(|id| $crate::__private::text(tables, |place| self.texts[place], id.0 as usize))
+            }
+
             #[inline(always)]
             fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<Self>, &$crate::__private::Block<$size>> {
                 $crate::__private::Machine::new($crate::__private::Constant::IT, &self.store)
@@ -140,6 +155,52 @@ macro_rules! __typed_instance {
             #[inline]
             fn __state(&self) -> (&[u8], &[&'static str]) {
                 (&self.store.0[..<Self as $crate::__private::Definition>::TABLES.layout.state_size], &self.texts)
+            }
+        }
+
+        impl $crate::__private::Inspect for $machine {
+            type Lists = $crate::__private::tables::Static;
+
+            #[inline]
+            fn __parts(&self) -> (&$crate::__private::tables::Tables<Self::Lists>, &dyn $crate::__private::Names, &[u8]) {
+                const NAMES: $crate::__private::StaticNames =
+                    $crate::__private::StaticNames { tables: $names, machine: $name, path: $path, json: $machine::JSON };
+                (<Self as $crate::__private::Definition>::TABLES, &NAMES, &self.store.0)
+            }
+
+            #[inline]
+            fn __text(&self, place: usize) -> &str {
+                self.texts[place]
+            }
+
+            #[inline]
+            fn __overwrite(&mut self, store: &[u8], texts: &dyn Fn(usize) -> $crate::__private::OwnText) {
+                self.store.0.copy_from_slice(store);
+                self.texts = ::core::array::from_fn(|place| $crate::__private::for_good(texts(place)));
+            }
+        }
+
+        #[allow(unreachable_code, unused_variables)]
+        impl $crate::__private::Typed for $machine {
+            type Events = $event;
+            type States = $state;
+
+            #[inline]
+            fn __event_id(event: &$event) -> $crate::__private::tables::EventId {
+                event.id()
+            }
+
+            #[inline]
+            fn __state_id(state: $state) -> $crate::__private::tables::StateId {
+                state.id()
+            }
+        }
+
+        impl<H: $host + ?Sized> $crate::__private::Hosted<H> for $machine {
+            type Event = $event;
+
+            fn __engage<R>(&mut self, host: &mut H, event: Option<$event>, call: &mut $crate::__private::Engage<'_, Self::Lists, R>) -> R {
+                call(<Self as $crate::__private::Definition>::TABLES, &mut self.store.0, &mut Self::__adapter(host, event))
             }
         }
 

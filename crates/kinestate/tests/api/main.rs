@@ -7,6 +7,7 @@ mod hooks;
 mod invariants;
 mod limits;
 mod reading;
+mod saves;
 mod sources;
 mod support;
 mod timelines;

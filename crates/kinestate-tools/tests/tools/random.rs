@@ -12,7 +12,7 @@ use kinestate_tools::reach::{Reach, reach};
 
 use crate::support::play;
 
-fn random_scenario(random: &mut Random, chart: &Chart, requests: bool) -> String {
+pub(crate) fn random_scenario(random: &mut Random, chart: &Chart, requests: bool) -> String {
     let states: Vec<_> = chart.states().map(|state| state.name()).collect();
     let line = |_| match random.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6]) {
         0 => format!("update {}", text::time(random.delta().as_micros() as u64)),

@@ -1,0 +1,62 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kinestate_compiler::text::{self, printable};
+use kinestate_tools::scenario::{Parting, diff};
+
+use crate::files::{self, Entity};
+use crate::status::{BAD, Ending, GOOD, Status, Unheard, output, shown};
+
+/// Show the first frame of a scenario at which two versions of a machine part, and why
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  kinestate diff old.fsm.json hero.fsm.json bug.scenario
+
+Exit status: 0 they agree; 1 they part.")]
+pub(crate) struct Args {
+    /// The machine as it was
+    old: PathBuf,
+    /// The machine as it is
+    new: PathBuf,
+    /// What to play on both, such as a recording. Its `expect` lines are not checked
+    scenario: PathBuf,
+    #[command(flatten)]
+    entity: Entity,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Ending {
+        let (old, new) = (self.entity.load(&self.old)?, self.entity.load(&self.new)?);
+        let source = files::read(&self.scenario)?;
+        let mut out = Unheard(output());
+        let Some(Parting { line, place, frame, time, differences, why }) =
+            diff([&old, &new], &source)?
+        else {
+            writeln!(
+                out,
+                "{GOOD}no difference{GOOD:#}: both do the same all through {}",
+                shown(source.path())
+            )?;
+            out.flush()?;
+            return Ok(Status::Fine);
+        };
+        let words = if line == 0 { "start" } else { &source.text()[place.start..place.end] };
+        writeln!(out, "{BAD}they part{BAD:#} in frame {frame}, at {}", text::time(time))?;
+        writeln!(out, "  {}:{line}  {}", shown(source.path()), printable(words))?;
+        for (what, [old, new]) in differences {
+            writeln!(out, "\n{}\n  old: {old}\n  new: {new}", printable(&what))?;
+        }
+        for (version, accounts) in [("old", &self.old), ("new", &self.new)].into_iter().zip(why) {
+            for account in accounts {
+                writeln!(out, "\nwhy, in {} ({}): {}", version.0, shown(version.1), account.title)?;
+                account
+                    .rows
+                    .iter()
+                    .try_for_each(|row| writeln!(out, "  {}  {}", row.name, row.reason))?;
+            }
+        }
+        out.flush()?;
+        Ok(Status::Failed)
+    }
+}

@@ -1,0 +1,83 @@
+//! Putting a session back as it was, or over to an edited machine.
+
+use std::collections::{HashMap, HashSet};
+
+use kinestate::{Chart, Dropped, Save, Snapshot, Value};
+use kinestate_compiler::document::Literal;
+use kinestate_core::time::Micros;
+
+use super::expect::as_value;
+use super::journal::Journal;
+use super::session::Session;
+use crate::why::Past;
+
+/// What `save` keeps.
+#[derive(Clone, Debug)]
+pub(super) struct Checkpoint {
+    snapshot: Snapshot,
+    time: Micros,
+    others: HashMap<String, Literal>,
+}
+
+impl Session {
+    /// The instance, with the scenario's clock and all its held values.
+    pub fn save(&self) -> Save {
+        let others = self.others.iter().map(|(name, value)| (name.as_str(), as_value(value)));
+        Save::of(&self.instance).in_scenario(self.time, others)
+    }
+
+    /// Takes the state in `save`, and says what the machine has no place for.
+    pub fn load(&mut self, save: &Save) -> Vec<Dropped> {
+        let dropped = save.restore(&mut self.instance);
+        let (time, others) = save.scenario();
+        let literal = |value: Value<'_>| match (value.as_number(), value.as_bool()) {
+            (Some(number), _) => Literal::Number(number),
+            (_, Some(flag)) => Literal::Bool(flag),
+            _ => Literal::Text(value.as_text().unwrap_or_default().into()),
+        };
+        (self.time, self.others) =
+            (time, others.map(|(name, value)| (name.into(), literal(value))).collect());
+        self.forget_the_past();
+        dropped
+    }
+
+    /// Moves to an edited chart, and says what that has no place for. Guards keep their answers.
+    pub fn reload(&mut self, chart: &Chart) -> Vec<Dropped> {
+        let old = std::mem::replace(&mut self.journal, Journal::new(chart));
+        for (guard, answers) in self.instance.chart().guards().zip(old.answers) {
+            if let Some(index) = chart.compiled().names.guards.find(guard.name()) {
+                self.journal.answers[index] = answers;
+            }
+        }
+        let dropped = self.instance.reload(chart);
+        self.log.clear();
+        self.forget_the_past();
+        dropped
+    }
+
+    pub(super) fn saves(&self) -> HashSet<String> {
+        self.saves.keys().cloned().collect()
+    }
+
+    pub(super) fn checkpoint(&mut self, name: &str) {
+        let checkpoint = Checkpoint {
+            snapshot: self.instance.snapshot(),
+            time: self.time,
+            others: self.others.clone(),
+        };
+        self.saves.insert(name.into(), checkpoint);
+    }
+
+    pub(super) fn restore(&mut self, name: &str) {
+        let Some(Checkpoint { snapshot, time, others }) = self.saves.get(name) else { return };
+        self.instance.restore(snapshot);
+        (self.time, self.others) = (*time, others.clone());
+        self.forget_the_past();
+    }
+
+    fn forget_the_past(&mut self) {
+        self.journal.entries.clear();
+        self.past =
+            Past::of(self.instance.chart().compiled(), self.instance.machine().active_states());
+    }
+}

@@ -1,0 +1,113 @@
+//! What a game did to a machine between two calls, worked out from what is different.
+
+use std::sync::Arc;
+
+use kinestate_core::tables::{Id, InputId, Lists, PropertyId, Tables};
+use kinestate_core::{Ask, Machine, Reading};
+
+use super::words::Words;
+use crate::held::{self, Supplied};
+use crate::inspect::Inspect;
+use crate::{Save, Value};
+
+/// A copy of a machine's store and strings.
+#[derive(Clone)]
+pub(super) struct Still {
+    store: Vec<u8>,
+    texts: Vec<Arc<str>>,
+}
+
+impl Still {
+    pub(super) fn of(machine: &impl Inspect) -> Self {
+        let (tables, _, store) = machine.__parts();
+        let places = 0..held::places(tables.animation.text_properties.len());
+        Self {
+            store: store.into(),
+            texts: places.map(|place| machine.__text(place).into()).collect(),
+        }
+    }
+
+    /// That of an instance which has not started.
+    pub(super) fn new<L: Lists>(tables: &Tables<L>) -> Self {
+        let mut store = vec![0; tables.layout.size];
+        Machine::new(tables, &mut store[..]).reset();
+        Self { store, texts: vec!["".into(); held::places(tables.animation.text_properties.len())] }
+    }
+
+    pub(super) fn reset(mut self, machine: &impl Inspect) -> Self {
+        Machine::new(machine.__parts().0, &mut self.store[..]).reset();
+        self
+    }
+
+    pub(super) fn checksum<L: Lists>(&self, tables: &Tables<L>) -> u64 {
+        Machine::new(tables, &self.store[..])
+            .checksum(|id| held::text(tables, |place| &self.texts[place], id.index()))
+    }
+
+    /// The line that puts a replay in this state.
+    pub(super) fn load(&self, machine: &impl Inspect) -> String {
+        let (tables, names, _) = machine.__parts();
+        format!(
+            "load {}\n",
+            Save::of_parts((tables, names, &self.store), &|place| &self.texts[place])
+        )
+    }
+
+    /// The lines that lead from here to `now`, if setting inputs and held values can.
+    pub(super) fn lines_to(mut self, now: &Self, machine: &impl Inspect) -> Option<String> {
+        let (words, mut lines) = (Words::of(machine), String::new());
+        let tables = words.tables;
+        let goal = Machine::new(tables, &now.store[..]);
+        for input in (0..tables.inputs.len()).map(InputId::new) {
+            let mut replay = Machine::new(tables, &mut self.store[..]);
+            let ask = match (replay.reading(input), goal.reading(input)) {
+                (Reading::Number(before), Reading::Number(now))
+                    if before.to_bits() != now.to_bits() =>
+                {
+                    Ask::Number(input, now)
+                }
+                (before, now) if before == now => continue,
+                _ => Ask::Flag(input, goal.flag(input)),
+            };
+            match ask {
+                Ask::Number(_, number) => replay.set_number(input, number).ok()?,
+                _ => replay.set_flag(input, goal.flag(input)),
+            }
+            lines += &(words.ask(ask) + "\n");
+        }
+        for property in (0..tables.animation.properties.len()).map(PropertyId::new) {
+            let Some(value) = now
+                .held(tables, property)
+                .filter(|&value| Some(value) != self.held(tables, property))
+            else {
+                continue;
+            };
+            let supplied = match value {
+                Value::Number(number) => Supplied::Number(number),
+                Value::Bool(flag) => Supplied::Bool(flag),
+                Value::Text(text) => Supplied::Text(Arc::from(text)),
+            };
+            let known =
+                |text: &str| tables.animation.texts.iter().position(|known| **known == *text);
+            held::hold(
+                Machine::new(tables, &mut self.store[..]),
+                &mut self.texts,
+                property,
+                supplied,
+                known,
+            )
+            .ok()?;
+            lines += &format!("property {}\n", words.property(property, value));
+        }
+        (self.checksum(tables) == now.checksum(tables)).then_some(lines)
+    }
+
+    fn held<'a, L: Lists>(
+        &'a self,
+        tables: &'a Tables<L>,
+        property: PropertyId,
+    ) -> Option<Value<'a>> {
+        let value = Machine::new(tables, &self.store[..]).held(property)?;
+        Some(held::value(tables, |place| &self.texts[place], value))
+    }
+}

@@ -1,0 +1,135 @@
+//! Ids and values as a scenario spells them.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use kinestate_compiler::scenario::{LOG_KINDS, LogKind, spell};
+use kinestate_compiler::text;
+use kinestate_core::tables::{Id, InputId, InputKind, PropertyId, StateId, Tables};
+use kinestate_core::{Ask, Machine, Order, Reading, Report};
+
+use super::tap::{Heard, Hook};
+use crate::inspect::{Inspect, Names, Table};
+use crate::{Value, held};
+
+pub(super) struct Words<'a, M: Inspect> {
+    instance: &'a M,
+    pub(super) tables: &'a Tables<M::Lists>,
+    names: &'a dyn Names,
+    machine: Machine<&'a Tables<M::Lists>, &'a [u8]>,
+}
+
+impl<'a, M: Inspect> Words<'a, M> {
+    pub(super) fn of(instance: &'a M) -> Self {
+        let (tables, names, store) = instance.__parts();
+        Self { instance, tables, names, machine: Machine::new(tables, store) }
+    }
+
+    pub(super) fn name(&self, table: Table, index: usize) -> Cow<'a, str> {
+        spell(self.names.name(table, index), false)
+    }
+
+    pub(super) fn order(&self, order: Order) -> String {
+        match order {
+            Order::Start => "start".into(),
+            Order::Stop => "stop".into(),
+            Order::Reset => "reset".into(),
+            Order::Send(event) => format!("send {}", self.name(Table::Events, event.index())),
+            Order::Request(state) => format!("request {}", self.path(state)),
+            Order::Restart(state) => format!("restart {}", self.path(state)),
+            Order::Update(dt) => format!("update {}", text::time(dt)),
+        }
+    }
+
+    pub(super) fn ask(&self, ask: Ask) -> String {
+        let name = |input: InputId| self.name(Table::Inputs, input.index());
+        match ask {
+            Ask::Flag(input, true)
+                if matches!(self.tables.inputs[input.index()].kind, InputKind::Trigger(_)) =>
+            {
+                format!("fire {}", name(input))
+            }
+            Ask::Flag(input, flag) => format!("set {} {flag}", name(input)),
+            Ask::Number(input, number) => {
+                format!("set {} {}", name(input), Value::Number(number).spelled())
+            }
+            Ask::Send(event) => self.order(Order::Send(event)),
+            Ask::Request(state) => self.order(Order::Request(state)),
+            Ask::Restart(state) => self.order(Order::Restart(state)),
+        }
+    }
+
+    pub(super) fn property(&self, property: PropertyId, value: Value<'_>) -> String {
+        format!("{} {}", self.name(Table::Properties, property.index()), value.spelled())
+    }
+
+    /// A `hook` line for each thing that the host asked for.
+    pub(super) fn hooks(&self, heard: &Heard) -> String {
+        let mut lines = String::new();
+        for (index, (hook, asks)) in
+            heard.hooks.iter().enumerate().filter(|(_, (_, asks))| !asks.is_empty())
+        {
+            let turn = heard.hooks[..=index].iter().filter(|(other, _)| other == hook).count();
+            let turn = if turn == 1 { String::new() } else { format!("{turn} ") };
+            asks.iter().for_each(|&ask| {
+                _ = writeln!(lines, "hook {turn}{} {}", self.hook(*hook), self.ask(ask))
+            });
+        }
+        lines
+    }
+
+    /// The `expect` lines for a call that has just been made.
+    pub(super) fn expectations(&self, order: Order, heard: &Heard, report: Report) -> String {
+        let logged = heard.hooks.iter().filter(|(hook, _)| hook.kind.is_some());
+        let log: Vec<_> = logged.map(|&(hook, _)| format!(" {}", self.hook(hook))).collect();
+        let mut lines = format!("expect log{}\n", log.join(","));
+        if let Order::Send(_) | Order::Request(_) | Order::Restart(_) = order {
+            _ = writeln!(lines, "expect outcome {}", report.outcome);
+        }
+        if report.overflowed {
+            _ = writeln!(lines, "expect overflows {}", self.machine.overflows());
+        }
+        lines
+    }
+
+    /// The `expect` lines for all that can be seen now.
+    pub(super) fn everything(&self) -> String {
+        let (machine, mut lines) = (self.machine, String::new());
+        for state in machine.active_states() {
+            let (path, time) =
+                (self.path(state), text::time(machine.time_in(state).unwrap_or_default()));
+            _ = writeln!(lines, "expect state {path}\nexpect time {path} {time}");
+        }
+        for input in (0..self.tables.inputs.len()).map(InputId::new) {
+            let value = match machine.reading(input) {
+                Reading::Number(number) => Value::Number(number),
+                _ => Value::Bool(machine.flag(input)),
+            };
+            _ = writeln!(
+                lines,
+                "expect input {} {}",
+                self.name(Table::Inputs, input.index()),
+                value.spelled()
+            );
+        }
+        for property in (0..self.tables.animation.properties.len()).map(PropertyId::new) {
+            let Some(shown) = machine.shown(property) else { continue };
+            let value = held::value(self.tables, |place| self.instance.__text(place), shown);
+            _ = writeln!(lines, "expect property {}", self.property(property, value));
+        }
+        lines
+    }
+
+    fn hook(&self, Hook { kind, index }: Hook) -> String {
+        let name = match kind {
+            Some(LogKind::Do) => self.name(Table::Actions, index),
+            Some(LogKind::Cue) => spell(&self.tables.animation.texts[index], false),
+            _ => self.name(Table::States, index),
+        };
+        format!("{} {name}", kind.map_or("update", |kind| LOG_KINDS.word(kind)))
+    }
+
+    fn path(&self, state: StateId) -> Cow<'a, str> {
+        self.name(Table::States, state.index())
+    }
+}

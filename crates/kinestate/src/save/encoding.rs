@@ -1,0 +1,209 @@
+//! A save as text, and through serde.
+
+use std::fmt;
+use std::str::FromStr;
+
+use kinestate_compiler::text::printable;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Save;
+use super::contents::Contents;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Envelope<C> {
+    kinestate_save: u64,
+    checksum: String,
+    instance: C,
+}
+
+/// What every version starts with.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Head {
+    kinestate_save: Option<u64>,
+}
+
+/// Why a save was refused.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// It is cut short, or is no save at all.
+    #[non_exhaustive]
+    Unreadable {
+        /// The line, from 1.
+        line: usize,
+        /// The column, from 1.
+        column: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// It has this version of the format, which needs a later Kinestate.
+    Version(u64),
+    /// It does not match its checksum.
+    Damaged,
+    /// It describes something that no machine can be in.
+    Impossible(String),
+}
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreadable { line, column, cause } => {
+                write!(f, "the save cannot be read at line {line}, column {column}: {cause}")
+            }
+            Self::Version(version) => write!(
+                f,
+                "the save has version {version} of the format, and this release reads version {VERSION}"
+            ),
+            Self::Damaged => f.write_str("the save is damaged: it does not match its checksum"),
+            Self::Impossible(cause) => write!(f, "the save is impossible: {cause}"),
+        }
+    }
+}
+
+/// The message, so that an error returned from `main` reads well.
+impl fmt::Debug for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+impl std::error::Error for SaveError {}
+
+fn unreadable(error: serde_json::Error) -> SaveError {
+    let message = error.to_string();
+    let cause = match message.rsplit_once(" at line ") {
+        _ if error.is_eof() => "it is cut short",
+        Some((cause, _)) => cause,
+        None => &message,
+    };
+    SaveError::Unreadable {
+        line: error.line().max(1),
+        column: error.column().max(1),
+        cause: printable(cause).into(),
+    }
+}
+
+impl Save {
+    fn envelope(&self) -> Envelope<&Contents> {
+        Envelope {
+            kinestate_save: VERSION,
+            checksum: format!("{:016x}", self.0.checksum()),
+            instance: &self.0,
+        }
+    }
+
+    fn open(
+        Envelope { kinestate_save, checksum, instance }: Envelope<Contents>,
+    ) -> Result<Self, SaveError> {
+        if kinestate_save != VERSION {
+            return Err(SaveError::Version(kinestate_save));
+        }
+        let save = Self(instance);
+        if save.envelope().checksum != checksum {
+            return Err(SaveError::Damaged);
+        }
+        save.0.validate().map(|()| save).map_err(SaveError::Impossible)
+    }
+}
+
+/// JSON on one line, or with `{:#}` laid out to be read.
+impl fmt::Display for Save {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let write =
+            if f.alternate() { serde_json::to_string_pretty } else { serde_json::to_string };
+        f.write_str(&write(&self.envelope()).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl FromStr for Save {
+    type Err = SaveError;
+
+    fn from_str(text: &str) -> Result<Self, SaveError> {
+        let text = text.trim_start_matches('\u{FEFF}');
+        // A later version may have any shape, so the version is read first.
+        match serde_json::from_str::<Head>(text).map_err(unreadable)?.kinestate_save {
+            Some(VERSION) => Self::open(serde_json::from_str(text).map_err(unreadable)?),
+            Some(other) => Err(SaveError::Version(other)),
+            None => Err(SaveError::Unreadable {
+                line: 1,
+                column: 1,
+                cause: "it has no `kinestateSave`, so it is some other file".into(),
+            }),
+        }
+    }
+}
+
+/// A binary format gets the JSON as a string, which keeps it self-describing there too.
+impl Serialize for Save {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            self.envelope().serialize(serializer)
+        } else {
+            serializer.collect_str(self)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Save {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let save = if deserializer.is_human_readable() {
+            Self::open(Envelope::deserialize(deserializer)?)
+        } else {
+            String::deserialize(deserializer)?.parse()
+        };
+        save.map_err(D::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Reads a save with the right checksum for these regions.
+    fn open(running: bool, regions: &str) -> Result<Save, SaveError> {
+        let regions = regions
+            .replace('<', r#"{"micros": 0, "state": ""#)
+            .replace('>', r#""}"#)
+            .replace('\'', "\"");
+        Save(
+            serde_json::from_str(&format!(r#"{{"running": {running}, "regions": {{{regions}}}}}"#))
+                .unwrap(),
+        )
+        .to_string()
+        .parse()
+    }
+
+    #[test]
+    fn an_impossible_configuration_is_refused_whatever_its_checksum() {
+        assert!(
+            open(
+                true,
+                "'': {'suspended': [<a>], 'active': <b>}, 'a': {'owner': 'a', 'suspended': [<a/x>]}"
+            )
+            .is_ok()
+        );
+        for (running, regions, cause) in [
+            (false, "'': {'active': <a>}", "not running"),
+            (true, "'': {'active': <a/x>}", "not a state of the region"),
+            (true, "'': {'suspended': [<a>], 'active': <a>}", "twice"),
+            (true, "'': {'suspended': [<a>]}", "nothing on top"),
+            (true, "'': {'active': <b>}, 'a': {'owner': 'a', 'active': <a/x>}", "around it is not"),
+            (
+                true,
+                "'': {'suspended': [<a>], 'active': <b>}, 'a': {'owner': 'a', 'active': <a/x>}",
+                "around it is not",
+            ),
+            (true, "'': {'active': <b>}, 'a': {'owner': 'b', 'active': <a/x>}", "does not lie in"),
+        ] {
+            assert!(
+                matches!(open(running, regions), Err(SaveError::Impossible(said)) if said.contains(cause)),
+                "{regions}"
+            );
+        }
+    }
+}

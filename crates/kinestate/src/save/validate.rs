@@ -1,0 +1,165 @@
+//! Refusing a save that was damaged, or that no machine could have made.
+
+use std::collections::{HashMap, HashSet};
+
+use kinestate_compiler::text::quote;
+use kinestate_compiler::words::EASINGS;
+use kinestate_core::{Digest, LAP};
+
+use super::contents::{Contents, Input, Occupant, Property, Region, Scalar};
+
+/// Fails with `cause` unless `holds`.
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(cause()) }
+}
+
+impl Contents {
+    /// It goes by values and not by text, so a save may be laid out anew or kept in another format.
+    pub(super) fn checksum(&self) -> u64 {
+        let Self { running, machine, overflows, regions, inputs, properties, scenario } = self;
+        let mut digest = Digest::EMPTY;
+        digest.number(*running);
+        digest.number(*overflows);
+        digest.each(machine.as_deref(), Digest::text);
+        digest.each(
+            regions,
+            |digest, (path, Region { owner, suspended, active, previous, history })| {
+                digest.text(path);
+                digest.each(suspended, add_occupant);
+                digest.each(active, add_occupant);
+                [owner, previous, history]
+                    .into_iter()
+                    .for_each(|state| digest.each(state.as_deref(), Digest::text));
+            },
+        );
+        digest.each(inputs, |digest, (name, input)| {
+            digest.text(name);
+            let parts: [u64; 3] = match input {
+                Input::Bool(flag) => [0, (*flag).into(), 0],
+                Input::Number(number) => [1, number.to_bits().into(), 0],
+                Input::Idle => [2, 0, 0],
+                Input::Fired(fired) => [3, fired.micros, fired.had_pass.into()],
+            };
+            digest.each(parts, Digest::number);
+        });
+        digest.each(properties, |digest, (name, Property { held, frozen, fade })| {
+            digest.text(name);
+            digest.each(held, add_scalar);
+            digest.each(frozen, add_scalar);
+            digest.each(fade, |digest, fade| {
+                digest.each(
+                    [fade.from.to_bits().into(), fade.micros, fade.duration_micros],
+                    Digest::number,
+                );
+                digest.text(&fade.easing);
+            });
+        });
+        digest.each(scenario, |digest, scenario| {
+            digest.number(scenario.micros);
+            digest.each(&scenario.held, |digest, (name, value)| {
+                digest.text(name);
+                add_scalar(digest, value);
+            });
+        });
+        digest.0
+    }
+
+    /// Says why it is impossible, if it is.
+    pub(super) fn validate(&self) -> Result<(), String> {
+        let mut is_active = HashMap::new();
+        for (path, region) in &self.regions {
+            let occupants = region.occupants().map(|occupant| &occupant.state);
+            for state in occupants.chain(&region.previous).chain(&region.history) {
+                let parent = state.rsplit_once('/').map_or("", |(parent, _)| parent);
+                require(parent == path, || {
+                    format!("{} is not a state of the region {}", quote(state), quote(path))
+                })?;
+            }
+            let mut seen = HashSet::new();
+            for Occupant { state, phase, .. } in region.occupants() {
+                require(seen.insert(state), || {
+                    format!("{} is active or suspended twice", quote(state))
+                })?;
+                require(u64::from(*phase) <= LAP, || {
+                    format!("the phase of {} is past the end of a lap", quote(state))
+                })?;
+                is_active.insert(
+                    state,
+                    region.active.as_ref().is_some_and(|active| active.state == *state),
+                );
+            }
+        }
+        for (path, region) in &self.regions {
+            let around = path.rsplit_once('/').map(|(around, _)| around);
+            let fits = region
+                .owner
+                .as_deref()
+                .map_or(around.is_none(), |owner| owner == path || Some(owner) == around);
+            require(fits, || format!("the region {} does not lie in its owner", quote(path)))?;
+            let Some(Occupant { state, .. }) = region.occupants().last() else { continue };
+            let owner_is_active = region
+                .owner
+                .as_ref()
+                .map_or(self.running.then_some(true), |owner| is_active.get(owner).copied());
+            require(owner_is_active == Some(region.active.is_some()), || {
+                match (owner_is_active, &region.owner) {
+                    (Some(true), _) => {
+                        format!("{} is suspended with nothing on top of it", quote(state))
+                    }
+                    (_, Some(owner)) => format!(
+                        "{} is under way, but {} around it is not",
+                        quote(state),
+                        quote(owner)
+                    ),
+                    (_, None) => {
+                        format!("{} is under way in a machine that is not running", quote(state))
+                    }
+                }
+            })?;
+        }
+        for (name, input) in &self.inputs {
+            require(!matches!(input, Input::Number(number) if !number.is_finite()), || {
+                format!("{} is not finite", quote(name))
+            })?;
+        }
+        self.properties
+            .iter()
+            .try_for_each(|(name, property)| self.validate_property(name, property))
+    }
+
+    fn validate_property(
+        &self,
+        name: &str,
+        Property { held, frozen, fade }: &Property,
+    ) -> Result<(), String> {
+        let mut numbers = held
+            .iter()
+            .chain(frozen)
+            .filter_map(|value| value.borrowed().as_number())
+            .chain(fade.as_ref().map(|fade| fade.from));
+        require(numbers.all(f32::is_finite), || format!("{} is not finite", quote(name)))?;
+        require(frozen.is_none() || !self.running, || {
+            format!("{} is frozen in a machine that is running", quote(name))
+        })?;
+        let possible = fade.as_ref().is_none_or(|fade| {
+            self.running
+                && fade.micros < fade.duration_micros
+                && EASINGS.meaning(&fade.easing).is_some()
+        });
+        require(possible, || format!("{} has a fade that cannot be under way", quote(name)))
+    }
+}
+
+fn add_occupant(digest: &mut Digest, Occupant { state, micros, phase }: &Occupant) {
+    digest.text(state);
+    digest.number(*micros);
+    digest.number(*phase);
+}
+
+fn add_scalar(digest: &mut Digest, scalar: &Scalar) {
+    match scalar {
+        Scalar::Bool(flag) => digest.each([0, u64::from(*flag)], Digest::number),
+        Scalar::Number(number) => digest.each([1, number.to_bits()], Digest::number),
+        Scalar::Text(text) => digest.text(text),
+    }
+}
