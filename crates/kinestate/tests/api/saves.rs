@@ -7,7 +7,7 @@ use crate::support::{Log, chart, ms, names, started};
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/save-1");
 
 /// That of the running save. It is the same on every platform.
-const CHECKSUM: u64 = 0;
+const CHECKSUM: u64 = 3_956_959_489_739_681_844;
 
 fn fixture(name: &str) -> (Instance, String) {
     let chart = Chart::load(format!("{FIXTURES}/machine.fsm.json")).unwrap();
