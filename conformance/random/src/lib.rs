@@ -26,6 +26,8 @@ pub enum Style {
     Extreme,
     /// Every transition fades, and no command requests a state or moves a blend.
     Smooth,
+    /// Like most machines of a crowd: rows wait for inputs and times, and few states have commands or cues.
+    Plain,
 }
 
 /// The files of one machine.
@@ -139,7 +141,11 @@ impl Random {
         ]);
         root["listeners"] =
             json!([{"event": "pointerDown", "inputName": "flag", "action": "toggle"}]);
-        root["properties"] = if self.chance(30) { self.properties() } else { json!({}) };
+        root["properties"] = match self.style {
+            Style::Plain => json!({"Body.x": 0, "Body.y": -0.0, "Body.z": 1, "Sprite.flip": false}),
+            _ if self.chance(30) => self.properties(),
+            _ => json!({}),
+        };
         let timelines = TIMELINES.map(|name| (name, self.timeline().to_string())).into();
         Definition { text: format!("{root:#}"), timelines, finishing }
     }
@@ -179,6 +185,9 @@ impl Random {
     }
 
     fn transition(&mut self, site: &Site, targets: &[&String]) -> Value {
+        if self.style == Style::Plain && self.chance(90) {
+            return self.plain_transition(targets);
+        }
         let mut row = json!({"actions": self.commands(targets)});
         if site.has_regions && self.chance(25) {
             row["event"] = "__done__".into();
@@ -219,20 +228,43 @@ impl Random {
         row
     }
 
+    fn plain_transition(&mut self, targets: &[&String]) -> Value {
+        let tests = [
+            "n > 0.5",
+            "n <= 0",
+            "n == 0.25",
+            "1 <= n",
+            "flag && n < 0",
+            "tap",
+            "!flag && mix > 1",
+            "tap || n < -0.5",
+        ];
+        let (target, easing) =
+            (format!("/{}", self.pick(targets)), self.pick(&["linear", "linear", "easeOutBack"]));
+        let mut row =
+            json!({"target": target, "duration": self.pick(&[0.0, 0.25, 0.25]), "easing": easing});
+        if self.chance(75) {
+            row["when"] = self.pick(&tests).into()
+        } else {
+            row["after"] = self.seconds().into()
+        }
+        row
+    }
+
     fn commands(&mut self, targets: &[&String]) -> Value {
         let request = format!("request /{}", self.pick(targets));
         let gentle =
             ["do act", "set flag !flag", "add n 0.25", "set n n * n / n", "fire tap", "send A"];
         let abrupt = [&request, "add mix n", "set weight 1 / n"];
         let abrupt = if self.style == Style::Smooth { &[][..] } else { &abrupt };
-        let most = if self.chance(30) { 2 } else { 0 };
+        let most = if self.chance(if self.style == Style::Plain { 3 } else { 30 }) { 2 } else { 0 };
         self.some(most, |random| random.pick(&[&gentle, abrupt].concat()).into())
     }
 
     fn furnish(&mut self, state: &mut Value, targets: &[&String]) {
         state["onEnter"] = self.commands(targets);
         state["onExit"] = self.commands(targets);
-        if self.chance(65) {
+        if self.chance(if self.style == Style::Plain { 85 } else { 65 }) {
             return self.pose(state);
         }
         state["type"] = self.pick(&["blend1d", "blendDirect"]).into();
@@ -253,7 +285,12 @@ impl Random {
 
     fn pose(&mut self, owner: &mut Value) {
         owner["properties"] = self.properties();
-        if self.chance(40) {
+        let is_entry = owner.get("threshold").is_some();
+        if self.chance(match self.style {
+            Style::Plain if is_entry => 90,
+            Style::Plain => 15,
+            _ => 40,
+        }) {
             owner["timeline"] = self.pick(&TIMELINES).into();
             owner["timelineWrapMode"] = self.pick(&["once", "loop"]).into();
         }
@@ -281,6 +318,11 @@ impl Random {
         });
         let markers = self.some(3, |random| json!({"time": random.seconds(), "name": "step"}));
         let channel = json!({"property": self.pick(&["x", "y"]), "keyframes": keys});
+        if self.style == Style::Plain && self.chance(85) {
+            let channels =
+                ["x", "y"].map(|property| json!({"property": property, "keyframes": keys}));
+            return json!({"duration": self.seconds(), "tracks": [{"type": "property", "component": "Body", "channels": channels}]});
+        }
         json!({"version": "1.2", "duration": self.seconds(), "tracks": [
             {"type": "property", "component": "Body", "channels": [channel]},
             {"type": "marker", "markers": markers},

@@ -26,7 +26,9 @@ mod timeline;
 pub mod words;
 
 pub use code::Code;
-pub use compile::{Compiled, EntryOrigin, NameTable, Names, Origins, Owned, RowOrigin, compile};
+pub use compile::{
+    Compiled, EntryOrigin, NameTable, Names, Origins, Owned, RowOrigin, Wakers, compile,
+};
 pub use diagnostic::{Diagnostic, Reporter, Severity};
 pub use files::{Disk, Files};
 pub use json::write::Json;

@@ -5,6 +5,7 @@
 //! and a cell that means nothing is zero, so equal instances have equal bytes.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use crate::tables::Features;
 
@@ -97,7 +98,40 @@ pub struct Layout {
     pub counts: Counts,
 }
 
+/// Parts of a store, for one who keeps them apart. Fades are in none: they go through [`Kept`](crate::Kept).
+#[derive(Clone, Debug)]
+pub struct Areas {
+    /// Which states are active, suspended and remembered.
+    pub states: Range<usize>,
+    /// A `u64` for each region: the time of its active state.
+    pub times: Range<usize>,
+    /// A `u32` for each region, or none: the phase of its active state.
+    pub phases: Range<usize>,
+    /// An `f32` for each number input.
+    pub numbers: Range<usize>,
+    /// A byte for each bool and trigger. It is 0 for false, and 1 for true unless a buffer keeps it so.
+    pub flags: Range<usize>,
+    /// All else.
+    pub rest: [Range<usize>; 3],
+}
+
 impl Layout {
+    /// Where its parts lie.
+    pub const fn areas(&self) -> Areas {
+        Areas {
+            states: self.active.at(0)..self.fade.at(0),
+            times: self.time.at(0)..self.slot_time.at(0),
+            phases: self.phase.at(0)..self.slot_phase.at(0),
+            numbers: self.number.at(0)..self.phase.at(0),
+            flags: self.flag.at(0)..self.property_flags.at(0),
+            rest: [
+                self.slot_time.at(0)..self.fade_elapsed.at(0),
+                self.slot_phase.at(0)..self.fade_from.at(0),
+                self.property_flags.at(0)..self.state_size,
+            ],
+        }
+    }
+
     /// Places the arrays that a chart with these features needs.
     pub const fn new(counts: Counts, features: Features) -> Self {
         const fn only(used: bool, len: u32) -> u32 {

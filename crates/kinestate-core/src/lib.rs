@@ -23,13 +23,16 @@ pub mod tables;
 pub mod time;
 mod unroll;
 
+pub use animation::curve::Segment;
 pub use animation::easing::Easing;
-pub use animation::playback::{Gate, LAP};
+pub use animation::goal::Pair;
+pub use animation::mix;
+pub use animation::playback::{Cycle, Gate, LAP, position_at};
 pub use digest::Digest;
 pub use engine::call::{Call, Order};
 pub use engine::chain::{MAX_ROUNDS, MAX_WAITING};
 pub use hooks::{Ask, Handle, Hooks};
-pub use layout::{Counts, Layout};
+pub use layout::{Areas, Counts, Layout};
 pub use machine::Machine;
 pub use machine::inputs::{NotFinite, Pointer};
 pub use machine::parts::{Fired, Kept, Occupant, Reading};

@@ -1,7 +1,9 @@
 //! The observer's stream: what happened and what was refused, with reasons.
 
 use crate::Outcome;
-use crate::tables::{EventId, InputId, Operand, RegionId, RowId, StateId, TestId};
+use crate::tables::{
+    EventId, FadeId, InputId, Operand, PropertyId, RegionId, RowId, StateId, TestId,
+};
 use crate::time::Micros;
 
 /// The unit in which all change happens.
@@ -76,6 +78,10 @@ pub enum Note {
         /// The state that is aimed at or resumed, unless the region finishes.
         target: Option<StateId>,
     },
+    /// That transition starts a fade of a property from the value shown, or with `None` switches it.
+    Refaded(PropertyId, Option<FadeId>),
+    /// That transition changes the held value of a property.
+    Held(PropertyId),
     /// A command's `set` or `add` gave NaN or an infinity, and changed nothing.
     NotFinite(InputId),
     /// A trigger turned false.

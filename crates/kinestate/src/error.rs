@@ -21,13 +21,14 @@ pub enum ErrorKind {
     WrongType,
     /// The number is NaN or an infinity.
     NotFinite,
+    /// The instance has been despawned from its crowd.
+    Despawned,
+    /// A column does not have one value for each slot of its crowd.
+    WrongLength,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(
-    not(feature = "std"),
-    expect(dead_code, reason = "only loaded charts have names to miss")
-)]
+#[cfg_attr(not(feature = "crowd"), expect(dead_code, reason = "some causes need a feature"))]
 pub(crate) enum Cause {
     /// There is no such kind of thing by that name.
     Unknown(&'static str),
@@ -37,6 +38,8 @@ pub(crate) enum Cause {
     NotA(&'static str),
     NeverText,
     NotFinite,
+    Despawned,
+    WrongLength,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -72,6 +75,8 @@ impl Error {
             Cause::Unknown(_) | Cause::Foreign(_) => ErrorKind::UnknownName,
             Cause::NotA(_) | Cause::NeverText => ErrorKind::WrongType,
             Cause::NotFinite => ErrorKind::NotFinite,
+            Cause::Despawned => ErrorKind::Despawned,
+            Cause::WrongLength => ErrorKind::WrongLength,
         }
     }
 }
@@ -87,6 +92,12 @@ impl fmt::Display for Error {
             Cause::NotA(kind) => write!(f, "the input {name} is not a {kind}"),
             Cause::NeverText => write!(f, "the property {name} is never a string in this machine"),
             Cause::NotFinite => write!(f, "{name} cannot be NaN or an infinity"),
+            Cause::Despawned => {
+                f.write_str("the crowd has no instance with this id: it has been despawned")
+            }
+            Cause::WrongLength => {
+                write!(f, "the column for {name} needs one value for each slot of the crowd")
+            }
         }
     }
 }

@@ -39,6 +39,7 @@
 //!   with real types, and need no heap.
 //! - `std` (default): charts that are loaded or built at run time. Without it the crate needs
 //!   neither `std` nor `alloc`.
+//! - `crowd` (default): the [`Crowd`]. `parallel` lets it use rayon's threads.
 //! - `serde` (default): a [`Save`] as JSON, and through serde.
 //! - `record` (default): the [`Recorder`].
 
@@ -66,6 +67,8 @@ pub use inspect::StateMachine;
 #[cfg(feature = "std")]
 pub use kinestate_compiler::{Code, Diagnostic, Severity};
 pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
+#[cfg(feature = "crowd")]
+pub use loaded::crowd::{Crowd, CrowdHost, CrowdSnapshot, InstanceId, Transition};
 #[cfg(feature = "std")]
 pub use loaded::{
     chart::Chart,

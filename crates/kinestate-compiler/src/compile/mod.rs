@@ -9,6 +9,7 @@ mod regions;
 mod rows;
 mod summary;
 mod timelines;
+mod wakers;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use kinestate_core::tables::{Animation, Fade, Features, Id, Lists, Span, Tables}
 use kinestate_core::{Counts, Layout};
 pub use names::{EntryOrigin, NameTable, Names, Origins, RowOrigin};
 use outline::Outline;
+pub use wakers::Wakers;
 
 use crate::document::{Document, InputType};
 use crate::{Diagnostic, Files, Reporter, Source, json, scene};

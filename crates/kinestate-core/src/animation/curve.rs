@@ -9,7 +9,7 @@ impl<L: Lists> Animation<L> {
     /// The value of `curve` at `time`.
     pub fn sample(&self, curve: Curve, time: Micros) -> Value {
         match curve {
-            Curve::Keys(keys) => Value::Number(sample_keys(keys.of(&self.keys), time)),
+            Curve::Keys(keys) => Value::Number(Segment::of(keys.of(&self.keys), time).value()),
             Curve::Switches(switches) => {
                 let switches = switches.of(&self.switches);
                 let reached = switches.partition_point(|switch| switch.time <= time);
@@ -19,23 +19,44 @@ impl<L: Lists> Animation<L> {
     }
 }
 
-fn sample_keys(keys: &[Key], time: Micros) -> f32 {
-    if time <= keys[0].time {
-        return keys[0].value;
+/// What is left to work out of a sample, once its keys have been found.
+#[derive(Clone, Copy, Debug)]
+pub enum Segment {
+    /// Nothing: this is the value.
+    Exact(f32),
+    /// A [`mix`] of two values.
+    Mix(f32, f32, f32),
+}
+
+impl Segment {
+    /// Of `keys`, which are at least one, at `time`.
+    #[inline]
+    pub fn of(keys: &[Key], time: Micros) -> Self {
+        if time <= keys[0].time {
+            return Self::Exact(keys[0].value);
+        }
+        let reached = keys.partition_point(|key| key.time <= time);
+        let from = &keys[reached - 1];
+        let Some(to) = keys.get(reached) else { return Self::Exact(from.value) };
+        let progress = ratio(time - from.time, to.time - from.time);
+        let amount = match from.interpolation {
+            Interpolation::Step => return Self::Exact(from.value),
+            Interpolation::Hermite => return Self::Exact(hermite(from, to, progress)),
+            Interpolation::Linear => Easing::Linear.at(progress),
+            Interpolation::EaseIn => Easing::InQuad.at(progress),
+            Interpolation::EaseOut => Easing::OutQuad.at(progress),
+            Interpolation::EaseInOut => Easing::InOutQuad.at(progress),
+        };
+        Self::Mix(from.value, to.value, amount)
     }
-    let reached = keys.partition_point(|key| key.time <= time);
-    let from = &keys[reached - 1];
-    let Some(to) = keys.get(reached) else { return from.value };
-    let progress = ratio(time - from.time, to.time - from.time);
-    let easing = match from.interpolation {
-        Interpolation::Step => return from.value,
-        Interpolation::Hermite => return hermite(from, to, progress),
-        Interpolation::Linear => Easing::Linear,
-        Interpolation::EaseIn => Easing::InQuad,
-        Interpolation::EaseOut => Easing::OutQuad,
-        Interpolation::EaseInOut => Easing::InOutQuad,
-    };
-    mix(from.value, to.value, easing.at(progress))
+
+    #[inline]
+    fn value(self) -> f32 {
+        match self {
+            Self::Exact(value) => value,
+            Self::Mix(from, to, amount) => mix(from, to, amount),
+        }
+    }
 }
 
 fn hermite(from: &Key, to: &Key, u: f32) -> f32 {

@@ -41,6 +41,7 @@ pub enum Easing {
 
 impl Easing {
     /// How far a fade has come at `t` of its duration. Back and elastic curves leave 0..1.
+    #[inline]
     pub fn at(self, t: f32) -> f32 {
         if t <= 0.0 {
             return 0.0;

@@ -6,9 +6,17 @@ use super::cells::{TOUCHED, WILL_NAME, WILL_SET};
 use super::goal::Claim;
 use super::{mix, ratio};
 use crate::machine::FADING;
-use crate::tables::{FadeId, Features, Id, PropertyId, RegionId, Source, StateId, Value};
+use crate::tables::{Fade, FadeId, Features, Id, PropertyId, RegionId, Source, StateId, Value};
 use crate::time::Micros;
-use crate::{Machine, NotFinite, Store};
+use crate::{Machine, NotFinite, Note, Store};
+
+impl Fade {
+    /// The number shown `elapsed` into it, which is less than its duration.
+    #[inline]
+    pub fn at(self, from: f32, to: f32, elapsed: Micros) -> f32 {
+        mix(from, to, self.easing.at(ratio(elapsed, self.duration)))
+    }
+}
 
 impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
     /// The value to show: the goal, unless the property is fading or the machine is not running.
@@ -23,8 +31,7 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
         else {
             return goal;
         };
-        let fade = self.tables().animation.fades[fade.index()];
-        Some(Value::Number(mix(from, to, fade.easing.at(ratio(elapsed, fade.duration)))))
+        Some(Value::Number(self.tables().animation.fades[fade.index()].at(from, to, elapsed)))
     }
 
     /// The last active state that sets `property`.
@@ -83,12 +90,18 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
     }
 
     /// Deals with each property of `state` that is still tagged by the transition in `region`.
-    pub(crate) fn hand_over(&mut self, state: StateId, region: RegionId, fade: Option<FadeId>) {
+    pub(crate) fn hand_over(
+        &mut self,
+        state: StateId,
+        region: RegionId,
+        fade: Option<FadeId>,
+        mut observe: impl FnMut(Note),
+    ) {
         let animation = &self.tables().animation;
         for property in self.entries(state).iter().flat_map(|entry| animation.named_by(entry)) {
             let tags = self.take_tags(property);
             if tags & TOUCHED != 0 {
-                self.hand_over_property(property, tags, region, fade);
+                self.hand_over_property(property, tags, region, fade, &mut observe);
             }
         }
     }
@@ -99,6 +112,7 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
         tags: u8,
         region: RegionId,
         fade: Option<FadeId>,
+        mut observe: impl FnMut(Note),
     ) {
         let tables = self.tables();
         let at_root = tables.animation.properties[property.index()].root.is_some();
@@ -126,12 +140,14 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
                 .and_then(|_| self.shown(property))
                 .filter(|shown| matches!(shown, Value::Number(_)));
             self.set_fade(property, origin.and(fade), origin);
+            observe(Note::Refaded(property, origin.and(fade)));
             if origin.is_some() {
                 self.set_status(FADING, true);
             }
         }
         if !set_after && let Some(setter) = last_setter {
             self.set_held(property, self.apply(setter, property, None));
+            observe(Note::Held(property));
         }
         self.mark_stale();
     }

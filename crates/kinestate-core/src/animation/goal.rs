@@ -5,8 +5,8 @@ use core::ops::Deref;
 use super::mix;
 use super::playback::Playhead;
 use crate::tables::{
-    Animation, Blend, Curve, Entry, Features, Id, InputId, Lists, Pose, PropertyId, Source, Span,
-    StateId, Value,
+    Animation, Blend, Curve, Entry, Features, Id, Lists, Pose, PropertyId, Source, Span, StateId,
+    Value,
 };
 use crate::{Machine, Store};
 
@@ -19,10 +19,31 @@ pub(super) enum Claim {
 }
 
 /// The entries of a 1D blend around its input.
-pub(super) enum Pair<'t> {
+#[derive(Clone, Copy, Debug)]
+pub enum Pair<'t> {
+    /// At a threshold, or beyond the ends.
     Alone(&'t Entry),
     /// The lower, the upper, and the upper's weight.
     Between(&'t Entry, &'t Entry, f32),
+}
+
+impl<'t> Pair<'t> {
+    /// The entries around the input `at`, unless there are none.
+    #[inline]
+    pub fn around(entries: &'t [Entry], at: f32) -> Option<Self> {
+        let reached = entries.partition_point(|entry| entry.amount <= at);
+        let Some(lower) = reached.checked_sub(1).map(|index| &entries[index]) else {
+            return entries.first().map(Self::Alone);
+        };
+        let Some(upper) = entries.get(reached).filter(|_| lower.amount != at) else {
+            return Some(Self::Alone(lower));
+        };
+        // Thresholds at opposite ends of the range are further apart than an `f32` can say.
+        let scale = if (upper.amount - lower.amount).is_finite() { 1.0 } else { 0.5 };
+        let weight =
+            (at * scale - lower.amount * scale) / (upper.amount * scale - lower.amount * scale);
+        Some(Self::Between(lower, upper, weight))
+    }
 }
 
 impl<L: Lists> Animation<L> {
@@ -34,15 +55,17 @@ impl<L: Lists> Animation<L> {
         fixed.chain(channels.of(&self.channels).iter().map(|channel| channel.property))
     }
 
+    /// The fixed value that `entry` gives `property`.
     #[inline]
-    fn setting(&self, entry: &Entry, property: PropertyId) -> Option<Value> {
+    pub fn setting(&self, entry: &Entry, property: PropertyId) -> Option<Value> {
         let settings = entry.settings.of(&self.settings);
         let found = settings.binary_search_by_key(&property, |setting| setting.property).ok()?;
         Some(settings[found].value)
     }
 
+    /// The curve that the timeline of `entry` has for `property`. It overrules a fixed value.
     #[inline]
-    fn curve(&self, entry: &Entry, property: PropertyId) -> Option<Curve> {
+    pub fn curve(&self, entry: &Entry, property: PropertyId) -> Option<Curve> {
         let channels = self.timelines[entry.clip?.timeline.index()].channels.of(&self.channels);
         let found = channels.binary_search_by_key(&property, |channel| channel.property).ok()?;
         Some(channels[found].curve)
@@ -50,8 +73,9 @@ impl<L: Lists> Animation<L> {
 }
 
 impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
+    /// The value of `property` while it is not fading.
     #[inline]
-    pub(super) fn goal(&self, property: PropertyId) -> Option<Value> {
+    pub fn goal(&self, property: PropertyId) -> Option<Value> {
         let root = self.tables().animation.properties[property.index()].root;
         let base = root.or_else(|| self.held(property));
         self.possible_writers(property)
@@ -99,7 +123,7 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
             Blend::Axis(input) if self.uses(Features::BLENDS) => {
                 let value =
                     |entry| self.value_of(entry, property, Playhead::Phase(region)).or(beneath);
-                match self.pair(entries, input) {
+                match Pair::around(entries, self.number(input)) {
                     None => beneath,
                     Some(Pair::Alone(entry)) => value(entry),
                     Some(Pair::Between(lower, upper, weight)) => {
@@ -131,22 +155,6 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
             return Some(animation.sample(curve, self.position(clip, playhead)));
         }
         animation.setting(entry, property)
-    }
-
-    pub(super) fn pair<'t>(&self, entries: &'t [Entry], input: InputId) -> Option<Pair<'t>> {
-        let at = self.number(input);
-        let reached = entries.partition_point(|entry| entry.amount <= at);
-        let Some(lower) = reached.checked_sub(1).map(|index| &entries[index]) else {
-            return entries.first().map(Pair::Alone);
-        };
-        let Some(upper) = entries.get(reached).filter(|_| lower.amount != at) else {
-            return Some(Pair::Alone(lower));
-        };
-        // Thresholds at opposite ends of the range are further apart than an `f32` can say.
-        let scale = if (upper.amount - lower.amount).is_finite() { 1.0 } else { 0.5 };
-        let weight =
-            (at * scale - lower.amount * scale) / (upper.amount * scale - lower.amount * scale);
-        Some(Pair::Between(lower, upper, weight))
     }
 
     /// The weight of an entry of a direct blend.

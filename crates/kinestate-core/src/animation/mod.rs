@@ -4,15 +4,15 @@
 //! whether or not anybody reads one.
 
 mod cells;
-mod curve;
+pub(crate) mod curve;
 pub(crate) mod easing;
 mod fade;
-mod goal;
+pub(crate) mod goal;
 pub(crate) mod playback;
 
 /// `from + (to − from) × amount`, kept finite where the difference or the result overflows.
 #[inline]
-fn mix(from: f32, to: f32, amount: f32) -> f32 {
+pub fn mix(from: f32, to: f32, amount: f32) -> f32 {
     let mixed = from + (to - from) * amount;
     if mixed.is_finite() {
         return mixed;

@@ -40,7 +40,65 @@ pub enum Gate {
     Phase(u32),
 }
 
+/// How a 1D blend plays at one value of its input.
+#[derive(Clone, Copy, Debug)]
+pub struct Cycle {
+    /// The timeline whose wrap mode and cues count.
+    leader: Clip,
+    /// How long a lap takes: above zero.
+    length: Micros,
+}
+
+impl Cycle {
+    /// The phase `dt` after `phase`, and how often that reached the end of a lap.
+    #[inline]
+    pub fn advance(self, phase: u32, dt: Micros) -> (u32, u64) {
+        // Whole laps are counted apart, so that the step within one stays small.
+        let (whole_laps, rest) =
+            if dt < self.length { (0, dt) } else { (dt / self.length, dt % self.length) };
+        let step = match rest.checked_mul(LAP) {
+            Some(scaled) => scaled.div_ceil(self.length),
+            None => (u128::from(rest) * u128::from(LAP)).div_ceil(self.length.into()) as u64,
+        };
+        let reached = u64::from(phase) + step;
+        match whole_laps.saturating_add(reached / LAP) {
+            laps if laps == 0 || self.leader.looping => ((reached % LAP) as u32, laps),
+            _ => (LAP as u32, 0),
+        }
+    }
+}
+
 impl<L: Lists> Animation<L> {
+    /// How a 1D blend plays between these entries. `None` if its phase stands still.
+    #[inline]
+    pub fn cycle(&self, pair: Pair<'_>) -> Option<Cycle> {
+        let counts = |entry: &Entry, weight: f32| {
+            let leader = entry.clip.filter(|_| weight > 0.0)?;
+            Some(Cycle { leader, length: self.timelines[leader.timeline.index()].duration })
+                .filter(|cycle| cycle.length > 0)
+        };
+        match pair {
+            Pair::Alone(entry) => counts(entry, 1.0),
+            Pair::Between(lower, upper, weight) => {
+                match (counts(lower, 1.0 - weight), counts(upper, weight)) {
+                    (Some(lower), Some(upper)) => {
+                        let mean = lower.length as f64
+                            + (upper.length as f64 - lower.length as f64) * f64::from(weight);
+                        let leader = if weight <= 0.5 { lower.leader } else { upper.leader };
+                        Some(Cycle { leader, length: ((mean + 0.5) as Micros).max(1) })
+                    }
+                    (lower, upper) => lower.or(upper),
+                }
+            }
+        }
+    }
+
+    /// Where `clip` stands at a time in its state.
+    #[inline]
+    pub fn position(&self, clip: Clip, time: Micros) -> Micros {
+        wrap(time, self.timelines[clip.timeline.index()].duration, clip.looping)
+    }
+
     /// When an `exitTime` of `fraction` is open in `state`.
     pub fn gate(&self, state: StateId, fraction: u64) -> Gate {
         let point = |length: u64| {
@@ -100,7 +158,8 @@ fn wrap(time: Micros, duration: Micros, looping: bool) -> Micros {
 }
 
 /// `phase` of `duration`, rounded down.
-fn position_at(phase: u64, duration: Micros) -> Micros {
+#[inline]
+pub fn position_at(phase: u64, duration: Micros) -> Micros {
     duration / LAP * phase + duration % LAP * phase / LAP
 }
 
@@ -111,7 +170,7 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
 
     pub(super) fn position(&self, clip: Clip, playhead: Playhead) -> Micros {
         match playhead {
-            Playhead::Time(region) => wrap(self.time(region), self.duration(clip), clip.looping),
+            Playhead::Time(region) => self.tables().animation.position(clip, self.time(region)),
             Playhead::Phase(region) => position_at(self.phase(region).into(), self.duration(clip)),
         }
     }
@@ -123,31 +182,12 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
 
     /// The timeline whose wrap mode and cues are those of the 1D blend `state`.
     pub(crate) fn leading_clip(&self, state: StateId) -> Option<Clip> {
-        self.cycle(state).map(|(clip, _)| clip)
+        self.cycle(state).map(|cycle| cycle.leader)
     }
 
-    /// The leading timeline of the 1D blend `state`, and how long a lap takes at this input.
-    fn cycle(&self, state: StateId) -> Option<(Clip, Micros)> {
+    fn cycle(&self, state: StateId) -> Option<Cycle> {
         let Blend::Axis(input) = self.pose(state).blend else { return None };
-        let counts = |entry: &Entry, weight: f32| {
-            let clip = entry.clip.filter(|_| weight > 0.0)?;
-            Some((clip, self.duration(clip))).filter(|&(_, duration)| duration > 0)
-        };
-        match self.pair(self.entries(state), input)? {
-            Pair::Alone(entry) => counts(entry, 1.0),
-            Pair::Between(lower, upper, weight) => {
-                match (counts(lower, 1.0 - weight), counts(upper, weight)) {
-                    (Some((lower, short)), Some((upper, long))) => {
-                        let mean = short as f64 + (long as f64 - short as f64) * f64::from(weight);
-                        Some((
-                            if weight <= 0.5 { lower } else { upper },
-                            ((mean + 0.5) as Micros).max(1),
-                        ))
-                    }
-                    (lower, upper) => lower.or(upper),
-                }
-            }
-        }
+        self.tables().animation.cycle(Pair::around(self.entries(state), self.number(input))?)
     }
 
     /// Whether an `exitTime` of `fraction` is open in the active `state`.
@@ -166,22 +206,12 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
 impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
     /// Moves the phase of the 1D blend `state` on by `dt`. Answers the leading timeline's sweep.
     pub(crate) fn advance_phase(&mut self, state: StateId, dt: Micros) -> Option<(Clip, Sweep)> {
-        let (clip, cycle) = self.cycle(state)?;
-        let region = self.tables().state(state).region;
-        let before = u64::from(self.phase(region));
-        // Whole laps are counted apart, so that the step within one stays small.
-        let step = (u128::from(dt % cycle) * u128::from(LAP)).div_ceil(cycle.into()) as u64;
-        let laps = (dt / cycle).saturating_add((before + step) / LAP);
-        let (phase, laps) = match laps {
-            0 => (before + step, 0),
-            _ if clip.looping => ((before + step) % LAP, laps),
-            _ => (LAP, 0),
-        };
-        self.set_phase(region, phase as u32);
-        let duration = self.duration(clip);
-        Some((
-            clip,
-            Sweep { from: position_at(before, duration), to: position_at(phase, duration), laps },
-        ))
+        let (cycle, region) = (self.cycle(state)?, self.tables().state(state).region);
+        let before = self.phase(region);
+        let (phase, laps) = cycle.advance(before, dt);
+        self.set_phase(region, phase);
+        let [from, to] =
+            [before, phase].map(|phase| position_at(phase.into(), self.duration(cycle.leader)));
+        Some((cycle.leader, Sweep { from, to, laps }))
     }
 }

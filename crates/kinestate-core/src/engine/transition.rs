@@ -191,8 +191,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         self.walk_arriving(way, |engine: &mut Self, state| {
             engine.machine.tag_properties(state, true)
         });
-        let hand_over =
-            move |engine: &mut Self, state| engine.machine.hand_over(state, region, fade);
+        let hand_over = move |engine: &mut Self, state| {
+            engine.machine.hand_over(state, region, fade, |note| engine.hooks.observe(note))
+        };
         self.walk_out(region, Reach::Active, hand_over);
         self.walk_arriving(way, hand_over);
     }

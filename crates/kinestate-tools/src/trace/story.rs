@@ -254,7 +254,7 @@ impl<'s> Teller<'s> {
             Note::Overflow => self.lines.push(format!(
                 "{OVERFLOW}overflow{OVERFLOW:#}: a chain holds {MAX_ROUNDS} rounds and {MAX_WAITING} that wait, and the rest was discarded"
             )),
-            Note::TriggerDropped { .. } => {}
+            Note::TriggerDropped { .. } | Note::Refaded(..) | Note::Held(_) => {}
         }
     }
 

@@ -57,6 +57,11 @@ pub(super) mod sealed {
 
         fn fits(kind: InputKind) -> bool;
         fn scalar(self) -> Scalar;
+
+        /// `column`, if it is of numbers.
+        fn numbers(_column: &[Self]) -> Option<&[f32]> {
+            None
+        }
         fn read(flag: impl FnOnce() -> bool, number: impl FnOnce() -> f32) -> Self;
     }
 
@@ -230,6 +235,10 @@ impl Stored for f32 {
     #[inline]
     fn scalar(self) -> Scalar {
         Scalar::Number(self)
+    }
+
+    fn numbers(column: &[Self]) -> Option<&[f32]> {
+        Some(column)
     }
 
     #[inline]

@@ -3,6 +3,8 @@
 mod call;
 pub(crate) mod chart;
 pub(crate) mod context;
+#[cfg(feature = "crowd")]
+pub(crate) mod crowd;
 pub(crate) mod held;
 pub(crate) mod host;
 pub(crate) mod id;

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod calls;
+mod crowd;
 mod errors;
 mod hooks;
 mod invariants;

@@ -1,0 +1,108 @@
+//! Setting the inputs of a crowd.
+
+use kinestate_core::tables::{self, Id, InputKind};
+
+use super::bits::LANES;
+use super::numbers::all_finite;
+use super::{Crowd, InstanceId};
+use crate::error::Cause;
+use crate::loaded::id::{Scalar, Table};
+use crate::{Error, InputId, InputValue, Key, TriggerId};
+
+impl Crowd {
+    /// [Sets](crate::Instance::set) an input of one instance.
+    #[inline]
+    pub fn set<V: InputValue>(
+        &mut self,
+        id: InstanceId,
+        input: impl Key<InputId<V>>,
+        value: V,
+    ) -> Result<(), Error> {
+        let (input, (shard, lane)) = (self.chart().resolve(input)?, self.locate(id)?);
+        match value.scalar() {
+            Scalar::Flag(flag) => self.set_flag(shard, lane, input, flag),
+            Scalar::Number(number) if !number.is_finite() => {
+                return Err(self.refusal(Cause::NotFinite, input));
+            }
+            Scalar::Number(number) => {
+                let (cell, shard) = (self.cell(input), &mut self.shards[shard]);
+                let wakes = shard.numbers[cell].set(lane, number);
+                shard.awake.insert_if(lane, wakes);
+                self.due = if wakes { 0 } else { self.due };
+            }
+        }
+        Ok(())
+    }
+
+    /// [Fires](crate::Instance::fire) a trigger of one instance.
+    #[inline]
+    pub fn fire(&mut self, id: InstanceId, trigger: impl Key<TriggerId>) -> Result<(), Error> {
+        let (trigger, (shard, lane)) = (self.chart().resolve(trigger)?, self.locate(id)?);
+        self.set_flag(shard, lane, trigger, true);
+        Ok(())
+    }
+
+    /// Sets an input of every instance. `column` has a value for each of the [`slots`](Self::slots),
+    /// and those of empty slots are not used. If one is NaN or an infinity, nothing is set.
+    pub fn set_all<V: InputValue>(
+        &mut self,
+        input: impl Key<InputId<V>>,
+        column: &[V],
+    ) -> Result<(), Error> {
+        let input = self.chart().resolve(input)?;
+        if column.len() != self.slots {
+            return Err(self.refusal(Cause::WrongLength, input));
+        }
+        let Some(numbers) = V::numbers(column) else {
+            for (slot, value) in column.iter().enumerate() {
+                if self.shards[slot / LANES].is_alive(slot % LANES) {
+                    self.set_flag(
+                        slot / LANES,
+                        slot % LANES,
+                        input,
+                        matches!(value.scalar(), Scalar::Flag(true)),
+                    );
+                }
+            }
+            return Ok(());
+        };
+        if !all_finite(numbers) {
+            return Err(self.refusal(Cause::NotFinite, input));
+        }
+        let cell = self.cell(input);
+        for (shard, numbers) in self.shards.iter_mut().zip(numbers.chunks(LANES)) {
+            shard.numbers[cell].set_all(numbers, &mut shard.awake);
+            self.due = if shard.awake.is_empty() { self.due } else { 0 };
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn set_flag(&mut self, index: usize, lane: usize, input: tables::InputId, value: bool) {
+        let (cell, kind) = (self.cell(input), self.plan.chart.tables().inputs[input.index()].kind);
+        let shard = &mut self.shards[index];
+        let flag = &mut shard.flags[lane * self.plan.flags + cell];
+        if let InputKind::Trigger(Some(_)) = kind
+            && *flag != 0
+        {
+            // Its age starts afresh, which only a whole instance has at hand.
+            let id = shard.id(lane);
+            _ = self.edit(id, |instance| instance.writer().set_flag(input, value));
+        } else if std::mem::replace(flag, value.into()) != u8::from(value) {
+            // A trigger has to drop again, also where no row reads it.
+            let matters = matches!(kind, InputKind::Trigger(_))
+                || shard.modes.get(shard.heads[lane].mode).facts.flags.contains(&cell);
+            shard.awake.insert_if(lane, matters);
+            self.due = if matters { 0 } else { self.due };
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, input: tables::InputId) -> usize {
+        self.plan.chart.tables().inputs[input.index()].cell as usize
+    }
+
+    fn refusal(&self, cause: Cause, input: tables::InputId) -> Error {
+        Error::new(cause, self.chart().names(Table::Inputs).name(input.index()))
+    }
+}

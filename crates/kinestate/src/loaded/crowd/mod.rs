@@ -1,0 +1,309 @@
+//! Many instances of one chart, of which those that cannot change cost nothing.
+
+/// Declares a struct whose `clone_from` reuses the memory of every field, as a derived one does not.
+macro_rules! reused {
+    ($(#[$outer:meta])* $vis:vis struct $name:ident { $($(#[$inner:meta])* $field_vis:vis $field:ident: $type:ty,)* }) => {
+        $(#[$outer])*
+        $vis struct $name { $($(#[$inner])* $field_vis $field: $type,)* }
+
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+mod bits;
+mod calls;
+mod facts;
+mod host;
+mod inputs;
+mod modes;
+mod news;
+mod numbers;
+mod plan;
+mod playback;
+mod reading;
+mod shard;
+mod simd;
+mod update;
+mod values;
+
+use std::fmt;
+use std::sync::Arc;
+
+use bits::LANES;
+pub use host::CrowdHost;
+use kinestate_core::Order;
+use kinestate_core::tables::Id;
+use kinestate_core::time::Micros;
+use plan::Plan;
+pub use reading::Transition;
+use shard::Shard;
+use update::Bench;
+
+use crate::error::Cause;
+use crate::{Chart, Error, Instance, Key, StateId};
+
+/// One instance of a [`Crowd`]. Once that is despawned the id is refused, also if its slot is used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstanceId {
+    slot: u32,
+    generation: u32,
+}
+
+impl InstanceId {
+    /// Its slot, from 0: its place in the crowd's columns, and an index for the game's own.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+}
+
+reused! {
+    /// Many instances of one chart, with exactly the results of stepping them one by one.
+    ///
+    /// An instance sleeps until an input leaves the range in which none of its transitions can
+    /// fire, or a time that one waits for comes. An update costs nothing for those that sleep.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use kinestate::{Chart, Crowd};
+    ///
+    /// let chart: Chart = r#"{
+    ///     "inputs": [{"name": "fear", "type": "number"}],
+    ///     "states": {
+    ///         "calm": {"properties": {"pace": 1}, "transitions": [{"when": "fear > 0.5", "target": "flee"}]},
+    ///         "flee": {"properties": {"pace": 4}}
+    ///     }
+    /// }"#.parse()?;
+    /// let mut herd = Crowd::new(&chart);
+    /// let sheep: Vec<_> = (0..3).map(|_| herd.spawn(&mut ())).collect();
+    ///
+    /// herd.set_all("fear", &[0.1, 0.9, 0.3])?;
+    /// herd.update(Duration::from_millis(16), &mut ());
+    /// assert_eq!(herd.transitions().next().map(|taken| taken.instance), Some(sheep[1]));
+    /// assert_eq!(herd.values("pace")?, [1.0, 4.0, 1.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub struct Crowd {
+        plan: Arc<Plan>,
+        shards: Vec<Shard>,
+        /// One for each shard, so that threads need not share.
+        benches: Vec<Bench>,
+        /// The slots with no instance.
+        free: Vec<u32>,
+        slots: usize,
+        /// The sum of all deltas, which wraps.
+        clock: Micros,
+        /// No time of any instance is past this, and nor is the clock.
+        horizon: Micros,
+        /// The moment before which an update has nothing to do.
+        due: Micros,
+        /// Whether some value may have changed since the game was last told.
+        any_changed: bool,
+        looked_at: usize,
+        /// By property: its numbers by slot if the game has asked for them, and the shards' revisions then.
+        columns: Vec<reading::Column>,
+    }
+}
+
+/// The whole of a [`Crowd`] at one moment, to roll back to.
+#[derive(Clone, Debug)]
+pub struct CrowdSnapshot(Crowd);
+
+impl Crowd {
+    /// A crowd with no instances, whose host has no `update` hook.
+    pub fn new(chart: &Chart) -> Self {
+        Self::with_plan(Plan::new(chart, vec![false; chart.states().len()]))
+    }
+
+    /// A crowd whose host's [`update`](CrowdHost::update) is called for `states`. Instances in one of
+    /// them never sleep.
+    pub fn with_update_hooks(
+        chart: &Chart,
+        states: impl IntoIterator<Item = impl Key<StateId>>,
+    ) -> Result<Self, Error> {
+        let mut hooked = vec![false; chart.states().len()];
+        for state in states {
+            hooked[chart.resolve(state)?.index()] = true;
+        }
+        Ok(Self::with_plan(Plan::new(chart, hooked)))
+    }
+
+    fn with_plan(plan: Plan) -> Self {
+        Self {
+            columns: vec![
+                reading::Column::default();
+                plan.chart.tables().animation.properties.len()
+            ],
+            plan: Arc::new(plan),
+            shards: Vec::new(),
+            benches: Vec::new(),
+            free: Vec::new(),
+            slots: 0,
+            clock: 0,
+            horizon: 0,
+            due: Micros::MAX,
+            any_changed: false,
+            looked_at: 0,
+        }
+    }
+
+    /// The chart that its instances run.
+    pub fn chart(&self) -> &Chart {
+        &self.plan.chart
+    }
+
+    /// How many instances it has.
+    pub fn len(&self) -> usize {
+        self.slots - self.free.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The length of its columns: the most instances that it has had at once.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// Whether `id` is one of its instances.
+    pub fn contains(&self, id: InstanceId) -> bool {
+        self.locate(id).is_ok()
+    }
+
+    /// Its instances, by slot.
+    pub fn ids(&self) -> impl Iterator<Item = InstanceId> {
+        self.shards.iter().flat_map(|shard| {
+            (0..shard.heads.len()).filter(|&lane| shard.is_alive(lane)).map(|lane| shard.id(lane))
+        })
+    }
+
+    /// Adds an instance and starts it.
+    pub fn spawn(&mut self, host: &mut (impl CrowdHost + ?Sized)) -> InstanceId {
+        let id = self.occupy(|instance| instance.store.copy_from_slice(instance.chart.blank()));
+        _ = self.call(id, Order::Start, host);
+        id
+    }
+
+    /// Adds a copy of `instance`, as it is. One of another chart is [reloaded](Instance::reload).
+    pub fn insert(&mut self, instance: &Instance) -> InstanceId {
+        self.occupy(|place| place.clone_from(instance))
+    }
+
+    /// Removes an instance, with no hooks. False if it was gone already.
+    pub fn despawn(&mut self, id: InstanceId) -> bool {
+        let Ok((shard, lane)) = self.locate(id) else { return false };
+        self.shards[shard].vacate(lane);
+        self.free.push(id.slot);
+        true
+    }
+
+    /// A copy of one instance.
+    pub fn get(&self, id: InstanceId) -> Result<Instance, Error> {
+        let ((shard, lane), mut instance) = (self.locate(id)?, Instance::new(self.chart()));
+        self.shards[shard].gather(lane, &self.plan, self.clock, &mut instance);
+        Ok(instance)
+    }
+
+    /// Lends one instance out, to do all that a plain one can: `hold`, `pointer`, `stop`, or to put a
+    /// copy back with `clone_from`. What happens there is not among the crowd's transitions and cues.
+    pub fn edit<R>(
+        &mut self,
+        id: InstanceId,
+        edit: impl FnOnce(&mut Instance) -> R,
+    ) -> Result<R, Error> {
+        let (shard, lane) = self.locate(id)?;
+        self.shards[shard].gather(lane, &self.plan, self.clock, &mut self.benches[shard].instance);
+        Ok(self.fill(shard, lane, edit))
+    }
+
+    /// A new snapshot.
+    pub fn snapshot(&self) -> CrowdSnapshot {
+        CrowdSnapshot(self.clone())
+    }
+
+    /// Overwrites `snapshot`, in the memory that it has.
+    pub fn snapshot_into(&self, snapshot: &mut CrowdSnapshot) {
+        snapshot.0.clone_from(self);
+    }
+
+    /// Goes back to `snapshot`, with the ids that it had. No hook runs, and
+    /// [`changed`](Self::changed) gives every value again.
+    pub fn restore(&mut self, snapshot: &CrowdSnapshot) {
+        self.clone_from(&snapshot.0);
+        for shard in &mut self.shards {
+            shard.values.iter_mut().for_each(|values| {
+                (0..shard.heads.len()).for_each(|lane| values.changed.insert(lane))
+            });
+        }
+        self.any_changed = true;
+    }
+
+    fn occupy(&mut self, make: impl FnOnce(&mut Instance)) -> InstanceId {
+        let slot = self.free.pop().map_or_else(|| self.grow(), |slot| slot as usize);
+        let (shard, lane) = (slot / LANES, slot % LANES);
+        let head = &mut self.shards[shard].heads[lane];
+        head.generation = head.generation.wrapping_add(1);
+        self.fill(shard, lane, make);
+        self.shards[shard].id(lane)
+    }
+
+    fn grow(&mut self) -> usize {
+        if self.slots == self.shards.len() * LANES {
+            self.shards.push(Shard::new(self.slots, &self.plan));
+            self.benches.push(Bench::new(&self.plan));
+        }
+        self.shards[self.slots / LANES]
+            .grow(&self.plan, &self.benches[self.slots / LANES].instance);
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// Lets `edit` change the instance on the shard's bench, and then puts that in `lane`.
+    fn fill<R>(&mut self, index: usize, lane: usize, edit: impl FnOnce(&mut Instance) -> R) -> R {
+        let (shard, instance) = (&mut self.shards[index], &mut self.benches[index].instance);
+        let answer = edit(instance);
+        if !instance.chart.is(&self.plan.chart) {
+            instance.reload(&self.plan.chart);
+        }
+        shard.scatter(lane, &self.plan, self.clock, instance);
+        shard.scatter_texts(lane, &self.plan, instance);
+        self.horizon = self.horizon.max(shard.longest_time);
+        self.stir();
+        answer
+    }
+
+    /// Notes that the next update has something to do.
+    #[inline]
+    fn stir(&mut self) {
+        (self.due, self.any_changed) = (0, true);
+    }
+
+    /// The shard and the lane of `id`.
+    #[inline]
+    fn locate(&self, id: InstanceId) -> Result<(usize, usize), Error> {
+        let (shard, lane) = (id.index() / LANES, id.index() % LANES);
+        let head = self.shards.get(shard).and_then(|shard| shard.heads.get(lane));
+        head.filter(|head| head.generation == id.generation)
+            .map(|_| (shard, lane))
+            .ok_or_else(|| Error::new(Cause::Despawned, ""))
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Crowd")
+            .field("chart", self.chart())
+            .field("len", &self.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,417 @@
+//! A crowd gives what its instances would give one by one, bit for bit, and lets them sleep.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use kinestate::__private::Note;
+use kinestate::{
+    Action, Chart, Context, Crowd, CrowdHost, Cue, ErrorKind, Guard, Host, Instance, InstanceId,
+    State,
+};
+use kinestate_random::{EVENTS, NUMBERS, Random, Style};
+
+use crate::support::{chart, ms};
+
+/// The host of both sides. What it answers and asks for follows from the instance and the frame alone.
+#[derive(Default)]
+struct Game<const HOOKS: bool> {
+    frame: usize,
+    heard: BTreeMap<InstanceId, Vec<String>>,
+}
+
+impl<const HOOKS: bool> Game<HOOKS> {
+    fn hear(&mut self, id: InstanceId, what: String, context: &mut Context<'_>) {
+        if (id.index() + self.frame + what.len()).is_multiple_of(11) {
+            context.send("B").unwrap();
+        }
+        self.heard.entry(id).or_default().push(what);
+    }
+}
+
+macro_rules! hooks {
+    (crowd: $($hook:ident($subject:ty))*) => {$(
+        fn $hook(&mut self, id: InstanceId, subject: $subject, context: &mut Context<'_>) {
+            self.hear(id, format!("{} {subject}", stringify!($hook)), context);
+        }
+    )*};
+    (single: $($hook:ident)*) => {$(
+        fn $hook(&mut self, state: State<'_>, context: &mut Context<'_>) {
+            if HOOKS {
+                self.game.$hook(self.id, state, context);
+            }
+        }
+    )*};
+}
+
+impl<const HOOKS: bool> CrowdHost for Game<HOOKS> {
+    const STATE_HOOKS: bool = HOOKS;
+
+    hooks!(crowd: enter(State<'_>) exit(State<'_>) suspend(State<'_>) resume(State<'_>) action(Action<'_>));
+
+    fn update(&mut self, id: InstanceId, state: State<'_>, _: Duration, context: &mut Context<'_>) {
+        self.hear(id, format!("update {state}"), context);
+    }
+
+    fn guard(&mut self, id: InstanceId, _: Guard<'_>, _: &Context<'_>) -> bool {
+        self.heard.entry(id).or_default().push("guard".into());
+        (id.index() + self.frame).is_multiple_of(5)
+    }
+}
+
+/// The plain instances, with what a crowd should report of them.
+#[derive(Default)]
+struct Singles<const HOOKS: bool> {
+    instances: BTreeMap<InstanceId, Instance>,
+    game: Game<HOOKS>,
+    hooked: Option<usize>,
+    moves: BTreeMap<InstanceId, Vec<[Option<usize>; 2]>>,
+    cues: BTreeMap<InstanceId, Vec<String>>,
+}
+
+struct Single<'a, const HOOKS: bool> {
+    id: InstanceId,
+    game: &'a mut Game<HOOKS>,
+    hooked: Option<usize>,
+    moves: &'a mut Vec<[Option<usize>; 2]>,
+    cues: &'a mut Vec<String>,
+}
+
+impl<const HOOKS: bool> Host for Single<'_, HOOKS> {
+    hooks!(single: enter exit suspend resume);
+
+    fn update(&mut self, state: State<'_>, dt: Duration, context: &mut Context<'_>) {
+        if self.hooked == Some(state.index()) {
+            self.game.update(self.id, state, dt, context);
+        }
+    }
+
+    fn guard(&mut self, guard: Guard<'_>, context: &Context<'_>) -> bool {
+        self.game.guard(self.id, guard, context)
+    }
+
+    fn action(&mut self, action: Action<'_>, context: &mut Context<'_>) {
+        self.game.action(self.id, action, context);
+    }
+
+    fn cue(&mut self, cue: Cue<'_>, state: State<'_>, _: &mut Context<'_>) {
+        self.cues.push(format!("{} {state}", cue.name));
+    }
+
+    fn observe(&mut self, note: Note) {
+        if let Note::Moving { left, target, .. } = note {
+            self.moves.push([left, target].map(|end| end.map(|state| state.0.into())));
+        }
+    }
+}
+
+impl<const HOOKS: bool> Singles<HOOKS> {
+    /// Makes a call on one instance, or on all.
+    fn call(
+        &mut self,
+        only: Option<InstanceId>,
+        call: impl Fn(&mut Instance, &mut Single<'_, HOOKS>),
+    ) {
+        for (&id, instance) in
+            self.instances.iter_mut().filter(|(id, _)| only.is_none_or(|only| only == **id))
+        {
+            let (moves, cues) =
+                (self.moves.entry(id).or_default(), self.cues.entry(id).or_default());
+            call(
+                instance,
+                &mut Single { id, game: &mut self.game, hooked: self.hooked, moves, cues },
+            );
+        }
+    }
+}
+
+/// Plays a crowd beside plain instances. Answers how many of its instance-frames were slept through.
+fn compare<const HOOKS: bool>(seed: u64, style: Style) -> usize {
+    let mut random = Random::new(seed, style);
+    let chart = random.definition().chart();
+    let hooked = random.chance(20).then(|| random.pick(&chart.states().collect::<Vec<_>>()));
+    let (mut crowd, mut game) =
+        (Crowd::with_update_hooks(&chart, hooked).unwrap(), Game::<HOOKS>::default());
+    let mut singles = Singles::<HOOKS> { hooked: hooked.map(State::index), ..Singles::default() };
+    let (mut applied, mut slept) = (BTreeMap::new(), 0);
+    for frame in 0..120 {
+        (game.frame, singles.game.frame) = (frame, frame);
+        while crowd.len() < 21 {
+            let id = crowd.spawn(&mut game);
+            singles.instances.insert(id, Instance::new(&chart));
+            singles.call(Some(id), |instance, host| _ = instance.start(host));
+        }
+        (0..random.pick(&[0, 1, 3, 12]))
+            .for_each(|_| meddle(&mut random, &mut crowd, &mut game, &mut singles));
+        let dt = random.delta();
+        crowd.update(dt, &mut game);
+        singles.call(None, |instance, host| _ = instance.update(dt, host));
+        slept += crowd.len() - crowd.awake();
+
+        let context = format!("seed {seed}, frame {frame}");
+        assert_eq!(
+            std::mem::take(&mut game.heard),
+            std::mem::take(&mut singles.game.heard),
+            "{context}"
+        );
+        for taken in crowd.transitions() {
+            let ends = [taken.source, taken.target].map(|end| end.map(State::index));
+            assert_eq!(
+                ends,
+                singles.moves.get_mut(&taken.instance).unwrap().remove(0),
+                "{context}"
+            );
+        }
+        crowd.cues().for_each(|(id, cue, state)| {
+            assert_eq!(
+                format!("{} {state}", cue.name),
+                singles.cues.get_mut(&id).unwrap().remove(0)
+            )
+        });
+        assert!(
+            singles.moves.values().all(Vec::is_empty) && singles.cues.values().all(Vec::is_empty),
+            "{context}"
+        );
+        applied.extend(
+            crowd
+                .changed()
+                .map(|(id, property, value)| ((id, property.index()), format!("{value:?}"))),
+        );
+        for (&id, instance) in &singles.instances {
+            assert_eq!(crowd.get(id).unwrap().checksum(), instance.checksum(), "{context}, {id:?}");
+            for property in chart.properties() {
+                let value = instance.value(property).unwrap();
+                assert_eq!(
+                    format!("{:?}", crowd.value(id, property).unwrap()),
+                    format!("{value:?}"),
+                    "{context}, {property}"
+                );
+                assert!(
+                    value.is_none_or(
+                        |value| applied[&(id, property.index())] == format!("{value:?}")
+                    ),
+                    "{context}, {property}"
+                );
+                let number = value.and_then(|value| value.as_number()).unwrap_or(f32::NAN);
+                assert_eq!(
+                    crowd.values(property).unwrap()[id.index()].to_bits(),
+                    number.to_bits(),
+                    "{context}"
+                );
+            }
+        }
+    }
+    slept
+}
+
+/// Does one thing to both sides.
+fn meddle<const HOOKS: bool>(
+    random: &mut Random,
+    crowd: &mut Crowd,
+    game: &mut Game<HOOKS>,
+    singles: &mut Singles<HOOKS>,
+) {
+    let (id, chart) = (random.pick(&crowd.ids().collect::<Vec<_>>()), crowd.chart().clone());
+    let (event, number, state) = (
+        random.pick(&EVENTS),
+        random.pick(&NUMBERS),
+        random.pick(&chart.states().collect::<Vec<_>>()),
+    );
+    let (flag, value, on) =
+        (random.pick(&["flag", "tap", "jump"]), random.number(), random.chance(70));
+    let single = singles.instances.get_mut(&id).unwrap();
+    match random.pick(&Vec::from_iter(0..40)) {
+        0..12 => assert_eq!(crowd.set(id, number, value), single.set(number, value)),
+        12..22 => assert_eq!(crowd.set(id, flag, on), single.set(flag, on)),
+        22..27 => {
+            crowd.send(id, event, game).unwrap();
+            singles.call(Some(id), |instance, host| _ = instance.send(event, host));
+        }
+        27 => {
+            crowd.send_all(event, game).unwrap();
+            singles.call(None, |instance, host| _ = instance.send(event, host));
+        }
+        28..31 => {
+            let column: Vec<_> = (0..crowd.slots()).map(|_| random.number()).collect();
+            crowd.set_all(number, &column).unwrap();
+            singles.call(None, |instance, host| {
+                instance.set(number, column[host.id.index()]).unwrap()
+            });
+        }
+        31 => {
+            let column: Vec<_> = (0..crowd.slots()).map(|_| random.chance(50)).collect();
+            crowd.set_all(flag, &column).unwrap();
+            singles
+                .call(None, |instance, host| instance.set(flag, column[host.id.index()]).unwrap());
+        }
+        32..35 => {
+            crowd.request(id, state, game).unwrap();
+            singles.call(Some(id), |instance, host| _ = instance.request(state, host));
+        }
+        35 => assert!(crowd.despawn(id) && singles.instances.remove(&id).is_some()),
+        36 => crowd.restore(&crowd.snapshot()),
+        _ => {
+            let (choice, text) =
+                (random.pick(&[0, 1, 2, 3, 3]), random.pick(&["own.png", "other.png"]));
+            let edit = |instance: &mut Instance| match choice {
+                0 => _ = instance.hold("Body.x", value),
+                1 => _ = instance.hold("Sprite.texture", text),
+                2 => instance.reset(),
+                _ => _ = instance.start(&mut ()),
+            };
+            crowd.edit(id, edit).unwrap();
+            edit(single);
+        }
+    }
+}
+
+#[test]
+fn random_machines_give_the_same_bits() {
+    let styles = [Style::Ordinary, Style::Plain, Style::Extreme, Style::Plain, Style::Smooth];
+    let slept: usize = (0..250).map(|seed| if seed % 4 == 0 { compare::<true> } else { compare::<false> }(seed, styles[seed as usize % 5])).sum();
+    assert!(slept > 100_000, "{slept}");
+}
+
+fn runners(count: usize) -> (Crowd, Vec<InstanceId>) {
+    let mut crowd = Crowd::new(&runner());
+    let ids = (0..count).map(|_| crowd.spawn(&mut ())).collect();
+    crowd.update(ms(16), &mut ());
+    (crowd, ids)
+}
+
+fn runner() -> Chart {
+    chart("{inputs: [{name: 'speed', type: 'number'}], states: {
+        idle: {properties: {lean: 0}, transitions: [{when: 'speed > 1', target: 'run', duration: 0.2}, {when: 'speed < 0 && slips()', target: 'run'}]},
+        run: {properties: {lean: 9}, transitions: [{after: 1, target: 'idle', duration: 0.2}]}
+    }}")
+}
+
+#[test]
+fn an_instance_wakes_for_a_threshold_a_deadline_or_a_guard_and_for_nothing_else() {
+    let (mut crowd, ids) = runners(100);
+    let mut frame = |speeds: &[(usize, f32)], dt| {
+        speeds.iter().for_each(|&(slot, speed)| crowd.set(ids[slot], "speed", speed).unwrap());
+        crowd.update(ms(dt), &mut ());
+        crowd.awake()
+    };
+    assert_eq!(frame(&[(0, 0.5), (1, 1.0)], 16), 0);
+    assert_eq!([frame(&[(0, 1.1)], 16), frame(&[(0, 0.0)], 16)], [1, 1]);
+    assert_eq!([frame(&[], 983), frame(&[], 1), frame(&[], 5000)], [0, 1, 0]);
+    assert_eq!(
+        [frame(&[(7, -1.0)], 16), frame(&[], 16), frame(&[(7, 0.0)], 16), frame(&[], 16)],
+        [1, 1, 1, 0]
+    );
+}
+
+#[test]
+fn what_is_refused_changes_nothing() {
+    let (mut crowd, ids) = runners(9);
+    assert!(crowd.despawn(ids[3]) && !crowd.despawn(ids[3]));
+    let heir = crowd.spawn(&mut ());
+    assert_eq!((heir.index(), crowd.contains(ids[3]), crowd.slots()), (3, false, 9));
+    let mut column = [5.0; 9];
+    column[2] = f32::INFINITY;
+    let refusals = [
+        crowd.set(ids[3], "speed", 5.0),
+        crowd.set(heir, "speed", f32::NAN),
+        crowd.set_all("speed", &column),
+        crowd.set_all("speed", &[5.0; 8]),
+    ];
+    let kinds = refusals.map(|refusal| refusal.unwrap_err().kind());
+    assert_eq!(
+        kinds,
+        [ErrorKind::Despawned, ErrorKind::NotFinite, ErrorKind::NotFinite, ErrorKind::WrongLength]
+    );
+    assert!(crowd.ids().all(|id| crowd.input(id, "speed") == Ok(0.0)));
+}
+
+#[test]
+fn in_steady_state_nothing_is_allocated_whatever_comes_and_goes() {
+    let (mut crowd, mut ids) = runners(5000);
+    let mut snapshot = crowd.snapshot();
+    let mut frames = |count: usize| {
+        for frame in 0..count {
+            for slot in (frame % 100..ids.len()).step_by(100) {
+                crowd.set(ids[slot], "speed", 2.0).unwrap();
+                crowd.despawn(ids[slot * 7 % 5000]);
+                ids[slot * 7 % 5000] = crowd.spawn(&mut ());
+            }
+            crowd.update(ms(50), &mut ());
+            crowd.snapshot_into(&mut snapshot);
+        }
+    };
+    frames(300);
+    assert_eq!(allocation_counter::measure(|| frames(300)).count_total, 0);
+}
+
+#[test]
+fn a_machine_with_more_combinations_than_are_kept_stays_exact() {
+    let layer = |index| {
+        format!(
+            "{{name: 'L{index}', states: {{a: {{transitions: [{{when: 'n == {index}', target: 'b'}}]}}, b: {{transitions: [{{when: 'n == {index}', target: 'a'}}]}}}}}}"
+        )
+    };
+    let chart = chart(&format!(
+        "{{inputs: [{{name: 'n', type: 'number'}}], layers: [{}]}}",
+        (0..16).map(layer).collect::<Vec<_>>().join(",")
+    ));
+    let (mut crowd, mut single, mut random) =
+        (Crowd::new(&chart), Instance::new(&chart), fastrand::Rng::with_seed(1));
+    single.start(&mut ());
+    let (id, mut met) = (crowd.insert(&single), BTreeSet::new());
+    for _ in 0..20_000 {
+        let n = f32::from(random.u8(..16));
+        assert_eq!(crowd.set(id, "n", n), single.set("n", n));
+        crowd.update(ms(1), &mut ());
+        single.update(ms(1), &mut ());
+        assert_eq!(crowd.get(id).unwrap().checksum(), single.checksum());
+        met.insert(single.active_states().map(State::index).collect::<Vec<_>>());
+    }
+    assert!(met.len() > 10_000);
+}
+
+#[cfg(feature = "parallel")]
+mod parallel {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    struct Slippery(AtomicUsize);
+
+    impl CrowdHost for &Slippery {
+        fn guard(&mut self, id: InstanceId, _: Guard<'_>, _: &Context<'_>) -> bool {
+            self.0.fetch_add(1, Ordering::Relaxed);
+            id.index().is_multiple_of(3)
+        }
+    }
+
+    #[test]
+    fn threads_give_the_same_results_in_the_same_order() {
+        let play = |parallel| {
+            let ((mut crowd, _), host, mut told) = (runners(9000), Slippery(0.into()), Vec::new());
+            for frame in 0..12 {
+                crowd
+                    .set_all(
+                        "speed",
+                        &Vec::from_iter(
+                            (0..9000).map(|slot| ((slot * 7 + frame) % 5) as f32 - 1.0),
+                        ),
+                    )
+                    .unwrap();
+                if parallel {
+                    crowd.par_update(ms(150), &host)
+                } else {
+                    crowd.update(ms(150), &mut &host)
+                }
+                told.extend(
+                    crowd.transitions().map(|taken| {
+                        (taken.instance, taken.target.map(|state| state.index() as f32))
+                    }),
+                );
+                told.extend(crowd.changed().map(|(id, _, value)| (id, value.as_number())));
+            }
+            (told, host.0.into_inner())
+        };
+        let (told, asked) = play(false);
+        assert!(told.len() > 9000 && asked > 0 && play(true) == (told, asked));
+    }
+}
