@@ -141,7 +141,8 @@ impl Random {
         ]);
         root["listeners"] =
             json!([{"event": "pointerDown", "inputName": "flag", "action": "toggle"}]);
-        root["properties"] = match self.style {
+        let style = self.style;
+        root["properties"] = match style {
             Style::Plain => json!({"Body.x": 0, "Body.y": -0.0, "Body.z": 1, "Sprite.flip": false}),
             _ if self.chance(30) => self.properties(),
             _ => json!({}),
