@@ -295,7 +295,8 @@ fn an_instance_wakes_for_a_threshold_a_deadline_or_a_guard_and_for_nothing_else(
     };
     assert_eq!(frame(&[(0, 0.5), (1, 1.0)], 16), 0);
     assert_eq!([frame(&[(0, 1.1)], 16), frame(&[(0, 0.0)], 16)], [1, 1]);
-    assert_eq!([frame(&[], 983), frame(&[], 1), frame(&[], 5000)], [0, 1, 0]);
+    // The first instance to be somewhere stays awake for one frame more, to see that nothing follows.
+    assert_eq!([983, 1, 1, 5000].map(|dt| frame(&[], dt)), [0, 1, 1, 0]);
     assert_eq!(
         [frame(&[(7, -1.0)], 16), frame(&[], 16), frame(&[(7, 0.0)], 16), frame(&[], 16)],
         [1, 1, 1, 0]
