@@ -39,9 +39,13 @@ pub trait Names {
         0
     }
 
-    /// The machine file that it was read from, if any, and its text as one.
+    /// The machine file that it was read from, if any.
     #[cfg(feature = "std")]
-    fn file(&self) -> (Option<&std::path::Path>, String);
+    fn path(&self) -> Option<&std::path::Path>;
+
+    /// Its text as a machine file.
+    #[cfg(feature = "std")]
+    fn json(&self) -> String;
 }
 
 /// The names of a generated machine.
@@ -70,8 +74,13 @@ impl Names for StaticNames {
     }
 
     #[cfg(feature = "std")]
-    fn file(&self) -> (Option<&std::path::Path>, String) {
-        (self.path.map(AsRef::as_ref), self.json.into())
+    fn path(&self) -> Option<&std::path::Path> {
+        self.path.map(AsRef::as_ref)
+    }
+
+    #[cfg(feature = "std")]
+    fn json(&self) -> String {
+        self.json.into()
     }
 }
 
@@ -84,6 +93,10 @@ pub trait Inspect {
     /// Its tables, its names and its store.
     #[doc(hidden)]
     fn __parts(&self) -> (&Tables<Self::Lists>, &dyn Names, &[u8]);
+
+    /// Its tables, and its store to change.
+    #[doc(hidden)]
+    fn __parts_mut(&mut self) -> (&Tables<Self::Lists>, &mut [u8]);
 
     /// The held string of its own at `place`.
     #[doc(hidden)]
@@ -150,6 +163,14 @@ pub trait Typed: Inspect {
     /// The id of `event`.
     #[doc(hidden)]
     fn __event_id(event: &Self::Events) -> kinestate_core::tables::EventId;
+
+    /// The event of that id, unless it has data.
+    #[doc(hidden)]
+    fn __plain_event(id: kinestate_core::tables::EventId) -> Option<Self::Events>;
+
+    /// The state of that id.
+    #[doc(hidden)]
+    fn __state_of(id: kinestate_core::tables::StateId) -> Self::States;
 
     /// The id of `state`.
     #[doc(hidden)]

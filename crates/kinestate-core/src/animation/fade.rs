@@ -34,6 +34,13 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
         Some(Value::Number(self.tables().animation.fades[fade.index()].at(from, to, elapsed)))
     }
 
+    /// Whether the root, an active state or a fade has a say in `property`, so that it is not just held.
+    pub fn is_driven(&self, property: PropertyId) -> bool {
+        self.tables().animation.properties[property.index()].root.is_some()
+            || self.fade(property).is_some()
+            || self.possible_writers(property).any(|state| self.claim(state, property).is_some())
+    }
+
     /// The last active state that sets `property`.
     fn last_setter(&self, property: PropertyId) -> Option<StateId> {
         let sets = |&state: &StateId| self.claim(state, property) == Some(Claim::Sets);

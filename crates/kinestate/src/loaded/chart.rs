@@ -237,7 +237,8 @@ impl Chart {
     }
 
     /// Whether the two are clones of one chart.
-    pub(super) fn is(&self, other: &Self) -> bool {
+    #[doc(hidden)]
+    pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
@@ -267,8 +268,12 @@ impl Names for Shared {
         self.serial
     }
 
-    fn file(&self) -> (Option<&Path>, String) {
-        (self.compiled.own_file(), self.compiled.machine_file())
+    fn path(&self) -> Option<&Path> {
+        self.compiled.own_file()
+    }
+
+    fn json(&self) -> String {
+        self.compiled.machine_file()
     }
 }
 

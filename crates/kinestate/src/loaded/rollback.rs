@@ -87,6 +87,10 @@ impl Inspect for Instance {
         (self.chart.tables(), self.chart.all_names(), &self.store)
     }
 
+    fn __parts_mut(&mut self) -> (&super::Tables, &mut [u8]) {
+        (self.chart.tables(), &mut self.store)
+    }
+
     fn __text(&self, place: usize) -> &str {
         self.texts[place].as_ref()
     }

@@ -83,11 +83,12 @@ impl<M: StateMachine> Recorder<M> {
     /// to `NAME.recorded.fsm.json`.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = std::path::absolute(path)?;
-        let machine = match self.machine.__parts().1.file() {
-            (Some(file), _) if file.is_file() => std::path::absolute(file)?,
-            (_, text) => {
+        let names = self.machine.__parts().1;
+        let machine = match names.path() {
+            Some(file) if file.is_file() => std::path::absolute(file)?,
+            _ => {
                 let beside = path.with_extension("recorded.fsm.json");
-                Disk::write(&beside, text.as_bytes(), true)?;
+                Disk::write(&beside, names.json().as_bytes(), true)?;
                 beside
             }
         };

@@ -169,6 +169,11 @@ macro_rules! __typed_instance {
             }
 
             #[inline]
+            fn __parts_mut(&mut self) -> (&$crate::__private::tables::Tables<Self::Lists>, &mut [u8]) {
+                (<Self as $crate::__private::Definition>::TABLES, &mut self.store.0)
+            }
+
+            #[inline]
             fn __text(&self, place: usize) -> &str {
                 self.texts[place]
             }
@@ -188,6 +193,16 @@ macro_rules! __typed_instance {
             #[inline]
             fn __event_id(event: &$event) -> $crate::__private::tables::EventId {
                 event.id()
+            }
+
+            #[inline]
+            fn __plain_event(id: $crate::__private::tables::EventId) -> Option<$event> {
+                $event::without_data(id)
+            }
+
+            #[inline]
+            fn __state_of(id: $crate::__private::tables::StateId) -> $state {
+                $state::of(id)
             }
 
             #[inline]

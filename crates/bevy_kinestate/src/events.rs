@@ -1,0 +1,132 @@
+//! What a machine did, as events on its entity. They come in order, after the call that caused them.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use kinestate::Cue;
+use kinestate_core::tables::CueId;
+
+use crate::kind::Cause;
+use crate::{Kind, Loaded};
+
+/// A path or a name in a loaded machine. It derefs to a `str`, and compares equal to one.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label(Arc<str>);
+
+impl Deref for Label {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Label {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl From<String> for Label {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+impl PartialEq<&str> for Label {
+    fn eq(&self, text: &&str) -> bool {
+        *self.0 == **text
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
+}
+
+impl fmt::Debug for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+macro_rules! state_events {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(EntityEvent, Clone, Debug)]
+        #[non_exhaustive]
+        pub struct $name<K: Kind = Loaded> {
+            /// The entity with the machine.
+            pub entity: Entity,
+            /// The state.
+            pub state: K::State,
+        }
+    )*};
+}
+
+state_events! {
+    /// A state has been entered.
+    Entered;
+    /// A state has been exited.
+    Exited;
+    /// A state has been suspended by a `push`.
+    Suspended;
+    /// A state is active again after a `__pop__`.
+    Resumed;
+}
+
+/// The machine has run `do NAME`.
+#[derive(EntityEvent, Clone)]
+pub struct Acted<K: Kind = Loaded> {
+    /// The entity with the machine.
+    pub entity: Entity,
+    /// The action's name.
+    pub action: Label,
+    pub(crate) cause: Option<Cause<K>>,
+}
+
+impl<K: Kind> Acted<K> {
+    /// The event whose round it ran in, with its data.
+    pub fn cause(&self) -> Option<&K::Event> {
+        self.cause.as_deref()
+    }
+}
+
+/// A timeline has reached a cue.
+#[derive(EntityEvent, Clone)]
+pub struct Cued<K: Kind = Loaded> {
+    /// The entity with the machine.
+    pub entity: Entity,
+    /// The state that plays the timeline.
+    pub state: K::State,
+    pub(crate) cue: (K::Chart, CueId),
+}
+
+impl<K: Kind> Cued<K> {
+    /// The cue, with its name and its payload.
+    pub fn cue(&self) -> Cue<'_> {
+        K::cue(&self.cue.0, self.cue.1)
+    }
+}
+
+impl<K: Kind> fmt::Debug for Acted<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Acted")
+            .field("entity", &self.entity)
+            .field("action", &self.action)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<K: Kind> fmt::Debug for Cued<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cued")
+            .field("entity", &self.entity)
+            .field("state", &self.state)
+            .field("cue", &self.cue())
+            .finish()
+    }
+}

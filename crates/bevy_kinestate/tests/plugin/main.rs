@@ -1,0 +1,10 @@
+//! The plugin in an app with no window.
+
+// `derive(Reflect)` names an operating system that this compiler does not know.
+#![allow(unexpected_cfgs)]
+
+mod assets;
+mod game_code;
+mod properties;
+mod support;
+mod timing;

@@ -1,0 +1,182 @@
+//! Properties on their way to components.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy_asset::AssetApp;
+use bevy_camera::visibility::Visibility;
+use bevy_color::{Alpha, Color};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_image::{Image, TextureAtlas};
+use bevy_math::{Quat, Vec2, Vec3};
+use bevy_reflect::Reflect;
+use bevy_sprite::Sprite;
+use bevy_transform::components::Transform;
+use bevy_ui::{BackgroundColor, Node, UiTransform, Val};
+
+use crate::support::{Game, assert_warned, going_to, machine};
+
+#[derive(Component, Reflect, Default)]
+#[reflect(Component)]
+struct Lamp {
+    watts: f64,
+    lit: bool,
+    label: String,
+}
+
+fn game() -> Game {
+    let mut game = Game::new();
+    game.app.init_asset::<Image>().register_asset_reflect::<Image>();
+    game.app
+        .register_type::<Sprite>()
+        .register_type::<Lamp>()
+        .register_type::<Node>()
+        .register_type::<UiTransform>()
+        .register_type::<BackgroundColor>();
+    game
+}
+
+#[test]
+fn a_fade_starts_from_wherever_the_game_has_put_the_component() {
+    let mut game = game();
+    let entity =
+        game.start(going_to("'Transform.position.x': 100"), Transform::from_xyz(20.0, 7.0, 0.0));
+    game.send(entity, "GO");
+    assert_eq!(game.get::<Transform>(entity).translation, Vec3::new(60.0, 7.0, 0.0));
+    game.frames(1);
+    game.send(entity, "GO");
+    game.app.world_mut().get_mut::<Transform>(entity).unwrap().translation.x = -100.0;
+    game.frames(2);
+    game.send(entity, "GO");
+    assert_eq!(game.get::<Transform>(entity).translation.x, 0.0);
+}
+
+#[test]
+fn a_sprite_takes_esengines_spellings() {
+    let mut game = game();
+    let sprite = Sprite {
+        texture_atlas: Some(TextureAtlas::default()),
+        color: Color::srgb(0.2, 0.4, 0.6),
+        ..Sprite::sized(Vec2::splat(8.0))
+    };
+    let properties = "'Sprite.color.a': 0.5, 'Sprite.texture': 'asset:art\\\\run.png', 'Sprite.texture_atlas.index': 3,
+        'UIRect.size.y': 32, 'Transform.scale': 2, 'Transform.rotation': 1.5707964, enabled: false";
+    let entity = game.start(going_to(properties), sprite);
+    let server = game.app.world().resource::<bevy_asset::AssetServer>().clone();
+    let ahead = server.get_handle::<Image>("art/run.png").expect("the image is loaded ahead");
+    game.send(entity, "GO");
+    assert_eq!(game.get::<Sprite>(entity).color.alpha(), 0.75);
+    game.frames(1);
+    let (sprite, transform) = (game.get::<Sprite>(entity), game.get::<Transform>(entity));
+    assert_eq!(
+        (sprite.color, &sprite.image, sprite.custom_size),
+        (Color::srgba(0.2, 0.4, 0.6, 0.5), &ahead, Some(Vec2::new(8.0, 32.0)))
+    );
+    assert_eq!(
+        (transform.scale, transform.rotation),
+        (Vec3::splat(2.0), Quat::from_rotation_z(FRAC_PI_2))
+    );
+    assert_eq!(
+        (sprite.texture_atlas.as_ref().unwrap().index, game.get::<Visibility>(entity)),
+        (3, &Visibility::Hidden)
+    );
+    assert_warned(&[]);
+}
+
+#[test]
+fn a_ui_node_takes_the_same_spellings() {
+    let mut game = game();
+    let properties = "'Sprite.color.r': 1, 'UIRect.size.x': 80, 'UIRect.size.y': 40, 'Transform.scale.x': 2, 'Transform.position.y': 5, 'Transform.rotation.angle': 1";
+    let entity = game.start(
+        going_to(properties),
+        (Node { width: Val::Percent(20.0), ..Node::default() }, BackgroundColor(Color::BLACK)),
+    );
+    game.send(entity, "GO");
+    assert_eq!(
+        (game.get::<Node>(entity).width, game.get::<Node>(entity).height),
+        (Val::Percent(50.0), Val::Px(40.0))
+    );
+    game.frames(1);
+    let transform = game.get::<UiTransform>(entity);
+    assert_eq!(
+        (transform.scale.x, transform.translation.y, transform.rotation),
+        (2.0, Val::Px(5.0), bevy_math::Rot2::radians(1.0))
+    );
+    assert_eq!(game.get::<BackgroundColor>(entity).0, Color::srgb(1.0, 0.0, 0.0));
+    assert_warned(&[]);
+}
+
+#[test]
+fn the_parts_of_a_quaternion_are_normalised_together() {
+    let mut game = game();
+    let entity = game.start(
+        going_to("'Transform.rotation.z': 1, 'Transform.rotation.w': 0"),
+        Transform::default(),
+    );
+    game.send(entity, "GO");
+    assert!(
+        game.get::<Transform>(entity).rotation.abs_diff_eq(Quat::from_rotation_z(FRAC_PI_2), 1e-6)
+    );
+}
+
+#[test]
+fn a_games_own_component_is_reached_on_a_child_that_comes_later() {
+    let mut game = game();
+    let properties = "'Arm/Hand/Lamp.watts': 60, 'Arm/Hand/Lamp.lit': true, 'Arm/Hand/Lamp.label': 'on', 'Arm/enabled': true";
+    let entity = game.start(machine(&format!("{{properties: {{{properties}}}, states: {{a: {{}}, b: {{properties: {{'Arm/enabled': false}}}}}}}}")), ());
+    game.frames(3);
+    assert_warned(&["no child has the `Name` `Arm`"; 4]);
+    let arm = game.app.world_mut().spawn((Name::new("Arm"), ChildOf(entity))).id();
+    let hand = game.app.world_mut().spawn((Name::new("Hand"), Lamp::default(), ChildOf(arm))).id();
+    game.frames(1);
+    let lamp = game.get::<Lamp>(hand);
+    assert_eq!((lamp.watts, lamp.lit, lamp.label.as_str()), (60.0, true, "on"));
+    game.app.world_mut().despawn(hand);
+    for (state, disabled) in [("b", true), ("a", false)] {
+        game.machine(entity).request(state);
+        game.frames(1);
+        assert_eq!(game.app.world().entity(arm).contains::<Disabled>(), disabled);
+    }
+}
+
+#[test]
+fn a_path_that_reaches_nothing_is_reported_once_by_name() {
+    let mut game = game();
+    for _ in 0..2 {
+        let entity = game.start(
+            going_to("'Lamp.volts': 1, 'Torch.watts': 1, 'Lamp.lit': 'yes'"),
+            Lamp::default(),
+        );
+        game.send(entity, "GO");
+        game.frames(3);
+    }
+    assert_warned(&[
+        "`Lamp.volts` reaches nothing: this `Lamp` has no field `volts`",
+        "no component `Torch`",
+        "`Lamp.lit` has a value",
+    ]);
+}
+
+#[test]
+fn change_detection_stays_quiet_while_nothing_moves() {
+    let mut game = game();
+    let entity = game.start(
+        going_to("'Transform.position.x': 9, 'Lamp.watts': 0"),
+        (Transform::default(), Lamp::default()),
+    );
+    let ticks = |game: &Game| {
+        let entity = game.app.world().entity(entity);
+        [
+            entity.get_ref::<Transform>().unwrap().last_changed(),
+            entity.get_ref::<Lamp>().unwrap().last_changed(),
+            entity.get_ref::<bevy_kinestate::StateMachine>().unwrap().last_changed(),
+        ]
+    };
+    let before = ticks(&game);
+    game.send(entity, "GO");
+    game.frames(1);
+    let after = ticks(&game);
+    assert_eq!([0, 1, 2].map(|index| before[index] == after[index]), [false, true, false]);
+    game.frames(5);
+    assert_eq!(ticks(&game), after);
+}
