@@ -81,6 +81,8 @@ fn clicks_within_one_frame_each_count_once() {
 fn the_hover_button_follows_the_pointer_and_lets_go_of_a_press_that_ends_elsewhere() {
     let mut game = Game::new();
     let entity = game.start(machine(BUTTON), Transform::default());
+    // Pointer events bubble only in a world that knows of windows.
+    game.app.world_mut().register_component::<bevy_window::Window>();
     let label = game.app.world_mut().spawn(ChildOf(entity)).id();
     assert!(game.app.world().entity(entity).contains::<Pickable>());
     let scale = |game: &mut Game| {
