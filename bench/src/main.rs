@@ -1,12 +1,15 @@
 //! Runs every subject of a workload in turn, and prints medians, ratios and bytes per instance.
 
+mod crowd;
 mod events;
 mod measure;
+mod report;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use measure::{Subject, measure};
+use measure::{Figure, Subject};
 
 /// Kinestate beside its peers. Build it with --release
 #[derive(Parser)]
@@ -16,83 +19,93 @@ struct Cli {
     /// Print one JSON object for each subject
     #[arg(long)]
     json: bool,
-    /// Run only this subject, for a profiler
-    #[arg(long, value_name = "SUBJECT")]
-    only: Option<String>,
+    /// Run only these subjects, for a profiler or a large crowd
+    #[arg(long, value_name = "SUBJECT,…", value_delimiter = ',')]
+    only: Vec<String>,
     /// How often each subject is timed
     #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u16).range(1..))]
     samples: u16,
+    /// How many instances a crowd has
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    instances: u32,
+    /// Also draw the crowd workloads as an SVG bar chart
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Workload {
     Flat,
     Nested,
-}
-
-impl Workload {
-    fn subjects(self, size: usize) -> Vec<Subject> {
-        match self {
-            Self::Flat => events::flat(size),
-            Self::Nested => events::nested(size),
-        }
-    }
+    CrowdIdle,
+    CrowdSparse,
+    CrowdJitter,
+    CrowdChaos,
+    CrowdClips,
 }
 
 /// Too many for a branch predictor to learn.
 const EVENTS: usize = 1_000_000;
 
+impl Cli {
+    fn measure(&self, workload: Workload, events: usize) -> Result<Vec<Figure>, String> {
+        let wanted = |name: &str| self.only.is_empty() || self.only.iter().any(|only| only == name);
+        let samples = self.samples.into();
+        let of_events = |mut subjects: Vec<Subject>| {
+            subjects.retain(|subject| wanted(subject.name));
+            measure::measure(&mut subjects, events, samples)
+        };
+        let of_crowd = |workload| crowd::measure(workload, self.instances as usize, samples, wanted);
+        match workload {
+            Workload::Flat => of_events(events::flat(events)),
+            Workload::Nested => of_events(events::nested(events)),
+            Workload::CrowdIdle => of_crowd(crowd::Workload::Idle),
+            Workload::CrowdSparse => of_crowd(crowd::Workload::Sparse),
+            Workload::CrowdJitter => of_crowd(crowd::Workload::Jitter),
+            Workload::CrowdChaos => of_crowd(crowd::Workload::Chaos),
+            Workload::CrowdClips => of_crowd(crowd::Workload::Clips),
+        }
+    }
+
+    fn run(&self) -> Result<(), String> {
+        let mut crowds = Vec::new();
+        for &workload in
+            if self.workloads.is_empty() { Workload::value_variants() } else { &self.workloads }
+        {
+            let name = workload
+                .to_possible_value()
+                .map(|value| value.get_name().to_owned())
+                .unwrap_or_default();
+            let figures =
+                self.measure(workload, EVENTS).map_err(|error| format!("in {name}, {error}"))?;
+            let Some(first) = figures.first() else { continue };
+            (if self.json { report::json } else { report::table })(&name, &figures);
+            if first.frame_ns.is_some() {
+                crowds.push((name, figures));
+            }
+        }
+        let Some(path) = &self.chart else { return Ok(()) };
+        crowd::bars::svg(&crowds, self.instances as usize)
+            .and_then(|svg| Ok(std::fs::write(path, svg)?))
+            .map_err(|error| format!("cannot draw {}: {error}", path.display()))
+    }
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    for workload in
-        if cli.workloads.is_empty() { Workload::value_variants() } else { &cli.workloads }
-    {
-        let name = workload
-            .to_possible_value()
-            .map(|value| value.get_name().to_owned())
-            .unwrap_or_default();
-        let mut subjects = workload.subjects(EVENTS);
-        subjects.retain(|subject| cli.only.as_ref().is_none_or(|only| only == subject.name));
-        let figures = match measure(&mut subjects, EVENTS, cli.samples.into()) {
-            Ok(figures) => figures,
-            Err(disagreement) => {
-                eprintln!("error: in {name}, {disagreement}");
-                return ExitCode::FAILURE;
-            }
-        };
-        let time_of = |subject| {
-            figures
-                .iter()
-                .find(|figure| figure.subject == subject)
-                .map_or(f64::NAN, |figure| figure.ns)
-        };
-        if !cli.json {
-            println!("{name:8} {:>9} {:>8} {:>9} {:>6}", "ns/event", "× hand", "× statig", "bytes");
-        }
-        for &measure::Figure { subject, ns, bytes } in &figures {
-            if cli.json {
-                println!(
-                    "{}",
-                    serde_json::json!({"workload": name, "subject": subject, "ns": ns, "bytes": bytes})
-                );
-            } else {
-                println!(
-                    "  {subject:7}{ns:9.2} {:8.2} {:9.2} {bytes:6}",
-                    ns / time_of("hand"),
-                    ns / time_of("statig")
-                );
-            }
-        }
+    if let Err(error) = Cli::parse().run() {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
 }
 
 #[test]
 fn the_subjects_of_every_workload_agree() {
-    for workload in Workload::value_variants() {
-        assert_eq!(
-            measure(&mut workload.subjects(5_000), 5_000, 1).map(|figures| figures.len()),
-            Ok(5)
-        );
+    // No multiple of a SIMD width, so that the last lanes are ragged.
+    let cli = Cli::parse_from(["bench", "--samples", "10", "--instances", "1003"]);
+    for &workload in Workload::value_variants() {
+        let figures = cli.measure(workload, 5_000).unwrap();
+        assert_eq!(figures.iter().filter(|figure| figure.subject != "fyrox").count(), 5);
     }
 }

@@ -1,7 +1,10 @@
 //! Timing subjects fairly, and holding them to one result.
 
+use std::alloc::System;
 use std::hint::black_box;
 use std::time::Instant;
+
+use cap::Cap;
 
 /// One implementation of a workload.
 pub(crate) struct Subject {
@@ -17,13 +20,29 @@ pub(crate) struct Figure {
     /// The median time of one operation.
     pub(crate) ns: f64,
     pub(crate) bytes: usize,
+    /// For a crowd, the median time of a whole frame.
+    pub(crate) frame_ns: Option<f64>,
+}
+
+/// It counts on every thread, which a parallel crowd needs.
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
+
+/// What `work` gives, and the bytes by which it leaves the heap larger.
+pub(crate) fn heap_growth<T>(work: impl FnOnce() -> T) -> (T, isize) {
+    let before = HEAP.allocated();
+    let result = black_box(work());
+    (result, HEAP.allocated() as isize - before as isize)
 }
 
 /// The size of what `make` gives, with all that it keeps on the heap.
 pub(crate) fn bytes_of<T>(make: impl FnOnce() -> T) -> usize {
-    let mut kept = None;
-    let heap = allocation_counter::measure(|| kept = Some(black_box(make()))).bytes_current;
-    size_of::<T>() + heap as usize
+    size_of::<T>().saturating_add_signed(heap_growth(make).1)
+}
+
+pub(crate) fn median(samples: &mut [f64]) -> f64 {
+    samples.sort_unstable_by(f64::total_cmp);
+    samples[samples.len() / 2]
 }
 
 /// Takes the subjects in turn, so that a slow moment of the machine falls on all of them alike.
@@ -38,21 +57,18 @@ pub(crate) fn measure(
         for (subject, times) in subjects.iter_mut().zip(&mut times) {
             let start = Instant::now();
             let checksum = black_box((subject.run)());
-            times.push(start.elapsed());
+            times.push(start.elapsed().as_nanos() as f64);
             let (first, expected) = *agreed.get_or_insert((subject.name, checksum));
             if checksum != expected {
                 return Err(format!("{} does not give what {first} gives", subject.name));
             }
         }
     }
-    let figure = |(subject, mut times): (&Subject, Vec<_>)| {
-        times.sort_unstable();
-        let median: std::time::Duration = times[samples / 2];
-        Figure {
-            subject: subject.name,
-            ns: median.as_nanos() as f64 / operations as f64,
-            bytes: subject.bytes,
-        }
+    let figure = |(subject, mut times): (&Subject, Vec<_>)| Figure {
+        subject: subject.name,
+        ns: median(&mut times) / operations as f64,
+        bytes: subject.bytes,
+        frame_ns: None,
     };
     Ok(subjects.iter().zip(times).map(figure).collect())
 }

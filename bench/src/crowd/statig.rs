@@ -1,0 +1,191 @@
+//! statig, with a machine for each layer. It has no fades or blends, so those are the hand's.
+
+#![allow(unreachable_pub, reason = "its macro makes the state enums public")]
+
+use statig::blocking::InitializedStateMachine;
+use statig::prelude::*;
+
+use super::Workload;
+use super::character::{ATTACK_GLOW, GLOW, IDLE, RESTING_GLOW, RUN, WALK};
+use super::pose::{Blend, Fade};
+use super::subject::{Agent, Agents, Checksum, Subject};
+
+pub(super) fn spawn(workload: Workload, instances: usize) -> Box<dyn Subject> {
+    match workload {
+        Workload::Clips => {
+            Agents::boxed(instances, || Blending { blend: Blend::new(), weapon: Weapon::new() })
+        }
+        _ => Agents::boxed(instances, || Fading {
+            gait: gait::Gait.uninitialized_state_machine().init_with_context(&mut false),
+            speed: None,
+            fade: Fade::AT_REST,
+            weapon: Weapon::new(),
+        }),
+    }
+}
+
+mod gait {
+    use ::statig::prelude::*;
+
+    use crate::crowd::character::{RUN_SPEED, WALK_SPEED};
+
+    pub(super) struct Gait;
+
+    /// The event is a new speed, and the context learns whether a state was entered.
+    #[state_machine(initial = "State::idle()")]
+    impl Gait {
+        #[state(entry_action = "enter")]
+        fn idle(event: &f32) -> Outcome<State> {
+            match *event {
+                RUN_SPEED.. => Transition(State::run()),
+                WALK_SPEED.. => Transition(State::walk()),
+                _ => Handled,
+            }
+        }
+
+        #[state(entry_action = "enter")]
+        fn walk(event: &f32) -> Outcome<State> {
+            match *event {
+                RUN_SPEED.. => Transition(State::run()),
+                WALK_SPEED.. => Handled,
+                _ => Transition(State::idle()),
+            }
+        }
+
+        #[state(entry_action = "enter")]
+        fn run(event: &f32) -> Outcome<State> {
+            match *event {
+                RUN_SPEED.. => Handled,
+                WALK_SPEED.. => Transition(State::walk()),
+                _ => Transition(State::idle()),
+            }
+        }
+
+        #[action]
+        fn enter(context: &mut bool) {
+            *context = true;
+        }
+    }
+}
+
+mod action {
+    use ::statig::prelude::*;
+
+    use crate::crowd::character::ATTACK;
+
+    pub(super) struct Action;
+
+    pub struct Tick {
+        pub(super) dt: u32,
+        pub(super) triggered: bool,
+    }
+
+    /// The context learns whether a state was entered.
+    #[state_machine(initial = "State::none()")]
+    impl Action {
+        #[state(entry_action = "enter")]
+        fn none(event: &Tick) -> Outcome<State> {
+            if event.triggered { Transition(State::attack(0)) } else { Handled }
+        }
+
+        #[state(entry_action = "enter")]
+        fn attack(elapsed: &mut u32, event: &Tick) -> Outcome<State> {
+            *elapsed += event.dt;
+            if *elapsed >= ATTACK { Transition(State::none()) } else { Handled }
+        }
+
+        #[action]
+        fn enter(context: &mut bool) {
+            *context = true;
+        }
+    }
+}
+
+struct Weapon {
+    action: InitializedStateMachine<action::Action>,
+    triggered: bool,
+}
+
+impl Weapon {
+    fn new() -> Self {
+        let action = action::Action.uninitialized_state_machine().init_with_context(&mut false);
+        Self { action, triggered: false }
+    }
+
+    #[inline]
+    fn update(&mut self, slot: usize, dt: u32, changes: &mut Checksum) {
+        let tick = action::Tick { dt, triggered: std::mem::take(&mut self.triggered) };
+        let mut entered = false;
+        self.action.handle_with_context(&tick, &mut entered);
+        if entered {
+            let glow = match self.action.state() {
+                action::State::None {} => RESTING_GLOW,
+                action::State::Attack { .. } => ATTACK_GLOW,
+            };
+            changes.add(slot, GLOW, glow);
+        }
+    }
+}
+
+struct Fading {
+    gait: InitializedStateMachine<gait::Gait>,
+    /// A speed that the machine has not heard yet. It is sent nothing in other frames.
+    speed: Option<f32>,
+    fade: Fade,
+    weapon: Weapon,
+}
+
+impl Agent for Fading {
+    #[inline]
+    fn set_speed(&mut self, speed: f32) {
+        self.speed = Some(speed);
+    }
+
+    #[inline]
+    fn fire(&mut self) {
+        self.weapon.triggered = true;
+    }
+
+    #[inline(always)]
+    fn update(&mut self, slot: usize, _: u64, dt: u32, changes: &mut Checksum) {
+        if self.fade.is_under_way() {
+            let goal = match self.gait.state() {
+                gait::State::Idle {} => &IDLE,
+                gait::State::Walk {} => &WALK,
+                gait::State::Run {} => &RUN,
+            };
+            self.fade.advance(goal, slot, dt, changes);
+        }
+        if let Some(speed) = self.speed.take() {
+            let mut entered = false;
+            self.gait.handle_with_context(&speed, &mut entered);
+            if entered {
+                self.fade.restart();
+            }
+        }
+        self.weapon.update(slot, dt, changes);
+    }
+}
+
+struct Blending {
+    blend: Blend,
+    weapon: Weapon,
+}
+
+impl Agent for Blending {
+    #[inline]
+    fn set_speed(&mut self, speed: f32) {
+        self.blend.set_speed(speed);
+    }
+
+    #[inline]
+    fn fire(&mut self) {
+        self.weapon.triggered = true;
+    }
+
+    #[inline(always)]
+    fn update(&mut self, slot: usize, _: u64, dt: u32, changes: &mut Checksum) {
+        self.blend.advance(slot, dt, changes);
+        self.weapon.update(slot, dt, changes);
+    }
+}
