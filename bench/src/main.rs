@@ -56,7 +56,8 @@ impl Cli {
             subjects.retain(|subject| wanted(subject.name));
             measure::measure(&mut subjects, events, samples)
         };
-        let of_crowd = |workload| crowd::measure(workload, self.instances as usize, samples, wanted);
+        let of_crowd =
+            |workload| crowd::measure(workload, self.instances as usize, samples, wanted);
         match workload {
             Workload::Flat => of_events(events::flat(events)),
             Workload::Nested => of_events(events::nested(events)),

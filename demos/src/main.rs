@@ -1,6 +1,7 @@
 //! Small games whose every mode is a Kinestate machine. Each folder is one game, to read and copy.
 
 mod actor;
+mod crowd;
 mod flow;
 mod pet;
 #[cfg(test)]
@@ -33,6 +34,8 @@ enum Choice {
     Tactics,
     /// Two regions with timers of their own
     Pet,
+    /// 100,000 agents that react to the mouse. Build it with --release
+    Crowd,
 }
 
 fn main() -> ExitCode {
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
             .exit(),
         Choice::Tactics => tactics::play(),
         Choice::Pet => pet::play(),
+        Choice::Crowd => crowd::play(),
     };
     if let Err(error) = played {
         eprintln!("error: cannot show a window: {error}");

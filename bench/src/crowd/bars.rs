@@ -56,7 +56,8 @@ fn panel(area: &Area<'_>, name: &str, figures: &[Figure]) -> Result<(), Box<dyn 
     area.draw_text(name, &font(15, FontStyle::Bold, HPos::Left), (10, HEADING / 2))?;
     let hand = figures.iter().find(|figure| figure.subject == "hand");
     let limit = hand.map_or(f64::INFINITY, |hand| hand.ns * MOST_TIMES_HAND);
-    let scale = figures.iter().map(|figure| figure.ns).filter(|&ns| ns <= limit).fold(0.0, f64::max);
+    let scale =
+        figures.iter().map(|figure| figure.ns).filter(|&ns| ns <= limit).fold(0.0, f64::max);
     for (row, &Figure { subject, ns, .. }) in (0..).zip(figures) {
         let middle = HEADING + row * ROW + ROW / 2;
         let bar = |left, right, colour: RGBColor| {
@@ -80,8 +81,12 @@ fn panel(area: &Area<'_>, name: &str, figures: &[Figure]) -> Result<(), Box<dyn 
 
 #[test]
 fn bars_are_to_scale_but_for_one_that_would_flatten_the_rest() {
-    let figures = [("hand", 2.0), ("crowd", 1.0), ("loaded", 90.0)]
-        .map(|(subject, ns)| Figure { subject, ns, bytes: 0, frame_ns: None });
+    let figures = [("hand", 2.0), ("crowd", 1.0), ("loaded", 90.0)].map(|(subject, ns)| Figure {
+        subject,
+        ns,
+        bytes: 0,
+        frame_ns: None,
+    });
     let svg = svg(&[("crowd-sparse".into(), figures.into())], 1_000).unwrap();
     for length in [LONGEST_BAR, LONGEST_BAR / 2, LONGEST_BAR + 24] {
         assert!(svg.contains(&format!("width=\"{length}\"")), "no bar of {length} in {svg}");

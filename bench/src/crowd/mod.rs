@@ -51,7 +51,8 @@ pub(crate) fn measure(
         .filter(|(name, _)| wanted(name))
         .map(|(name, spawn)| Runner::warmed_up(name, spawn, workload, instances));
     #[cfg(feature = "fyrox")]
-    let runners = runners.chain(if wanted("fyrox") { fyrox_runner(workload, instances)? } else { None });
+    let runners =
+        runners.chain(if wanted("fyrox") { fyrox_runner(workload, instances)? } else { None });
     runner::take_turns(runners.collect(), samples)
 }
 

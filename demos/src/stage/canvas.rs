@@ -123,6 +123,23 @@ impl Canvas {
         }
     }
 
+    /// Adds `colour` to one pixel, as light adds up.
+    #[inline]
+    pub(crate) fn lighten(&mut self, (x, y): At, colour: Colour) {
+        if (0..self.width as i32).contains(&x)
+            && y >= 0
+            && let Some(pixel) = self.pixels.get_mut(y as usize * self.width + x as usize)
+        {
+            let [blue, green, red, _] = pixel.to_le_bytes();
+            *pixel = u32::from_le_bytes([
+                blue.saturating_add(colour.b()),
+                green.saturating_add(colour.g()),
+                red.saturating_add(colour.r()),
+                0,
+            ]);
+        }
+    }
+
     /// A row of keys, each with what it does.
     pub(crate) fn keys(&mut self, (mut x, y): At, keys: &[(&str, &str)]) {
         for (key, action) in keys {
