@@ -2,6 +2,8 @@
 
 #![allow(unreachable_pub, reason = "its macro makes the state enums public")]
 
+use std::mem::discriminant;
+
 use statig::blocking::InitializedStateMachine;
 use statig::prelude::*;
 
@@ -16,7 +18,7 @@ pub(super) fn spawn(workload: Workload, instances: usize) -> Box<dyn Subject> {
             Agents::boxed(instances, || Blending { blend: Blend::new(), weapon: Weapon::new() })
         }
         _ => Agents::boxed(instances, || Fading {
-            gait: gait::Gait.uninitialized_state_machine().init_with_context(&mut false),
+            gait: gait::Gait.uninitialized_state_machine().init(),
             speed: None,
             fade: Fade::AT_REST,
             weapon: Weapon::new(),
@@ -31,10 +33,10 @@ mod gait {
 
     pub(super) struct Gait;
 
-    /// The event is a new speed, and the context learns whether a state was entered.
+    /// The event is a new speed.
     #[state_machine(initial = "State::idle()")]
     impl Gait {
-        #[state(entry_action = "enter")]
+        #[state]
         fn idle(event: &f32) -> Outcome<State> {
             match *event {
                 RUN_SPEED.. => Transition(State::run()),
@@ -43,7 +45,7 @@ mod gait {
             }
         }
 
-        #[state(entry_action = "enter")]
+        #[state]
         fn walk(event: &f32) -> Outcome<State> {
             match *event {
                 RUN_SPEED.. => Transition(State::run()),
@@ -52,18 +54,13 @@ mod gait {
             }
         }
 
-        #[state(entry_action = "enter")]
+        #[state]
         fn run(event: &f32) -> Outcome<State> {
             match *event {
                 RUN_SPEED.. => Handled,
                 WALK_SPEED.. => Transition(State::walk()),
                 _ => Transition(State::idle()),
             }
-        }
-
-        #[action]
-        fn enter(context: &mut bool) {
-            *context = true;
         }
     }
 }
@@ -80,23 +77,17 @@ mod action {
         pub(super) triggered: bool,
     }
 
-    /// The context learns whether a state was entered.
     #[state_machine(initial = "State::none()")]
     impl Action {
-        #[state(entry_action = "enter")]
+        #[state]
         fn none(event: &Tick) -> Outcome<State> {
             if event.triggered { Transition(State::attack(0)) } else { Handled }
         }
 
-        #[state(entry_action = "enter")]
+        #[state]
         fn attack(elapsed: &mut u32, event: &Tick) -> Outcome<State> {
             *elapsed += event.dt;
             if *elapsed >= ATTACK { Transition(State::none()) } else { Handled }
-        }
-
-        #[action]
-        fn enter(context: &mut bool) {
-            *context = true;
         }
     }
 }
@@ -108,16 +99,16 @@ struct Weapon {
 
 impl Weapon {
     fn new() -> Self {
-        let action = action::Action.uninitialized_state_machine().init_with_context(&mut false);
+        let action = action::Action.uninitialized_state_machine().init();
         Self { action, triggered: false }
     }
 
     #[inline]
     fn update(&mut self, slot: usize, dt: u32, changes: &mut Checksum) {
         let tick = action::Tick { dt, triggered: std::mem::take(&mut self.triggered) };
-        let mut entered = false;
-        self.action.handle_with_context(&tick, &mut entered);
-        if entered {
+        let before = discriminant(self.action.state());
+        self.action.handle(&tick);
+        if discriminant(self.action.state()) != before {
             let glow = match self.action.state() {
                 action::State::None {} => RESTING_GLOW,
                 action::State::Attack { .. } => ATTACK_GLOW,
@@ -157,9 +148,9 @@ impl Agent for Fading {
             self.fade.advance(goal, slot, dt, changes);
         }
         if let Some(speed) = self.speed.take() {
-            let mut entered = false;
-            self.gait.handle_with_context(&speed, &mut entered);
-            if entered {
+            let before = discriminant(self.gait.state());
+            self.gait.handle(&speed);
+            if discriminant(self.gait.state()) != before {
                 self.fade.restart();
             }
         }
