@@ -60,8 +60,13 @@ impl Weapon {
     const AT_REST: Self = Self { deadline: u64::MAX, action: Action::None, triggered: false };
 
     #[inline]
+    fn is_due(&self, now: u64) -> bool {
+        self.triggered | (now >= self.deadline)
+    }
+
+    #[inline]
     fn update(&mut self, slot: usize, now: u64, changes: &mut Checksum) {
-        if !self.triggered && now < self.deadline {
+        if !self.is_due(now) {
             return;
         }
         self.triggered = false;
@@ -115,6 +120,13 @@ impl Agent for Fading {
 
     #[inline(always)]
     fn update(&mut self, slot: usize, now: u64, dt: u32, changes: &mut Checksum) {
+        let is_at_rest =
+            !self.fade.is_under_way() & (self.wanted == self.gait) & !self.weapon.is_due(now);
+        if is_at_rest {
+            return;
+        }
+        // Keeps the loop over those at rest short, with its values in registers.
+        std::hint::cold_path();
         if self.fade.is_under_way() {
             self.fade.advance(self.gait.pose(), slot, dt, changes);
         }

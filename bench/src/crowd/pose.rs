@@ -31,7 +31,7 @@ impl Fade {
         self.elapsed < FADE
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, goal: &Pose, slot: usize, dt: u32, changes: &mut Checksum) {
         self.elapsed += dt;
         let amount = self.elapsed as f32 / FADE as f32;
@@ -71,7 +71,7 @@ impl Blend {
         self.cycle = (first + (second - first) * f64::from(self.weight) + 0.5) as u32;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, slot: usize, dt: u32, changes: &mut Checksum) {
         let step = (u64::from(dt) * LAP).div_ceil(self.cycle.into());
         let phase = (u64::from(self.phase) + step) % LAP;
@@ -83,7 +83,7 @@ impl Blend {
 }
 
 /// The properties of a clip share their key times, so one search serves all three.
-#[inline]
+#[inline(always)]
 fn sample(clip: &Clip, phase: u64) -> Pose {
     let time = (u64::from(clip.duration()) * phase / LAP) as u32;
     let key = clip.times[1..4].iter().map(|&start| usize::from(start <= time)).sum::<usize>();

@@ -18,8 +18,10 @@ const LEGEND: [(&str, Colour); 4] = [
 
 const FRAME_MILLIS: f32 = 1e3 / 60.0;
 
-pub(super) fn world(world: &World, [red, green, blue]: [&[f32]; 3], canvas: &mut Canvas) {
+pub(super) fn world(world: &World, canvas: &mut Canvas) {
     canvas.rectangle((0, 0), FIELD, NIGHT);
+    let [red, green, blue] =
+        ["Glow.red", "Glow.green", "Glow.blue"].map(|path| world.shown.column(path));
     let places = world.bodies.x.iter().zip(&world.bodies.y);
     for ((&x, &y), ((&red, &green), &blue)) in places.zip(red.iter().zip(green).zip(blue)) {
         canvas.lighten((x as i32, y as i32), Colour::new(red as u8, green as u8, blue as u8));

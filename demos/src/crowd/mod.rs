@@ -4,6 +4,7 @@
 mod bodies;
 mod draw;
 mod meter;
+mod shown;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 use bodies::{Bodies, CENTRE, Point};
 use kinestate::{Chart, Crowd, InstanceId};
 use meter::Meter;
+use shown::Shown;
 
 use crate::stage::{self, Canvas, Game, Input, Key};
 
@@ -46,6 +48,7 @@ struct Costs {
 struct World {
     crowd: Crowd,
     ids: Vec<InstanceId>,
+    shown: Shown,
     bodies: Bodies,
     /// What agents approach and flee: where the pointer was last seen.
     focus: Point,
@@ -64,6 +67,7 @@ impl World {
         Self {
             crowd,
             ids,
+            shown: Shown::new(&chart, agents),
             bodies: Bodies::new(agents),
             focus: CENTRE,
             wave: None,
@@ -103,13 +107,12 @@ impl World {
                 self.crowd.send_all("Soothe", &mut ()).expect(NAMED);
             }
             self.crowd.update(dt, &mut ());
+            self.shown.apply_changes(&mut self.crowd);
         });
     }
 
     fn act(&mut self, seconds: f32) {
-        let [pull, homing] = self.costs.kinestate.time(|| {
-            ["Motion.pull", "Motion.homing"].map(|path| self.crowd.values(path).expect(NAMED))
-        });
+        let [pull, homing] = ["Motion.pull", "Motion.homing"].map(|path| self.shown.column(path));
         self.costs.game.time(|| self.bodies.advance(self.focus, pull, homing, seconds));
     }
 }
@@ -129,11 +132,7 @@ impl Game for World {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let colours = self.costs.kinestate.time(|| {
-            ["Glow.red", "Glow.green", "Glow.blue"]
-                .map(|path| self.crowd.values(path).expect(NAMED))
-        });
-        self.costs.drawing.time(|| draw::world(self, colours, canvas));
+        self.costs.drawing.time(|| draw::world(self, canvas));
     }
 }
 
