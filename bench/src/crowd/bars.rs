@@ -15,7 +15,8 @@ const HEADING: i32 = 30;
 const ROW: i32 = 18;
 const BARS_LEFT: i32 = 66;
 const LONGEST_BAR: i32 = 150;
-/// A bar of more than this many times `hand`'s is cut, or it would flatten the others.
+/// A bar of more than this many times `hand`'s is cut, or it would flatten the others. A crowd's
+/// never is.
 const MOST_TIMES_HAND: f64 = 6.0;
 
 const INK: RGBColor = RGBColor(0x24, 0x29, 0x2F);
@@ -52,10 +53,16 @@ fn font(size: u32, style: FontStyle, anchor: HPos) -> TextStyle<'static> {
     ("sans-serif", size, style).into_font().color(&INK).pos(Pos::new(anchor, VPos::Center))
 }
 
+fn is_crowd(subject: &str) -> bool {
+    subject.starts_with("crowd")
+}
+
 fn panel(area: &Area<'_>, name: &str, figures: &[Figure]) -> Result<(), Box<dyn Error>> {
     area.draw_text(name, &font(15, FontStyle::Bold, HPos::Left), (10, HEADING / 2))?;
     let hand = figures.iter().find(|figure| figure.subject == "hand");
     let limit = hand.map_or(f64::INFINITY, |hand| hand.ns * MOST_TIMES_HAND);
+    let crowds = figures.iter().filter(|figure| is_crowd(figure.subject));
+    let limit = crowds.map(|figure| figure.ns).fold(limit, f64::max);
     let scale =
         figures.iter().map(|figure| figure.ns).filter(|&ns| ns <= limit).fold(0.0, f64::max);
     for (row, &Figure { subject, ns, .. }) in (0..).zip(figures) {
@@ -67,7 +74,7 @@ fn panel(area: &Area<'_>, name: &str, figures: &[Figure]) -> Result<(), Box<dyn 
         let length =
             if is_cut { LONGEST_BAR + 24 } else { (ns / scale * f64::from(LONGEST_BAR)) as i32 };
         let end = BARS_LEFT + length.max(1);
-        bar(BARS_LEFT, end, if subject.starts_with("crowd") { OURS } else { PEERS })?;
+        bar(BARS_LEFT, end, if is_crowd(subject) { OURS } else { PEERS })?;
         if is_cut {
             bar(end - 18, end - 15, WHITE)?;
             bar(end - 12, end - 9, WHITE)?;

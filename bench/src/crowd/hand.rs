@@ -130,10 +130,8 @@ impl Agent for Fading {
         if self.fade.is_under_way() {
             self.fade.advance(self.gait.pose(), slot, dt, changes);
         }
-        if self.wanted != self.gait {
-            self.gait = self.wanted;
-            self.fade.restart();
-        }
+        self.fade.restart_if(self.wanted != self.gait);
+        self.gait = self.wanted;
         self.weapon.update(slot, now, changes);
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! The arithmetic is in the order that Kinestate's rules give, so the bits are the same.
 
+use std::hint::select_unpredictable;
+
 use super::character::{CLIPS, Clip, FADE, IDLE, Pose};
 use super::subject::Checksum;
 
@@ -21,9 +23,10 @@ impl Fade {
 
     /// Starts from the pose shown, so that an interrupted fade does not jump.
     #[inline]
-    pub(super) fn restart(&mut self) {
-        self.from = self.shown;
-        self.elapsed = 0;
+    pub(super) fn restart_if(&mut self, has_new_goal: bool) {
+        // In `crowd-chaos` a branch here would be a coin toss.
+        self.from = *select_unpredictable(has_new_goal, &self.shown, &self.from);
+        self.elapsed = select_unpredictable(has_new_goal, 0, self.elapsed);
     }
 
     #[inline]

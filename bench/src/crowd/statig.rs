@@ -150,9 +150,7 @@ impl Agent for Fading {
         if let Some(speed) = self.speed.take() {
             let before = discriminant(self.gait.state());
             self.gait.handle(&speed);
-            if discriminant(self.gait.state()) != before {
-                self.fade.restart();
-            }
+            self.fade.restart_if(discriminant(self.gait.state()) != before);
         }
         self.weapon.update(slot, dt, changes);
     }
