@@ -87,6 +87,10 @@ impl Crowded {
 }
 
 impl Subject for Crowded {
+    fn settle(&mut self) {
+        self.crowd.shrink_to_fit();
+    }
+
     fn frame(&mut self, inputs: &Inputs) -> Checksum {
         if !inputs.column.is_empty() {
             self.crowd.set_all(self.speed, &inputs.column).expect(VALID);

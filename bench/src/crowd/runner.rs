@@ -45,6 +45,7 @@ impl Runner {
         for _ in 0..WARM_UP_FRAMES {
             runner.play(1);
         }
+        runner.bytes += heap_growth(|| runner.subject.settle()).1;
         runner
     }
 

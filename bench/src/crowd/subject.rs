@@ -6,6 +6,9 @@ use super::script::Inputs;
 pub(super) trait Subject {
     /// Sets the inputs, updates by one frame, and gives the checksum of every value that changed.
     fn frame(&mut self, inputs: &Inputs) -> Checksum;
+
+    /// Gives back what only the first frames needed, in which nearly every instance fades at once.
+    fn settle(&mut self) {}
 }
 
 /// A sum of hashes, so that subjects may report their changes in any order.

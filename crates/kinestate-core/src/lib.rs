@@ -23,7 +23,7 @@ pub mod tables;
 pub mod time;
 mod unroll;
 
-pub use animation::curve::Segment;
+pub use animation::curve::{Segment, Way};
 pub use animation::easing::Easing;
 pub use animation::goal::Pair;
 pub use animation::mix;

@@ -9,7 +9,10 @@ impl<L: Lists> Animation<L> {
     /// The value of `curve` at `time`.
     pub fn sample(&self, curve: Curve, time: Micros) -> Value {
         match curve {
-            Curve::Keys(keys) => Value::Number(Segment::of(keys.of(&self.keys), time).value()),
+            Curve::Keys(keys) => {
+                let keys = keys.of(&self.keys);
+                Value::Number(Segment::of(keys, time).value(keys))
+            }
             Curve::Switches(switches) => {
                 let switches = switches.of(&self.switches);
                 let reached = switches.partition_point(|switch| switch.time <= time);
@@ -19,42 +22,56 @@ impl<L: Lists> Animation<L> {
     }
 }
 
-/// What is left to work out of a sample, once its keys have been found.
+/// Where a time lies among some keys. It is the same for all keys with their times and interpolations.
 #[derive(Clone, Copy, Debug)]
-pub enum Segment {
-    /// Nothing: this is the value.
-    Exact(f32),
-    /// A [`mix`] of two values.
-    Mix(f32, f32, f32),
+pub struct Segment {
+    /// The last key that has been reached, or else the first.
+    pub key: usize,
+    /// The way from there.
+    pub way: Way,
+}
+
+/// How far a [`Segment`] is from its key towards the next.
+#[derive(Clone, Copy, Debug)]
+pub enum Way {
+    /// The key's own value holds.
+    Hold,
+    /// This much of a [`mix`] of the two.
+    Mix(f32),
+    /// This far along the cubic through their tangents.
+    Hermite(f32),
 }
 
 impl Segment {
     /// Of `keys`, which are at least one, at `time`.
-    #[inline]
+    #[inline(always)]
     pub fn of(keys: &[Key], time: Micros) -> Self {
         if time <= keys[0].time {
-            return Self::Exact(keys[0].value);
+            return Self { key: 0, way: Way::Hold };
         }
-        let reached = keys.partition_point(|key| key.time <= time);
-        let from = &keys[reached - 1];
-        let Some(to) = keys.get(reached) else { return Self::Exact(from.value) };
-        let progress = ratio(time - from.time, to.time - from.time);
-        let amount = match from.interpolation {
-            Interpolation::Step => return Self::Exact(from.value),
-            Interpolation::Hermite => return Self::Exact(hermite(from, to, progress)),
-            Interpolation::Linear => Easing::Linear.at(progress),
-            Interpolation::EaseIn => Easing::InQuad.at(progress),
-            Interpolation::EaseOut => Easing::OutQuad.at(progress),
-            Interpolation::EaseInOut => Easing::InOutQuad.at(progress),
+        let key = keys.partition_point(|key| key.time <= time) - 1;
+        let (from, Some(to)) = (&keys[key], keys.get(key + 1)) else {
+            return Self { key, way: Way::Hold };
         };
-        Self::Mix(from.value, to.value, amount)
+        let progress = ratio(time - from.time, to.time - from.time);
+        let way = match from.interpolation {
+            Interpolation::Linear => Way::Mix(progress),
+            Interpolation::Step => Way::Hold,
+            Interpolation::Hermite => Way::Hermite(progress),
+            Interpolation::EaseIn => Way::Mix(Easing::InQuad.at(progress)),
+            Interpolation::EaseOut => Way::Mix(Easing::OutQuad.at(progress)),
+            Interpolation::EaseInOut => Way::Mix(Easing::InOutQuad.at(progress)),
+        };
+        Self { key, way }
     }
 
-    #[inline]
-    fn value(self) -> f32 {
-        match self {
-            Self::Exact(value) => value,
-            Self::Mix(from, to, amount) => mix(from, to, amount),
+    /// The value of `keys` there.
+    pub fn value(self, keys: &[Key]) -> f32 {
+        let from = &keys[self.key];
+        match self.way {
+            Way::Hold => from.value,
+            Way::Mix(amount) => mix(from.value, keys[self.key + 1].value, amount),
+            Way::Hermite(progress) => hermite(from, &keys[self.key + 1], progress),
         }
     }
 }

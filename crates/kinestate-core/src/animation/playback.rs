@@ -160,6 +160,9 @@ fn wrap(time: Micros, duration: Micros, looping: bool) -> Micros {
 /// `phase` of `duration`, rounded down.
 #[inline]
 pub fn position_at(phase: u64, duration: Micros) -> Micros {
+    if let Some(scaled) = duration.checked_mul(phase) {
+        return scaled / LAP;
+    }
     duration / LAP * phase + duration % LAP * phase / LAP
 }
 

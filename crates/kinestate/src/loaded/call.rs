@@ -40,6 +40,7 @@ impl<const FEATURES: u16> Source for Within<'_, FEATURES> {
 
 const FLAT: u16 = Features::NUMBERS.0;
 const NESTED: u16 = FLAT | Features::NESTING.0;
+const FADING: u16 = FLAT | Features::TRIGGERS.0 | Features::PROPERTIES.0;
 const ANY: u16 = Features::ALL.0;
 
 macro_rules! calls {
@@ -59,6 +60,8 @@ macro_rules! calls {
                 within::<FLAT, H>(tables, store, argument, chart, host)
             } else if tables.features.within(Features(NESTED)) {
                 within::<NESTED, H>(tables, store, argument, chart, host)
+            } else if tables.features.within(Features(FADING)) {
+                within::<FADING, H>(tables, store, argument, chart, host)
             } else {
                 within::<ANY, H>(tables, store, argument, chart, host)
             }

@@ -42,6 +42,14 @@ impl Cuts {
         (cuts.len() + 1, cuts.iter().filter(|&&cut| cut <= value).count())
     }
 
+    /// Whether a value's band here follows from its band in `other`.
+    pub(super) fn are_among(&self, other: &Self) -> bool {
+        self.0
+            .as_ref()
+            .zip(other.0.as_ref())
+            .is_some_and(|(ours, theirs)| ours.iter().all(|cut| theirs.contains(cut)))
+    }
+
     #[inline]
     pub(super) fn band(&self, value: f32) -> Band {
         let Some(cuts) = &self.0 else { return NOTHING };

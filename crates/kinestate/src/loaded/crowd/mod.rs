@@ -21,6 +21,7 @@ macro_rules! reused {
 mod bits;
 mod calls;
 mod facts;
+mod fades;
 mod host;
 mod inputs;
 mod modes;
@@ -31,6 +32,8 @@ mod playback;
 mod reading;
 mod shard;
 mod simd;
+mod steps;
+mod tracks;
 mod update;
 mod values;
 
@@ -226,6 +229,11 @@ impl Crowd {
         Ok(self.fill(shard, lane, edit))
     }
 
+    /// Gives back the room that a burst of fades and transitions has left behind.
+    pub fn shrink_to_fit(&mut self) {
+        self.shards.iter_mut().for_each(Shard::shrink_to_fit);
+    }
+
     /// A new snapshot.
     pub fn snapshot(&self) -> CrowdSnapshot {
         CrowdSnapshot(self.clone())
@@ -241,9 +249,10 @@ impl Crowd {
     pub fn restore(&mut self, snapshot: &CrowdSnapshot) {
         self.clone_from(&snapshot.0);
         for shard in &mut self.shards {
-            shard.values.iter_mut().for_each(|values| {
-                (0..shard.heads.len()).for_each(|lane| values.changed.insert(lane))
-            });
+            shard
+                .values
+                .iter_mut()
+                .for_each(|values| (0..shard.heads.len()).for_each(|lane| values.mark(lane)));
         }
         self.any_changed = true;
     }

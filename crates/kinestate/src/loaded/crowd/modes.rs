@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use kinestate_core::tables::{FadeId, PropertyId, StateId};
 
 use super::bits::Lanes;
 use super::facts::Facts;
+use super::numbers::{Band, NOTHING};
 use super::plan::Plan;
-use super::playback::{Player, Tracks};
-use super::values::Packed;
+use super::playback::Player;
+use super::steps::Step;
+use super::tracks::Tracks;
 use crate::Instance;
 
 /// An instance's active, suspended and remembered states, as an index.
@@ -28,23 +29,6 @@ pub(super) enum Case {
     Engine,
 }
 
-/// An update that does the same in every instance: it moves states and starts fades.
-pub(super) struct Step {
-    pub(super) mode: ModeId,
-    /// The regions whose time goes back to zero.
-    pub(super) restarted: Box<[usize]>,
-    pub(super) refades: Box<[Refade]>,
-    /// The two ends of each transition.
-    pub(super) moves: Box<[[Option<StateId>; 2]]>,
-}
-
-pub(super) struct Refade {
-    pub(super) property: PropertyId,
-    pub(super) fade: Option<FadeId>,
-    /// The goal before the step, and after it.
-    pub(super) goals: [Packed; 2],
-}
-
 #[derive(Clone)]
 pub(super) struct Mode {
     pub(super) facts: Arc<Facts>,
@@ -59,6 +43,8 @@ reused! {
         /// By the bytes of a store that have its states.
         known: IndexMap<Arc<[u8]>, Mode>,
         pub(super) cases: Vec<Case>,
+        /// For each case that is a rest, the band of each number.
+        pub(super) bands: Vec<Band>,
         pub(super) steps: Vec<Arc<Step>>,
         /// With the lanes that each still plays in.
         pub(super) players: IndexMap<Player, (Tracks, Lanes)>,
@@ -113,6 +99,7 @@ impl Modes {
     fn add(&mut self, bytes: Arc<[u8]>, facts: Arc<Facts>, plan: &Plan) -> ModeId {
         let first_case = self.cases.len();
         self.cases.resize(first_case + facts.cases, Case::Unknown);
+        self.bands.resize(self.cases.len() * facts.cuts.len(), NOTHING);
         let index = |player: &Player| {
             let known = self.players.get_index_of(player);
             known.unwrap_or_else(|| {

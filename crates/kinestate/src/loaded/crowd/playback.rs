@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
-use kinestate_core::tables::{Blend, Curve, Entry, Id, Key, PropertyId, StateId, Value};
+use kinestate_core::tables::{Blend, Id, PropertyId, StateId};
 use kinestate_core::time::Micros;
-use kinestate_core::{Pair, Segment, position_at};
+use kinestate_core::{Cycle, Pair, position_at};
 
 use super::bits::Lanes;
 use super::plan::Plan;
 use super::shard::Shard;
 use super::simd::{self, WIDTH};
+use super::tracks::{NOT_AT_ALL, Side, Source, Track, Tracks};
 use super::values::Packed;
 
 /// A state with timelines, and the properties that follow those alone.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Player {
-    state: StateId,
-    properties: Arc<[PropertyId]>,
+    pub(super) state: StateId,
+    pub(super) properties: Arc<[PropertyId]>,
 }
 
 impl Player {
@@ -25,11 +26,33 @@ impl Player {
     }
 }
 
-/// Where one of the two entries of a blend stands in eight instances.
+/// What follows from a 1D blend's input in one instance. It is kept while that stays as it is.
 #[derive(Clone, Copy, Default)]
-struct Side {
-    entries: [usize; WIDTH],
-    positions: [Micros; WIDTH],
+pub(super) struct Stance {
+    /// The state, and the bits of its input.
+    valid_for: Option<(StateId, u32)>,
+    entries: [u32; 2],
+    weight: f32,
+    cycle: Option<Cycle>,
+}
+
+impl Stance {
+    #[inline(never)]
+    fn new(plan: &Plan, state: StateId, input: f32) -> Self {
+        let entries = plan.entries(state);
+        let pair = Pair::around(entries, input).unwrap_or(Pair::Alone(&entries[0]));
+        let (ends, weight) = match pair {
+            Pair::Alone(entry) => ([entry; 2], NOT_AT_ALL),
+            Pair::Between(lower, upper, weight) => ([lower, upper], weight),
+        };
+        let entries = ends.map(|entry| entries.element_offset(entry).unwrap_or(0) as u32);
+        Self {
+            valid_for: Some((state, input.to_bits())),
+            entries,
+            weight,
+            cycle: plan.chart.tables().animation.cycle(pair),
+        }
+    }
 }
 
 /// Up to eight instances that are played together.
@@ -38,41 +61,8 @@ struct Batch {
     lanes: [usize; WIDTH],
     len: usize,
     sides: [Side; 2],
-    /// That of the second side, which counts only in the instances that are `between` two entries.
-    weights: [f32; WIDTH],
-    between: [bool; WIDTH],
-}
-
-/// What each entry of a player's state gives each of its properties, property by property.
-#[derive(Clone)]
-pub(super) struct Tracks(Arc<[Track]>);
-
-#[derive(Clone, Copy)]
-enum Track {
-    Fixed(f32),
-    Curve(Curve),
-}
-
-impl Tracks {
-    pub(super) fn of(player: &Player, plan: &Plan) -> Self {
-        let animation = &plan.chart.tables().animation;
-        let track = |entry: &Entry, property| match (
-            animation.curve(entry, property),
-            animation.setting(entry, property),
-        ) {
-            (Some(curve), _) => Track::Curve(curve),
-            (_, Some(Value::Number(number))) => Track::Fixed(number),
-            _ => Track::Fixed(0.0),
-        };
-        let entries = plan.entries(player.state);
-        Self(
-            player
-                .properties
-                .iter()
-                .flat_map(|&property| entries.iter().map(move |entry| track(entry, property)))
-                .collect(),
-        )
-    }
+    /// That of the second side, if the state is a blend.
+    weights: Option<[f32; WIDTH]>,
 }
 
 impl Shard {
@@ -84,113 +74,113 @@ impl Shard {
             else {
                 continue;
             };
-            let (player, tracks, lanes) = (player.clone(), tracks.clone(), *lanes);
-            let (entries, until) = (plan.entries(player.state), plan.plays_until(player.state));
-            let (blend, region) =
-                (plan.blend(player.state), plan.chart.tables().state(player.state).region.index());
-            let mut batch = Batch::default();
-            lanes.iter().filter(|&lane| !visited.has(lane)).for_each(|lane| {
-                let at = batch.len;
-                (batch.lanes[at], batch.len) = (lane, at + 1);
-                if let Blend::Axis(input) = blend {
-                    let input = self.numbers
-                        [plan.chart.tables().inputs[input.index()].cell as usize]
-                        .values[lane];
-                    batch.blend(
+            let (state, tracks, lanes) = (player.state, tracks.clone(), *lanes);
+            let (mut lanes, mut batch) =
+                (lanes.iter().filter(|&lane| !visited.has(lane)), Batch::default());
+            loop {
+                batch.len = batch
+                    .lanes
+                    .iter_mut()
+                    .zip(&mut lanes)
+                    .map(|(place, lane)| *place = lane)
+                    .count();
+                match plan.blend(state) {
+                    _ if batch.len == 0 => break,
+                    Blend::Axis(input) => self.move_phases(
                         plan,
-                        entries,
-                        input,
-                        &mut self.phases[lane * plan.phases + region],
+                        (state, plan.chart.tables().inputs[input.index()].cell as usize),
                         dt,
-                    );
-                } else if let Some(clip) = entries[0].clip {
-                    let time = now.wrapping_sub(self.since[lane * plan.regions + region]);
-                    batch.sides[0].positions[at] =
-                        plan.chart.tables().animation.position(clip, time);
-                    if time >= until {
-                        self.modes.players[index].1.remove(lane);
-                    }
+                        &mut batch,
+                    ),
+                    _ => self.read_times(plan, (state, index), now, &mut batch),
                 }
-                if batch.len == WIDTH {
-                    self.show_batch(plan, &player, &tracks, &mut batch);
-                }
-            });
-            self.show_batch(plan, &player, &tracks, &mut batch);
+                self.show_batch(plan, &tracks, &mut batch);
+            }
         }
     }
 
-    fn show_batch(&mut self, plan: &Plan, player: &Player, tracks: &Tracks, batch: &mut Batch) {
-        let animation = &plan.chart.tables().animation;
-        let lanes = &batch.lanes[..std::mem::take(&mut batch.len)];
-        let any_between = batch.between.contains(&true);
-        for (property, tracks) in
-            player.properties.iter().zip(tracks.0.chunks(plan.entries(player.state).len()))
+    #[inline]
+    fn move_phases(
+        &mut self,
+        plan: &Plan,
+        (state, input): (StateId, usize),
+        dt: Micros,
+        batch: &mut Batch,
+    ) {
+        let (animation, entries) = (&plan.chart.tables().animation, plan.entries(state));
+        let region = plan.chart.tables().state(state).region.index();
+        let (stances, inputs, weights) = (
+            &mut self.stances[region],
+            &self.numbers[input].values,
+            batch.weights.get_or_insert_default(),
+        );
+        stances.resize(self.heads.len(), Stance::default());
+        for (at, &lane) in batch.lanes.iter().enumerate().take(batch.len) {
+            let (stance, phase) =
+                (&mut stances[lane], &mut self.phases[lane * plan.phases + region]);
+            if stance.valid_for != Some((state, inputs[lane].to_bits())) {
+                *stance = Stance::new(plan, state, inputs[lane]);
+            }
+            *phase = stance.cycle.map_or(*phase, |cycle| cycle.advance(*phase, dt).0);
+            weights[at] = stance.weight;
+            for (side, entry) in batch.sides.iter_mut().zip(stance.entries) {
+                let duration = entries[entry as usize]
+                    .clip
+                    .map_or(0, |clip| animation.timelines[clip.timeline.index()].duration);
+                (side.entries[at], side.positions[at]) =
+                    (entry as usize, position_at((*phase).into(), duration));
+            }
+        }
+    }
+
+    /// For a standard state, which `player` plays no more in an instance whose timeline has ended.
+    fn read_times(
+        &mut self,
+        plan: &Plan,
+        (state, player): (StateId, usize),
+        now: Micros,
+        batch: &mut Batch,
+    ) {
+        let (tables, until) = (plan.chart.tables(), plan.plays_until(state));
+        let Some(clip) = plan.entries(state)[0].clip else { return };
+        for (position, &lane) in batch.sides[0].positions.iter_mut().zip(&batch.lanes[..batch.len])
         {
+            let time = now
+                .wrapping_sub(self.since[lane * plan.regions + tables.state(state).region.index()]);
+            *position = tables.animation.position(clip, time);
+            if time >= until {
+                self.modes.players[player].1.remove(lane);
+            }
+        }
+    }
+
+    #[inline]
+    fn show_batch(
+        &mut self,
+        plan: &Plan,
+        tracks: &Tracks,
+        Batch { lanes, len, sides, weights }: &mut Batch,
+    ) {
+        for Track { property, source } in tracks.0.iter() {
             let values = &mut self.values[property.index()];
-            if let [Track::Curve(switches @ Curve::Switches(_))] = *tracks {
-                for (&lane, position) in lanes.iter().zip(batch.sides[0].positions) {
-                    values.aim(lane, Packed::new(Some(animation.sample(switches, position))));
+            let goals = match source {
+                Source::Switches(curve) => sides[0].positions.map(|position| {
+                    Packed::new(Some(plan.chart.tables().animation.sample(*curve, position)))
+                }),
+                Source::Numbers(curves) => {
+                    if !curves.same_timing {
+                        sides
+                            .iter_mut()
+                            .take(1 + usize::from(weights.is_some()))
+                            .for_each(|side| side.locate(curves));
+                    }
+                    let lower = sides[0].sample(curves);
+                    weights
+                        .map_or(lower, |weights| simd::mix(lower, sides[1].sample(curves), weights))
+                        .map(Packed::from)
                 }
-                continue;
-            }
-            let lower = batch.sides[0].sample(tracks, &animation.keys);
-            let mixed = if any_between {
-                simd::mix(lower, batch.sides[1].sample(tracks, &animation.keys), batch.weights)
-            } else {
-                lower
             };
-            for (at, &lane) in lanes.iter().enumerate() {
-                values.aim(lane, if batch.between[at] { mixed[at] } else { lower[at] }.into());
-            }
+            lanes.iter().zip(goals).take(*len).for_each(|(&lane, goal)| values.aim(lane, goal));
         }
-    }
-}
-
-impl Batch {
-    /// Moves the phase of its latest instance on, and notes where that leaves the blend.
-    #[inline]
-    fn blend(&mut self, plan: &Plan, entries: &[Entry], input: f32, phase: &mut u32, dt: Micros) {
-        let (animation, at) = (&plan.chart.tables().animation, self.len - 1);
-        let Some(pair) = Pair::around(entries, input) else { return };
-        if let Some(cycle) = animation.cycle(pair) {
-            (*phase, _) = cycle.advance(*phase, dt);
-        }
-        let (ends, weight) = match pair {
-            Pair::Alone(entry) => ([entry; 2], None),
-            Pair::Between(lower, upper, weight) => ([lower, upper], Some(weight)),
-        };
-        (self.between[at], self.weights[at]) = (weight.is_some(), weight.unwrap_or(0.0));
-        for (side, entry) in self.sides.iter_mut().zip(ends) {
-            let duration =
-                entry.clip.map_or(0, |clip| animation.timelines[clip.timeline.index()].duration);
-            (side.entries[at], side.positions[at]) = (
-                entries.element_offset(entry).unwrap_or(0),
-                position_at((*phase).into(), duration),
-            );
-        }
-    }
-}
-
-impl Side {
-    /// Keys are found one instance at a time, and interpolated eight at a time.
-    #[inline]
-    fn sample(&self, tracks: &[Track], keys: &[Key]) -> [f32; WIDTH] {
-        let (mut from, mut to, mut amount, mut exact) =
-            ([0.0; WIDTH], [0.0; WIDTH], [0.0; WIDTH], [false; WIDTH]);
-        for at in 0..WIDTH {
-            let segment = match tracks[self.entries[at]] {
-                Track::Curve(Curve::Keys(span)) => Segment::of(span.of(keys), self.positions[at]),
-                Track::Fixed(number) => Segment::Exact(number),
-                Track::Curve(Curve::Switches(_)) => continue,
-            };
-            match segment {
-                Segment::Exact(value) => (from[at], exact[at]) = (value, true),
-                Segment::Mix(first, second, part) => {
-                    (from[at], to[at], amount[at]) = (first, second, part)
-                }
-            }
-        }
-        let mixed = simd::mix(from, to, amount);
-        std::array::from_fn(|at| if exact[at] { from[at] } else { mixed[at] })
     }
 }

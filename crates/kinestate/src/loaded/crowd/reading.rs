@@ -103,12 +103,28 @@ impl Crowd {
     ) -> Result<Option<Value<'_>>, Error> {
         let (property, (shard, lane)) = (self.chart().resolve(property)?, self.locate(id)?);
         let shard = &self.shards[shard];
-        Ok(unpack(&self.plan, &shard.texts, lane, shard.values[property.index()].shown[lane]))
+        Ok(unpack(&self.plan, &shard.texts, lane, shard.values[property.index()].shown(lane)))
     }
 
     /// The numbers that `property` shows, by slot. Where a slot is empty or shows no number, it has NaN.
     pub fn values(&mut self, property: impl Key<PropertyId>) -> Result<&[f32], Error> {
-        let property = self.chart().resolve(property)?.index();
+        self.values_of([property]).map(|[numbers]| numbers)
+    }
+
+    /// The [`values`](Self::values) of several properties at once.
+    pub fn values_of<const N: usize>(
+        &mut self,
+        properties: [impl Key<PropertyId>; N],
+    ) -> Result<[&[f32]; N], Error> {
+        let mut indices = [0; N];
+        for (index, property) in indices.iter_mut().zip(properties) {
+            *index = self.chart().resolve(property)?.index();
+            self.refresh_column(*index);
+        }
+        Ok(indices.map(|index| &self.columns[index].numbers[..]))
+    }
+
+    fn refresh_column(&mut self, property: usize) {
         let Column { numbers, revisions } = &mut self.columns[property];
         numbers.resize(self.slots, f32::NAN);
         revisions.resize(self.shards.len(), None);
@@ -116,18 +132,14 @@ impl Crowd {
             self.shards.iter().zip(numbers.chunks_mut(LANES)).zip(revisions)
         {
             if revision.replace(shard.revision) != Some(shard.revision) {
-                numbers
-                    .iter_mut()
-                    .zip(&shard.values[property].shown)
-                    .for_each(|(number, shown)| *number = shown.number().unwrap_or(f32::NAN));
+                shard.values[property].copy_numbers(numbers);
             }
         }
-        Ok(numbers)
     }
 
     /// The values that have changed since this was last read to its end. The first time, all that are known.
     ///
-    /// They come by 4,096 slots, then by property, then by slot. `for_each` is faster than `for`.
+    /// Their order depends only on the calls that were made. `for_each` is faster than `for`.
     #[inline]
     pub fn changed(&mut self) -> impl Iterator<Item = (InstanceId, Property<'_>, Value<'_>)> {
         let (plan, any_changed) = (&*self.plan, &mut self.any_changed);
@@ -135,11 +147,11 @@ impl Crowd {
         let changes = shards.iter_mut().flat_map(move |shard| {
             let (base, heads, texts) = (shard.base, &shard.heads, &shard.texts);
             shard.values.iter_mut().enumerate().flat_map(move |(property, values)| {
-                let (property, shown) = (Named::new(&plan.chart, Id::new(property)), &values.shown);
-                values.changed.drain().filter_map(move |lane| {
+                let property = Named::new(&plan.chart, Id::new(property));
+                values.take_changes().filter_map(move |(lane, shown)| {
                     let id =
                         InstanceId { slot: base + lane as u32, generation: heads[lane].generation };
-                    Some((id, property, unpack(plan, texts, lane, shown[lane])?))
+                    Some((id, property, unpack(plan, texts, lane, shown)?))
                 })
             })
         });

@@ -7,16 +7,21 @@ use kinestate_core::tables::{Id, PropertyId, Value};
 use kinestate_core::time::Micros;
 
 use super::bits::{LANES, Lanes};
+use super::fades::Fading;
 use super::modes::{ModeId, Modes};
 use super::news::News;
 use super::numbers::{EVERYTHING, Numbers};
 use super::plan::Plan;
-use super::values::{Fading, Packed, Values};
+use super::playback::Stance;
+use super::values::{Packed, Values};
 use crate::Instance;
 use crate::loaded::held::Text;
 
 /// With this many modes, those that no instance is in are forgotten.
 const MOST_MODES: usize = 2 * LANES;
+
+/// How many lanes share one entry among the soonest deadlines.
+pub(super) const WATCH: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Head {
@@ -45,8 +50,12 @@ reused! {
         pub(super) values: Vec<Values>,
         /// The lanes that the next update looks at.
         pub(super) awake: Lanes,
-        /// For each 64 lanes, a moment before which no deadline of theirs comes.
-        pub(super) soonest: [Micros; 64],
+        /// For each [`WATCH`] lanes, a moment before which no deadline of theirs comes.
+        pub(super) soonest: [Micros; LANES / WATCH],
+        /// The lanes of the update under way whose step has yet to start its fades, each with that step.
+        pub(super) stepped: Vec<(u16, u32)>,
+        /// By region, and then by lane as far as one has played a 1D blend there.
+        pub(super) stances: Vec<Vec<Stance>>,
         pub(super) modes: Modes,
         pub(super) news: News,
         /// The longest time that an instance has brought along.
@@ -72,7 +81,9 @@ impl Shard {
             numbers: vec![Numbers::default(); counts.numbers as usize],
             values: vec![Values::new(); counts.properties as usize],
             awake: Lanes::NONE,
-            soonest: [Micros::MAX; 64],
+            soonest: [Micros::MAX; LANES / WATCH],
+            stepped: Vec::new(),
+            stances: vec![Vec::new(); plan.phases],
             modes: Modes::default(),
             news: News::default(),
             longest_time: 0,
@@ -110,12 +121,15 @@ impl Shard {
         self.modes.set_playing(head.mode, lane, false);
         self.awake.remove(lane);
         self.numbers.iter_mut().for_each(|numbers| numbers.set_band(lane, EVERYTHING));
-        for values in &mut self.values {
-            values.set_fade(lane, None);
-            values.shown[lane] = Packed::new(None);
-            values.changed.remove(lane);
-        }
+        self.values.iter_mut().for_each(|values| values.clear(lane));
         self.revision += 1;
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.values.iter_mut().for_each(Values::shrink_to_fit);
+        self.stepped.shrink_to_fit();
+        self.news.moves.shrink_to_fit();
+        self.news.cues.shrink_to_fit();
     }
 
     /// Makes `instance` a copy of the one in `lane`, as it is at `now`.
@@ -153,7 +167,7 @@ impl Shard {
             let kept = machine.kept(property);
             // While it is not running, what is kept as the origin is what is shown.
             let frozen =
-                kept.origin.filter(|_| !machine.is_running()).and(values.shown[lane].value());
+                kept.origin.filter(|_| !machine.is_running()).and(values.shown(lane).value());
             let origin = fading.map(|fading| Value::Number(fading.from)).or(frozen);
             let fade = fading.map(|fading| (fading.fade, now.wrapping_sub(fading.started)));
             machine.put_kept(property, Kept { origin, fade, ..kept });
@@ -219,12 +233,12 @@ impl Shard {
         self.texts.resize(self.texts.len().max(places.end), Text::Static(""));
         self.texts[places].clone_from_slice(&instance.texts);
         for property in &plan.chart.tables().animation.text_properties {
-            self.values[property.index()].changed.insert(lane);
+            self.values[property.index()].mark(lane);
         }
     }
 
     fn forget_unused_modes(&mut self, plan: &Plan) {
-        if self.modes.len() < MOST_MODES {
+        if self.modes.len() < MOST_MODES || !self.stepped.is_empty() {
             return;
         }
         let old = std::mem::take(&mut self.modes);

@@ -3,17 +3,15 @@
 //! Only the engine decides what an update does. A shard remembers what it saw the engine do in each
 //! case of a mode, and does the same again when that case comes up in any of its instances.
 
-use kinestate_core::tables::{Id, PropertyId};
 use kinestate_core::time::Micros;
 use kinestate_core::{Order, Report};
 
 use super::InstanceId;
 use super::bits::Lanes;
 use super::host::{Adapter, CrowdHost, Witness};
-use super::modes::{Case, ModeId, Refade, Step};
+use super::modes::Case;
 use super::plan::Plan;
-use super::shard::{Shard, of_lane, of_lane_mut};
-use super::values::Fading;
+use super::shard::{Shard, WATCH, of_lane};
 use crate::Instance;
 use crate::loaded::call;
 
@@ -90,37 +88,41 @@ impl Shard {
         self.news.begin_update();
         self.wake_those_due(frame);
         let (due, mut visited) = (std::mem::replace(&mut self.awake, Lanes::NONE), Lanes::NONE);
-        due.iter().for_each(|lane| {
+        for lane in due.iter() {
             self.looked_at += 1;
             let case = self.case(lane, plan, frame.now).filter(|_| !frame.saturating);
             match case.map(|case| self.modes.cases[case]) {
-                Some(Case::Rest) => self.repeat(lane, plan, None, frame.now),
                 Some(Case::Step(step)) if !H::STATE_HOOKS => {
-                    self.repeat(lane, plan, Some(step as usize), frame.now)
+                    self.take_step(lane, plan, step, frame.now)
+                }
+                Some(Case::Rest) => {
+                    self.drop_triggers(lane, plan);
+                    self.settle(lane, plan, self.case(lane, plan, frame.now), frame.now);
                 }
                 _ => {
                     visited.insert(lane);
                     self.visit(lane, (plan, bench), frame, case, host);
                 }
             }
-        });
+        }
         self.play(plan, frame.dt, frame.now, &visited);
         self.values
             .iter_mut()
             .for_each(|values| values.show_fades(&plan.chart.tables().animation.fades, frame.now));
+        self.start_fades(frame.now);
         self.news.end_update();
         self.revision += 1;
     }
 
     fn wake_those_due(&mut self, Frame { now, saturating, .. }: Frame) {
         for (word, (soonest, heads)) in
-            self.soonest.iter_mut().zip(self.heads.chunks(64)).enumerate()
+            self.soonest.iter_mut().zip(self.heads.chunks(WATCH)).enumerate()
         {
             if *soonest > now && !saturating {
                 continue;
             }
             *soonest = Micros::MAX;
-            for (lane, head) in (word * 64..).zip(heads) {
+            for (lane, head) in (word * WATCH..).zip(heads) {
                 let is_due = head.deadline <= now || saturating;
                 self.awake.insert_if(lane, is_due && head.generation % 2 == 1);
                 *soonest = (*soonest).min(if is_due { Micros::MAX } else { head.deadline });
@@ -129,8 +131,8 @@ impl Shard {
     }
 
     /// Which of the remembered cases the instance is in at `now`, if its mode has any.
-    #[inline]
-    fn case(&self, lane: usize, plan: &Plan, now: Micros) -> Option<usize> {
+    #[inline(always)]
+    pub(super) fn case(&self, lane: usize, plan: &Plan, now: Micros) -> Option<usize> {
         let (mode, flags) =
             (self.modes.get(self.heads[lane].mode), of_lane(&self.flags, lane, plan.flags));
         let facts = &*mode.facts;
@@ -150,37 +152,6 @@ impl Shard {
                 + deadlines.iter().filter(|&&deadline| deadline <= time).count();
         }
         Some(mode.first_case + case)
-    }
-
-    /// Does what the engine was seen to do: one of the steps, or else nothing but drop the triggers.
-    #[inline]
-    fn repeat(&mut self, lane: usize, plan: &Plan, step: Option<usize>, now: Micros) {
-        let flags = of_lane_mut(&mut self.flags, lane, plan.flags);
-        plan.triggers.iter().for_each(|&trigger| flags[trigger] = 0);
-        if let Some(step) = step {
-            let (id, step, fades) =
-                (self.id(lane), &*self.modes.steps[step], &plan.chart.tables().animation.fades);
-            self.heads[lane].mode = step.mode;
-            step.restarted
-                .iter()
-                .for_each(|&region| self.since[lane * plan.regions + region] = now);
-            self.news.moves.extend(step.moves.iter().map(|&ends| (id, ends)));
-            for &Refade { property, fade, goals: [before, goal] } in &step.refades {
-                let values = &mut self.values[property.index()];
-                let shown = values.fade(lane).map_or(before, |fading| fading.shown(fades, now).0);
-                let fading = fade.zip(shown.number()).map(|(fade, from)| Fading {
-                    fade,
-                    started: now,
-                    from,
-                    goal,
-                });
-                values.set_fade(lane, fading);
-                if fading.is_none() {
-                    values.show(lane, goal);
-                }
-            }
-        }
-        self.sleep_if_known_to_rest(lane, plan, now);
     }
 
     /// Has the engine update the instance, and learns from that what it can.
@@ -206,88 +177,71 @@ impl Shard {
         self.awake.remove(lane);
 
         // With fewer modes than before, their ids have changed.
-        let (witness, running) = (&bench.witness, bench.instance.is_running());
+        let witness = &bench.witness;
         if let Some(case) = case.filter(|_| self.modes.len() >= known_modes)
             && self.modes.cases[case] == Case::Unknown
             && !(H::STATE_HOOKS && witness.stirred)
         {
             self.modes.cases[case] = if witness.stirred {
-                self.learn([before, self.heads[lane].mode], witness, moves)
+                self.learn_step(lane, plan, (before, moves), witness, frame.now)
             } else {
-                Case::Rest
+                self.learn_rest(lane, case)
             };
         }
-        if !running || !(witness.stirred || had_triggers) {
+        if !bench.instance.is_running() || !(witness.stirred || had_triggers) {
             self.sleep(lane, plan, frame.now);
         } else {
-            self.sleep_if_known_to_rest(lane, plan, frame.now);
+            self.settle(
+                lane,
+                plan,
+                self.case(lane, plan, frame.now).filter(|_| !self.has_triggers(lane, plan)),
+                frame.now,
+            );
         }
     }
 
-    /// The update that has just led from one mode to another, as a step if it can be one.
-    fn learn(&mut self, modes: [ModeId; 2], witness: &Witness, first_move: usize) -> Case {
-        let [before, after] = modes.map(|mode| self.modes.get(mode));
-        let refade = |(index, &(property, fade)): (usize, &(PropertyId, _))| {
-            let is_first = witness.refades[..index].iter().all(|&(other, _)| other != property);
-            let goals =
-                [before.facts.fixed[property.index()]?, after.facts.fixed[property.index()]?];
-            is_first.then_some(Refade { property, fade, goals })
-        };
-        let refades: Option<Box<[_]>> = witness.refades.iter().enumerate().map(refade).collect();
-        let Some(refades) =
-            refades.filter(|_| !witness.particular && before.players == after.players)
-        else {
-            return Case::Engine;
-        };
-        let mut restarted = witness.restarted.clone();
-        restarted.sort_unstable();
-        restarted.dedup();
-        let moves = self.news.moves[first_move..].iter().map(|&(_, ends)| ends).collect();
-        self.modes
-            .steps
-            .push(Step { mode: modes[1], restarted: restarted.into(), refades, moves }.into());
-        Case::Step(self.modes.steps.len() as u32 - 1)
-    }
-
-    #[inline]
-    fn sleep_if_known_to_rest(&mut self, lane: usize, plan: &Plan, now: Micros) {
-        if self.case(lane, plan, now).is_some_and(|case| self.modes.cases[case] == Case::Rest)
-            && !self.has_triggers(lane, plan)
-        {
-            self.sleep(lane, plan, now);
-        } else {
-            self.awake.insert(lane);
-        }
-    }
-
-    #[inline]
     fn has_triggers(&self, lane: usize, plan: &Plan) -> bool {
         plan.triggers.iter().any(|&trigger| self.flags[lane * plan.flags + trigger] != 0)
     }
 
+    /// Lets the instance sleep if `case`, which it is in, is known to be a rest.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, lane: usize, plan: &Plan, case: Option<usize>, now: Micros) {
+        let Some(case) = case.filter(|&case| self.modes.cases[case] == Case::Rest) else {
+            return self.awake.insert(lane);
+        };
+        let bands = of_lane(&self.modes.bands, case, self.numbers.len());
+        self.numbers
+            .iter_mut()
+            .zip(bands)
+            .for_each(|(numbers, &band)| numbers.set_band(lane, band));
+        self.set_deadline(lane, plan, now);
+    }
+
     /// Leaves alone an instance to which an update does nothing, until an input or a time can change that.
-    #[inline]
     fn sleep(&mut self, lane: usize, plan: &Plan, now: Micros) {
         let facts = &*self.modes.get(self.heads[lane].mode).facts;
-        let time = |region: usize| now.wrapping_sub(self.since[lane * plan.regions + region]);
-        if facts.restless.iter().any(|&(region, until)| time(region) < until) {
+        if facts.restless.iter().any(|&(region, until)| {
+            now.wrapping_sub(self.since[lane * plan.regions + region]) < until
+        }) {
             return self.awake.insert(lane);
         }
         for (cuts, numbers) in facts.cuts.iter().zip(&mut self.numbers) {
             numbers.set_band(lane, cuts.band(numbers.values[lane]));
         }
-        let left = |(region, deadlines): &(usize, Box<[Micros]>)| {
-            deadlines
-                .iter()
-                .find_map(|deadline| deadline.checked_sub(time(*region)).filter(|&left| left > 0))
-        };
-        let deadline = facts
-            .deadlines
-            .iter()
-            .filter_map(left)
-            .min()
-            .map_or(Micros::MAX, |left| now.saturating_add(left));
-        self.heads[lane].deadline = deadline;
-        self.soonest[lane / 64] = self.soonest[lane / 64].min(deadline);
+        self.set_deadline(lane, plan, now);
+    }
+
+    #[inline(always)]
+    fn set_deadline(&mut self, lane: usize, plan: &Plan, now: Micros) {
+        let head = &mut self.heads[lane];
+        head.deadline = Micros::MAX;
+        for (region, deadlines) in &self.modes.get(head.mode).facts.deadlines {
+            let time = now.wrapping_sub(self.since[lane * plan.regions + region]);
+            if let Some(next) = deadlines.iter().find(|&&deadline| deadline > time) {
+                head.deadline = head.deadline.min(now.saturating_add(next - time));
+                self.soonest[lane / WATCH] = self.soonest[lane / WATCH].min(head.deadline);
+            }
+        }
     }
 }

@@ -1,16 +1,15 @@
 //! One property of a shard's instances: the values shown, and the fades under way.
 
-use kinestate_core::Easing;
-use kinestate_core::tables::{Fade, FadeId, Id, TextId, Value};
+use kinestate_core::tables::{Fade, TextId, Value};
 use kinestate_core::time::Micros;
-use wide::{f32x8, i32x8};
 
 use super::bits::{Lanes, ones};
-use super::simd::{self, WIDTH};
+use super::fades::{Fading, Group};
+use super::simd::WIDTH;
 
 /// A value in 32 bits. A number is finite, so the other kinds fit where the NaNs would be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Packed(u32);
+pub(super) struct Packed(pub(super) u32);
 
 impl Packed {
     const UNKNOWN: u32 = f32::INFINITY.to_bits();
@@ -50,35 +49,15 @@ impl From<f32> for Packed {
     }
 }
 
-/// A fade under way.
-#[derive(Clone, Copy)]
-pub(super) struct Fading {
-    pub(super) fade: FadeId,
-    /// By the crowd's clock.
-    pub(super) started: Micros,
-    pub(super) from: f32,
-    /// If it is no number, it is shown at once while the fade runs on.
-    pub(super) goal: Packed,
-}
-
-/// Eight fades, field by field.
-#[derive(Clone, Copy, Default)]
-struct Group {
-    started: [Micros; WIDTH],
-    from: [f32; WIDTH],
-    goal: [u32; WIDTH],
-    lane: [u16; WIDTH],
-    fade: [u16; WIDTH],
-}
-
 /// The place of a lane that is not fading.
 const NOWHERE: u16 = u16::MAX;
 
 reused! {
+    /// While a lane fades, its value and its mark are kept with the fade, so that a frame touches only those.
     pub(super) struct Values {
-        pub(super) shown: Vec<Packed>,
+        shown: Vec<Packed>,
         /// The lanes whose value has changed since the game was last told.
-        pub(super) changed: Lanes,
+        changed: Lanes,
         /// By lane: where its fade is among the groups.
         places: Vec<u16>,
         groups: Vec<Group>,
@@ -102,55 +81,117 @@ impl Values {
         self.places.push(NOWHERE);
     }
 
+    /// Leaves `lane` with no value, and nothing to report.
+    pub(super) fn clear(&mut self, lane: usize) {
+        self.set_fade(lane, None);
+        self.shown[lane] = Packed::new(None);
+        self.changed.remove(lane);
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.groups.shrink_to_fit();
+    }
+
     pub(super) fn is_fading(&self) -> bool {
         self.fading > 0
     }
 
     #[inline]
+    pub(super) fn shown(&self, lane: usize) -> Packed {
+        self.place(lane).map_or_else(
+            || self.shown[lane],
+            |place| Packed(self.groups[place / WIDTH].shown[place % WIDTH]),
+        )
+    }
+
+    /// Fills `numbers` by lane, with NaN for what is no number.
+    pub(super) fn copy_numbers(&self, numbers: &mut [f32]) {
+        let number = |value: Packed| value.number().unwrap_or(f32::NAN);
+        numbers.iter_mut().zip(&self.shown).for_each(|(place, &shown)| *place = number(shown));
+        for (lane, shown) in self
+            .groups
+            .iter()
+            .flat_map(|group| group.lane.into_iter().zip(group.shown))
+            .take(self.fading)
+        {
+            numbers[usize::from(lane)] = number(Packed(shown));
+        }
+    }
+
+    #[inline]
     pub(super) fn show(&mut self, lane: usize, value: Packed) {
-        self.changed.insert_if(lane, std::mem::replace(&mut self.shown[lane], value) != value);
+        match self.place(lane) {
+            Some(place) => self.groups[place / WIDTH].show(place % WIDTH, value),
+            None => self
+                .changed
+                .insert_if(lane, std::mem::replace(&mut self.shown[lane], value) != value),
+        }
+    }
+
+    /// Has the game told the lane's value again.
+    pub(super) fn mark(&mut self, lane: usize) {
+        match self.place(lane) {
+            Some(place) => self.groups[place / WIDTH].changed |= 1 << (place % WIDTH),
+            None => self.changed.insert(lane),
+        }
+    }
+
+    /// The lanes that have changed, with their values: those at rest in order, and then those that fade.
+    #[inline]
+    pub(super) fn take_changes(&mut self) -> impl Iterator<Item = (usize, Packed)> {
+        let resting = self.changed.drain().map(|lane| (lane, self.shown[lane]));
+        resting.chain(self.groups.iter_mut().flat_map(|group| {
+            ones(std::mem::take(&mut group.changed).into())
+                .map(|at| (group.lane[at % WIDTH].into(), Packed(group.shown[at % WIDTH])))
+        }))
     }
 
     /// Shows `goal`, or has the lane's fade go towards it.
     #[inline]
     pub(super) fn aim(&mut self, lane: usize, goal: Packed) {
-        match self.place(lane) {
+        match self.is_fading().then(|| self.place(lane)).flatten() {
             Some(place) => self.groups[place / WIDTH].goal[place % WIDTH] = goal.0,
-            None => self.show(lane, goal),
+            None => {
+                self.changed.insert_if(lane, std::mem::replace(&mut self.shown[lane], goal) != goal)
+            }
         }
     }
 
     #[inline]
     pub(super) fn fade(&self, lane: usize) -> Option<Fading> {
-        self.place(lane).map(|place| self.at(place))
+        self.place(lane).map(|place| self.groups[place / WIDTH].fading(place % WIDTH))
     }
 
     #[inline]
     pub(super) fn set_fade(&mut self, lane: usize, fading: Option<Fading>) {
-        let place = match (self.place(lane), fading) {
-            (place, None) => return place.into_iter().for_each(|place| self.remove(place)),
-            (Some(place), _) => place,
-            (None, _) => {
-                self.groups.extend((self.fading == self.groups.len() * WIDTH).then(Group::default));
-                self.fading += 1;
-                self.fading - 1
+        match (self.place(lane), fading) {
+            (place, None) => place.into_iter().for_each(|place| self.remove(place)),
+            (place, Some(fading)) => {
+                let place = place.unwrap_or_else(|| self.add(lane, self.shown[lane]));
+                self.groups[place / WIDTH].set_fading(place % WIDTH, fading);
             }
-        };
-        fading.into_iter().for_each(|fading| self.put(place, lane, fading));
+        }
+    }
+
+    /// Starts `fading` from the number shown, which is its `from` unless the lane is fading already.
+    #[inline]
+    pub(super) fn fade_on(&mut self, lane: usize, fading: Fading) {
+        let place = self.place(lane).unwrap_or_else(|| self.add(lane, fading.from.into()));
+        let (group, at) = (&mut self.groups[place / WIDTH], place % WIDTH);
+        let from = f32::from_bits(group.shown[at]);
+        group.set_fading(at, Fading { from, ..fading });
+        // A fade starts at its origin, but for the sign of a zero.
+        if from == 0.0 {
+            group.show(at, kinestate_core::mix(from, f32::from_bits(fading.goal.0), 0.0).into());
+        }
     }
 
     /// Shows every fade as it is at `now`, and ends those that are over.
     pub(super) fn show_fades(&mut self, fades: &[Fade], now: Micros) {
         // Backwards, so that the fade which fills the place of one that ends has been shown already.
-        for index in (0..self.fading.div_ceil(WIDTH)).rev() {
-            let (group, len) = (self.groups[index], (self.fading - index * WIDTH).min(WIDTH));
-            let (shown, over) = group
-                .show_together(fades, now)
-                .filter(|_| len == WIDTH)
-                .unwrap_or_else(|| group.show_each(fades, now, len));
-            for (&lane, shown) in group.lane.iter().zip(shown).take(len) {
-                self.show(lane.into(), shown);
-            }
+        for index in (0..self.groups.len()).rev() {
+            let over =
+                self.groups[index].show_all(fades, now, (self.fading - index * WIDTH).min(WIDTH));
             ones(over.reverse_bits().into())
                 .for_each(|bit| self.remove(index * WIDTH + WIDTH - 1 - bit));
         }
@@ -161,88 +202,33 @@ impl Values {
         Some(self.places[lane]).filter(|&place| place != NOWHERE).map(usize::from)
     }
 
+    /// Gives `lane`, which shows `shown`, a place among the fades.
     #[inline]
-    fn at(&self, place: usize) -> Fading {
-        self.groups[place / WIDTH].at(place % WIDTH)
-    }
-
-    #[inline]
-    fn put(&mut self, place: usize, lane: usize, Fading { fade, started, from, goal }: Fading) {
-        let (group, at) = (&mut self.groups[place / WIDTH], place % WIDTH);
-        (group.lane[at], group.fade[at], group.started[at], group.from[at], group.goal[at]) =
-            (lane as u16, fade.0, started, from, goal.0);
-        self.places[lane] = place as u16;
+    fn add(&mut self, lane: usize, shown: Packed) -> usize {
+        let place = self.fading;
+        if place == self.groups.len() * WIDTH {
+            self.groups.push(Group::default());
+        }
+        self.groups[place / WIDTH].occupy(place % WIDTH, (lane, shown, self.changed.has(lane)));
+        self.changed.remove(lane);
+        (self.places[lane], self.fading) = (place as u16, place + 1);
+        place
     }
 
     #[inline]
     fn remove(&mut self, place: usize) {
         self.fading -= 1;
-        let [leaving, last] = [place, self.fading]
-            .map(|place| usize::from(self.groups[place / WIDTH].lane[place % WIDTH]));
-        self.put(place, last, self.at(self.fading));
-        self.places[leaving] = NOWHERE;
-    }
-}
-
-impl Fading {
-    /// What it shows at `now`, and whether it is over.
-    #[inline]
-    pub(super) fn shown(self, fades: &[Fade], now: Micros) -> (Packed, bool) {
-        let (fade, elapsed) = (fades[self.fade.index()], now.wrapping_sub(self.started));
-        let between = self
-            .goal
-            .number()
-            .filter(|_| elapsed < fade.duration)
-            .map(|goal| fade.at(self.from, goal, elapsed).into());
-        (between.unwrap_or(self.goal), elapsed >= fade.duration)
-    }
-}
-
-impl Group {
-    #[inline]
-    fn at(&self, at: usize) -> Fading {
-        Fading {
-            fade: FadeId(self.fade[at]),
-            started: self.started[at],
-            from: self.from[at],
-            goal: Packed(self.goal[at]),
+        let (lane, shown, changed) = self.groups[place / WIDTH].vacate(place % WIDTH);
+        (self.shown[lane], self.places[lane]) = (shown, NOWHERE);
+        self.changed.insert_if(lane, changed);
+        if place != self.fading {
+            let (last, at) = (&mut self.groups[self.fading / WIDTH], self.fading % WIDTH);
+            let (fading, occupant) = (last.fading(at), last.vacate(at));
+            let group = &mut self.groups[place / WIDTH];
+            group.occupy(place % WIDTH, occupant);
+            group.set_fading(place % WIDTH, fading);
+            self.places[occupant.0] = place as u16;
         }
-    }
-
-    /// The values of its first `len` fades, and a bit for each that is over.
-    fn show_each(&self, fades: &[Fade], now: Micros, len: usize) -> ([Packed; WIDTH], u8) {
-        let (mut shown, mut over) = ([Packed(0); WIDTH], 0);
-        for (at, shown) in shown.iter_mut().enumerate().take(len) {
-            let (value, is_over) = self.at(at).shown(fades, now);
-            (*shown, over) = (value, over | u8::from(is_over) << at);
-        }
-        (shown, over)
-    }
-
-    /// The same for all eight at once. `None` unless they are alike, and their times fit 31 bits.
-    #[inline]
-    fn show_together(&self, fades: &[Fade], now: Micros) -> Option<([Packed; WIDTH], u8)> {
-        let Fade { duration, easing } = fades[usize::from(self.fade[0])];
-        let (goal, short) = (self.goal.map(f32::from_bits), i32::try_from(duration).ok()?);
-        if self.fade != [self.fade[0]; WIDTH] || !f32x8::from_array(goal).is_finite().all() {
-            return None;
-        }
-        let elapsed = i32x8::from_array(
-            self.started.map(|started| now.wrapping_sub(started).min(duration) as i32),
-        );
-        let progress = (elapsed.round_float() / f32x8::splat(short as f32)).to_array();
-        let eased = if easing == Easing::Linear {
-            progress
-        } else {
-            progress.map(|progress| easing.at(progress))
-        };
-        let (mixed, over) = (
-            simd::mix(self.from, goal, eased),
-            elapsed.simd_eq(i32x8::splat(short)).to_bitmask() as u8,
-        );
-        Some((
-            std::array::from_fn(|at| if over >> at & 1 == 0 { mixed[at] } else { goal[at] }.into()),
-            over,
-        ))
+        self.groups.truncate(self.fading.div_ceil(WIDTH));
     }
 }
