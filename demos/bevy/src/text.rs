@@ -1,0 +1,26 @@
+//! Text on the screen.
+
+use bevy::prelude::*;
+
+use crate::palette::MIST;
+
+/// UI text that leaves the pointer to whatever lies beneath it.
+pub fn label(text: &str, size: f32, color: Color) -> impl Bundle + use<> {
+    (Text::new(text), TextFont::from_font_size(size), TextColor(color), Pickable::IGNORE)
+}
+
+/// A line of help along the bottom of the window.
+pub fn controls(text: &str) -> impl Bundle + use<> {
+    (
+        Node {
+            position_type: PositionType::Absolute,
+            bottom: px(14),
+            width: percent(100),
+            justify_content: JustifyContent::Center,
+            ..default()
+        },
+        GlobalZIndex(1),
+        Pickable::IGNORE,
+        children![label(text, 15.0, MIST)],
+    )
+}
