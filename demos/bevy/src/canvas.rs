@@ -12,7 +12,10 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(width: u32, height: u32) -> Self {
-        Self { size: UVec2::new(width, height), pixels: vec![Srgba::NONE; (width * height) as usize] }
+        Self {
+            size: UVec2::new(width, height),
+            pixels: vec![Srgba::NONE; (width * height) as usize],
+        }
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, color: Color) -> &mut Self {
@@ -24,21 +27,40 @@ impl Canvas {
     }
 
     /// A line whose radius changes from one end to the other.
-    pub fn taper(&mut self, (from, start): (Vec2, f32), (to, end): (Vec2, f32), color: Color) -> &mut Self {
+    pub fn taper(
+        &mut self,
+        (from, start): (Vec2, f32),
+        (to, end): (Vec2, f32),
+        color: Color,
+    ) -> &mut Self {
         let span = to - from;
         self.fill(Rect::from_corners(from, to).inflate(start.max(end)), color, |point| {
-            let along = ((point - from).dot(span) / span.length_squared().max(f32::EPSILON)).clamp(0.0, 1.0);
+            let along = ((point - from).dot(span) / span.length_squared().max(f32::EPSILON))
+                .clamp(0.0, 1.0);
             point.distance(from + span * along) - start.lerp(end, along)
         })
     }
 
-    pub fn rounded_rect(&mut self, centre: Vec2, size: Vec2, radius: f32, color: Color) -> &mut Self {
+    pub fn rounded_rect(
+        &mut self,
+        centre: Vec2,
+        size: Vec2,
+        radius: f32,
+        color: Color,
+    ) -> &mut Self {
         let core = Rect::from_center_size(centre, size - 2.0 * radius);
-        self.fill(core.inflate(radius), color, |point| point.distance(point.clamp(core.min, core.max)) - radius)
+        self.fill(core.inflate(radius), color, |point| {
+            point.distance(point.clamp(core.min, core.max)) - radius
+        })
     }
 
     /// Paints the points within `bounds` whose `distance` from the shape's edge is negative.
-    pub fn fill(&mut self, bounds: Rect, color: Color, distance: impl Fn(Vec2) -> f32) -> &mut Self {
+    pub fn fill(
+        &mut self,
+        bounds: Rect,
+        color: Color,
+        distance: impl Fn(Vec2) -> f32,
+    ) -> &mut Self {
         let (color, half) = (color.to_srgba(), self.size.as_vec2() / 2.0);
         let first = (half + vec2(bounds.min.x, -bounds.max.y) - 1.0).as_uvec2();
         let last = (half + vec2(bounds.max.x, -bounds.min.y) + 2.0).as_uvec2().min(self.size);

@@ -47,7 +47,10 @@ impl AssetReader for BlankImages {
         self.0.read_meta(path).await
     }
 
-    async fn read_directory<'a>(&'a self, path: &'a Path) -> Result<Box<PathStream>, AssetReaderError> {
+    async fn read_directory<'a>(
+        &'a self,
+        path: &'a Path,
+    ) -> Result<Box<PathStream>, AssetReaderError> {
         self.0.read_directory(path).await
     }
 
@@ -64,7 +67,12 @@ impl AssetLoader for DrawingLoader {
     type Settings = ();
     type Error = BevyError;
 
-    async fn load(&self, _: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<Image> {
+    async fn load(
+        &self,
+        _: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<Image> {
         let name = context.path().path().file_stem().unwrap_or_default().to_string_lossy();
         self.0(&name).ok_or_else(|| format!("there is no drawing named {name}").into())
     }

@@ -10,7 +10,9 @@ pub const WINDOW_SIZE: Vec2 = Vec2::new(800.0, 450.0);
 
 /// The folder named on the command line, or else `default`, which is relative to this crate.
 pub fn asset_folder(default: &str) -> String {
-    let folder = env::args_os().nth(1).map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join(default), Into::into);
+    let folder = env::args_os()
+        .nth(1)
+        .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join(default), Into::into);
     match folder.canonicalize() {
         Ok(folder) => folder.display().to_string(),
         Err(error) => {
@@ -22,7 +24,12 @@ pub fn asset_folder(default: &str) -> String {
 
 /// Bevy's default plugins, with a small window and assets from `folder`.
 pub fn default_plugins(title: &str, folder: &str) -> PluginGroupBuilder {
-    let window = Window { title: title.into(), resolution: WINDOW_SIZE.as_uvec2().into(), resizable: false, ..default() };
+    let window = Window {
+        title: title.into(),
+        resolution: WINDOW_SIZE.as_uvec2().into(),
+        resizable: false,
+        ..default()
+    };
     DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(AssetPlugin { file_path: folder.into(), ..default() })

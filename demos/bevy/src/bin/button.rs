@@ -10,7 +10,10 @@ const CORNER: f32 = 20.0;
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((default_plugins("Kinestate button", &asset_folder("../../machines")), KinestatePlugin::default()))
+        .add_plugins((
+            default_plugins("Kinestate button", &asset_folder("../../machines")),
+            KinestatePlugin::default(),
+        ))
         .insert_resource(ClearColor(NIGHT))
         .add_systems(Startup, set_up)
         .run()
@@ -18,14 +21,21 @@ fn main() -> AppExit {
 
 fn set_up(mut commands: Commands, assets: Res<AssetServer>) {
     let machine = StateMachine::new(assets.load("hover-button.fsm.json"));
-    let face = Canvas::new(SIZE.x as u32, SIZE.y as u32).rounded_rect(Vec2::ZERO, SIZE, CORNER, TEAL).image();
+    let face = Canvas::new(SIZE.x as u32, SIZE.y as u32)
+        .rounded_rect(Vec2::ZERO, SIZE, CORNER, TEAL)
+        .image();
 
     commands.spawn(Camera2d);
     commands.spawn((
         machine.clone(),
         Sprite::from_image(assets.add(face)),
         Transform::from_xyz(-160.0, 0.0, 0.0),
-        children![(Text2d::new("Sprite"), TextFont::from_font_size(30.0), TextColor(NIGHT), Transform::from_xyz(0.0, 0.0, 0.1))],
+        children![(
+            Text2d::new("Sprite"),
+            TextFont::from_font_size(30.0),
+            TextColor(NIGHT),
+            Transform::from_xyz(0.0, 0.0, 0.1)
+        )],
     ));
     commands.spawn((
         machine,

@@ -28,7 +28,13 @@ struct Pose {
 }
 
 fn pose(name: &str) -> Option<Pose> {
-    let stand = Pose { lean: 0.0, feet: [vec2(-6.0, -26.0), vec2(6.0, -26.0)], sword: 40.0, trail: None, scarf: 235.0 };
+    let stand = Pose {
+        lean: 0.0,
+        feet: [vec2(-6.0, -26.0), vec2(6.0, -26.0)],
+        sword: 40.0,
+        trail: None,
+        scarf: 235.0,
+    };
     let run = |feet, scarf| Pose { lean: 5.0, feet, sword: 15.0, trail: None, scarf };
     let wind = |sword| Pose { lean: -4.0, sword, ..stand };
     let lunge = [vec2(-12.0, -26.0), vec2(14.0, -26.0)];
@@ -39,9 +45,18 @@ fn pose(name: &str) -> Option<Pose> {
         "run1" => run([vec2(-3.0, -18.0), vec2(1.0, -26.0)], 190.0),
         "run2" => run([vec2(14.0, -26.0), vec2(-15.0, -21.0)], 172.0),
         "run3" => run([vec2(1.0, -26.0), vec2(-3.0, -18.0)], 190.0),
-        "rise" => Pose { lean: 2.0, feet: [vec2(-7.0, -27.0), vec2(10.0, -17.0)], sword: -25.0, ..stand },
-        "fall" => Pose { feet: [vec2(-11.0, -21.0), vec2(10.0, -24.0)], sword: 60.0, scarf: 135.0, ..stand },
-        "hurt" => Pose { lean: -9.0, feet: [vec2(4.0, -25.0), vec2(14.0, -19.0)], sword: 75.0, ..stand },
+        "rise" => {
+            Pose { lean: 2.0, feet: [vec2(-7.0, -27.0), vec2(10.0, -17.0)], sword: -25.0, ..stand }
+        }
+        "fall" => Pose {
+            feet: [vec2(-11.0, -21.0), vec2(10.0, -24.0)],
+            sword: 60.0,
+            scarf: 135.0,
+            ..stand
+        },
+        "hurt" => {
+            Pose { lean: -9.0, feet: [vec2(4.0, -25.0), vec2(14.0, -19.0)], sword: 75.0, ..stand }
+        }
         "slash1_wind" => wind(95.0),
         "slash1_cut" => cut(80.0, -20.0),
         "slash2_wind" => wind(-35.0),
@@ -78,7 +93,12 @@ impl Pose {
             .line(neck - Vec2::X * 7.0, neck + Vec2::X * 7.0, 3.0, CORAL)
             .taper((hand, 3.2), (hand + blade * 42.0, 1.2), Color::WHITE)
             .line(shoulder, hand, 3.2, CREAM)
-            .line(hand + blade * 4.0 - blade.perp() * 6.0, hand + blade * 4.0 + blade.perp() * 6.0, 1.8, GOLD)
+            .line(
+                hand + blade * 4.0 - blade.perp() * 6.0,
+                hand + blade * 4.0 + blade.perp() * 6.0,
+                1.8,
+                GOLD,
+            )
             .image()
     }
 }
@@ -86,11 +106,19 @@ impl Pose {
 /// A crescent that widens towards the blade.
 fn paint_trail(canvas: &mut Canvas, centre: Vec2, from: f32, to: f32) {
     const REACH: f32 = 58.0;
-    canvas.fill(Rect::from_center_half_size(centre, Vec2::splat(REACH)), CREAM.with_alpha(0.55), |point| {
-        let along = ((point - centre).to_angle().to_degrees() - from) / (to - from);
-        let radius = point.distance(centre);
-        if (0.0..=1.0).contains(&along) { (radius - REACH).max(REACH - 26.0 * along - radius) } else { 1.0 }
-    });
+    canvas.fill(
+        Rect::from_center_half_size(centre, Vec2::splat(REACH)),
+        CREAM.with_alpha(0.55),
+        |point| {
+            let along = ((point - centre).to_angle().to_degrees() - from) / (to - from);
+            let radius = point.distance(centre);
+            if (0.0..=1.0).contains(&along) {
+                (radius - REACH).max(REACH - 26.0 * along - radius)
+            } else {
+                1.0
+            }
+        },
+    );
 }
 
 /// Its foot is at the centre, so that it rocks about its foot.

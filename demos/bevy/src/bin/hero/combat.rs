@@ -20,12 +20,16 @@ pub struct Hazard;
 type Placed = (&'static Bounds, &'static GlobalTransform);
 
 fn overlap(a: (&Bounds, &GlobalTransform), b: (&Bounds, &GlobalTransform)) -> bool {
-    let [a, b] = [a, b].map(|(bounds, place)| Rect::from_center_size(place.translation().xy(), bounds.0));
+    let [a, b] =
+        [a, b].map(|(bounds, place)| Rect::from_center_size(place.translation().xy(), bounds.0));
     !a.intersect(b).is_empty()
 }
 
 /// Sends a hit on every frame of contact. The machine ignores those that come while the hero blinks.
-pub fn touch_hazards(hero: Single<(&mut StateMachine, Placed), With<Hero>>, hazards: Query<Placed, With<Hazard>>) {
+pub fn touch_hazards(
+    hero: Single<(&mut StateMachine, Placed), With<Hero>>,
+    hazards: Query<Placed, With<Hazard>>,
+) {
     let (mut machine, hero) = hero.into_inner();
     if hazards.iter().any(|hazard| overlap(hero, hazard)) {
         machine.send("HIT");

@@ -56,7 +56,10 @@ fn direction(keys: &ButtonInput<KeyCode>) -> f32 {
         - f32::from(keys.any_pressed([KeyCode::ArrowLeft, KeyCode::KeyA]))
 }
 
-pub fn steer(keys: Res<ButtonInput<KeyCode>>, hero: Single<(&mut Body, &mut Transform), With<Steerable>>) {
+pub fn steer(
+    keys: Res<ButtonInput<KeyCode>>,
+    hero: Single<(&mut Body, &mut Transform), With<Steerable>>,
+) {
     let (mut body, mut transform) = hero.into_inner();
     let direction = direction(&keys);
     body.velocity.x = direction * RUN_SPEED;
@@ -73,7 +76,10 @@ pub fn skid(time: Res<Time>, mut body: Single<&mut Body, Without<Steerable>>) {
 }
 
 /// Reports everything, whatever the state. The machine knows what counts.
-pub fn report(keys: Res<ButtonInput<KeyCode>>, hero: Single<(&mut StateMachine, &Body), With<Hero>>) {
+pub fn report(
+    keys: Res<ButtonInput<KeyCode>>,
+    hero: Single<(&mut StateMachine, &Body), With<Hero>>,
+) {
     let (mut machine, body) = hero.into_inner();
     machine.set("move", direction(&keys));
     machine.set("vy", body.velocity.y);
@@ -93,20 +99,30 @@ fn feet(transform: &Transform) -> Vec2 {
     transform.translation.xy() - Vec2::Y * SIZE.y / 2.0
 }
 
-fn act(acted: On<Acted>, hero: Single<(&mut Body, &Transform), With<Hero>>, mut commands: Commands) {
+fn act(
+    acted: On<Acted>,
+    hero: Single<(&mut Body, &Transform), With<Hero>>,
+    mut commands: Commands,
+) {
     let (mut body, transform) = hero.into_inner();
     match &*acted.action {
         "launch" => body.velocity.y = JUMP_SPEED,
         "land" => commands.trigger(Dust { at: feet(transform), puffs: 5, speed: 70.0 }),
-        "game_over" => commands.trigger(Dust { at: transform.translation.xy(), puffs: 14, speed: 200.0 }),
+        "game_over" => {
+            commands.trigger(Dust { at: transform.translation.xy(), puffs: 14, speed: 200.0 })
+        }
         _ => {}
     }
 }
 
 fn follow_cue(cued: On<Cued>, hero: Single<&Transform, With<Hero>>, mut commands: Commands) {
-    match cued.cue().name() {
+    match cued.cue().name {
         "step" => commands.trigger(Dust { at: feet(&hero), puffs: 1, speed: 30.0 }),
-        "quake" => commands.trigger(Dust { at: feet(&hero) + Vec2::X * hero.scale.x * REACH.x, puffs: 9, speed: 160.0 }),
+        "quake" => commands.trigger(Dust {
+            at: feet(&hero) + Vec2::X * hero.scale.x * REACH.x,
+            puffs: 9,
+            speed: 160.0,
+        }),
         _ => {}
     }
 }

@@ -17,7 +17,14 @@ pub struct Caption;
 pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     let heart = |health| (Heart(health), ImageNode::new(assets.load("heart.png")));
     commands.spawn((
-        Node { left: px(18), top: px(14), height: px(26), column_gap: px(6), align_items: AlignItems::Center, ..default() },
+        Node {
+            left: px(18),
+            top: px(14),
+            height: px(26),
+            column_gap: px(6),
+            align_items: AlignItems::Center,
+            ..default()
+        },
         children![
             heart(1.0),
             heart(2.0),
@@ -28,15 +35,25 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(controls("Arrows: run    Space: jump    X X X: combo    R: respawn"));
 }
 
-pub fn show_health(hero: Single<&StateMachine, With<Hero>>, mut hearts: Query<(&Heart, &mut ImageNode)>) {
-    let health = hero.instance().and_then(|hero| hero.get("hp").ok()?.as_number()).unwrap_or_default();
+pub fn show_health(
+    hero: Single<&StateMachine, With<Hero>>,
+    mut hearts: Query<(&Heart, &mut ImageNode)>,
+) {
+    let health = hero.instance().and_then(|hero| hero.get::<f32>("hp").ok()).unwrap_or_default();
     for (heart, mut image) in &mut hearts {
         image.color = if health >= heart.0 { CORAL } else { SLATE };
     }
 }
 
-pub fn show_states(hero: Single<&StateMachine, With<Hero>>, mut caption: Single<&mut Text, With<Caption>>) {
+pub fn show_states(
+    hero: Single<&StateMachine, With<Hero>>,
+    mut caption: Single<&mut Text, With<Caption>>,
+) {
     let Some(hero) = hero.instance() else { return };
-    let states: Vec<_> = hero.active_leaves().map(|state| state.path()).collect();
-    caption.set_if_neq(Text(states.join("   ")));
+    let innermost = |layer| {
+        hero.active_states().map(|state| state.path()).filter(|path| path.starts_with(layer)).last()
+    };
+    caption.set_if_neq(Text(
+        ["Body/", "Guard/"].map(|layer| innermost(layer).unwrap_or_default()).join("   "),
+    ));
 }

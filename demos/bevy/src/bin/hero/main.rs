@@ -29,7 +29,11 @@ fn main() -> AppExit {
                 .chain()
                 .before(KinestateSystems),
         )
-        .add_systems(Update, (combat::strike, effects::drift, hud::show_health, hud::show_states).after(KinestateSystems))
+        .add_systems(
+            Update,
+            (combat::strike, effects::drift, hud::show_health, hud::show_states)
+                .after(KinestateSystems),
+        )
         .add_observer(combat::outline)
         .add_observer(effects::raise_dust)
         .run()

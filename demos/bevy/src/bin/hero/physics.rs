@@ -15,7 +15,11 @@ pub struct Body {
 #[derive(Component)]
 pub struct Platform(pub Rect);
 
-pub fn move_bodies(time: Res<Time>, mut bodies: Query<(&mut Body, &mut Transform)>, platforms: Query<&Platform>) {
+pub fn move_bodies(
+    time: Res<Time>,
+    mut bodies: Query<(&mut Body, &mut Transform)>,
+    platforms: Query<&Platform>,
+) {
     for (mut body, mut transform) in &mut bodies {
         body.velocity.y -= GRAVITY * time.delta_secs();
         let from = transform.translation.xy();
@@ -26,7 +30,8 @@ pub fn move_bodies(time: Res<Time>, mut bodies: Query<(&mut Body, &mut Transform
         body.grounded = false;
         for Platform(platform) in &platforms {
             let standing = platform.max.y + body.half_size.y;
-            let over = (to.x - platform.center().x).abs() < platform.half_size().x + body.half_size.x;
+            let over =
+                (to.x - platform.center().x).abs() < platform.half_size().x + body.half_size.x;
             if over && from.y >= standing && to.y <= standing {
                 (to.y, body.velocity.y, body.grounded) = (standing, 0.0, true);
             }

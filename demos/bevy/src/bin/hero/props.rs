@@ -5,7 +5,7 @@ use bevy_kinestate::prelude::*;
 
 use crate::combat::{Bounds, Hazard};
 
-bevy_kinestate::kinestate::machine! {
+kinestate::machine! {
     pub Dummy {
         inputs { blows: f32 }
         events { Strike }
@@ -26,7 +26,7 @@ bevy_kinestate::kinestate::machine! {
     }
 }
 
-bevy_kinestate::kinestate::machine! {
+kinestate::machine! {
     pub Saw {
         Leftward {
             properties { Transform.position.x: 170, "Art/Transform.rotation": 20 }

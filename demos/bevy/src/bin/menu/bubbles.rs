@@ -20,12 +20,17 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     for (index, color) in [TEAL, GOLD, CORAL].into_iter().cycle().take(14).enumerate() {
         // Steps of an irrational size scatter evenly.
         let scatter = |step: f32| (index as f32 * step).fract();
-        let place = vec3(index as f32 * 55.0 - 358.0, (scatter(0.618) * 2.0 - 1.0) * OUT_OF_SIGHT, scatter(0.1));
+        let place = vec3(
+            index as f32 * 55.0 - 358.0,
+            (scatter(0.618) * 2.0 - 1.0) * OUT_OF_SIGHT,
+            scatter(0.1),
+        );
         commands
             .spawn((
                 Bubble { speed: 35.0 + 55.0 * scatter(0.755) },
                 Sprite { image: image.clone(), color, ..default() },
-                Transform::from_translation(place).with_scale(Vec3::splat(0.55 + 0.45 * scatter(0.414))),
+                Transform::from_translation(place)
+                    .with_scale(Vec3::splat(0.55 + 0.45 * scatter(0.414))),
                 Pickable::default(),
             ))
             .observe(pop);

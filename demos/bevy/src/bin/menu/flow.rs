@@ -50,5 +50,5 @@ pub fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut flow: Single<&mut StateMac
 }
 
 pub fn score(flow: &StateMachine) -> f32 {
-    flow.instance().and_then(|flow| flow.get("score").ok()?.as_number()).unwrap_or_default()
+    flow.instance().and_then(|flow| flow.get::<f32>("score").ok()).unwrap_or_default()
 }

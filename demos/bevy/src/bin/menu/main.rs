@@ -13,7 +13,10 @@ use crate::flow::Screen;
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((default_plugins("Kinestate menu", &asset_folder("assets")), KinestatePlugin::default()))
+        .add_plugins((
+            default_plugins("Kinestate menu", &asset_folder("assets")),
+            KinestatePlugin::default(),
+        ))
         .insert_resource(ClearColor(palette::DUSK))
         .init_state::<Screen>()
         .add_systems(Startup, (flow::spawn, bubbles::spawn))

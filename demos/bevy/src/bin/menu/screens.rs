@@ -20,7 +20,11 @@ pub fn spawn_title(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((DespawnOnExit(Screen::Title), overlay(), children![(panel(), contents)]));
 }
 
-pub fn spawn_results(mut commands: Commands, assets: Res<AssetServer>, flow: Single<&StateMachine, With<Flow>>) {
+pub fn spawn_results(
+    mut commands: Commands,
+    assets: Res<AssetServer>,
+    flow: Single<&StateMachine, With<Flow>>,
+) {
     let contents = children![
         label(&format!("{} popped", flow::score(&flow)), 36.0, GOLD),
         button(&assets, "Again", "PLAY"),
@@ -30,13 +34,22 @@ pub fn spawn_results(mut commands: Commands, assets: Res<AssetServer>, flow: Sin
 }
 
 pub fn hud() -> impl Bundle {
-    let at = |left, top| Node { position_type: PositionType::Absolute, left: px(left), top: px(top), ..default() };
+    let at = |left, top| Node {
+        position_type: PositionType::Absolute,
+        left: px(left),
+        top: px(top),
+        ..default()
+    };
     (
         Name::new("Hud"),
         overlay(),
         Visibility::Hidden,
         children![
-            (Name::new("Clock"), Node { width: percent(100), height: px(8), ..at(0, 0) }, BackgroundColor(GOLD)),
+            (
+                Name::new("Clock"),
+                Node { width: percent(100), height: px(8), ..at(0, 0) },
+                BackgroundColor(GOLD)
+            ),
             (Score, label("", 28.0, CREAM), at(18, 20)),
         ],
     )
@@ -61,6 +74,9 @@ pub fn pause_menu(assets: &AssetServer) -> impl Bundle + use<> {
     )
 }
 
-pub fn show_score(flow: Single<&StateMachine, With<Flow>>, mut text: Single<&mut Text, With<Score>>) {
+pub fn show_score(
+    flow: Single<&StateMachine, With<Flow>>,
+    mut text: Single<&mut Text, With<Score>>,
+) {
     text.set_if_neq(Text(flow::score(&flow).to_string()));
 }

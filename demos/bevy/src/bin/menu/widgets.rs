@@ -57,7 +57,11 @@ pub fn button(assets: &AssetServer, text: &str, event: &'static str) -> impl Bun
     )
 }
 
-pub fn forward_click(acted: On<Acted>, buttons: Query<&Sends>, mut flow: Single<&mut StateMachine, With<Flow>>) {
+pub fn forward_click(
+    acted: On<Acted>,
+    buttons: Query<&Sends>,
+    mut flow: Single<&mut StateMachine, With<Flow>>,
+) {
     if let Ok(&Sends(event)) = buttons.get(acted.entity)
         && acted.action == "click"
     {
