@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::palette::MIST;
+use crate::palette::{MIST, NIGHT};
 
 /// UI text that leaves the pointer to whatever lies beneath it.
 pub fn label(text: &str, size: f32, color: Color) -> impl Bundle + use<> {
@@ -14,11 +14,13 @@ pub fn controls(text: &str) -> impl Bundle + use<> {
     (
         Node {
             position_type: PositionType::Absolute,
-            bottom: px(14),
+            bottom: px(0),
+            padding: UiRect::vertical(px(10)),
             width: percent(100),
             justify_content: JustifyContent::Center,
             ..default()
         },
+        BackgroundColor(NIGHT),
         GlobalZIndex(1),
         Pickable::IGNORE,
         children![label(text, 15.0, MIST)],

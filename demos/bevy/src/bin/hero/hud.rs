@@ -51,7 +51,7 @@ pub fn show_states(
 ) {
     let Some(hero) = hero.instance() else { return };
     let innermost = |layer| {
-        hero.active_states().map(|state| state.path()).filter(|path| path.starts_with(layer)).last()
+        hero.active_states().map(|state| state.name()).filter(|path| path.starts_with(layer)).last()
     };
     caption.set_if_neq(Text(
         ["Body/", "Guard/"].map(|layer| innermost(layer).unwrap_or_default()).join("   "),
