@@ -55,10 +55,10 @@ fn pose(name: &str) -> Option<Pose> {
             ..stand
         },
         "hurt" => {
-            Pose { lean: -9.0, feet: [vec2(4.0, -25.0), vec2(14.0, -19.0)], sword: 75.0, ..stand }
+            Pose { lean: -9.0, feet: [vec2(4.0, -25.0), vec2(14.0, -19.0)], sword: 50.0, ..stand }
         }
-        "slash1_wind" => wind(95.0),
-        "slash1_cut" => cut(80.0, -20.0),
+        "slash1_wind" => wind(68.0),
+        "slash1_cut" => cut(70.0, -20.0),
         "slash2_wind" => wind(-35.0),
         "slash2_cut" => cut(-30.0, 60.0),
         "slash3_wind" => wind(150.0),

@@ -90,7 +90,8 @@ pub fn report(
     if keys.just_pressed(KeyCode::KeyX) {
         machine.fire("attack");
     }
-    if keys.just_pressed(KeyCode::KeyR) {
+    // Asked on every frame, and refused until the hero has been dead for long enough.
+    if machine.is_active("Body/dead") {
         machine.send("RESPAWN");
     }
 }

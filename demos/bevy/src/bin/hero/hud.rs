@@ -32,7 +32,7 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             (Caption, label("", 16.0, CREAM), Node { margin: UiRect::left(px(14)), ..default() }),
         ],
     ));
-    commands.spawn(controls("Arrows: run    Space: jump    X X X: combo    R: respawn"));
+    commands.spawn(controls("Arrows: run    Space: jump    X: slash, three times for a combo"));
 }
 
 pub fn show_health(

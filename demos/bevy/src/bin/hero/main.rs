@@ -25,7 +25,8 @@ fn main() -> AppExit {
         .add_systems(Startup, (level::spawn, hero::spawn, hud::spawn))
         .add_systems(
             Update,
-            (hero::steer, hero::skid, physics::move_bodies, hero::report, combat::touch_hazards)
+            // Hits go before a respawn, or the hazard that killed the hero would also hurt the new one.
+            (hero::steer, hero::skid, physics::move_bodies, combat::touch_hazards, hero::report)
                 .chain()
                 .before(KinestateSystems),
         )
