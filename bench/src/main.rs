@@ -1,5 +1,7 @@
 //! Runs every subject of a workload in turn, and prints medians, ratios and bytes per instance.
 
+#[cfg(feature = "bevy")]
+mod bevy;
 mod crowd;
 mod events;
 mod measure;
@@ -43,6 +45,10 @@ enum Workload {
     CrowdJitter,
     CrowdChaos,
     CrowdClips,
+    #[cfg(feature = "bevy")]
+    BevyIdle,
+    #[cfg(feature = "bevy")]
+    BevyFading,
 }
 
 /// Too many for a branch predictor to learn.
@@ -66,6 +72,10 @@ impl Cli {
             Workload::CrowdJitter => of_crowd(crowd::Workload::Jitter),
             Workload::CrowdChaos => of_crowd(crowd::Workload::Chaos),
             Workload::CrowdClips => of_crowd(crowd::Workload::Clips),
+            #[cfg(feature = "bevy")]
+            Workload::BevyIdle => bevy::measure(false, samples),
+            #[cfg(feature = "bevy")]
+            Workload::BevyFading => bevy::measure(true, samples),
         }
     }
 
@@ -80,9 +90,11 @@ impl Cli {
                 .unwrap_or_default();
             let figures =
                 self.measure(workload, EVENTS).map_err(|error| format!("in {name}, {error}"))?;
-            let Some(first) = figures.first() else { continue };
+            if figures.is_empty() {
+                continue;
+            }
             (if self.json { report::json } else { report::table })(&name, &figures);
-            if first.frame_ns.is_some() {
+            if name.starts_with("crowd") {
                 crowds.push((name, figures));
             }
         }
@@ -107,6 +119,7 @@ fn the_subjects_of_every_workload_agree() {
     let cli = Cli::parse_from(["bench", "--samples", "10", "--instances", "1003"]);
     for &workload in Workload::value_variants() {
         let figures = cli.measure(workload, 5_000).unwrap();
-        assert_eq!(figures.iter().filter(|figure| figure.subject != "fyrox").count(), 5);
+        let subjects = figures.iter().filter(|figure| figure.subject != "fyrox").count();
+        assert_eq!(subjects, if figures[0].subject == "plugin" { 1 } else { 5 });
     }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bevy_ecs::archetype::ArchetypeId;
 use bevy_ecs::prelude::*;
 use bevy_picking::Pickable;
+use bevy_picking::pointer::PointerId;
 use field::{Field, Given};
 use kinestate::__private::{Inspect, Table, value};
 use kinestate_compiler::text::quote;
@@ -37,7 +38,7 @@ pub(crate) struct Bindings<K: Kind> {
     states: Vec<u8>,
     /// Which of its effects are in force.
     pub(crate) effects: Vec<bool>,
-    pub(crate) pressed: bool,
+    pub(crate) pressed_by: Option<PointerId>,
     kind: PhantomData<K>,
 }
 
@@ -52,7 +53,7 @@ impl<K: Kind> Default for Bindings<K> {
             steps: 0,
             states: Vec::new(),
             effects: Vec::new(),
-            pressed: false,
+            pressed_by: None,
             kind: PhantomData,
         }
     }

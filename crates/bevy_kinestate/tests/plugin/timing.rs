@@ -31,17 +31,16 @@ fn fixed(step: u64) -> Game {
     game
 }
 
+const NOWHERE: Location =
+    Location { target: NormalizedRenderTarget::None { width: 1, height: 1 }, position: Vec2::ZERO };
+
 fn point<E: std::fmt::Debug + Clone + bevy_reflect::Reflect>(
     game: &mut Game,
     entity: Entity,
     event: impl FnOnce(HitData) -> E,
 ) {
-    let location = Location {
-        target: NormalizedRenderTarget::None { width: 1, height: 1 },
-        position: Vec2::ZERO,
-    };
     let event = event(HitData::new(Entity::PLACEHOLDER, 0.0, None, None));
-    game.app.world_mut().trigger(Pointer::new(PointerId::Mouse, location, event, entity));
+    game.app.world_mut().trigger(Pointer::new(PointerId::Mouse, NOWHERE, event, entity));
 }
 
 fn click(game: &mut Game, entity: Entity, button: PointerButton) {
@@ -98,6 +97,27 @@ fn the_hover_button_follows_the_pointer_and_lets_go_of_a_press_that_ends_elsewhe
     assert_eq!(scale(&mut game), 1.0);
     point(&mut game, entity, |hit| Enter { hit, is_in_bounds: true });
     assert_eq!(scale(&mut game), 1.2);
+}
+
+#[test]
+fn a_tap_whose_release_reaches_no_entity_is_let_go_by_its_own_pointer() {
+    use bevy_picking::pointer::{PointerAction, PointerInput};
+
+    let mut game = Game::new();
+    let entity = game.start(machine(BUTTON), Transform::default());
+    point(&mut game, entity, |hit| Enter { hit, is_in_bounds: true });
+    point(&mut game, entity, |hit| Press { button: PointerButton::Primary, hit, count: 1 });
+    let [press, release] =
+        [PointerAction::Press, PointerAction::Release].map(|act| act(PointerButton::Primary));
+    let mut scale_after = |pointer, actions: &[PointerAction]| {
+        let inputs = actions.iter().map(|&action| PointerInput::new(pointer, NOWHERE, action));
+        game.app.world_mut().write_message_batch(inputs);
+        game.frames(4);
+        game.get::<Transform>(entity).scale.x
+    };
+    assert_eq!(scale_after(PointerId::Touch(1), &[release]), 0.9);
+    assert_eq!(scale_after(PointerId::Mouse, &[release, press]), 0.9);
+    assert_eq!(scale_after(PointerId::Mouse, &[release]), 1.2);
 }
 
 #[test]
