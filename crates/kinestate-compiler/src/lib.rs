@@ -16,6 +16,8 @@ mod files;
 pub mod identifiers;
 mod json;
 pub mod limits;
+mod lookup;
+pub mod mention;
 mod read;
 mod render;
 pub mod scenario;
@@ -31,7 +33,10 @@ pub use compile::{
 };
 pub use diagnostic::{Diagnostic, Reporter, Severity};
 pub use files::{Disk, Files};
+#[cfg(feature = "write")]
+pub use json::tree;
 pub use json::write::Json;
+pub use lookup::Scopes;
 pub use source::{Place, Placed, Source, Text};
 
 /// The JSON Schema of a machine file.

@@ -84,10 +84,10 @@ impl Source {
                 format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
             return Err(Diagnostic::about_file(&path, Code::Limit, message));
         }
-        let decoded = match bytes[..] {
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => decode_utf16(&bytes, u16::from_be_bytes),
-            _ => String::from_utf8(bytes).map_err(|error| {
+        let decoded = match Encoding::of(&bytes) {
+            Encoding::Utf16Le => decode_utf16(&bytes, u16::from_le_bytes),
+            Encoding::Utf16Be => decode_utf16(&bytes, u16::from_be_bytes),
+            Encoding::Utf8 => String::from_utf8(bytes).map_err(|error| {
                 String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()])
                     .into_owned()
             }),
@@ -104,6 +104,18 @@ impl Source {
                 Err(error)
             }
         }
+    }
+
+    /// Its text with the encoding, byte-order mark and line ends of the file `original`.
+    pub fn encoded_like(&self, original: &[u8]) -> Vec<u8> {
+        let encoding = Encoding::of(original);
+        let has = |text| {
+            let bytes = encoding.encode(text);
+            original.windows(bytes.len()).any(|window| window == bytes)
+        };
+        let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| has(end)).unwrap_or("\n");
+        let mark = if original.starts_with(&encoding.encode("\u{FEFF}")) { "\u{FEFF}" } else { "" };
+        encoding.encode(&format!("{mark}{}", self.text.replace('\n', line_end)))
     }
 
     pub(crate) fn empty(path: &Path) -> Arc<Self> {
@@ -163,6 +175,31 @@ impl Source {
 
 fn characters(utf8: &[u8]) -> usize {
     utf8.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Self::Utf16Le,
+            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Self::Utf16Be,
+            _ => Self::Utf8,
+        }
+    }
+
+    fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
 }
 
 /// The text, or else as much of it as is valid.

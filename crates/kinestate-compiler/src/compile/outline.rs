@@ -8,7 +8,7 @@ use crate::document::{self, Document};
 use crate::expression::Name;
 use crate::text::quote;
 use crate::words::ANY;
-use crate::{Code, Reporter};
+use crate::{Code, Reporter, Scopes};
 
 pub(super) struct Outline<'d> {
     pub(super) roots: Span<RegionId>,
@@ -42,7 +42,7 @@ pub(super) struct Scope {
 
 /// What a part of a path leads to.
 #[derive(Clone, Copy)]
-enum Node {
+pub(super) enum Node {
     Root,
     Layer(RegionId),
     State(StateId),
@@ -145,31 +145,17 @@ impl<'d> Outline<'d> {
         others: &[&str],
         report: &mut Reporter,
     ) -> Option<StateId> {
-        let (path, starts) = match reference.value.strip_prefix('/') {
-            Some(path) => (path, vec![Node::Root]),
-            None => {
-                let siblings = self.regions_outwards(scope.region).map(Node::Layer);
-                (
-                    reference.value,
-                    siblings.chain([Node::Root]).chain(scope.state.map(Node::State)).collect(),
-                )
+        let regions = self.regions_outwards(scope.region).map(Node::Layer);
+        let node = match self.look_up(reference.value, regions, scope.state.map(Node::State)) {
+            Ok(node) => node,
+            Err((name, searched)) => {
+                let is_first = reference.value.trim_start_matches('/').starts_with(name);
+                let others = others.iter().copied().filter(|_| is_first);
+                let near = searched.iter().flat_map(|&node| self.names_in(node)).chain(others);
+                self.report_unknown(reference, name, near, report);
+                return None;
             }
         };
-        let mut names = path.split('/');
-        let first = names.next().unwrap_or_default();
-        let Some(mut node) = starts.iter().find_map(|&start| self.child(start, first)) else {
-            let near =
-                starts.iter().flat_map(|&start| self.names_in(start)).chain(others.iter().copied());
-            self.report_unknown(reference, first, near, report);
-            return None;
-        };
-        for name in names {
-            let Some(child) = self.child(node, name) else {
-                self.report_unknown(reference, name, self.names_in(node), report);
-                return None;
-            };
-            node = child;
-        }
         if let Node::State(state) = node {
             return Some(state);
         }
@@ -208,18 +194,6 @@ impl<'d> Outline<'d> {
         report.error(Code::UnknownName, reference.place, message).0.help = advice;
     }
 
-    fn child(&self, node: Node, name: &str) -> Option<Node> {
-        let region = match node {
-            Node::Layer(region) => region,
-            _ if self.is_layered(node) => {
-                let owner = if let Node::State(state) = node { Some(state) } else { None };
-                return self.layers.get(&(owner, name)).copied().map(Node::Layer);
-            }
-            _ => self.regions_in(node).ids().next()?,
-        };
-        self.by_name.get(&(region, name)).copied().map(Node::State)
-    }
-
     fn names_in(&self, node: Node) -> impl Iterator<Item = &'d str> {
         let layered = self.is_layered(node);
         self.regions_in(node).ids().flat_map(move |region| {
@@ -245,5 +219,25 @@ impl<'d> Outline<'d> {
             Node::Layer(region) => Span::new(region.0.into(), u32::from(region.0) + 1),
             Node::State(state) => self.state(state).regions,
         }
+    }
+}
+
+impl Scopes for Outline<'_> {
+    type Node = Node;
+
+    fn root(&self) -> Node {
+        Node::Root
+    }
+
+    fn child(&self, node: Node, name: &str) -> Option<Node> {
+        let region = match node {
+            Node::Layer(region) => region,
+            _ if self.is_layered(node) => {
+                let owner = if let Node::State(state) = node { Some(state) } else { None };
+                return self.layers.get(&(owner, name)).copied().map(Node::Layer);
+            }
+            _ => self.regions_in(node).ids().next()?,
+        };
+        self.by_name.get(&(region, name)).copied().map(Node::State)
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn mask(text: &str) -> String {
 }
 
 /// The length of the comment, string, word or single character that opens `text`.
-fn token_length(text: &str, first: char) -> usize {
+pub(super) fn token_length(text: &str, first: char) -> usize {
     let opens_comment = |text: &str| text.starts_with("//") || text.starts_with("/*");
     let end = if text.starts_with("//") {
         text.find('\n')

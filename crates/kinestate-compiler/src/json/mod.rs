@@ -2,6 +2,8 @@
 
 mod bare;
 mod syntax;
+#[cfg(feature = "write")]
+pub mod tree;
 mod values;
 pub(crate) mod write;
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{Value, decimal_of};
 
-const WIDTH: usize = 100;
+pub(super) const WIDTH: usize = 100;
 
 /// A JSON value to write. An object keeps its order, and a repeated key for the reader to report.
 #[derive(Clone, Debug, PartialEq)]

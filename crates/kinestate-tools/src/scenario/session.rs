@@ -93,6 +93,11 @@ impl Session {
         self.time
     }
 
+    /// What the guard with this index answers next.
+    pub fn answer(&self, guard: usize) -> bool {
+        self.journal.answers[guard][0]
+    }
+
     /// The paths of the active states that have no active state inside, in entry order.
     pub fn innermost_states(&self) -> Vec<&str> {
         let mut states: Vec<kinestate::State<'_>> = Vec::new();

@@ -4,6 +4,7 @@
 //! box to the region around it. An edge that changes level is laid out in every region that it
 //! passes through, and its legs meet on the tops and bottoms of the boxes between.
 
+mod arrange;
 mod assemble;
 mod caption;
 mod flow;
@@ -17,6 +18,7 @@ mod untangle;
 
 use std::fmt;
 
+pub use arrange::{Arrow, arrange};
 pub use caption::{Caption, PlacedLabel};
 pub use geometry::{Curve, Point, Rect, Size};
 

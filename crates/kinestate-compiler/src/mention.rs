@@ -1,0 +1,98 @@
+//! The names that an expression or a command refers to, so that a tool can rename them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::expression::{self, Command, Expression, Name, Term, is_name_character};
+use crate::words::BOOLS;
+use crate::{Place, Reporter, Source, Text};
+
+/// A name in an expression or a command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    /// What it is the name of.
+    pub kind: Mentioned,
+    /// The name, without quotes.
+    pub name: String,
+    /// Its bytes, with any quotes.
+    pub range: Range<usize>,
+}
+
+/// What a [`Mention`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is named by its word")]
+pub enum Mentioned {
+    Input,
+    Event,
+    State,
+}
+
+/// The names in a `when`, from left to right. There are none if it does not parse.
+pub fn in_expression(text: &str) -> Vec<Mention> {
+    let (text, mut report, mut found) = (placed(text), reporter(), Vec::new());
+    expression::parse(&text, &mut report).inspect(|parsed| walk(parsed, &mut found));
+    found
+}
+
+/// The names in a command, from left to right. There are none if it does not parse.
+pub fn in_command(text: &str) -> Vec<Mention> {
+    let (text, mut report, mut found) = (placed(text), reporter(), Vec::new());
+    match expression::parse_command(&text, &mut report) {
+        Some(Command::Set(input, value) | Command::Add(input, value)) => {
+            found.push(mention(Mentioned::Input, input));
+            walk(&value, &mut found);
+        }
+        Some(Command::Fire(input)) => found.push(mention(Mentioned::Input, input)),
+        Some(Command::Send(event)) => found.push(mention(Mentioned::Event, event)),
+        Some(Command::Request(state)) => found.push(mention(Mentioned::State, state)),
+        Some(Command::Do(_)) | None => {}
+    }
+    found
+}
+
+impl Mentioned {
+    /// `name` as an expression or a command writes it: in quotes where it needs them.
+    pub fn spell(self, name: &str) -> Cow<'_, str> {
+        let is_plain = match self {
+            Self::Input => {
+                name.chars().all(is_name_character)
+                    && !name.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+                    && BOOLS.meaning(name).is_none()
+            }
+            Self::Event | Self::State => {
+                name.trim() == name && !name.contains(')') && !name.starts_with(['"', '\''])
+            }
+        };
+        match is_plain {
+            true => name.into(),
+            false if name.contains('\'') => format!("\"{name}\"").into(),
+            false => format!("'{name}'").into(),
+        }
+    }
+}
+
+/// As if it stood in quotes at the start of a file.
+fn placed(text: &str) -> Text {
+    Text { value: text.into(), place: Place { start: 0, end: text.len() + 2 } }
+}
+
+fn reporter() -> Reporter {
+    Reporter::new(Source::empty("".as_ref()))
+}
+
+fn mention(kind: Mentioned, name: Name<'_>) -> Mention {
+    Mention { kind, name: name.value.into(), range: name.place.start - 1..name.place.end - 1 }
+}
+
+fn walk(expression: &Expression<'_>, found: &mut Vec<Mention>) {
+    match &expression.term {
+        Term::Input(input) => found.push(mention(Mentioned::Input, *input)),
+        Term::In(state) => found.push(mention(Mentioned::State, *state)),
+        Term::Not(inner) | Term::Negative(inner) => walk(inner, found),
+        Term::Chain(first, others) => {
+            walk(first, found);
+            others.iter().for_each(|(_, operand)| walk(operand, found));
+        }
+        Term::Number(_) | Term::Bool(_) | Term::Guard(_) => {}
+    }
+}

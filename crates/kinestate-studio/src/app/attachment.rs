@@ -1,0 +1,77 @@
+//! Following a machine in a running game. It gets a workbench of its own, so the open file stays as it is.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use egui::{Button, Context, RichText, ScrollArea, Ui};
+use kinestate_compiler::Source;
+use kinestate_tools::attach::{Listed, News, Scanner};
+
+use super::notice::Notices;
+use super::workbench::Workbench;
+use crate::ui::widgets;
+
+pub(super) struct Attachment {
+    ports: RangeInclusive<u16>,
+    /// No port is tried before the user asks for the list.
+    scanner: Option<Scanner>,
+    /// The machine, and whether its game is still there.
+    pub(super) watched: Option<(Listed, bool)>,
+    /// There is none until the game has sent the machine.
+    pub(super) guest: Option<Workbench>,
+}
+
+impl Attachment {
+    pub(super) fn new(ports: RangeInclusive<u16>) -> Self {
+        Self { ports, scanner: None, watched: None, guest: None }
+    }
+
+    pub(super) fn menu(&mut self, ui: &mut Ui) {
+        let scanner = self.scanner.get_or_insert_with(|| Scanner::new(self.ports.clone()));
+        let machines = scanner.machines();
+        ui.ctx().request_repaint_after(Duration::from_millis(200));
+        ui.set_width(280.0);
+        if machines.is_empty() {
+            ui.label("Looking for running games…");
+            widgets::hint(ui, "A game shows up here if it is built with the feature `link` and shares a machine.");
+        }
+        ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+            for game in machines.chunk_by(|one, other| one.game == other.game) {
+                ui.label(RichText::new(&game[0].game).small().weak());
+                for machine in game {
+                    if ui.add(Button::new(&machine.name).truncate()).clicked() {
+                        scanner.watch(Some(machine.id));
+                        (self.watched, self.guest) = (Some((machine.clone(), true)), None);
+                    }
+                }
+            }
+        });
+    }
+
+    pub(super) fn detach(&mut self) {
+        *self = Self::new(self.ports.clone());
+    }
+
+    pub(super) fn listen(&mut self, ctx: &Context, notices: &mut Notices) {
+        let (Some(scanner), Some((_, is_there @ true))) = (&mut self.scanner, &mut self.watched) else { return };
+        ctx.request_repaint_after(Duration::from_millis(16));
+        for news in scanner.poll() {
+            let heard = match news {
+                News::Chart { text, chart } => Source::new(chart.compiled().source.path(), text)
+                    .map(|source| self.guest = Some(Workbench::attached(source, &chart)))
+                    .map_err(|error| error.message().to_owned()),
+                News::Lines(lines) => {
+                    let player = self.guest.as_mut().and_then(|guest| guest.player.as_mut());
+                    player.map_or(Ok(()), |player| player.hear(&lines))
+                }
+                News::Gone(why) => Err(why),
+            };
+            if let Err(why) = heard {
+                // What was heard can still be scrubbed through.
+                scanner.watch(None);
+                *is_there = false;
+                return notices.warn(format!("The link has ended: {why}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What the menus, the buttons and the keyboard can ask for.
+
+use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    OpenScenario,
+    SaveScenario,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    /// With the clipboard's text, if the system has sent it.
+    Paste(Option<String>),
+    Duplicate,
+    Delete,
+    Rename,
+    SelectAll,
+    Find,
+    Arrange,
+    Fit,
+    Problems,
+    Text,
+    Play,
+    Pause,
+    Step,
+    Back,
+    Break,
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// A shortcut with Shift comes before the same one without, which would match it too.
+const SHORTCUTS: &[(Command, Modifiers, Key)] = &[
+    (Command::New, COMMAND, Key::N),
+    (Command::Open, COMMAND, Key::O),
+    (Command::SaveAs, SHIFTED, Key::S),
+    (Command::Save, COMMAND, Key::S),
+    (Command::Quit, COMMAND, Key::Q),
+    (Command::Redo, SHIFTED, Key::Z),
+    (Command::Redo, COMMAND, Key::Y),
+    (Command::Undo, COMMAND, Key::Z),
+    (Command::Cut, COMMAND, Key::X),
+    (Command::Copy, COMMAND, Key::C),
+    (Command::Paste(None), COMMAND, Key::V),
+    (Command::Duplicate, COMMAND, Key::D),
+    (Command::Delete, NONE, Key::Delete),
+    (Command::Delete, NONE, Key::Backspace),
+    (Command::Rename, NONE, Key::F2),
+    (Command::SelectAll, COMMAND, Key::A),
+    (Command::Find, COMMAND, Key::F),
+    (Command::Arrange, COMMAND, Key::L),
+    (Command::Fit, NONE, Key::F),
+    (Command::Play, NONE, Key::F5),
+    (Command::Pause, NONE, Key::F6),
+    (Command::Back, NONE, Key::F7),
+    (Command::Step, NONE, Key::F8),
+    (Command::Break, NONE, Key::F9),
+];
+
+impl Command {
+    /// Those that were typed in this frame.
+    pub(super) fn typed(ctx: &Context) -> Vec<Self> {
+        let is_typing = ctx.text_edit_focused();
+        ctx.input_mut(|input| {
+            let clipboard = input.events.iter().filter(|_| !is_typing).filter_map(|event| match event {
+                Event::Cut => Some(Self::Cut),
+                Event::Copy => Some(Self::Copy),
+                Event::Paste(text) => Some(Self::Paste(Some(text.clone()))),
+                _ => None,
+            });
+            let mut commands: Vec<_> = clipboard.collect();
+            for (command, modifiers, key) in SHORTCUTS {
+                if !(is_typing && command.belongs_to_a_field()) {
+                    let count = input.count_and_consume_key(*modifiers, *key);
+                    commands.extend(std::iter::repeat_n(command.clone(), count));
+                }
+            }
+            commands
+        })
+    }
+
+    fn belongs_to_a_field(&self) -> bool {
+        self.edits() || matches!(self, Self::Copy | Self::SelectAll | Self::Fit)
+    }
+
+    pub(crate) fn edits(&self) -> bool {
+        use Command::*;
+        matches!(self, Undo | Redo | Cut | Paste(_) | Duplicate | Delete | Rename)
+    }
+
+    fn label(&self) -> &'static str {
+        match self {
+            Self::New => "New",
+            Self::Open => "Open…",
+            Self::Save => "Save",
+            Self::SaveAs => "Save as…",
+            Self::OpenScenario => "Open a scenario as a run…",
+            Self::SaveScenario => "Save the run as a scenario…",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Cut => "Cut",
+            Self::Copy => "Copy",
+            Self::Paste(_) => "Paste",
+            Self::Duplicate => "Duplicate",
+            Self::Delete => "Delete",
+            Self::Rename => "Rename",
+            Self::SelectAll => "Select all",
+            Self::Find => "Find a state",
+            Self::Arrange => "Lay out automatically",
+            Self::Fit => "Fit to window",
+            Self::Problems => "Show or hide problems",
+            Self::Text => "Show or hide the text",
+            Self::Play => "Play or stop",
+            Self::Pause => "Pause or resume",
+            Self::Step => "Next frame",
+            Self::Back => "Previous frame",
+            Self::Break => "Break on this state",
+        }
+    }
+
+    /// Says whether it was clicked.
+    pub(crate) fn menu_item(&self, ui: &mut Ui, is_enabled: bool) -> bool {
+        let shortcut = SHORTCUTS.iter().find(|(command, ..)| command == self);
+        let keys = shortcut.map(|&(_, modifiers, key)| ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)));
+        let button = Button::new(self.label()).shortcut_text(keys.unwrap_or_default());
+        ui.add_enabled(is_enabled, button).accessible_name(self.label()).clicked()
+    }
+}

@@ -1,0 +1,173 @@
+//! Opening, saving and recovering, so that no work is lost on the way.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::{Context, ViewportCommand};
+use kinestate_compiler::scenario::spell;
+use kinestate_compiler::{Disk, Source};
+
+use super::Studio;
+use super::dialog::{Dialog, Leaving};
+use super::picker::Purpose;
+use super::workbench::Workbench;
+use crate::model::Edit;
+use crate::play::Player;
+use crate::storage::{File, Orphan, Unsaved};
+
+pub(super) const EMPTY: &str = "{\n  \"version\": 1\n}\n";
+
+/// A machine that is to be saved at `path`, or has no name yet.
+pub(super) fn blank(path: Option<&Path>) -> Arc<Source> {
+    let path = path.unwrap_or("untitled.fsm.json".as_ref());
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    Source::new(path, EMPTY).expect("it is short, and text")
+}
+
+impl Studio {
+    pub(super) fn file_name(&self) -> String {
+        self.own.draft.source().path().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub(super) fn has_changes(&self) -> bool {
+        self.own.draft.text() != self.file.as_ref().map_or(EMPTY, File::text)
+    }
+
+    pub(super) fn leave(&mut self, leaving: Leaving, ctx: &Context) {
+        if self.has_changes() { self.dialog = Some(Dialog::Unsaved(leaving)) } else { self.leave_now(leaving, ctx) }
+    }
+
+    pub(super) fn leave_now(&mut self, leaving: Leaving, ctx: &Context) {
+        match leaving {
+            Leaving::New => self.begin(None, blank(None), None),
+            Leaving::Open(path) => match File::open(&path) {
+                Ok(file) => {
+                    let (source, path) = (file.source().clone(), file.path().to_owned());
+                    self.begin(Some(file), source, None);
+                    self.dialog = self.recovery.orphan(Some(&path)).map(Dialog::Recover);
+                }
+                Err(why) => self.dialog = Some(Dialog::Failed(why)),
+            },
+            Leaving::Quit => {
+                self.recovery.clear();
+                self.is_quitting = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn begin(&mut self, file: Option<File>, source: Arc<Source>, entity: Option<String>) {
+        self.recovery.clear();
+        self.attachment.detach();
+        (self.is_named, self.kept) = (file.is_some(), 0);
+        (self.file, self.own) = (file, Workbench::new(source, entity));
+    }
+
+    pub(super) fn save(&mut self, then: Option<Leaving>, ctx: &Context) {
+        let path = self.own.draft.source().path().to_owned();
+        match self.file.as_mut().map(File::changed) {
+            Some(Some(Ok(theirs))) => self.changed_on_disk(theirs, ctx),
+            None if !self.is_named || path.exists() => self.pick(Purpose::Save, then),
+            _ => self.write(&path, then, ctx),
+        }
+    }
+
+    pub(super) fn write(&mut self, path: &Path, then: Option<Leaving>, ctx: &Context) {
+        match File::write(path, self.own.draft.source(), self.file.as_ref()) {
+            Ok(file) => {
+                self.own.draft.relocate(file.path());
+                (self.file, self.is_named) = (Some(file), true);
+                self.recovery.clear();
+                self.notices.tell(format!("Saved {}", self.file_name()));
+                then.into_iter().for_each(|leaving| self.leave_now(leaving, ctx));
+            }
+            Err(why) => self.dialog = Some(Dialog::Failed(why)),
+        }
+    }
+
+    /// Looks for another program's change, and keeps a copy of the user's.
+    pub(super) fn look_at_disk(&mut self, ctx: &Context) {
+        match self.file.as_mut().filter(|_| self.dialog.is_none()).and_then(File::changed) {
+            Some(Ok(theirs)) => self.changed_on_disk(theirs, ctx),
+            Some(Err(why)) => {
+                // The editor now has the only copy, so that counts as a change.
+                self.file = None;
+                self.notices.warn(format!("{why}. Save to write it again."));
+            }
+            None => {}
+        }
+        self.keep_a_copy();
+    }
+
+    pub(super) fn keep_a_copy(&mut self) {
+        let draft = &self.own.draft;
+        if self.is_quitting || !self.has_changes() {
+            self.kept = 0;
+            return self.recovery.clear();
+        }
+        if std::mem::replace(&mut self.kept, draft.revision()) != draft.revision() {
+            let (path, entity) = (self.is_named.then(|| draft.source().path().into()), draft.entity().map(Into::into));
+            if let Err(error) = self.recovery.keep(&Unsaved { path, entity, text: draft.text().into() }) {
+                self.notices.warn(format!("Cannot keep a copy for recovery: {error}"));
+            }
+        }
+    }
+
+    fn changed_on_disk(&mut self, theirs: File, ctx: &Context) {
+        if self.has_changes() && theirs.text() != self.own.draft.text() {
+            self.dialog = Some(Dialog::Changed(theirs));
+        } else {
+            self.load(theirs, ctx);
+        }
+    }
+
+    /// It is an edit like any other, so it can be undone.
+    pub(super) fn load(&mut self, theirs: File, ctx: &Context) {
+        self.notices.tell(format!("Loaded {} again, as it changed on disk", self.file_name()));
+        self.own.edit(Edit::Rewrite(theirs.text().into()), ctx, &mut self.notices);
+        self.file = Some(theirs);
+    }
+
+    pub(super) fn recover(&mut self, orphan: Orphan, ctx: &Context) {
+        let Unsaved { path, entity, .. } = &orphan.unsaved;
+        let file = path.as_deref().and_then(|path| File::open(path).ok());
+        let source = file.as_ref().map_or_else(|| blank(path.as_deref()), |file| file.source().clone());
+        self.begin(file, source, entity.clone());
+        self.is_named = path.is_some();
+        let text = self.recovery.adopt(orphan).text;
+        self.own.edit(Edit::Rewrite(text), ctx, &mut self.notices);
+    }
+
+    pub(super) fn open_scenario(&mut self, path: &Path) -> Result<(), String> {
+        let Some(chart) = self.own.playable(&mut self.notices) else { return Ok(()) };
+        let (player, failures) = Player::of_scenario(&chart, File::open(path)?.source().clone())
+            .map_err(|why| format!("Cannot play {}: {why}", path.display()))?;
+        self.attachment.detach();
+        self.own.play(player);
+        match &failures[..] {
+            [] => self.notices.tell("The scenario passes. Drag the slider to go through it."),
+            [first, ..] => self.notices.warn(format!("{} of its checks fail: {first}", failures.len())),
+        }
+        Ok(())
+    }
+
+    /// It names the machine's file if that says what was played. Otherwise that is written beside it.
+    pub(super) fn save_scenario(&mut self, path: &Path) -> Result<(), String> {
+        let Some(player) = &self.workbench().player else { return Ok(()) };
+        let failed = |error: std::io::Error| format!("Cannot save {}: {error}", path.display());
+        let is_saved = !player.is_attached && !self.has_changes() && self.own.draft.entity().is_none();
+        let machine = match self.file.as_ref().filter(|_| is_saved) {
+            Some(file) => file.path().to_owned(),
+            None => {
+                let beside = path.with_extension("recorded.fsm.json");
+                Disk::write(&beside, player.run.chart().to_json().as_bytes(), true).map_err(failed)?;
+                beside
+            }
+        };
+        let relative = path.parent().and_then(|folder| machine.strip_prefix(folder).ok()).unwrap_or(&machine);
+        let text = format!("machine {}\n\n{}", spell(&relative.to_string_lossy(), false), player.run.scenario());
+        Disk::write(path, text.as_bytes(), true).map_err(failed)?;
+        self.notices.tell(format!("Saved {}", path.file_name().unwrap_or_default().display()));
+        Ok(())
+    }
+}

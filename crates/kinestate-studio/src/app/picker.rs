@@ -1,0 +1,172 @@
+//! Choosing a file. It is drawn by the editor itself, so it needs no desktop portal.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Atom, Button, Id, Key, Margin, RichText, ScrollArea, TextEdit, Ui};
+use kinestate_compiler::text::printable;
+
+use super::dialog::{buttons, primary};
+use crate::ui::{Palette, widgets};
+
+const ROW: f32 = 24.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Open,
+    Save,
+    OpenScenario,
+    SaveScenario,
+}
+
+pub(super) struct Picker {
+    pub(super) purpose: Purpose,
+    folder: PathBuf,
+    /// Folders first, each with whether it is one.
+    entries: Result<Vec<(bool, String)>, String>,
+    /// A name in the folder, or any path.
+    name: String,
+    wants_keyboard: bool,
+    /// The file that the user has been told would be replaced.
+    warned: Option<PathBuf>,
+}
+
+pub(super) enum Picked {
+    Nothing,
+    Cancelled,
+    File(PathBuf),
+}
+
+impl Purpose {
+    fn saves(self) -> bool {
+        matches!(self, Self::Save | Self::SaveScenario)
+    }
+
+    /// The first is what a new file gets.
+    fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Open | Self::Save => &[".fsm.json", ".json", ".esscene", ".esprefab"],
+            Self::OpenScenario | Self::SaveScenario => &[".scenario"],
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a machine",
+            Self::Save => "Save the machine",
+            Self::OpenScenario => "Open a scenario",
+            Self::SaveScenario => "Save the run",
+        }
+    }
+}
+
+impl Picker {
+    /// It starts beside `machine`, and offers a name like that one's.
+    pub(super) fn new(purpose: Purpose, machine: &Path) -> Self {
+        let file = machine.file_name().unwrap_or_default().to_string_lossy();
+        let name = match purpose {
+            Purpose::Save => file.into_owned(),
+            Purpose::SaveScenario => format!("{}.scenario", file.split('.').next().unwrap_or_default()),
+            Purpose::Open | Purpose::OpenScenario => String::new(),
+        };
+        let (folder, entries) = (PathBuf::new(), Ok(Vec::new()));
+        let mut picker = Self { purpose, folder, entries, name, wants_keyboard: true, warned: None };
+        picker.enter(machine.parent().unwrap_or(machine).to_owned());
+        picker
+    }
+
+    fn enter(&mut self, folder: PathBuf) {
+        let listed = std::fs::read_dir(&folder).map(|entries| {
+            let named = entries.flatten().filter_map(|it| Some((it.path().is_dir(), it.file_name().into_string().ok()?)));
+            let suits = |name: &str| self.purpose.endings().iter().any(|ending| name.ends_with(ending));
+            let mut entries: Vec<_> = named.filter(|(is_folder, name)| !name.starts_with('.') && (*is_folder || suits(name))).collect();
+            entries.sort_by_cached_key(|(is_folder, name)| (!is_folder, name.to_lowercase()));
+            entries
+        });
+        self.entries = listed.map_err(|error| format!("Cannot list this folder: {error}"));
+        (self.folder, self.wants_keyboard) = (folder, true);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Picked {
+        ui.set_width(520.0);
+        ui.heading(self.purpose.title());
+        ui.horizontal(|ui| {
+            let parent = self.folder.parent().map(Path::to_owned);
+            if ui.add_enabled(parent.is_some(), Button::new("↑ Up")).clicked() {
+                parent.into_iter().for_each(|parent| self.enter(parent));
+            }
+            widgets::cell(ui, ui.available_width(), RichText::new(printable(&self.folder.to_string_lossy())).weak());
+        });
+        let mut is_chosen = widgets::tinted_card(ui, Palette::of(ui).field, |ui| self.list(ui));
+        let (id, hint) = (Id::unique("file name"), "A file's name or path");
+        let field = TextEdit::singleline(&mut self.name).id(id).hint_text(hint).margin(Margin::symmetric(6, 4));
+        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("File name");
+        is_chosen |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_keyboard) {
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
+            state.cursor.set_char_range(Some(all));
+            state.store(ui.ctx(), id);
+            field.request_focus();
+        }
+        let is_warned = self.warned.as_ref() == Some(&self.path());
+        if is_warned {
+            ui.colored_label(Palette::of(ui).warning, "That file is there already.");
+        }
+        let verb = if is_warned { "Replace" } else if self.purpose.saves() { "Save" } else { "Open" };
+        let (confirms, cancels) = buttons(ui, |ui| (primary(ui, verb), ui.button("Cancel").clicked()));
+        match (is_chosen || confirms, cancels) {
+            (_, true) => Picked::Cancelled,
+            (true, _) => self.choose(is_warned),
+            _ => Picked::Nothing,
+        }
+    }
+
+    /// Says whether a file was double-clicked.
+    fn list(&mut self, ui: &mut Ui) -> bool {
+        let (entries, mut clicked) = (self.entries.as_deref().unwrap_or_default(), None);
+        self.entries.as_ref().err().inspect(|error| widgets::hint(ui, error));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(264.0).max_height(264.0);
+        area.show_rows(ui, ROW, entries.len(), |ui, rows| {
+            for (is_folder, name) in &entries[rows] {
+                let shown = if *is_folder { format!("{name}{MAIN_SEPARATOR}") } else { name.clone() };
+                let line = Button::selectable(*name == self.name, (printable(&shown), Atom::grow())).truncate();
+                let line = ui.add_sized([ui.available_width(), ROW], line);
+                clicked = line.clicked().then(|| (*is_folder, name.clone(), line.double_clicked())).or(clicked.take());
+            }
+        });
+        match clicked {
+            Some((true, name, false)) => self.enter(self.folder.join(name)),
+            Some((false, name, is_double)) => return std::mem::replace(&mut self.name, name) == self.name && is_double,
+            _ => {}
+        }
+        false
+    }
+
+    fn path(&self) -> PathBuf {
+        let name = self.name.trim();
+        let path = match name.strip_prefix("~/").zip(std::env::home_dir()) {
+            Some((rest, home)) => home.join(rest),
+            None => self.folder.join(name),
+        };
+        if self.purpose.saves() && path.extension().is_none() && !path.is_dir() {
+            return path.with_extension(&self.purpose.endings()[0][1..]);
+        }
+        path
+    }
+
+    fn choose(&mut self, is_warned: bool) -> Picked {
+        let path = self.path();
+        self.wants_keyboard = true;
+        if path.is_dir() {
+            self.enter(path.canonicalize().unwrap_or(path));
+            self.name.clear();
+        } else if self.purpose.saves() && path.exists() && !is_warned {
+            self.warned = Some(path);
+        } else {
+            return Picked::File(path);
+        }
+        Picked::Nothing
+    }
+}

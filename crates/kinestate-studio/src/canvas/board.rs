@@ -1,0 +1,112 @@
+//! The picture of one layer, in the canvas's own units, and what lies under a point of it.
+
+use egui::{Context, Pos2, Rect, vec2};
+
+use super::arrows::{self, Arrow};
+use super::boxes::{Boxes, union};
+use super::captions::Captions;
+use super::curve;
+use crate::model::{Draft, Item, Outline, Positions, moved};
+
+#[derive(Default)]
+pub(super) struct Board {
+    pub(super) captions: Captions,
+    pub(super) boxes: Boxes,
+    pub(super) arrows: Vec<Arrow>,
+    /// Those of its layer, the outer before the inner.
+    pub(super) nodes: Vec<usize>,
+    pub(super) root: usize,
+    /// The draft's revision when it was made.
+    revision: u64,
+    /// Positions that the file does not give. They stay out of it until the user places something.
+    chosen: Positions,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hit {
+    /// A box, or the heading of one that holds others.
+    Node(usize),
+    Row(usize),
+    /// The empty space of a region.
+    Region(usize),
+}
+
+impl Hit {
+    pub(super) fn item(self, outline: &Outline) -> Option<Item> {
+        let node = |node: usize| Item::Node(outline.nodes[node].path.clone());
+        match self {
+            Self::Node(index) => Some(node(index)),
+            Self::Row(row) => Some(outline.item_of(row)),
+            Self::Region(region) => outline.regions[region].owner.map(node),
+        }
+    }
+}
+
+impl Board {
+    /// Says whether it had to change.
+    pub(super) fn refresh(&mut self, draft: &Draft, root: usize, ctx: &Context) -> bool {
+        let outline = draft.outline();
+        if (self.revision, self.root) == (draft.revision(), root) {
+            return false;
+        }
+        if self.revision != draft.revision() {
+            self.captions = Captions::of(draft, ctx);
+            self.boxes = Boxes::of(outline, &self.captions, &draft.positions(), &mut self.chosen);
+        }
+        self.arrows = arrows::route(outline, &self.captions, &self.boxes, root);
+        self.nodes = (0..outline.nodes.len()).filter(|&node| outline.root_of(node) == root).collect();
+        (self.revision, self.root) = (draft.revision(), root);
+        true
+    }
+
+    /// The old paths keep their positions too, for an undo.
+    pub(super) fn follow(&mut self, moves: &[(String, String)]) {
+        let followed = self.chosen.iter().map(|(path, &at)| (moved(path, moves), at, path));
+        let followed: Vec<_> = followed.filter(|(new, _, old)| new != *old).map(|(new, at, _)| (new, at)).collect();
+        self.chosen.extend(followed);
+    }
+
+    /// The position of every node, with this layer laid out afresh.
+    pub(super) fn arranged(&self, outline: &Outline) -> Positions {
+        let mut kept = Positions::clone(&self.boxes.shown);
+        self.nodes.iter().for_each(|&node| _ = kept.remove(&outline.nodes[node].path));
+        Positions::clone(&Boxes::of(outline, &self.captions, &kept, &mut Positions::new()).shown)
+    }
+
+    pub(super) fn bounds(&self) -> Rect {
+        let frames = self.nodes.iter().map(|&node| self.boxes.frames[node]);
+        union(frames.chain(self.arrows.iter().map(|arrow| arrow.bounds)))
+    }
+
+    pub(super) fn heading(&self, node: usize) -> Rect {
+        let frame = self.boxes.frames[node];
+        Rect::from_min_size(frame.min, vec2(frame.width(), self.captions.nodes[node].size.y))
+    }
+
+    /// `slack` is how far from an arrow still counts.
+    pub(super) fn hit(&self, outline: &Outline, at: Pos2, slack: f32) -> Hit {
+        let rows = || self.arrows.iter().filter(|arrow| arrow.row.is_some() && arrow.bounds.expand(slack).contains(at));
+        let under = self.under(outline, at, |_| true);
+        let nearest = || {
+            let distances = rows().map(|arrow| (curve::distance(&arrow.points, at), arrow));
+            let near = distances.filter(|(distance, _)| *distance <= slack);
+            near.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, arrow)| arrow)
+        };
+        let labelled = rows().rfind(|arrow| arrow.label.contains(at));
+        let arrow = labelled.or_else(|| nearest().filter(|_| matches!(under, Hit::Region(_))));
+        arrow.and_then(|arrow| arrow.row).map_or(under, Hit::Row)
+    }
+
+    /// The innermost node or region at a point, among the nodes that `count`.
+    pub(super) fn under(&self, outline: &Outline, at: Pos2, count: impl Fn(usize) -> bool) -> Hit {
+        let holds = |&&node: &&usize| self.boxes.frames[node].contains(at) && count(node);
+        let Some(&node) = self.nodes.iter().rfind(holds) else { return Hit::Region(self.root) };
+        let region = outline.nodes[node].regions.iter().find(|&&region| self.boxes.areas[region].contains(at));
+        region.map_or(Hit::Node(node), |&region| Hit::Region(region))
+    }
+
+    /// `at`, as a position in `region`.
+    pub(super) fn within(&self, region: usize, at: Pos2) -> Pos2 {
+        at - self.boxes.origins[region].to_vec2()
+    }
+}

@@ -1,0 +1,63 @@
+//! Which part of the board is in the window.
+
+use egui::emath::TSTransform;
+use egui::{Event, MouseWheelUnit, Pos2, Rect, Ui, Vec2};
+
+const LEAST_ZOOM: f32 = 0.03;
+const MOST_ZOOM: f32 = 3.0;
+const MARGIN: f32 = 36.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Camera {
+    /// The point of the board that is in the middle of the canvas, so it stays when panels open.
+    centre: Pos2,
+    pub(super) zoom: f32,
+    /// Whether it shows everything. Then it goes on doing so as the canvas changes size.
+    pub(super) fits: bool,
+}
+
+impl Camera {
+    pub(super) fn fitting(bounds: Rect, canvas: Rect) -> Self {
+        let room = (canvas.size() - Vec2::splat(2.0 * MARGIN)) / bounds.size();
+        Self { centre: bounds.center(), zoom: room.min_elem().clamp(LEAST_ZOOM, 1.0), fits: true }
+    }
+
+    pub(super) fn to_screen(self, canvas: Rect) -> TSTransform {
+        TSTransform::new((canvas.center().to_vec2() - self.centre.to_vec2() * self.zoom).round(), self.zoom)
+    }
+
+    pub(super) fn pan(&mut self, on_screen: Vec2) {
+        if on_screen != Vec2::ZERO {
+            (self.centre, self.fits) = (self.centre - on_screen / self.zoom, false);
+        }
+    }
+
+    /// Brings `area` into view, at a size that can be read.
+    pub(super) fn show(&mut self, area: Rect, canvas: Rect) {
+        if self.zoom < 0.5 || !canvas.contains_rect(self.to_screen(canvas) * area) {
+            let fitting = Self::fitting(area, canvas);
+            *self = Self { zoom: fitting.zoom.min(self.zoom.max(0.8)), fits: false, ..fitting };
+        }
+    }
+
+    /// A mouse wheel and a pinch zoom at the pointer. Two fingers on a trackpad pan.
+    pub(super) fn scroll(&mut self, ui: &Ui, pointer: Pos2, canvas: Rect) {
+        let mut factor = 1.0;
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::Zoom(by) => factor *= by,
+                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } => match modifiers.command {
+                    true => factor *= (delta.y / 200.0).exp(),
+                    false => self.pan(delta),
+                },
+                Event::MouseWheel { delta, .. } => factor *= 1.15_f32.powf(delta.y),
+                _ => {}
+            }
+        }
+        if factor != 1.0 {
+            let (zoom, offset) = ((self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM), pointer - canvas.center());
+            let centre = self.centre + offset / self.zoom - offset / zoom;
+            *self = Self { centre, zoom, fits: false };
+        }
+    }
+}

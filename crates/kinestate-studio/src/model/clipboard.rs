@@ -1,0 +1,94 @@
+//! Copying and pasting. What is copied is a small machine file, so any machine's text can be pasted.
+
+use egui::{Pos2, Rect, vec2};
+use kinestate_compiler::Source;
+use kinestate_compiler::tree::{Node, Tree};
+
+use super::draft::Draft;
+use super::edit::{Editor, OrRefuse, Refusal};
+use super::members::{self, OBJECT};
+use super::outline::{Item, Kind, Outline, join};
+use super::positions::{self, Positions};
+use super::references::{self, moved, unused_name};
+
+/// The selected states, with their comments, their insides and their positions.
+pub(crate) fn copy(draft: &Draft, selection: &[Item], shown: &Positions) -> Option<String> {
+    let (machine, outline) = (draft.machine()?, draft.outline());
+    let mut copied = Node::from(OBJECT);
+    let states = members::collection(&mut copied, "states", OBJECT)?;
+    let mut nodes = outline.outermost(selection);
+    nodes.retain(|&node| outline.nodes[node].kind == Kind::State);
+    let moves = transplant(machine, outline, &nodes, states, "").filter(|moves| !moves.is_empty())?;
+    references::mend(&mut copied, &references::links_within(machine, outline, &nodes), &moves);
+    carry_positions(&mut copied, outline, &nodes, &moves, |node| {
+        shown.get(&outline.nodes[node].path).copied()
+    })?;
+    Some(format!("{copied}\n"))
+}
+
+impl Editor<'_> {
+    pub(super) fn paste(&mut self, text: &str, into: &str, at: Pos2) -> Result<(), Refusal> {
+        let nothing = || Refusal("The clipboard holds no states.".into());
+        let source = Source::new("", text).map_err(|_| nothing())?;
+        let tree = Tree::read(&source, None).map_err(|_| nothing())?;
+        let (copied, outline) = (tree.machine(), Outline::of(tree.machine()));
+        let nodes: Vec<_> = outline.roots.iter().flat_map(|&root| outline.states_of(root)).collect();
+        if nodes.is_empty() {
+            return Err(nothing());
+        }
+        self.pin(self.shown)?;
+        let moves = transplant(copied, &outline, &nodes, self.states_in(into)?, into).or_refuse()?;
+        references::mend(self.machine, &references::links_within(copied, &outline, &nodes), &moves);
+
+        let known = positions::read(copied, &outline);
+        let position = |node: usize| known.get(&outline.nodes[node].path).copied();
+        let corners: Vec<_> = nodes.iter().filter_map(|&node| position(node)).collect();
+        let shift = at - Rect::from_points(&corners).min;
+        carry_positions(self.machine, &outline, &nodes, &moves, |node| {
+            let Some(turn) = nodes.iter().position(|&outermost| outermost == node) else {
+                return position(node);
+            };
+            Some(position(node).map_or(at + vec2(0.0, 90.0) * turn as f32, |was| was + shift))
+        })
+        .or_refuse()?;
+        self.outcome.created.extend(moves.into_iter().map(|(_, path)| Item::Node(path)));
+        Ok(())
+    }
+}
+
+/// Copies `nodes` to the `states` of the region at `into`, and returns their old and new paths.
+fn transplant(
+    machine: &Node,
+    outline: &Outline,
+    nodes: &[usize],
+    states: &mut Node,
+    into: &str,
+) -> Option<Vec<(String, String)>> {
+    let one = |&node: &usize| {
+        let node = &outline.nodes[node];
+        let (siblings, step) = node.address.split()?;
+        let siblings = machine.at(&siblings)?;
+        let mut item = siblings.items()[siblings.position(step)?].loosened();
+        let name = unused_name(&node.name, |name| states.get(name).is_some());
+        item.rename(&name);
+        states.insert(usize::MAX, item)?;
+        Some((node.path.clone(), join(into, &name)))
+    };
+    nodes.iter().map(one).collect()
+}
+
+/// Writes the positions of `nodes`, and of all inside them, under their new paths.
+fn carry_positions(
+    machine: &mut Node,
+    outline: &Outline,
+    nodes: &[usize],
+    moves: &[(String, String)],
+    position: impl Fn(usize) -> Option<Pos2>,
+) -> Option<()> {
+    let inside = (0..outline.nodes.len())
+        .filter(|&node| outline.lineage(node).any(|outer| nodes.contains(&outer)));
+    let placed: Vec<_> = inside
+        .filter_map(|node| Some((moved(&outline.nodes[node].path, moves), position(node)?)))
+        .collect();
+    positions::write(machine, placed.iter().map(|(path, at)| (&path[..], *at)))
+}

@@ -1,0 +1,222 @@
+//! The edits that the panels and the canvas ask for.
+
+use egui::{Pos2, pos2, vec2};
+use kinestate_compiler::Json;
+use kinestate_compiler::mention::Mentioned;
+use kinestate_compiler::text::quote;
+use kinestate_compiler::tree::{self, Address, Node};
+use kinestate_compiler::words::DONE;
+
+use super::members::{self, LIST, OBJECT};
+use super::outline::{Item, Kind, Outline};
+use super::positions::{self, Positions};
+use super::references;
+
+/// One step of the undo history. Strings are paths, and `into` is a region's or a state's.
+#[derive(Clone, Debug)]
+pub(crate) enum Edit {
+    /// Gives a key of an object a value, or takes the key away.
+    Set(Address, &'static str, Option<Json>),
+    Replace(Address, Json),
+    /// Adds an element to the list at a key of an object.
+    Append(Address, &'static str, Json),
+    AddProperty(Address, String, Json),
+    RenameProperty(Address, String, String),
+    Remove(Address),
+    /// Moves an element to another place in its list.
+    Reorder(Address, usize),
+    RenameInput(usize, String),
+    AddEvent(String),
+    RenameEvent(String, String),
+    /// Renames a state or a layer.
+    Rename(String, String),
+    Add { kind: Kind, into: String, at: Pos2 },
+    /// Adds a layer to a state, or to the root.
+    AddLayer(String),
+    RemoveLayer(String),
+    Connect { from: String, to: String },
+    MakeDefault(String),
+    Delete(Vec<Item>),
+    /// Puts each node in a region, at a position.
+    Move(Vec<(String, String, Pos2)>),
+    Paste { text: String, into: String, at: Pos2 },
+    Place(Positions),
+    /// Replaces the whole file.
+    Rewrite(String),
+}
+
+impl Edit {
+    /// Adds a state under those that `parent` holds already.
+    pub(crate) fn state_inside(outline: &Outline, shown: &Positions, parent: usize) -> Self {
+        match outline.nodes[parent].regions.first() {
+            Some(&region) => Self::state_in(outline, shown, region),
+            None => Self::Add { kind: Kind::State, into: outline.nodes[parent].path.clone(), at: Pos2::ZERO },
+        }
+    }
+
+    /// Adds a state under those of `region`.
+    pub(crate) fn state_in(outline: &Outline, shown: &Positions, region: usize) -> Self {
+        let states = outline.states_of(region).filter_map(|state| shown.get(&outline.nodes[state].path));
+        let lowest = states.max_by(|one, other| one.y.total_cmp(&other.y));
+        let at = lowest.map_or(pos2(140.0, -3.0), |&lowest| lowest + vec2(0.0, 90.0));
+        Self::Add { kind: Kind::State, into: outline.regions[region].path.clone(), at }
+    }
+}
+
+/// What the user interface has to know of an edit that was made.
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    /// The old and new paths of what was renamed or moved.
+    pub(crate) moves: Vec<(String, String)>,
+    /// What is new, and so is selected.
+    pub(crate) created: Vec<Item>,
+    /// The source of a transition that changed its place, with the old place and the new.
+    pub(crate) reordered: Option<(String, usize, usize)>,
+}
+
+/// Why an edit was not made, in words for the user.
+pub(super) struct Refusal(pub(super) String);
+
+pub(super) trait OrRefuse<T> {
+    /// For what can be missing only where the file has an error, or an earlier edit removed it.
+    fn or_refuse(self) -> Result<T, Refusal>;
+}
+
+impl<T> OrRefuse<T> for Option<T> {
+    fn or_refuse(self) -> Result<T, Refusal> {
+        self.ok_or_else(|| Refusal("That part of the machine is gone, or has an error.".into()))
+    }
+}
+
+/// Makes one edit, on a copy of the tree that is dropped if it is refused.
+pub(super) struct Editor<'a> {
+    pub(super) machine: &'a mut Node,
+    /// Of the machine before the edit.
+    pub(super) outline: &'a Outline,
+    /// Where the canvas shows each node.
+    pub(super) shown: &'a Positions,
+    pub(super) outcome: Outcome,
+}
+
+impl Editor<'_> {
+    pub(super) fn make(&mut self, edit: Edit) -> Result<(), Refusal> {
+        match edit {
+            Edit::Set(object, key, Some(value)) => {
+                members::set(self.at(&object)?, key, value).or_refuse()?;
+            }
+            Edit::Set(object, key, None) => _ = self.at(&object)?.remove(&key.into()),
+            Edit::Replace(address, value) => *self.at(&address)? = value.into(),
+            Edit::Append(object, key, value) => _ = self.append(&object, key, value)?,
+            Edit::AddProperty(object, name, value) => {
+                let properties = members::collection(self.at(&object)?, "properties", OBJECT);
+                let property = tree::Item::new(Some(&name), value);
+                properties.and_then(|all| all.insert(usize::MAX, property)).or_refuse()?;
+            }
+            Edit::RenameProperty(properties, old, new) => {
+                let properties = self.at(&properties)?;
+                check_name(&new, new != old && properties.get(&new).is_some())?;
+                properties.rename(&old, &new).or_refuse()?;
+            }
+            Edit::Remove(address) => _ = members::remove(self.machine, &address).or_refuse()?,
+            Edit::Reorder(address, index) => {
+                let (list, step) = address.split().or_refuse()?;
+                let list = self.at(&list)?;
+                list.remove(step).and_then(|item| list.insert(index, item)).or_refuse()?;
+                let row = self.outline.rows.iter().find(|row| row.address == address);
+                self.outcome.reordered = row.map(|row| (self.outline.nodes[row.source].path.clone(), row.index, index));
+            }
+            Edit::RenameInput(index, name) => self.rename_input(index, &name)?,
+            Edit::AddEvent(name) => self.add_event(name)?,
+            Edit::RenameEvent(old, new) => {
+                let events = references::event_names(self.machine, self.outline);
+                check_name(&new, new == DONE || (new != old && events.contains(&new)))?;
+                references::rename(self.machine, self.outline, Mentioned::Event, &old, &new);
+            }
+            Edit::Rename(path, name) => self.keeping_links(|it| it.rename(&path, &name))?,
+            Edit::Add { kind, into, at } => self.keeping_links(|it| it.add(kind, &into, at))?,
+            Edit::AddLayer(owner) => self.keeping_links(|it| it.add_layer(&owner))?,
+            Edit::RemoveLayer(path) => self.remove_layer(&path)?,
+            Edit::Connect { from, to } => self.connect(&from, &to)?,
+            Edit::MakeDefault(path) => self.make_default(self.node(&path)?)?,
+            Edit::Delete(items) => self.delete(&items)?,
+            Edit::Move(nodes) => self.keeping_links(|it| it.relocate(&nodes))?,
+            Edit::Paste { text, into, at } => self.keeping_links(|it| it.paste(&text, &into, at))?,
+            Edit::Place(positions) => self.pin(&positions)?,
+            Edit::Rewrite(_) => unreachable!("the draft replaces its text itself"),
+        }
+        Ok(())
+    }
+
+    pub(super) fn at(&mut self, address: &Address) -> Result<&mut Node, Refusal> {
+        self.machine.at_mut(address).or_refuse()
+    }
+
+    pub(super) fn node(&self, path: &str) -> Result<usize, Refusal> {
+        self.outline.node(path).or_refuse()
+    }
+
+    /// Returns the index of the new element.
+    pub(super) fn append(
+        &mut self,
+        object: &Address,
+        key: &str,
+        value: impl Into<Node>,
+    ) -> Result<usize, Refusal> {
+        let list = members::collection(self.at(object)?, key, LIST).or_refuse()?;
+        list.insert(usize::MAX, tree::Item::new(None, value)).or_refuse()?;
+        Ok(list.items().len() - 1)
+    }
+
+    /// Writes positions to the file. Once one is there all are, so that it opens as it was seen.
+    pub(super) fn pin(&mut self, all: &Positions) -> Result<(), Refusal> {
+        let paths = self.outline.nodes.iter().map(|node| &node.path);
+        let placed = paths.filter_map(|path| Some((&path[..], *all.get(path)?)));
+        positions::write(self.machine, placed).or_refuse()
+    }
+
+    fn keeping_links(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let links = references::links(self.machine, self.outline);
+        change(self)?;
+        references::mend(self.machine, &links, &self.outcome.moves);
+        positions::follow(self.machine, &self.outcome.moves, &Default::default());
+        Ok(())
+    }
+
+    fn rename_input(&mut self, index: usize, new: &str) -> Result<(), Refusal> {
+        let names: Vec<_> =
+            self.machine.list("inputs").map(|input| input.text_of("name").to_owned()).collect();
+        let old = names.get(index).or_refuse()?;
+        check_name(new, new != old && names.iter().any(|name| name == new))?;
+        if names.iter().filter(|&name| name == old).count() == 1 {
+            references::rename(self.machine, self.outline, Mentioned::Input, old, new);
+        }
+        let input = self.at(&Address::default().join("inputs").join(index))?;
+        if input.text_of("name") == new { Some(()) } else { members::set(input, "name", Json::from(new)) }
+            .or_refuse()
+    }
+
+    /// Once there is a list of events, it must have them all.
+    fn add_event(&mut self, name: String) -> Result<(), Refusal> {
+        let is_declared = self.machine.get("events").is_some_and(Node::is_list);
+        let mut names = references::event_names(self.machine, self.outline);
+        names.retain(|other| !is_declared && *other != name);
+        for name in names.into_iter().chain([name]) {
+            self.append(&Address::default(), "events", Json::String(name))?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_name(name: &str, is_taken: bool) -> Result<(), Refusal> {
+    Err(Refusal(match name {
+        "" => "A name cannot be empty.".into(),
+        _ if is_taken => format!("The name {} is taken.", quote(name)),
+        _ if name.contains('"') && name.contains('\'') => {
+            "No expression could say a name with both kinds of quote.".into()
+        }
+        _ => return Ok(()),
+    }))
+}

@@ -1,0 +1,79 @@
+//! Where the boxes stand. A file keeps that under one free key, apart from its logic.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::{Pos2, pos2};
+use kinestate_compiler::Json;
+use kinestate_compiler::tree::{Address, Item, Node};
+
+use super::members::{self, OBJECT};
+use super::outline::Outline;
+use super::references::moved;
+
+/// `{path: [x, y]}`, from the corner of the region that the state lies in.
+pub(super) const LAYOUT: &str = "_layout";
+/// ESEngine's `{name: {x, y}}`, one for all layers.
+pub(super) const ESENGINE_LAYOUT: &str = "_editorLayout";
+/// Much further out, an `f32` has no room for whole pixels once it is zoomed.
+const REACH: f32 = 1e6;
+
+/// By path.
+pub(crate) type Positions = HashMap<String, Pos2>;
+
+/// Those that the file gives.
+pub(super) fn read(machine: &Node, outline: &Outline) -> Positions {
+    let entries = |key| {
+        let members = machine.get(key).into_iter().flat_map(Node::members);
+        members.filter_map(|(path, value)| Some((path, point(value)?))).collect::<HashMap<_, _>>()
+    };
+    let (ours, theirs) = (entries(LAYOUT), entries(ESENGINE_LAYOUT));
+    let known = outline.nodes.iter().filter_map(|node| {
+        let is_outermost = outline.regions[node.region].owner.is_none();
+        let by_name = || theirs.get(&*node.name).filter(|_| is_outermost);
+        Some((node.path.clone(), *ours.get(&*node.path).or_else(by_name)?))
+    });
+    known.collect()
+}
+
+fn point(value: &Node) -> Option<Pos2> {
+    let along = |index, key| {
+        let number = value.elements().nth(index).or(value.get(key))?.number()?;
+        Some(number.clamp(-REACH, REACH))
+    };
+    Some(pos2(along(0, "x")?, along(1, "y")?))
+}
+
+/// Writes the positions that the file does not have already.
+pub(super) fn write<'p>(
+    machine: &mut Node,
+    positions: impl IntoIterator<Item = (&'p str, Pos2)>,
+) -> Option<()> {
+    let layout = members::collection(machine, LAYOUT, OBJECT)?;
+    let written: HashMap<_, _> =
+        layout.members().map(|(path, value)| (path.to_owned(), point(value))).collect();
+    for (path, at) in positions {
+        let at = at.round();
+        let value = || Json::List(vec![(at.x + 0.0).into(), (at.y + 0.0).into()]);
+        match written.get(path) {
+            Some(old) if *old == Some(at) => {}
+            Some(_) => members::set(layout, path, value())?,
+            None => layout.insert(usize::MAX, Item::new(Some(path), value()))?,
+        }
+    }
+    Some(())
+}
+
+/// Lets positions follow their states, and drops those that are `gone`.
+pub(super) fn follow(machine: &mut Node, moves: &[(String, String)], gone: &HashSet<&str>) {
+    let layout = machine.get(LAYOUT).into_iter().flat_map(Node::members);
+    let paths: Vec<_> = layout.map(|(path, _)| path.to_owned()).collect();
+    for path in paths {
+        let (address, new) = (Address::default().join(LAYOUT), moved(&path, moves));
+        if gone.contains(&*path) {
+            members::remove(machine, &address.join(&*path));
+        } else if let Some(layout) = machine.at_mut(&address).filter(|_| new != path) {
+            layout.remove(&(*new).into());
+            layout.rename(&path, &new);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The edits that change which states there are, and where they lie.
+
+use std::collections::HashSet;
+
+use egui::Pos2;
+use kinestate_compiler::Json;
+use kinestate_compiler::tree::{self, Address, Node};
+use kinestate_compiler::words::{ANY, DONE};
+
+use super::edit::{Editor, OrRefuse, Refusal, check_name};
+use super::members::{self, OBJECT};
+use super::outline::{Item, Kind, Outline, Target, join};
+use super::positions::{self, ESENGINE_LAYOUT};
+use super::references::unused_name;
+
+impl Editor<'_> {
+    pub(super) fn add(&mut self, kind: Kind, into: &str, at: Pos2) -> Result<(), Refusal> {
+        self.pin(self.shown)?;
+        let states = self.states_in(into)?;
+        let name = match kind {
+            Kind::State => unused_name("state", |name| states.get(name).is_some()),
+            mark => mark.word().to_owned(),
+        };
+        if matches!(kind, Kind::State | Kind::Any) && states.get(&name).is_none() {
+            states.insert(usize::MAX, tree::Item::new(Some(&name), OBJECT)).or_refuse()?;
+        }
+        let path = join(into, &name);
+        positions::write(self.machine, [(&*path, at)]).or_refuse()?;
+        self.outcome.created.push(Item::Node(path));
+        Ok(())
+    }
+
+    /// The `states` of a region, or of a state that has none yet.
+    pub(super) fn states_in(&mut self, path: &str) -> Result<&mut Node, Refusal> {
+        let outline = self.outline;
+        let address = match outline.region(path) {
+            Some(region) => &outline.regions[region].address,
+            None => {
+                let state = &outline.nodes[self.node(path)?];
+                let is_leaf = state.kind == Kind::State && state.regions.is_empty();
+                is_leaf.then_some(&state.address).or_refuse()?
+            }
+        };
+        members::collection(self.at(address)?, "states", OBJECT).or_refuse()
+    }
+
+    pub(super) fn rename(&mut self, path: &str, name: &str) -> Result<(), Refusal> {
+        let outline = self.outline;
+        let (parent, old) = path.rsplit_once('/').unwrap_or(("", path));
+        let new_path = join(parent, name);
+        if name == old {
+            return Ok(());
+        }
+        if name.contains('/') {
+            return Err(Refusal("A name cannot hold `/`, which joins the names of a path.".into()));
+        }
+        let is_there = outline.node(&new_path).or(outline.region(&new_path)).is_some();
+        check_name(name, is_there || Kind::of(name) != Kind::State || name == DONE)?;
+        self.outcome.moves.push((path.to_owned(), new_path));
+        let Some(state) = outline.node(path) else {
+            let layer = &outline.regions[outline.region(path).or_refuse()?];
+            return members::set(self.at(&layer.address)?, "name", Json::from(name)).or_refuse();
+        };
+        let region = &outline.regions[outline.nodes[state].region];
+        let holder = self.at(&region.address)?;
+        members::member(holder, "states").and_then(|states| states.rename(old, name)).or_refuse()?;
+        if holder.text_of("initialState") == old {
+            members::set(holder, "initialState", Json::from(name)).or_refuse()?;
+        }
+        let namesakes = outline.roots.iter().filter_map(|&root| outline.in_region(root, old));
+        if namesakes.eq([state])
+            && let Some(theirs) = members::member(self.machine, ESENGINE_LAYOUT)
+            && theirs.get(name).is_none()
+        {
+            theirs.rename(old, name);
+        }
+        Ok(())
+    }
+
+    /// The states that `owner` has of its own become its first layer.
+    pub(super) fn add_layer(&mut self, owner: &str) -> Result<(), Refusal> {
+        let outline = self.outline;
+        let (address, regions) = match outline.node(owner) {
+            Some(state) => (outline.nodes[state].address.clone(), &outline.nodes[state].regions),
+            None => (Address::default(), owner.is_empty().then_some(&outline.roots).or_refuse()?),
+        };
+        let layer = |name: &str| Node::from(Json::Object(vec![("name".into(), name.into())]));
+        let is_taken = |name: &str| {
+            regions.iter().any(|&region| outline.regions[region].layer.as_deref() == Some(name))
+        };
+        if regions.first().is_none_or(|&first| outline.regions[first].layer.is_none()) {
+            let mut base = layer("Base");
+            for key in ["initialState", "states"] {
+                if let Some(item) = self.at(&address)?.remove(&key.into()) {
+                    base.insert(usize::MAX, item);
+                }
+            }
+            self.append(&address, "layers", base)?;
+            let nodes = regions.iter().flat_map(|&region| &outline.regions[region].nodes);
+            self.outcome.moves.extend(nodes.map(|&node| &outline.nodes[node]).map(|node| {
+                (node.path.clone(), join(&join(owner, "Base"), &node.name))
+            }));
+        }
+        self.append(&address, "layers", layer(&unused_name("Layer", is_taken))).map(drop)
+    }
+
+    pub(super) fn remove_layer(&mut self, path: &str) -> Result<(), Refusal> {
+        let outline = self.outline;
+        let layer = &outline.regions[outline.region(path).or_refuse()?];
+        self.remove_around(&layer.nodes, &[])?;
+        members::remove(self.machine, &layer.address).map(drop).or_refuse()
+    }
+
+    pub(super) fn connect(&mut self, from: &str, to: &str) -> Result<(), Refusal> {
+        let (outline, source, target) = (self.outline, self.node(from)?, self.node(to)?);
+        let [tail, head] = [source, target].map(|node| &outline.nodes[node]);
+        let is_beside = tail.region == head.region;
+        let refusal = match (tail.kind, head.kind) {
+            (Kind::Entry, Kind::State) if is_beside => return self.make_default(target),
+            (Kind::Entry, _) => Some("Entry leads to one of the states beside it."),
+            (Kind::Exit | Kind::Pop, _) => Some("No transition starts there."),
+            (_, Kind::Entry | Kind::Any) => Some("No transition can lead there."),
+            (_, Kind::Exit | Kind::Pop) if !is_beside => {
+                Some("A state can only use the Exit or Pop beside it. Right-click there to add one.")
+            }
+            _ => None,
+        };
+        refusal.map_or(Ok(()), |why| Err(Refusal(why.into())))?;
+        if tail.kind == Kind::Any {
+            let states = self.states_in(&outline.regions[tail.region].path)?;
+            members::collection(states, ANY, OBJECT).or_refuse()?;
+        }
+        let row = vec![("target".into(), Json::String(outline.spell(target, source)))];
+        let index = self.append(&tail.address, "transitions", Json::Object(row))?;
+        self.outcome.created.push(Item::Row(from.to_owned(), index));
+        Ok(())
+    }
+
+    pub(super) fn make_default(&mut self, state: usize) -> Result<(), Refusal> {
+        let (outline, node) = (self.outline, &self.outline.nodes[state]);
+        let region = &outline.regions[node.region];
+        (node.kind == Kind::State).then_some(()).or_refuse()?;
+        if region.initial == Some(state) {
+            return Ok(());
+        }
+        members::set(self.at(&region.address)?, "initialState", Json::from(&*node.name)).or_refuse()
+    }
+
+    pub(super) fn delete(&mut self, items: &[Item]) -> Result<(), Refusal> {
+        let outline = self.outline;
+        let mut nodes = outline.outermost(items);
+        nodes.retain(|&node| outline.nodes[node].kind != Kind::Entry);
+        let rows = items.iter().filter_map(|item| match item {
+            Item::Row(source, index) => outline.row(source, *index),
+            Item::Node(_) => None,
+        });
+        self.remove_around(&nodes, &rows.collect::<Vec<_>>())?;
+        nodes.into_iter().for_each(|node| _ = self.take_out(node));
+        Ok(())
+    }
+
+    /// Removes `rows`, and the transitions and positions that would be left hanging without `nodes`.
+    fn remove_around(&mut self, nodes: &[usize], rows: &[usize]) -> Result<(), Refusal> {
+        let (outline, nodes) = (self.outline, HashSet::<&usize>::from_iter(nodes));
+        let is_gone = |node| outline.lineage(node).any(|outer| nodes.contains(&outer));
+        for (index, row) in outline.rows.iter().enumerate().rev() {
+            let hangs = matches!(row.target, Target::Node(target) if is_gone(target));
+            if (hangs || rows.contains(&index)) && !is_gone(row.source) {
+                members::remove(self.machine, &row.address).or_refuse()?;
+            }
+        }
+        let gone = (0..outline.nodes.len()).filter(|&node| is_gone(node));
+        positions::follow(self.machine, &[], &gone.map(|node| &*outline.nodes[node].path).collect());
+        Ok(())
+    }
+
+    fn take_out(&mut self, node: usize) -> Option<tree::Item> {
+        let (outline, node) = (self.outline, &self.outline.nodes[node]);
+        let holder = self.machine.at_mut(&outline.regions[node.region].address)?;
+        if holder.text_of("initialState") == node.name {
+            holder.remove(&"initialState".into());
+        }
+        members::remove(self.machine, &node.address)
+    }
+
+    pub(super) fn relocate(&mut self, nodes: &[(String, String, Pos2)]) -> Result<(), Refusal> {
+        let mut shown = self.shown.clone();
+        shown.extend(nodes.iter().map(|(path, _, at)| (path.clone(), *at)));
+        self.pin(&shown)?;
+        for (path, into, _) in nodes {
+            let (outline, node) = (self.outline, self.node(path)?);
+            let state = &outline.nodes[node];
+            if outline.regions[state.region].path == *into {
+                continue;
+            }
+            (state.kind == Kind::State && !is_inside(outline, into, node)).then_some(()).or_refuse()?;
+            let mut item = self.take_out(node).or_refuse()?;
+            let states = self.states_in(into)?;
+            // The name must also be free of those that have just left, which are known by it still.
+            let is_taken =
+                |name: &str| states.get(name).is_some() || outline.node(&join(into, name)).is_some();
+            let name = unused_name(&state.name, is_taken);
+            item.rename(&name);
+            states.insert(usize::MAX, item).or_refuse()?;
+            self.outcome.moves.push((path.clone(), join(into, &name)));
+        }
+        Ok(())
+    }
+}
+
+/// Whether the region or state at `path` is `outer` or lies inside it.
+fn is_inside(outline: &Outline, path: &str, outer: usize) -> bool {
+    let state = outline.node(path).or_else(|| outline.regions[outline.region(path)?].owner);
+    state.is_some_and(|state| outline.holds(outer, state))
+}

@@ -1,0 +1,49 @@
+//! A list of commands: `onEnter`, `onExit` or a transition's `actions`.
+
+use egui::{Id, Ui};
+use kinestate_compiler::Json;
+use kinestate_compiler::document::InputType;
+use kinestate_compiler::mention::Mentioned;
+
+use super::form::{Form, pick};
+use crate::model::Edit;
+use crate::ui::widgets;
+
+/// `holder` is the node in which they stand.
+pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, title: &str, holder: usize) {
+    let noun = if key == "actions" { "Action".to_owned() } else { format!("{title} action") };
+    let add = form.section(ui, key, title, &format!("Add {}", noun.to_lowercase()));
+    if let Some(command) = pick(&add, &|| examples(form, holder)) {
+        form.desk.focus = Some(Id::unique(form.append(key, Json::String(command))));
+    }
+    form.each(key, "command", &noun, |command, _| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            let (width, address) = (widgets::width_before(ui, 3), &command.address);
+            let edit = |text: &str| Edit::Replace(address.clone(), text.into());
+            let field = command.desk.field(ui, Id::unique(address), command.node.text(), |it| it.desired_width(width), edit);
+            command.flag_findings(ui, &field, address);
+            field.accessible_name(&command.name);
+            command.order(ui);
+            command.remove_button(ui);
+        });
+    });
+}
+
+/// A command of each kind for each thing that it could name, to choose and then adjust.
+fn examples(form: &Form<'_>, holder: usize) -> Vec<String> {
+    let (draft, mut examples) = (form.subject.draft, vec!["do something".to_owned()]);
+    for (name, kind) in form.inputs(|_| true) {
+        let name = Mentioned::Input.spell(name);
+        examples.extend(match kind {
+            InputType::Bool => vec![format!("set {name} true"), format!("set {name} false")],
+            InputType::Number => vec![format!("set {name} 0"), format!("add {name} 1")],
+            InputType::Trigger => vec![format!("fire {name}")],
+        });
+    }
+    examples.extend(draft.events().iter().map(|event| format!("send {}", Mentioned::Event.spell(event))));
+    let outline = draft.outline();
+    let states = (0..outline.regions.len()).flat_map(|region| outline.states_of(region));
+    examples.extend(states.map(|it| format!("request {}", Mentioned::State.spell(&outline.spell(it, holder)))));
+    examples
+}

@@ -1,0 +1,111 @@
+//! The machine's inputs, listeners and events.
+
+use egui::{Id, Ui};
+use kinestate_compiler::Json;
+use kinestate_compiler::document::InputType;
+use kinestate_compiler::tree::Address;
+use kinestate_compiler::words::{INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS};
+
+use super::form::{Control, Form, object, pick, plain};
+use crate::app::Subject;
+use crate::model::{Edit, unused_name};
+use crate::ui::{Desk, Icon, widgets};
+
+pub(crate) fn declarations(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
+    let Some(mut machine) = Form::new(subject, desk, &Address::default(), "machine") else { return };
+    inputs(ui, &mut machine);
+    ui.separator();
+    listeners(ui, &mut machine);
+    ui.separator();
+    events(ui, &mut machine);
+}
+
+fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
+    let (add, node) = (machine.section(ui, "inputs", "Inputs", "Add input"), machine.node);
+    if let Some(kind) = pick(&add, &|| INPUT_TYPES.all().map(String::from).collect()) {
+        let name = unused_name("input", |name| node.list("inputs").any(|it| it.text_of("name") == name));
+        let input = machine.append("inputs", object([("name", Json::String(name)), ("type", Json::String(kind))]));
+        machine.desk.focus = Some(Id::unique(input.join("name")));
+    }
+    if node.list("inputs").next().is_none() {
+        widgets::hint(ui, "Values that the game sets and transitions test.");
+    }
+    machine.each("inputs", "input", "Input", |input, index| {
+        let line = ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            input.name_field(ui, widgets::width_before(ui, 2) - 85.0, |name| Edit::RenameInput(index, name.into()));
+            input.control(ui, "type", "Type", Control::Choice("", &|| plain(INPUT_TYPES.all())), 82.0);
+            (input.more(ui), input.remove_button(ui)).0
+        });
+        if line.inner {
+            widgets::card(ui, |ui| {
+                match INPUT_TYPES.meaning(input.node.text_of("type")) {
+                    Some(InputType::Trigger) => input.row(ui, "buffer", "Buffer", Control::Time("one update")),
+                    Some(InputType::Bool) => input.row(ui, "defaultValue", "Default", Control::Flag),
+                    _ => input.row(ui, "defaultValue", "Default", Control::Scalar("0")),
+                }
+                input.details(ui);
+            });
+        }
+    });
+}
+
+fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
+    let inputs: Vec<_> = machine.inputs(|_| true).into_iter().map(|(name, _)| name).collect();
+    let add = machine.section(ui, "listeners", "Listeners", "Add listener");
+    if let Some(event) = pick(&add, &|| POINTER_EVENTS.all().map(String::from).collect()) {
+        // The second of a pair, such as leaving after entering, most often undoes the first.
+        let action = if matches!(&*event, "pointerExit" | "pointerUp") { "reset" } else { "set" };
+        let last = machine.node.list("listeners").last().filter(|_| action == "reset");
+        let input = last.map(|last| last.text_of("inputName")).or(inputs.last().copied()).unwrap_or_default();
+        let listener = [("event", Json::String(event)), ("inputName", input.into()), ("action", action.into())];
+        machine.append("listeners", object(listener));
+    }
+    if machine.node.list("listeners").next().is_none() {
+        widgets::hint(ui, "What the pointer does to an input.");
+    }
+    machine.each("listeners", "listener", "Listener", |listener, _| {
+        widgets::card(ui, |ui| {
+            let line = ui.horizontal(|ui| {
+                let events = Control::Choice("", &|| plain(POINTER_EVENTS.all()));
+                listener.control(ui, "event", "Event", events, widgets::width_before(ui, 2));
+                (listener.more(ui), listener.remove_button(ui)).0
+            });
+            ui.horizontal(|ui| {
+                listener.control(ui, "action", "Action", Control::Choice("", &|| plain(LISTENER_ACTIONS.all())), 76.0);
+                let names = Control::Choice("input", &|| plain(&inputs));
+                listener.control(ui, "inputName", "Input", names, ui.available_width());
+            });
+            if line.inner {
+                listener.row(ui, "value", "Value", Control::Scalar("true or false"));
+                listener.details(ui);
+            }
+        });
+    });
+}
+
+fn events(ui: &mut Ui, machine: &mut Form<'_>) {
+    let (events, list) = (machine.subject.draft.events(), machine.address.join("events"));
+    let id = |index: usize| Id::unique(("event", index));
+    if machine.section(ui, "events", "Events", "Add event").clicked() {
+        machine.desk.ask(Edit::AddEvent(unused_name("EVENT", |name| events.iter().any(|it| it == name))));
+        machine.desk.focus = Some(id(events.len()));
+    }
+    if events.is_empty() {
+        widgets::hint(ui, "Messages that the game sends, which act at once.");
+    }
+    for (index, event) in events.iter().enumerate() {
+        ui.horizontal(|ui| {
+            let (width, rename) = (widgets::width_before(ui, 1), |name: &str| Edit::RenameEvent(event.clone(), name.into()));
+            let field = machine.desk.field(ui, id(index), event, |field| field.desired_width(width), rename);
+            // One that is only named by a transition goes when that does.
+            if let Some(declared) = machine.node.list("events").position(|it| it.text() == event) {
+                machine.flag_findings(ui, &field, &list.join(declared));
+                if Icon::Close.button(ui, &format!("Remove event {}", index + 1)).clicked() {
+                    machine.desk.ask(Edit::Remove(list.join(declared)));
+                }
+            }
+            field.accessible_name(format!("Event {}", index + 1));
+        });
+    }
+}

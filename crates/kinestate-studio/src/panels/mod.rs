@@ -1,0 +1,23 @@
+//! The panels around the canvas.
+
+mod axis;
+mod commands;
+mod declarations;
+mod form;
+mod inspector;
+mod layers;
+mod pose;
+mod problems;
+mod properties;
+mod state;
+mod states;
+mod text;
+mod timeline;
+mod transition;
+
+pub(crate) use declarations::declarations;
+pub(crate) use inspector::inspector;
+pub(crate) use layers::tabs;
+pub(crate) use problems::problems;
+pub(crate) use states::StateList;
+pub(crate) use text::text;

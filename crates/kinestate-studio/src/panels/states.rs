@@ -1,0 +1,85 @@
+//! Every state as a tree, with a search.
+
+use egui::{Atom, AtomExt, Button, Id, Key, Margin, RichText, ScrollArea, TextEdit, Ui, vec2};
+use kinestate_compiler::text::printable;
+
+use crate::app::Subject;
+use crate::model::{Item, Outline};
+use crate::ui::{Desk, Palette, widgets};
+
+const ROW: f32 = 22.0;
+
+#[derive(Default)]
+pub(crate) struct StateList {
+    search: String,
+}
+
+enum Line {
+    Layer(usize),
+    State(usize),
+}
+
+impl StateList {
+    pub(crate) fn search_id() -> Id {
+        Id::unique("search")
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
+        let (outline, palette) = (subject.draft.outline(), Palette::of(ui));
+        let field = TextEdit::singleline(&mut self.search).id(Self::search_id()).hint_text("Search states");
+        let field = ui.add(field.margin(Margin::symmetric(6, 4)).desired_width(f32::INFINITY)).accessible_name("Search states");
+        let (mut lines, search) = (Vec::new(), self.search.trim().to_lowercase());
+        list(outline, &outline.roots, 0, &mut lines);
+        if !search.is_empty() {
+            let matches = |state: usize| outline.nodes[state].path.to_lowercase().contains(&search);
+            lines.retain(|(line, _)| matches!(*line, Line::State(state) if matches(state)));
+            lines.is_empty().then(|| widgets::hint(ui, "No state has that in its path."));
+        }
+        if let Some(&(Line::State(first), _)) = lines.first()
+            && field.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+        {
+            desk.reveal(Item::Node(outline.nodes[first].path.clone()));
+        }
+        let live = subject.player.map(|player| player.live()).unwrap_or_default();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().interact_size.y = ROW;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, lines.len(), |ui, rows| {
+            for (line, depth) in &lines[rows] {
+                let indent = Atom::default().atom_size(vec2(if search.is_empty() { 14.0 * *depth as f32 } else { 0.0 }, 0.0));
+                let node = match *line {
+                    Line::State(state) => &outline.nodes[state],
+                    Line::Layer(region) => {
+                        let name = printable(outline.regions[region].layer.as_deref().unwrap_or_default());
+                        let name = RichText::new(name).small().weak();
+                        ui.add(Button::selectable(false, (indent, name)).sense(egui::Sense::hover()).truncate());
+                        continue;
+                    }
+                };
+                let item = Item::Node(node.path.clone());
+                let colour = match subject.findings.worst(&item) {
+                    _ if live.active.contains_key(&node.path) => palette.live,
+                    Some(severity) => palette.severity(severity),
+                    None => palette.text,
+                };
+                let name = RichText::new(printable(if search.is_empty() { &node.name } else { &node.path })).color(colour);
+                let button = Button::selectable(desk.selection.contains(&item), (indent, name, Atom::grow())).truncate();
+                if ui.add_sized([ui.available_width(), ROW], button).accessible_name(format!("Go to {}", node.path)).clicked() {
+                    desk.wanted = Some(item.clone());
+                    desk.click(ui, item);
+                }
+            }
+        });
+    }
+}
+
+fn list(outline: &Outline, regions: &[usize], depth: usize, lines: &mut Vec<(Line, usize)>) {
+    for &region in regions {
+        let is_layer = outline.regions[region].layer.is_some();
+        lines.extend(is_layer.then_some((Line::Layer(region), depth)));
+        for state in outline.states_of(region) {
+            lines.push((Line::State(state), depth + usize::from(is_layer)));
+            list(outline, &outline.nodes[state].regions, depth + usize::from(is_layer) + 1, lines);
+        }
+    }
+}

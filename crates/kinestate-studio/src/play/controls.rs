@@ -1,0 +1,100 @@
+//! The sliders, switches and buttons that stand in for the game.
+
+use std::collections::HashMap;
+
+use egui::{Button, DragValue, Rangef, RichText, Slider, SliderClamping, Ui};
+use kinestate_compiler::Compiled;
+use kinestate_compiler::mention;
+use kinestate_compiler::scenario::spell;
+use kinestate_compiler::text::printable;
+use kinestate_core::tables::{Blend, Id, InputId, InputKind};
+
+use super::player::Player;
+use crate::ui::widgets;
+
+#[derive(Default)]
+pub(super) struct Controls {
+    /// By input. A slider grows to hold each value that it has had.
+    ranges: HashMap<String, Rangef>,
+}
+
+impl Controls {
+    /// The machine may now care about other values.
+    pub(super) fn forget_ranges(&mut self) {
+        self.ranges.clear();
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, player: &mut Player) {
+        let (session, mut lines) = (player.run.session(), Vec::new());
+        let (machine, chart) = (session.instance().machine(), session.instance().chart());
+        let compiled = chart.compiled();
+        let inputs = || compiled.names.inputs.iter().zip(&compiled.tables.inputs).enumerate();
+        for (index, (name, input)) in inputs() {
+            let (id, word) = (InputId::new(index), spell(name, false));
+            match input.kind {
+                InputKind::Bool(_) => {
+                    let flag = switch(ui, name, machine.flag(id), &format!("Set {name}"));
+                    lines.extend(flag.map(|flag| format!("set {word} {flag}")));
+                }
+                InputKind::Number(_) => {
+                    let range = self.ranges.entry(name.into()).or_insert_with(|| telling_range(compiled, id));
+                    lines.extend(slider(ui, name, machine.number(id), range).map(|it| format!("set {word} {it}")));
+                }
+                InputKind::Trigger(_) => {}
+            }
+        }
+        for guard in chart.guards() {
+            let (name, answer) = (format!("{}()", guard.name()), session.answer(guard.index()));
+            let answer = switch(ui, &name, answer, &format!("Answer {name}"));
+            lines.extend(answer.map(|answer| format!("guard {} {answer}", spell(guard.name(), false))));
+        }
+        ui.horizontal_wrapped(|ui| {
+            let triggers = inputs().filter(|(_, (_, input))| matches!(input.kind, InputKind::Trigger(_)));
+            let triggers = triggers.map(|(index, (name, _))| ("fire", name, machine.flag(InputId::new(index))));
+            for (verb, name, is_lit) in triggers.chain(chart.events().map(|event| ("send", event.name(), false))) {
+                let button = Button::new((RichText::new(verb).weak(), printable(name))).selected(is_lit);
+                if ui.add(button).accessible_name(format!("{verb} {name}")).clicked() {
+                    lines.push(format!("{verb} {}", spell(name, false)));
+                }
+            }
+        });
+        if inputs().len() + chart.events().len() + chart.guards().len() == 0 {
+            widgets::hint(ui, "This machine has no inputs or events.");
+        }
+        lines.iter().for_each(|line| player.say(line));
+    }
+}
+
+/// The new value, if it was clicked.
+fn switch(ui: &mut Ui, label: &str, is_on: bool, name: &str) -> Option<bool> {
+    widgets::row(ui, label, |ui| widgets::switch(ui, is_on, name).clicked().then_some(!is_on))
+}
+
+fn slider(ui: &mut Ui, name: &str, was: f32, range: &mut Rangef) -> Option<f32> {
+    let mut value = was;
+    *range = Rangef::new(range.min.min(value), range.max.max(value));
+    widgets::row(ui, name, |ui| {
+        ui.spacing_mut().slider_width = (ui.available_width() - 56.0).max(20.0);
+        let slider = Slider::new(&mut value, range.min..=range.max).clamping(SliderClamping::Never);
+        ui.add(slider.show_value(false)).accessible_name(format!("Slide {name}"));
+        let number = DragValue::new(&mut value).speed(range.span() / 200.0).custom_formatter(|it, _| widgets::rounded(it as f32));
+        ui.add(number).accessible_name(format!("Set {name}"));
+    });
+    (value != was && value.is_finite()).then_some(value)
+}
+
+/// A range that reaches past every number that the machine compares `input` with.
+fn telling_range(compiled: &Compiled, input: InputId) -> Rangef {
+    let (name, animation) = (compiled.names.inputs.name(input.index()), &compiled.tables.animation);
+    let tests = compiled.origins.tests.iter().flat_map(|test| test.value.split(['&', '|']));
+    let tests = tests.map(|test| test.trim_matches(['(', ')', ' ']));
+    let about_it = tests.filter(|test| mention::in_expression(test).iter().any(|it| it.name == name));
+    let compared = about_it.flat_map(|test| test.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c)));
+    let blends = animation.poses.iter().filter(|pose| pose.blend == Blend::Axis(input));
+    let thresholds = blends.flat_map(|pose| pose.entries.of(&animation.entries)).map(|entry| entry.amount);
+    let numbers: Vec<f32> = compared.filter_map(|word| word.parse().ok()).chain(thresholds).collect();
+    // What is compared with 0 is likely to go either side of it.
+    let least = if numbers.iter().all(|&it| it == 0.0) && !numbers.is_empty() { -1.0 } else { 0.0 };
+    let widened = numbers.iter().map(|number| (number * 1.5).clamp(-1e9, 1e9));
+    widened.fold(Rangef::new(least, 1.0), |range, it| Rangef::new(range.min.min(it.floor()), range.max.max(it.ceil())))
+}

@@ -1,0 +1,144 @@
+//! What the canvas and the panels share: the selection, and the edits that they ask for.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Context, Id, Key, Margin, Response, TextEdit, Ui};
+
+use crate::model::{Edit, Item, Outcome, Outline, moved};
+
+#[derive(Default)]
+pub(crate) struct Desk {
+    pub(crate) selection: Vec<Item>,
+    /// The path of the root's layer that the canvas shows.
+    pub(crate) layer: String,
+    /// The state or layer whose name is being typed in place.
+    pub(crate) renaming: Option<String>,
+    /// What the canvas should bring into view.
+    pub(crate) wanted: Option<Item>,
+    /// A field that takes the keyboard as soon as it is shown.
+    pub(crate) focus: Option<Id>,
+    /// They are made once the frame has been laid out, since that borrows the draft.
+    edits: Vec<Edit>,
+    typing: Option<Typing>,
+}
+
+/// The text in the field that has the keyboard. Its edit is kept ready, because a click elsewhere
+/// may take the field away before it can tell that it lost the keyboard.
+struct Typing {
+    id: Id,
+    text: String,
+    edit: Edit,
+}
+
+impl Desk {
+    pub(crate) fn ask(&mut self, edit: Edit) {
+        self.edits.push(edit);
+    }
+
+    /// What was asked for. Typing counts once it has ended, or if it must `end` now.
+    pub(crate) fn take_edits(&mut self, ctx: &Context, end: bool) -> Vec<Edit> {
+        let has_ended = |typing: &mut Typing| end || !ctx.memory(|it| it.has_focus(typing.id));
+        let typed = self.typing.take_if(has_ended);
+        let typed = typed.filter(|_| !ctx.input(|input| input.key_pressed(Key::Escape)));
+        typed.map(|typing| typing.edit).into_iter().chain(self.edits.drain(..)).collect()
+    }
+
+    /// A text field that shows `current`, and asks for an edit when typing ends.
+    pub(crate) fn field(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        current: &str,
+        dress: impl FnOnce(TextEdit<'_>) -> TextEdit<'_>,
+        edit: impl FnOnce(&str) -> Edit,
+    ) -> Response {
+        let typing = self.typing.as_ref().filter(|typing| typing.id == id);
+        let mut text = typing.map_or(current, |typing| &typing.text).to_owned();
+        let is_wanted = self.focus.take_if(|focus| *focus == id).is_some();
+        let response = ui.add(dress(TextEdit::singleline(&mut text).id(id).margin(Margin::symmetric(6, 4))));
+        if is_wanted {
+            response.request_focus();
+            response.scroll_to_me(None);
+        }
+        if is_wanted || response.gained_focus() {
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+            state.cursor.set_char_range(Some(all));
+            state.store(ui.ctx(), id);
+        }
+        if response.changed() {
+            let earlier = self.typing.replace(Typing { id, edit: edit(text.trim()), text });
+            self.edits.extend(earlier.filter(|earlier| earlier.id != id).map(|earlier| earlier.edit));
+        }
+        response
+    }
+
+    /// Begins to rename a state or a layer where it is shown.
+    pub(crate) fn rename(&mut self, path: &str) {
+        (self.renaming, self.focus) = (Some(path.to_owned()), Some(Self::rename_id()));
+    }
+
+    /// The field for that, if `path` is being renamed.
+    pub(crate) fn rename_field(&mut self, ui: &mut Ui, path: &str, width: f32) -> bool {
+        if self.renaming.as_deref() != Some(path) {
+            return false;
+        }
+        let name = path.rsplit('/').next().unwrap_or_default();
+        let edit = |name: &str| Edit::Rename(path.into(), name.into());
+        let field = self.field(ui, Self::rename_id(), name, |it| it.desired_width(width), edit);
+        if !field.accessible_name("New name").has_focus() {
+            self.renaming = None;
+        }
+        true
+    }
+
+    fn rename_id() -> Id {
+        Id::unique("rename")
+    }
+
+    pub(crate) fn select(&mut self, item: Item) {
+        self.selection = vec![item];
+    }
+
+    /// Selects `item` alone, or with Shift or Ctrl adds it to the selection or takes it out.
+    pub(crate) fn click(&mut self, ui: &Ui, item: Item) {
+        match self.selection.iter().position(|selected| *selected == item) {
+            _ if !Self::is_adding(ui) => self.select(item),
+            Some(index) => _ = self.selection.remove(index),
+            None => self.selection.push(item),
+        }
+    }
+
+    pub(crate) fn is_adding(ui: &Ui) -> bool {
+        ui.input(|input| input.modifiers.shift || input.modifiers.command)
+    }
+
+    /// Selects `item` and has the canvas show it.
+    pub(crate) fn reveal(&mut self, item: Item) {
+        self.wanted = Some(item.clone());
+        self.select(item);
+    }
+
+    pub(crate) fn follow(&mut self, Outcome { moves, created, reordered }: &Outcome) {
+        let paths = self.selection.iter_mut().map(|(Item::Node(path) | Item::Row(path, _))| path);
+        paths.chain([&mut self.layer]).for_each(|path| *path = moved(path, moves));
+        if let (Some((source, old, new)), [Item::Row(path, index)]) = (reordered, &mut self.selection[..])
+            && (&*path, &*index) == (source, old)
+        {
+            *index = *new;
+        }
+        if !created.is_empty() {
+            self.selection.clone_from(created);
+        }
+    }
+
+    /// Lets go of whatever is no longer there.
+    pub(crate) fn prune(&mut self, outline: &Outline) {
+        self.selection.retain(|item| outline.node_of(item).is_some());
+    }
+
+    /// The root's region that the canvas shows. There is none while the file is not JSON.
+    pub(crate) fn root(&self, outline: &Outline) -> Option<usize> {
+        let chosen = outline.region(&self.layer).filter(|region| outline.roots.contains(region));
+        chosen.or(outline.roots.first().copied())
+    }
+}

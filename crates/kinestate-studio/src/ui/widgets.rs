@@ -1,0 +1,116 @@
+//! Small pieces that egui has no widget for.
+
+use egui::{
+    Align, Color32, Frame, Label, Layout, Margin, Response, RichText, Role, Sense, Stroke, Ui,
+    WidgetInfo, lerp, pos2, vec2,
+};
+use kinestate_compiler::text::printable;
+
+use super::{Palette, bold};
+use crate::model::Finding;
+
+const LABEL_WIDTH: f32 = 78.0;
+
+/// The title of a part of a panel, with `buttons` on its right.
+pub(crate) fn section<R>(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_space(6.0);
+    let row = ui.horizontal(|ui| {
+        ui.label(RichText::new(title).font(bold(12.5)));
+        ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
+    });
+    row.inner
+}
+
+/// A line with `label` in a column of its own.
+pub(crate) fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
+    let line = ui.horizontal(|ui| {
+        cell(ui, LABEL_WIDTH, RichText::new(printable(label)).weak());
+        control(ui)
+    });
+    line.inner
+}
+
+/// Text that takes exactly `width`, and is cut short if it needs more.
+pub(crate) fn cell(ui: &mut Ui, width: f32, text: RichText) {
+    let size = vec2(width, ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(width);
+        ui.add(Label::new(text).truncate());
+    });
+}
+
+/// The width that is left on this line, if `icons` buttons are to follow.
+pub(crate) fn width_before(ui: &Ui, icons: u8) -> f32 {
+    (ui.available_width() - f32::from(icons) * (22.0 + ui.spacing().item_spacing.x)).max(24.0)
+}
+
+pub(crate) fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    tinted_card(ui, Palette::of(ui).raised, contents)
+}
+
+pub(crate) fn tinted_card<R>(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = Frame::new().fill(fill).corner_radius(7).inner_margin(Margin::same(6));
+    let shown = frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+        contents(ui)
+    });
+    shown.inner
+}
+
+/// What an empty list says of itself.
+pub(crate) fn hint(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).weak().small()).wrap());
+}
+
+pub(crate) fn switch(ui: &mut Ui, is_on: bool, name: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(30.0, 24.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Switch, ui.is_enabled(), is_on, name));
+    let (palette, track) = (Palette::of(ui), rect.shrink2(vec2(0.0, 4.0)));
+    let on = ui.ctx().animate_bool_responsive(response.id, is_on);
+    let ring = if response.has_focus() { Stroke::new(1.0, palette.text) } else { Stroke::NONE };
+    let fill = palette.node_border.lerp_to_gamma(palette.accent, on);
+    ui.painter().rect(track, 8, fill, ring, egui::StrokeKind::Outside);
+    let knob = pos2(lerp(track.left() + 8.0..=track.right() - 8.0, on), track.center().y);
+    ui.painter().circle_filled(knob, 6.0, Color32::WHITE);
+    response
+}
+
+/// A finding's cause, with its fix beneath.
+pub(crate) fn finding(ui: &mut Ui, finding: &Finding) {
+    let palette = Palette::of(ui);
+    let colour = palette.severity(finding.diagnostic.severity());
+    tinted_card(ui, palette.panel.lerp_to_gamma(colour, 0.13), |ui| {
+        ui.add(Label::new(RichText::new(finding.diagnostic.message()).color(colour)).wrap());
+        finding.diagnostic.advice().into_iter().for_each(|advice| hint(ui, advice));
+    });
+}
+
+pub(crate) fn dot(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(8.0, 8.0), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 3.5, colour);
+}
+
+/// A number with no more digits than a person wants to read.
+pub(crate) fn rounded(number: f32) -> String {
+    let text = format!("{number:.3}");
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A time that is counting, with a steady number of digits.
+pub(crate) fn seconds(micros: u64) -> String {
+    format!("{:.2}s", micros as f64 / 1e6)
+}
+
+/// A plot over time that stands still under the pointer.
+pub(crate) fn plot<'a>(ui: &Ui, id: impl egui::AsIdSalt) -> egui_plot::Plot<'a> {
+    egui_plot::Plot::new(id)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .grid_color(Palette::of(ui).node_border)
+        .y_axis_min_width(24.0)
+        .x_axis_formatter(|mark, _| format!("{}s", rounded(mark.value as f32)))
+}

@@ -1,0 +1,89 @@
+//! Placing the boxes of one region for an editor, which measures and routes for itself.
+
+use super::flow::Flow;
+use super::geometry::{Point, Size};
+use super::level::{End, Item, Level, Link};
+use super::{MAX_SPAN, MAX_STATES, MAX_TRANSITIONS, grid};
+
+/// The width over the height of a window.
+const ASPECT: f64 = 1.4;
+
+/// An arrow between two boxes, with the room that its label needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrow {
+    /// The box at its tail.
+    pub from: usize,
+    /// The box at its head.
+    pub to: usize,
+    /// The size of its label.
+    pub label: Size,
+}
+
+/// The top left corner of each box, so that the arrows mostly lead away from the first.
+///
+/// Past the limits of a picture, the boxes go in a grid, with neighbours near each other.
+pub fn arrange(boxes: &[Size], arrows: &[Arrow]) -> Vec<Point> {
+    let order = flow_order(boxes.len(), arrows);
+    let mut turn = vec![0; boxes.len()];
+    order.iter().enumerate().for_each(|(index, &item)| turn[item] = index);
+    let link = |arrow: &Arrow| {
+        let (from, to) = (turn[arrow.from], turn[arrow.to]);
+        Link { ends: [from.min(to), from.max(to)].map(End::Free), label: Some(arrow.label) }
+    };
+    let level = Level {
+        items: order.iter().map(|&item| Item { size: boxes[item], is_dot: true }).collect(),
+        links: arrows.iter().map(link).collect(),
+    };
+    // An editor waits for this, so it gives up on dagre sooner than a picture does.
+    let is_small = boxes.len() <= MAX_STATES / 4
+        && arrows.len() <= MAX_TRANSITIONS / 4
+        && grid::span(&level) <= MAX_SPAN / 4;
+    let corners = if is_small && !arrows.is_empty() { in_rows(level) } else { in_a_grid(&level) };
+    turn.into_iter().map(|index| corners[index]).collect()
+}
+
+/// The boxes in the order in which a search along the arrows meets them.
+fn flow_order(count: usize, arrows: &[Arrow]) -> Vec<usize> {
+    let mut next = vec![Vec::new(); count];
+    arrows.iter().for_each(|arrow| next[arrow.from].push(arrow.to));
+    let (mut order, mut met) = (Vec::new(), vec![false; count]);
+    for start in 0..count {
+        let mut waiting = std::collections::VecDeque::from([start]);
+        while let Some(item) = waiting.pop_front() {
+            if !std::mem::replace(&mut met[item], true) {
+                order.push(item);
+                waiting.extend(&next[item]);
+            }
+        }
+    }
+    order
+}
+
+/// Downwards or to the right, whichever fills a window better.
+fn in_rows(level: Level) -> Vec<Point> {
+    let sideways = level.transposed().map(|level| Flow::new(level).transposed());
+    let reach = |flow: &Flow| flow.size.width.max(flow.size.height * ASPECT);
+    let down = Flow::new(level);
+    let flow = sideways.filter(|sideways| reach(sideways) <= reach(&down)).unwrap_or(down);
+    flow.boxes.into_iter().map(|frame| frame.corner()).collect()
+}
+
+fn in_a_grid(level: &Level) -> Vec<Point> {
+    let labels = level.links.iter().filter_map(|link| link.label);
+    let gap = labels.fold(Size { width: 40.0, height: 40.0 }, |gap, label| Size {
+        width: gap.width.max(label.width + 40.0),
+        height: gap.height.max(label.height + 40.0),
+    });
+    let room = |item: &Item| (item.size.width + gap.width) * (item.size.height + gap.height);
+    let width = (level.items.iter().map(room).sum::<f64>() * ASPECT).sqrt();
+    let (mut at, mut bottom) = (Point::default(), 0.0_f64);
+    let place = |item: &Item| {
+        if at.x > width {
+            at = Point { x: 0.0, y: bottom + gap.height };
+        }
+        let corner = at;
+        (at.x, bottom) = (at.x + item.size.width + gap.width, bottom.max(at.y + item.size.height));
+        corner
+    };
+    level.items.iter().map(place).collect()
+}
