@@ -3,6 +3,7 @@
 //! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
 
 mod analysis;
+pub mod attach;
 pub mod check;
 pub mod coverage;
 mod explain;

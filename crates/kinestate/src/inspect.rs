@@ -46,6 +46,10 @@ pub trait Names {
     /// Its text as a machine file.
     #[cfg(feature = "std")]
     fn json(&self) -> String;
+
+    /// Each timeline's path as the machine file gives it, and its text.
+    #[cfg(feature = "link")]
+    fn timelines(&self) -> Vec<(&str, &str)>;
 }
 
 /// The names of a generated machine.
@@ -58,6 +62,22 @@ pub struct StaticNames {
     pub path: Option<&'static str>,
     /// The text of a machine file.
     pub json: &'static str,
+    /// The timelines that it names.
+    pub timelines: StaticTimelines,
+}
+
+/// The paths and texts of a generated machine's timelines. Only the debug link reads them, so
+/// without it they are not kept.
+pub struct StaticTimelines(#[cfg(feature = "link")] &'static [(&'static str, &'static str)]);
+
+impl StaticTimelines {
+    /// Generated code cannot ask for this crate's features, so it always gives them.
+    pub const fn new(_timelines: &'static [(&'static str, &'static str)]) -> Self {
+        Self(
+            #[cfg(feature = "link")]
+            _timelines,
+        )
+    }
 }
 
 impl Names for StaticNames {
@@ -81,6 +101,11 @@ impl Names for StaticNames {
     #[cfg(feature = "std")]
     fn json(&self) -> String {
         self.json.into()
+    }
+
+    #[cfg(feature = "link")]
+    fn timelines(&self) -> Vec<(&str, &str)> {
+        self.timelines.0.into()
     }
 }
 

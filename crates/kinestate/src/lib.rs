@@ -42,6 +42,7 @@
 //! - `crowd` (default): the [`Crowd`]. `parallel` lets it use rayon's threads.
 //! - `serde` (default): a [`Save`] as JSON, and through serde.
 //! - `record` (default): the [`Recorder`].
+//! - `link`: `Recorder::share`, which lets Kinestate Studio watch a machine in a running game.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
@@ -52,6 +53,9 @@ mod cue;
 mod error;
 mod held;
 mod inspect;
+#[cfg(feature = "link")]
+#[doc(hidden)]
+pub mod link;
 #[cfg(feature = "std")]
 mod loaded;
 #[cfg(feature = "record")]
@@ -108,7 +112,8 @@ pub mod __private {
 
     pub use crate::held::{places, text, value};
     pub use crate::inspect::{
-        Engage, Hosted, Inspect, Names, OwnText, StaticNames, Table, Typed, for_good,
+        Engage, Hosted, Inspect, Names, OwnText, StaticNames, StaticTimelines, Table, Typed,
+        for_good,
     };
     pub use crate::typed::{Constant, Definition, Mailbox, hold, make};
 }

@@ -11,6 +11,7 @@ mod summary;
 mod timelines;
 mod wakers;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -45,6 +46,8 @@ pub struct Compiled {
     pub source: Arc<Source>,
     /// The file of each timeline.
     pub timelines: Vec<PathBuf>,
+    /// Their texts, by the paths that [`Files::candidates`] was given.
+    pub timeline_sources: BTreeMap<String, Arc<Source>>,
     /// What was passed over in those.
     pub warnings: Vec<Diagnostic>,
 }
@@ -123,6 +126,7 @@ impl<'d> Compiler<'d> {
             names,
             origins,
             source,
+            timeline_sources: timelines.sources(),
             timelines: timelines.paths(),
             warnings: report.finish(),
         })

@@ -1,8 +1,9 @@
 //! Finding the timelines that states name, and lowering each file once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use kinestate_core::tables::{
@@ -22,9 +23,18 @@ type Failure = (Code, String);
 pub(super) struct Loaded {
     by_spelling: HashMap<String, Result<TimelineId, Failure>>,
     by_path: IndexMap<PathBuf, Result<TimelineId, Failure>>,
+    /// By timeline.
+    sources: Vec<Arc<Source>>,
 }
 
 impl Loaded {
+    pub(super) fn sources(&self) -> BTreeMap<String, Arc<Source>> {
+        let source = |(spelling, found): (&String, &Result<TimelineId, _>)| {
+            Some((plain_path(spelling), self.sources[found.as_ref().ok()?.index()].clone()))
+        };
+        self.by_spelling.iter().filter_map(source).collect()
+    }
+
     pub(super) fn paths(self) -> Vec<PathBuf> {
         self.by_path.into_keys().collect()
     }
@@ -85,15 +95,18 @@ impl Compiler<'_> {
     }
 
     fn load_timeline(&mut self, path: &Path, bytes: Vec<u8>) -> Result<TimelineId, Failure> {
-        let (timeline, findings) = match Source::decode(path, bytes) {
-            Ok(source) => timeline::read(&source),
-            Err(error) => (None, vec![error]),
+        let source = Source::decode(path, bytes);
+        let (timeline, findings) = match &source {
+            Ok(source) => timeline::read(source),
+            Err(error) => (None, vec![error.clone()]),
         };
         let first_error =
             findings.iter().find(|finding| finding.severity() == crate::Severity::Error);
         let code = first_error.map_or(Code::BadValue, |error| error.code());
         self.report.adopt(findings);
-        Ok(self.lower_timeline(timeline.ok_or((code, "has errors".into()))?))
+        let timeline = timeline.ok_or((code, "has errors".into()))?;
+        self.timelines.sources.extend(source);
+        Ok(self.lower_timeline(timeline))
     }
 
     fn lower_timeline(&mut self, timeline: timeline::Timeline) -> TimelineId {

@@ -77,6 +77,10 @@ impl Generator<'_> {
                 |text| quote!(::core::option::Option::Some(#text)),
             )
         });
+        let timelines = self.compiled.timeline_sources.iter().map(|(path, source)| {
+            let text = source.text();
+            quote!((#path, #text))
+        });
         quote! {
             ::kinestate::__typed_instance! {
                 #attributes
@@ -84,6 +88,7 @@ impl Generator<'_> {
                     state: #state, event: #event, property: #property, host: #host,
                     size: #size, texts: #texts, blank: *#blank, rows: #rows, file: #file,
                     name: #own_name, path: #path, names: [#(#names),*],
+                    timelines: &[#(#timelines),*],
                 }
             }
 

@@ -275,6 +275,12 @@ impl Names for Shared {
     fn json(&self) -> String {
         self.compiled.machine_file()
     }
+
+    #[cfg(feature = "link")]
+    fn timelines(&self) -> Vec<(&str, &str)> {
+        let sources = self.compiled.timeline_sources.iter();
+        sources.map(|(path, source)| (path.as_str(), source.text())).collect()
+    }
 }
 
 #[cold]

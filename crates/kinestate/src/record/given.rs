@@ -12,13 +12,13 @@ use crate::{Save, Value};
 
 /// A copy of a machine's store and strings.
 #[derive(Clone)]
-pub(super) struct Still {
+pub(crate) struct Still {
     store: Vec<u8>,
     texts: Vec<Arc<str>>,
 }
 
 impl Still {
-    pub(super) fn of(machine: &impl Inspect) -> Self {
+    pub(crate) fn of(machine: &impl Inspect) -> Self {
         let (tables, _, store) = machine.__parts();
         let places = 0..held::places(tables.animation.text_properties.len());
         Self {
@@ -34,7 +34,7 @@ impl Still {
         Self { store, texts: vec!["".into(); held::places(tables.animation.text_properties.len())] }
     }
 
-    pub(super) fn reset(mut self, machine: &impl Inspect) -> Self {
+    fn reset(mut self, machine: &impl Inspect) -> Self {
         Machine::new(machine.__parts().0, &mut self.store[..]).reset();
         self
     }
@@ -45,7 +45,7 @@ impl Still {
     }
 
     /// The line that puts a replay in this state.
-    pub(super) fn load(&self, machine: &impl Inspect) -> String {
+    pub(crate) fn load(&self, machine: &impl Inspect) -> String {
         let (tables, names, _) = machine.__parts();
         format!(
             "load {}\n",
@@ -53,8 +53,15 @@ impl Still {
         )
     }
 
+    /// The lines that lead from `last` to here, which are a whole save if nothing shorter will do.
+    pub(crate) fn lines_from(&self, last: Option<Self>, machine: &impl Inspect) -> String {
+        let by_inputs = last.clone().and_then(|last| last.lines_to(self, machine));
+        let by_reset = || Some(format!("reset\n{}", last?.reset(machine).lines_to(self, machine)?));
+        by_inputs.or_else(by_reset).unwrap_or_else(|| self.load(machine))
+    }
+
     /// The lines that lead from here to `now`, if setting inputs and held values can.
-    pub(super) fn lines_to(mut self, now: &Self, machine: &impl Inspect) -> Option<String> {
+    fn lines_to(mut self, now: &Self, machine: &impl Inspect) -> Option<String> {
         let (words, mut lines) = (Words::of(machine), String::new());
         let tables = words.tables;
         let goal = Machine::new(tables, &now.store[..]);

@@ -1,10 +1,10 @@
 //! Recording what a game does to a machine, as a scenario.
 
 mod calls;
-mod given;
-mod tap;
+pub(crate) mod given;
+pub(crate) mod tap;
 mod tape;
-mod words;
+pub(crate) mod words;
 
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
@@ -18,6 +18,8 @@ use tape::Tape;
 
 use crate::StateMachine;
 use crate::inspect::Hosted;
+#[cfg(feature = "link")]
+use crate::link::{Server, Share};
 
 /// A machine that writes down all that is done to it, as a scenario with `expect` lines. So a bug
 /// report is a replay, and a replay is a test.
@@ -44,17 +46,72 @@ pub struct Recorder<M: StateMachine> {
     machine: M,
     tape: Option<Tape>,
     destination: Option<PathBuf>,
+    #[cfg(feature = "link")]
+    share: Option<Share>,
 }
 
 impl<M: StateMachine> Recorder<M> {
     /// Records `machine` from now on. It may be running already.
     pub fn new(machine: M) -> Self {
-        Self { machine, tape: Some(Tape::default()), destination: None }
+        Self::with(machine, Some(Tape::default()))
     }
 
     /// Records nothing and allocates nothing, for a game that records only when asked to.
     pub fn off(machine: M) -> Self {
-        Self { machine, tape: None, destination: None }
+        Self::with(machine, None)
+    }
+
+    fn with(machine: M, tape: Option<Tape>) -> Self {
+        Self {
+            machine,
+            tape,
+            destination: None,
+            #[cfg(feature = "link")]
+            share: None,
+        }
+    }
+
+    /// Lists the machine as `name` for Kinestate Studio, which can then watch it but not change it.
+    /// It needs the feature `link`.
+    ///
+    /// The first use has a thread listen on `127.0.0.1`, at the first free port from 21870 to 21877,
+    /// or of those in `KINESTATE_LINK_PORT`. If it cannot, it says so on standard error and the game
+    /// runs on. While nobody watches, a call costs one atomic load more and allocates nothing.
+    ///
+    /// Clones are the same entry of the list, so a game can roll back to one. The entry goes when
+    /// the last of them is dropped.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use kinestate::Recorder;
+    ///
+    /// kinestate::machine! {
+    ///     Door { inputs { near: bool } Shut { when near => Open; } Open {} }
+    /// }
+    ///
+    /// # unsafe { std::env::set_var("KINESTATE_LINK_PORT", "0") };
+    /// let mut door = Recorder::off(Door::new()).share("front door");
+    /// door.start(&mut ());
+    /// door.set_near(true);
+    /// door.update(Duration::from_millis(16), &mut ());
+    /// assert!(door.is_active(DoorState::Open));
+    /// ```
+    #[cfg(feature = "link")]
+    #[must_use]
+    pub fn share(self, name: impl AsRef<str>) -> Self {
+        match Server::of_the_game() {
+            Some(server) => self.share_on(&server, name.as_ref()),
+            None => self,
+        }
+    }
+
+    /// The same on a server of one's own. For Kinestate's own tests.
+    #[cfg(feature = "link")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn share_on(mut self, server: &Server, name: &str) -> Self {
+        self.share = Some(server.share(name));
+        self
     }
 
     /// Keeps only the last `frames` updates, with the calls among them and a save of what came before.
@@ -104,13 +161,22 @@ impl<M: StateMachine> Recorder<M> {
     {
         let Self { machine, tape, .. } = self;
         tape.iter_mut().for_each(|tape| tape.begin(machine, order));
+        let listens = tape.is_some();
+        #[cfg(feature = "link")]
+        let watched = self.share.as_ref().and_then(|share| share.begin(machine));
+        #[cfg(feature = "link")]
+        let listens = listens || watched.is_some();
         let mut heard = Heard::default();
         let report = machine.__engage(host, event, &mut |tables, store, hooks| {
             let mut tap = Tap { hooks, heard: &mut heard };
-            let hooks = if tape.is_some() { &mut tap } else { &mut *tap.hooks };
+            let hooks = if listens { &mut tap } else { &mut *tap.hooks };
             Call::new(tables, store, hooks).make(order)
         });
         tape.iter_mut().for_each(|tape| tape.end(machine, &heard, report));
+        #[cfg(feature = "link")]
+        if let Some(watched) = watched {
+            watched.end(machine, order, &heard);
+        }
         report
     }
 }
@@ -132,7 +198,13 @@ impl<M: StateMachine> DerefMut for Recorder<M> {
 /// The copy has the recording so far, but writes no file when it is dropped.
 impl<M: StateMachine + Clone> Clone for Recorder<M> {
     fn clone(&self) -> Self {
-        Self { machine: self.machine.clone(), tape: self.tape.clone(), destination: None }
+        Self {
+            machine: self.machine.clone(),
+            tape: self.tape.clone(),
+            destination: None,
+            #[cfg(feature = "link")]
+            share: self.share.clone(),
+        }
     }
 }
 

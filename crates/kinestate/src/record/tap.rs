@@ -17,15 +17,15 @@ pub(super) struct Hook {
 
 /// What passed in one call.
 #[derive(Default)]
-pub(super) struct Heard {
+pub(crate) struct Heard {
     /// Each hook that was called, with what it asked for.
     pub(super) hooks: Vec<(Hook, Vec<Ask>)>,
     pub(super) answers: Vec<(GuardId, bool)>,
 }
 
-pub(super) struct Tap<'a, T> {
-    pub(super) hooks: &'a mut dyn Hooks<T, [u8]>,
-    pub(super) heard: &'a mut Heard,
+pub(crate) struct Tap<'a, T> {
+    pub(crate) hooks: &'a mut dyn Hooks<T, [u8]>,
+    pub(crate) heard: &'a mut Heard,
 }
 
 impl<T: Source> Tap<'_, T> {

@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::Write;
 
 use kinestate_compiler::limits;
-use kinestate_core::tables::Id;
 use kinestate_core::{Order, Report};
 
 use super::given::Still;
 use super::tap::Heard;
-use super::words::Words;
-use crate::inspect::{Inspect, Table};
+use super::words::{Words, guard_line};
+use crate::inspect::Inspect;
 
 /// How many calls a bounded tape keeps for each frame, should a game make no updates.
 const CALLS_PER_FRAME: usize = 64;
@@ -83,7 +82,7 @@ impl Tape {
         let now = Still::of(machine);
         let given = match self.last.take() {
             _ if self.takes.is_empty() => String::new(),
-            last => lines_between(last, &now, machine),
+            last => now.lines_from(last, machine),
         };
         let before = (self.takes.is_empty() || self.most_frames.is_some()).then_some(now);
         let (call, hooks, expects) =
@@ -102,18 +101,7 @@ impl Tape {
 
     pub(super) fn end(&mut self, machine: &impl Inspect, heard: &Heard, report: Report) {
         let (words, Some(mut take)) = (Words::of(machine), self.takes.pop_back()) else { return };
-        for &(guard, answer) in &heard.answers {
-            take.answers
-                .entry(words.name(Table::Guards, guard.index()).into())
-                .or_default()
-                .push(answer);
-        }
-        // The last answer stays, so its repeats go without saying.
-        for answers in take.answers.values_mut() {
-            while matches!(answers[..], [.., before, last] if before == last) {
-                answers.pop();
-            }
-        }
+        take.answers = words.answers(heard);
         (take.hooks, take.expects) =
             (words.hooks(heard), words.expectations(take.order, heard, report));
         self.frames += usize::from(take.is_update());
@@ -158,11 +146,7 @@ impl Tape {
             for (guard, answers) in answers {
                 let was = standing.insert(guard, answers[answers.len() - 1]).unwrap_or(false);
                 if answers[..] != [was] {
-                    _ = writeln!(
-                        text,
-                        "guard {guard} {}",
-                        answers.iter().map(bool::to_string).collect::<Vec<_>>().join(" ")
-                    );
+                    text += &guard_line(guard, answers);
                 }
             }
             let repeats = if *repeats > 1 { format!(" x{repeats}") } else { String::new() };
@@ -173,16 +157,8 @@ impl Tape {
             );
         }
         match &self.last {
-            Some(last) => {
-                text + &lines_between(Some(last.clone()), &now, machine) + &words.everything()
-            }
+            Some(last) => text + &now.lines_from(Some(last.clone()), machine) + &words.everything(),
             None => text + "# That call did not return.\n",
         }
     }
-}
-
-fn lines_between(last: Option<Still>, now: &Still, machine: &impl Inspect) -> String {
-    let by_inputs = last.clone().and_then(|last| last.lines_to(now, machine));
-    let by_reset = || Some(format!("reset\n{}", last?.reset(machine).lines_to(now, machine)?));
-    by_inputs.or_else(by_reset).unwrap_or_else(|| now.load(machine))
 }

@@ -1,6 +1,7 @@
 //! Ids and values as a scenario spells them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind, spell};
@@ -12,7 +13,7 @@ use super::tap::{Heard, Hook};
 use crate::inspect::{Inspect, Names, Table};
 use crate::{Value, held};
 
-pub(super) struct Words<'a, M: Inspect> {
+pub(crate) struct Words<'a, M: Inspect> {
     instance: &'a M,
     pub(super) tables: &'a Tables<M::Lists>,
     names: &'a dyn Names,
@@ -20,7 +21,7 @@ pub(super) struct Words<'a, M: Inspect> {
 }
 
 impl<'a, M: Inspect> Words<'a, M> {
-    pub(super) fn of(instance: &'a M) -> Self {
+    pub(crate) fn of(instance: &'a M) -> Self {
         let (tables, names, store) = instance.__parts();
         Self { instance, tables, names, machine: Machine::new(tables, store) }
     }
@@ -61,6 +62,32 @@ impl<'a, M: Inspect> Words<'a, M> {
 
     pub(super) fn property(&self, property: PropertyId, value: Value<'_>) -> String {
         format!("{} {}", self.name(Table::Properties, property.index()), value.spelled())
+    }
+
+    /// What each guard answered, in turn.
+    pub(super) fn answers(&self, heard: &Heard) -> BTreeMap<String, Vec<bool>> {
+        let mut by_guard = BTreeMap::<_, Vec<_>>::new();
+        for &(guard, answer) in &heard.answers {
+            by_guard
+                .entry(self.name(Table::Guards, guard.index()).into())
+                .or_default()
+                .push(answer);
+        }
+        // The last answer stays, so its repeats go without saying.
+        for answers in by_guard.values_mut() {
+            while matches!(answers[..], [.., before, last] if before == last) {
+                answers.pop();
+            }
+        }
+        by_guard
+    }
+
+    /// The lines that make a call again, whatever guards answered before it.
+    #[cfg(feature = "link")]
+    pub(crate) fn call(&self, order: Order, heard: &Heard) -> String {
+        let guards: String =
+            self.answers(heard).iter().map(|(guard, answers)| guard_line(guard, answers)).collect();
+        format!("{guards}{}{}\n", self.hooks(heard), self.order(order))
     }
 
     /// A `hook` line for each thing that the host asked for.
@@ -132,4 +159,8 @@ impl<'a, M: Inspect> Words<'a, M> {
     fn path(&self, state: StateId) -> Cow<'a, str> {
         self.name(Table::States, state.index())
     }
+}
+
+pub(super) fn guard_line(guard: &str, answers: &[bool]) -> String {
+    format!("guard {guard} {}\n", answers.iter().map(bool::to_string).collect::<Vec<_>>().join(" "))
 }

@@ -10,6 +10,7 @@ macro_rules! __typed_instance {
             state: $state:ident, event: $event:ident, property: $property:ident, host: $host:ident,
             size: $size:literal, texts: $texts:literal, blank: $blank:expr,
             rows: $rows:literal, file: $file:literal, name: $name:expr, path: $path:expr, names: $names:expr,
+            timelines: $timelines:expr,
         }
     ) => {
         $(#[$attribute])*
@@ -163,8 +164,13 @@ macro_rules! __typed_instance {
 
             #[inline]
             fn __parts(&self) -> (&$crate::__private::tables::Tables<Self::Lists>, &dyn $crate::__private::Names, &[u8]) {
-                const NAMES: $crate::__private::StaticNames =
-                    $crate::__private::StaticNames { tables: $names, machine: $name, path: $path, json: $machine::JSON };
+                const NAMES: $crate::__private::StaticNames = $crate::__private::StaticNames {
+                    tables: $names,
+                    machine: $name,
+                    path: $path,
+                    json: $machine::JSON,
+                    timelines: $crate::__private::StaticTimelines::new($timelines),
+                };
                 (<Self as $crate::__private::Definition>::TABLES, &NAMES, &self.store.0)
             }
 
