@@ -23,6 +23,8 @@
 //! assert_eq!(app.world().get::<Transform>(entity).unwrap().translation.y, 2.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The feature `link` adds `KinestateLinkPlugin`, which lets Kinestate Studio watch a running game.
 
 #![forbid(unsafe_code)]
 
@@ -34,6 +36,8 @@ mod effects;
 mod events;
 mod guards;
 mod kind;
+#[cfg(feature = "link")]
+mod link;
 mod orders;
 mod picking;
 mod plugin;
@@ -44,10 +48,14 @@ pub use component::{RealTime, StateMachine};
 pub use events::{Acted, Cued, Entered, Exited, Label, Resumed, Suspended};
 pub use kind::{Kind, Loaded};
 pub use kinestate;
+#[cfg(feature = "link")]
+pub use link::{KinestateLinkPlugin, LinkServer};
 pub use plugin::{KinestateApp, KinestatePlugin, KinestateSystems};
 
 /// All that most games need.
 pub mod prelude {
+    #[cfg(feature = "link")]
+    pub use crate::KinestateLinkPlugin;
     pub use crate::{
         Acted, Cued, Entered, Exited, KinestateApp, KinestatePlugin, KinestateSystems, RealTime,
         Resumed, StateMachine, Suspended,

@@ -97,6 +97,8 @@ impl KinestateApp for App {
                 Update,
                 step::step::<K, With<RealTime>, Real>.in_set(KinestateSystems),
             );
+            #[cfg(feature = "link")]
+            crate::link::add::<K>(self);
         }
         self
     }

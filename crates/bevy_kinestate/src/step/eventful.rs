@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use kinestate::__private::Inspect;
 use kinestate_compiler::text::quote;
 use kinestate_core::time::Micros;
-use kinestate_core::{Call, Hooks, Machine, Order as Calling, Reading};
+use kinestate_core::{Call, Hooks, Machine, Order as Calling, Reading, Report};
 
 use super::host::{Announcement, Host};
 use crate::bind::Bindings;
@@ -105,8 +105,7 @@ impl<K: Kind> Step<'_, K> {
     fn call(&mut self, call: Calling, cause: Option<Cause<K>>) {
         let Self { world, entity, instance, before, announcements } = self;
         let mut host = Host::<K> { world, entity: *entity, named: before, cause, announcements };
-        let (tables, store) = instance.__parts_mut();
-        if Call::new(tables, store, &mut host as &mut dyn Hooks<_, [u8]>).make(call).overflowed {
+        if make(instance, call, &mut host).overflowed {
             self.complain(
                 "a chain of its sends and requests overflowed; `kinestate check` can show where",
             );
@@ -116,4 +115,15 @@ impl<K: Kind> Step<'_, K> {
     fn complain(&mut self, problem: &str) {
         complain(self.world, format!("{}: {problem}", crate::bind::title(&self.instance)));
     }
+}
+
+fn make<K: Kind>(instance: &mut K::Instance, call: Calling, host: &mut Host<'_, K>) -> Report {
+    #[cfg(feature = "link")]
+    if let Some(watched) =
+        crate::link::share::<K>(host.world, host.entity).and_then(|share| share.begin(instance))
+    {
+        return watched.make(instance, call, host);
+    }
+    let (tables, store) = instance.__parts_mut();
+    Call::new(tables, store, host as &mut dyn Hooks<_, [u8]>).make(call)
 }

@@ -19,6 +19,8 @@ use kinestate_core::time::{self, Micros};
 use kinestate_core::{Call, Handle, Hooks, Note};
 
 use crate::bind::{Bindings, Write};
+#[cfg(feature = "link")]
+use crate::link;
 use crate::{Kind, MachineAsset, StateMachine};
 
 type Machines<K, Filter> = Query<
@@ -44,6 +46,8 @@ pub(crate) fn step<
     mut backup: Local<'_, Vec<u8>>,
 ) {
     let dt = time::delta(world.get_resource::<Time<Clock>>().map_or(Duration::ZERO, Time::delta));
+    #[cfg(feature = "link")]
+    let watched = link::watched::<K>(world);
     let Ok((mut machines, assets, rearranged)) = params.get_mut(world) else { return };
     let (mut eventful, mut any_rearranged) = (Vec::new(), None);
     for (entity, mut machine, bindings) in &mut machines {
@@ -65,10 +69,16 @@ pub(crate) fn step<
         };
         bindings.retry |= bindings.depends_on_others()
             && *any_rearranged.get_or_insert_with(|| !rearranged.is_empty());
+        #[cfg(feature = "link")]
+        let call = link::begin(&watched, entity, instance);
         if machine.orders.is_empty()
             && bindings.is_in_step(instance, machine.steps)
             && update_quietly(instance, dt, &mut backup)
         {
+            #[cfg(feature = "link")]
+            if let Some(call) = call {
+                call.end_quietly(instance, kinestate_core::Order::Update(dt));
+            }
             machine.steps += 1;
             bindings.collect(instance, machine.steps, &mut writes);
         } else {

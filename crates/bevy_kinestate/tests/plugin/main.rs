@@ -5,6 +5,7 @@
 
 mod assets;
 mod game_code;
+mod link;
 mod properties;
 mod support;
 mod timing;
