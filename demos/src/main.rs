@@ -22,6 +22,9 @@ struct Cli {
     /// Write what is played in `actor` or `flow` to this scenario, when the window closes
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Let Kinestate Studio attach to the game, unless that is `crowd`
+    #[arg(long)]
+    link: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -39,15 +42,18 @@ enum Choice {
 }
 
 fn main() -> ExitCode {
-    let Cli { game, record } = Cli::parse();
+    let Cli { game, record, link } = Cli::parse();
     let played = match game {
-        Choice::Actor => actor::play(record.as_deref()),
-        Choice::Flow => flow::play(record.as_deref()),
+        Choice::Actor => actor::play(record.as_deref(), link),
+        Choice::Flow => flow::play(record.as_deref(), link),
         _ if record.is_some() => Cli::command()
             .error(ErrorKind::ArgumentConflict, "only `actor` and `flow` record")
             .exit(),
-        Choice::Tactics => tactics::play(),
-        Choice::Pet => pet::play(),
+        Choice::Tactics => tactics::play(link),
+        Choice::Pet => pet::play(link),
+        Choice::Crowd if link => Cli::command()
+            .error(ErrorKind::ArgumentConflict, "Studio cannot attach to a crowd")
+            .exit(),
         Choice::Crowd => crowd::play(),
     };
     if let Err(error) = played {

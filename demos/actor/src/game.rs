@@ -68,6 +68,13 @@ impl Game {
         Self::start(Machine::new(Actor::new()).write_on_drop(path))
     }
 
+    /// The same game, which Kinestate Studio can attach to.
+    #[cfg(feature = "link")]
+    #[must_use]
+    pub fn shared(self) -> Self {
+        Self { actor: self.actor.share("actor"), ..self }
+    }
+
     fn start(mut actor: Machine) -> Self {
         let mut world =
             World { buttons: Buttons::NONE, field: Field::new(), journal: Journal::new() };

@@ -30,7 +30,10 @@ pub fn default_plugins(title: &str, folder: &str) -> PluginGroupBuilder {
         resizable: false,
         ..default()
     };
-    DefaultPlugins
+    let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(AssetPlugin { file_path: folder.into(), ..default() })
+        .set(AssetPlugin { file_path: folder.into(), ..default() });
+    #[cfg(feature = "link")]
+    let plugins = plugins.add(bevy_kinestate::KinestateLinkPlugin);
+    plugins
 }

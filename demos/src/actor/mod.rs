@@ -71,6 +71,7 @@ impl DrawTarget for Display<'_> {
     }
 }
 
-pub(crate) fn play(recording: Option<&Path>) -> minifb::Result<()> {
-    stage::play(recording.map_or_else(kinestate_actor::Game::new, kinestate_actor::Game::recorded))
+pub(crate) fn play(recording: Option<&Path>, link: bool) -> minifb::Result<()> {
+    let game = recording.map_or_else(kinestate_actor::Game::new, kinestate_actor::Game::recorded);
+    stage::play(if link { game.shared() } else { game })
 }

@@ -151,6 +151,7 @@ impl Game for App {
     }
 }
 
-pub(crate) fn play(recording: Option<&Path>) -> minifb::Result<()> {
-    stage::play(App::new(recording))
+pub(crate) fn play(recording: Option<&Path>, link: bool) -> minifb::Result<()> {
+    let app = App::new(recording);
+    stage::play(if link { App { flow: app.flow.share("flow"), ..app } } else { app })
 }

@@ -1,12 +1,14 @@
 //! A pet whose activity and expression are two regions, each with a timer of its own.
 
 mod draw;
+mod shared;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
-use kinestate::Outcome;
+use kinestate::{Outcome, Recorder};
+use shared::Kept;
 
 use crate::stage::{self, Canvas, Game, Input, Key};
 
@@ -41,8 +43,8 @@ enum Answer {
 
 /// Everything that the game keeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct World {
-    pet: Pet,
+struct World<P = Pet> {
+    pet: P,
     clock: Duration,
     answer: Option<Answer>,
 }
@@ -53,6 +55,12 @@ impl World {
         pet.start(&mut ());
         Self { pet, clock: 9 * HOUR, answer: None }
     }
+}
+
+impl<P: Kept> World<P> {
+    fn with<Q>(&self, pet: Q) -> World<Q> {
+        World { pet, clock: self.clock, answer: self.answer }
+    }
 
     /// A code that is not known never becomes an event, so it is refused before any row is read.
     fn act(&mut self, code: u8) -> Answer {
@@ -62,11 +70,11 @@ impl World {
             2 => PetEvent::Feed,
             _ => return Answer::Refused(code),
         };
-        Answer::Accepted(event, self.pet.send(event, &mut ()).outcome)
+        Answer::Accepted(event, self.pet.tell(event))
     }
 }
 
-impl Game for World {
+impl<P: Kept> Game for World<P> {
     const TITLE: &'static str = "Kinestate: pet";
     const SIZE: (usize, usize) = (400, 270);
     const SCALE: usize = 2;
@@ -74,7 +82,7 @@ impl Game for World {
     fn update(&mut self, input: &Input, dt: Duration) {
         let dt = if input.was_pressed(Key::H) { dt + HOUR } else { dt };
         self.clock += dt;
-        self.pet.update(dt, &mut ());
+        self.pet.pass(dt);
         for (key, code) in CODES {
             if input.was_pressed(key) {
                 self.answer = Some(self.act(code));
@@ -83,10 +91,15 @@ impl Game for World {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        draw::world(self, canvas);
+        draw::world(&self.with(self.pet.pet()), canvas);
     }
 }
 
-pub(crate) fn play() -> minifb::Result<()> {
-    stage::play(World::new())
+pub(crate) fn play(link: bool) -> minifb::Result<()> {
+    let world = World::new();
+    if link {
+        stage::play(world.with(Recorder::off(world.pet).share("pet")))
+    } else {
+        stage::play(world)
+    }
 }

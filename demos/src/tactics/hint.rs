@@ -1,6 +1,6 @@
 //! What a click would do. It is tried on a copy of the game, so it cannot disagree with the table.
 
-use kinestate::Outcome;
+use kinestate::{Outcome, Recorder};
 
 use super::App;
 use super::TacticsState::{ComputerTurn, Idle, SelectingTarget, ShowingMovement};
@@ -19,7 +19,9 @@ pub(super) enum Hint {
 }
 
 pub(super) fn of(app: &App) -> Option<Hint> {
-    let mut after = app.clone();
+    // A clone of the recorder would show the try to an editor that is attached.
+    let tactics = Recorder::off(*app.tactics);
+    let mut after = App { tactics, world: app.world.clone(), pointer: app.pointer };
     if after.tactics.send(app.click_event()?, &mut after.world).outcome != Outcome::Taken {
         return None;
     }

@@ -12,6 +12,7 @@ mod world;
 
 use std::time::Duration;
 
+use kinestate::Recorder;
 use map::Square;
 use world::World;
 
@@ -73,14 +74,14 @@ kinestate::machine! {
 
 #[derive(Clone)]
 struct App {
-    tactics: Tactics,
+    tactics: Recorder<Tactics>,
     world: World,
     pointer: Option<(i32, i32)>,
 }
 
 impl App {
     fn new() -> Self {
-        let (mut tactics, mut world) = (Tactics::new(), World::default());
+        let (mut tactics, mut world) = (Recorder::off(Tactics::new()), World::default());
         tactics.start(&mut world);
         Self { tactics, world, pointer: None }
     }
@@ -128,6 +129,7 @@ impl Game for App {
     }
 }
 
-pub(crate) fn play() -> minifb::Result<()> {
-    stage::play(App::new())
+pub(crate) fn play(link: bool) -> minifb::Result<()> {
+    let app = App::new();
+    stage::play(if link { App { tactics: app.tactics.share("tactics"), ..app } } else { app })
 }
