@@ -12,7 +12,9 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, completions, diff, graph, import, new, plot, reach, run, schema, test};
+use commands::{
+    check, completions, diff, edit, graph, import, new, plot, reach, run, schema, test,
+};
 
 /// State machines for games: run, test and check them.
 #[derive(Parser)]
@@ -43,6 +45,7 @@ enum Command {
     Reach(reach::Args),
     Diff(diff::Args),
     New(new::Args),
+    Edit(edit::Args),
     Plot(plot::Args),
     Graph(graph::Args),
     Import(import::Args),
@@ -58,6 +61,7 @@ fn main() -> ExitCode {
         Command::Reach(args) => args.run(),
         Command::Diff(args) => args.run(),
         Command::New(args) => args.run(),
+        Command::Edit(args) => args.run(),
         Command::Plot(args) => args.run(),
         Command::Graph(args) => args.run(),
         Command::Import(args) => args.run(),

@@ -33,7 +33,10 @@ impl Attachment {
         ui.set_width(280.0);
         if machines.is_empty() {
             ui.label("Looking for running games…");
-            widgets::hint(ui, "A game shows up here if it is built with the feature `link` and shares a machine.");
+            widgets::hint(
+                ui,
+                "A game shows up here if it is built with the feature `link` and shares a machine.",
+            );
         }
         ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
             for game in machines.chunk_by(|one, other| one.game == other.game) {
@@ -53,7 +56,10 @@ impl Attachment {
     }
 
     pub(super) fn listen(&mut self, ctx: &Context, notices: &mut Notices) {
-        let (Some(scanner), Some((_, is_there @ true))) = (&mut self.scanner, &mut self.watched) else { return };
+        let (Some(scanner), Some((_, is_there @ true))) = (&mut self.scanner, &mut self.watched)
+        else {
+            return;
+        };
         ctx.request_repaint_after(Duration::from_millis(16));
         for news in scanner.poll() {
             let heard = match news {

@@ -1,13 +1,18 @@
 //! The menu bar and the status line.
 
-use egui::{Align, Align2, Button, Layout, MenuBar, RichText, ThemePreference, Ui, UiBuilder, vec2};
+use egui::{
+    Align, Align2, Button, Layout, MenuBar, RichText, ThemePreference, Ui, UiBuilder, vec2,
+};
 use kinestate_compiler::text::printable;
 
 use super::{Command, Studio};
 use crate::ui::{Icon, Palette, bold};
 
-pub(super) const THEMES: [(ThemePreference, &str); 3] =
-    [(ThemePreference::System, "System theme"), (ThemePreference::Light, "Light"), (ThemePreference::Dark, "Dark")];
+pub(super) const THEMES: [(ThemePreference, &str); 3] = [
+    (ThemePreference::System, "System theme"),
+    (ThemePreference::Light, "Light"),
+    (ThemePreference::Dark, "Dark"),
+];
 
 impl Studio {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
@@ -16,16 +21,29 @@ impl Studio {
             ui.spacing_mut().button_padding.x = 8.0;
             self.menus(ui, commands);
             ui.menu_button("Attach", |ui| self.attachment.menu(ui));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.play_button(ui, commands));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.play_button(ui, commands)
+            });
         });
         let title = match &self.attachment.watched {
-            Some((machine, true)) if self.attachment.guest.is_none() => format!("Waiting for {} to be updated…", machine.name),
+            Some((machine, true)) if self.attachment.guest.is_none() => {
+                format!("Waiting for {} to be updated…", machine.name)
+            }
             Some((machine, true)) => format!("{} in {}", machine.name, machine.game),
-            Some((machine, false)) => format!("{} in {}, which has ended", machine.name, machine.game),
-            None => format!("{}{}", self.file_name(), if self.has_changes() { " (edited)" } else { "" }),
+            Some((machine, false)) => {
+                format!("{} in {}, which has ended", machine.name, machine.game)
+            }
+            None => {
+                format!("{}{}", self.file_name(), if self.has_changes() { " (edited)" } else { "" })
+            }
         };
-        let middle = Align2::CENTER_TOP.align_size_within_rect(vec2((bar.width() - 640.0).max(0.0), 24.0), bar);
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(middle).layout(Layout::centered_and_justified(egui::Direction::LeftToRight)));
+        let middle = Align2::CENTER_TOP
+            .align_size_within_rect(vec2((bar.width() - 640.0).max(0.0), 24.0), bar);
+        let mut ui = ui.new_child(
+            UiBuilder::new()
+                .max_rect(middle)
+                .layout(Layout::centered_and_justified(egui::Direction::LeftToRight)),
+        );
         ui.add(egui::Label::new(RichText::new(printable(&title)).weak()).truncate());
     }
 
@@ -33,7 +51,15 @@ impl Studio {
         use Command::*;
         let menus: [(&str, &[&[Command]]); 4] = [
             ("File", &[&[New, Open], &[Save, SaveAs], &[OpenScenario, SaveScenario], &[Quit]]),
-            ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste(None), Duplicate], &[Rename, Delete], &[SelectAll, Find]]),
+            (
+                "Edit",
+                &[
+                    &[Undo, Redo],
+                    &[Cut, Copy, Paste(None), Duplicate],
+                    &[Rename, Delete],
+                    &[SelectAll, Find],
+                ],
+            ),
             ("View", &[&[Fit, Arrange], &[Problems, Text]]),
             ("Run", &[&[Play, Pause], &[Back, Step], &[Break]]),
         ];
@@ -42,7 +68,8 @@ impl Studio {
                 ui.set_min_width(230.0);
                 for (index, group) in groups.iter().enumerate() {
                     (index > 0).then(|| ui.separator());
-                    commands.extend(group.iter().filter(|it| it.menu_item(ui, self.can(it))).cloned());
+                    commands
+                        .extend(group.iter().filter(|it| it.menu_item(ui, self.can(it))).cloned());
                 }
                 (title == "View").then(|| self.themes(ui));
             });
@@ -65,10 +92,17 @@ impl Studio {
     fn themes(&self, ui: &mut Ui) {
         ui.separator();
         for (theme, name) in THEMES {
-            if ui.radio(ui.ctx().options(|options| options.theme_preference) == theme, name).clicked() {
+            if ui
+                .radio(ui.ctx().options(|options| options.theme_preference) == theme, name)
+                .clicked()
+            {
                 ui.ctx().set_theme(theme);
                 // If it cannot be kept, it still holds for this window.
-                _ = kinestate_compiler::Disk::write(&self.folder.join("theme"), name.as_bytes(), true);
+                _ = kinestate_compiler::Disk::write(
+                    &self.folder.join("theme"),
+                    name.as_bytes(),
+                    true,
+                );
             }
         }
     }
@@ -81,7 +115,9 @@ impl Studio {
             (None, None) => (Icon::Play, "Play", palette.accent),
         };
         let words = RichText::new(format!("     {label}")).font(bold(12.5)).color(colour);
-        let button = Button::new(words).fill(palette.panel.lerp_to_gamma(colour, 0.16)).min_size(vec2(76.0, 24.0));
+        let button = Button::new(words)
+            .fill(palette.panel.lerp_to_gamma(colour, 0.16))
+            .min_size(vec2(76.0, 24.0));
         let button = ui.add(button).accessible_name(label).on_hover_text("F5");
         icon.paint(ui.painter(), button.rect.left_center() + vec2(15.0, 0.0), colour);
         commands.extend(button.clicked().then_some(Command::Play));
@@ -94,20 +130,37 @@ impl Studio {
         let (words, colour) = match (errors, findings.len()) {
             (_, 0) => ("No problems".to_owned(), palette.weak),
             (0, warnings) => (counted(warnings, "warning"), palette.warning),
-            (errors, _) if workbench.player.is_some() => (counted(errors, "error") + ", so the run has an earlier version", palette.exit),
+            (errors, _) if workbench.player.is_some() => {
+                (counted(errors, "error") + ", so the run has an earlier version", palette.exit)
+            }
             (errors, _) => (counted(errors, "error"), palette.exit),
         };
         ui.spacing_mut().interact_size.y = 18.0;
         ui.spacing_mut().button_padding.y = 1.0;
         ui.horizontal(|ui| {
-            let button = Button::selectable(workbench.shows_problems, RichText::new(words).small().color(colour));
+            let button = Button::selectable(
+                workbench.shows_problems,
+                RichText::new(words).small().color(colour),
+            );
             commands.extend(ui.add(button).clicked().then_some(Command::Problems));
-            if workbench.shows_text && ui.add_enabled(workbench.draft.machine().is_some(), Button::new(RichText::new("Back to the canvas").small())).clicked() {
+            if workbench.shows_text
+                && ui
+                    .add_enabled(
+                        workbench.draft.machine().is_some(),
+                        Button::new(RichText::new("Back to the canvas").small()),
+                    )
+                    .clicked()
+            {
                 commands.push(Command::Text);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let states = (0..outline.regions.len()).flat_map(|region| outline.states_of(region)).count();
-                let size = format!("{}, {}", counted(states, "state"), counted(outline.rows.len(), "transition"));
+                let states =
+                    (0..outline.regions.len()).flat_map(|region| outline.states_of(region)).count();
+                let size = format!(
+                    "{}, {}",
+                    counted(states, "state"),
+                    counted(outline.rows.len(), "transition")
+                );
                 ui.label(RichText::new(size).small().weak());
             });
         });

@@ -70,12 +70,13 @@ impl Command {
     pub(super) fn typed(ctx: &Context) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
         ctx.input_mut(|input| {
-            let clipboard = input.events.iter().filter(|_| !is_typing).filter_map(|event| match event {
-                Event::Cut => Some(Self::Cut),
-                Event::Copy => Some(Self::Copy),
-                Event::Paste(text) => Some(Self::Paste(Some(text.clone()))),
-                _ => None,
-            });
+            let clipboard =
+                input.events.iter().filter(|_| !is_typing).filter_map(|event| match event {
+                    Event::Cut => Some(Self::Cut),
+                    Event::Copy => Some(Self::Copy),
+                    Event::Paste(text) => Some(Self::Paste(Some(text.clone()))),
+                    _ => None,
+                });
             let mut commands: Vec<_> = clipboard.collect();
             for (command, modifiers, key) in SHORTCUTS {
                 if !(is_typing && command.belongs_to_a_field()) {
@@ -130,7 +131,9 @@ impl Command {
     /// Says whether it was clicked.
     pub(crate) fn menu_item(&self, ui: &mut Ui, is_enabled: bool) -> bool {
         let shortcut = SHORTCUTS.iter().find(|(command, ..)| command == self);
-        let keys = shortcut.map(|&(_, modifiers, key)| ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)));
+        let keys = shortcut.map(|&(_, modifiers, key)| {
+            ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key))
+        });
         let button = Button::new(self.label()).shortcut_text(keys.unwrap_or_default());
         ui.add_enabled(is_enabled, button).accessible_name(self.label()).clicked()
     }

@@ -35,7 +35,9 @@ pub(super) fn buttons<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 pub(super) fn primary(ui: &mut Ui, label: &str) -> bool {
-    let fill = Palette::of(ui).accent.lerp_to_gamma(Color32::BLACK, if ui.visuals().dark_mode { 0.25 } else { 0.0 });
+    let fill = Palette::of(ui)
+        .accent
+        .lerp_to_gamma(Color32::BLACK, if ui.visuals().dark_mode { 0.25 } else { 0.0 });
     ui.add(Button::new(RichText::new(label).color(Color32::WHITE)).fill(fill)).clicked()
 }
 
@@ -45,10 +47,14 @@ fn ask(ctx: &Context, title: &str, text: &str, answers: &[&str]) -> Option<usize
         ui.set_width(400.0);
         ui.heading(title);
         ui.label(printable(text));
-        let mut clicked = |index: usize, ui: &mut Ui| if index == 0 { primary(ui, answers[0]) } else { ui.button(answers[index]).clicked() };
+        let clicked = |index: usize, ui: &mut Ui| {
+            if index == 0 { primary(ui, answers[0]) } else { ui.button(answers[index]).clicked() }
+        };
         buttons(ui, |ui| (0..answers.len()).filter(|&index| clicked(index, ui)).last())
     });
-    modal.inner.or(ctx.input(|input| input.key_pressed(egui::Key::Escape)).then_some(answers.len() - 1))
+    modal
+        .inner
+        .or(ctx.input(|input| input.key_pressed(egui::Key::Escape)).then_some(answers.len() - 1))
 }
 
 fn modal(ctx: &Context, id: &str) -> Modal {
@@ -64,7 +70,9 @@ impl Studio {
                 let modal = modal(ctx, "picker").show(ctx, |ui| picker.show(ui));
                 match modal.inner {
                     Picked::File(path) => self.picked(picker.purpose, path, then, ctx),
-                    Picked::Nothing if !modal.should_close() => self.dialog = Some(Dialog::Pick(picker, then)),
+                    Picked::Nothing if !modal.should_close() => {
+                        self.dialog = Some(Dialog::Pick(picker, then))
+                    }
                     _ => {}
                 }
             }
@@ -78,7 +86,9 @@ impl Studio {
                 }
             }
             Dialog::Changed(theirs) => {
-                let text = format!("Another program changed {name}, and so have you. If you load its version, Undo brings yours back.");
+                let text = format!(
+                    "Another program changed {name}, and so have you. If you load its version, Undo brings yours back."
+                );
                 match ask(ctx, "The file has changed", &text, &["Load theirs", "Keep mine"]) {
                     Some(0) => self.load(theirs, ctx),
                     Some(_) => self.file = Some(theirs),
@@ -86,7 +96,11 @@ impl Studio {
                 }
             }
             Dialog::Recover(orphan) => {
-                let file = orphan.unsaved.path.as_ref().map_or("a new machine".into(), |path| path.to_string_lossy());
+                let file = orphan
+                    .unsaved
+                    .path
+                    .as_ref()
+                    .map_or("a new machine".into(), |path| path.to_string_lossy());
                 let text = format!("The editor ended with unsaved changes to {file}.");
                 match ask(ctx, "Recover your work?", &text, &["Recover", "Discard", "Later"]) {
                     Some(0) => self.recover(orphan, ctx),
@@ -104,7 +118,8 @@ impl Studio {
     }
 
     pub(super) fn pick(&mut self, purpose: Purpose, then: Option<Leaving>) {
-        self.dialog = Some(Dialog::Pick(Picker::new(purpose, self.own.draft.source().path()), then));
+        self.dialog =
+            Some(Dialog::Pick(Picker::new(purpose, self.own.draft.source().path()), then));
     }
 
     fn picked(&mut self, purpose: Purpose, path: PathBuf, then: Option<Leaving>, ctx: &Context) {

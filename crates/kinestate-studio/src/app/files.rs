@@ -26,7 +26,14 @@ pub(super) fn blank(path: Option<&Path>) -> Arc<Source> {
 
 impl Studio {
     pub(super) fn file_name(&self) -> String {
-        self.own.draft.source().path().file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.own
+            .draft
+            .source()
+            .path()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     pub(super) fn has_changes(&self) -> bool {
@@ -34,7 +41,11 @@ impl Studio {
     }
 
     pub(super) fn leave(&mut self, leaving: Leaving, ctx: &Context) {
-        if self.has_changes() { self.dialog = Some(Dialog::Unsaved(leaving)) } else { self.leave_now(leaving, ctx) }
+        if self.has_changes() {
+            self.dialog = Some(Dialog::Unsaved(leaving))
+        } else {
+            self.leave_now(leaving, ctx)
+        }
     }
 
     pub(super) fn leave_now(&mut self, leaving: Leaving, ctx: &Context) {
@@ -106,8 +117,13 @@ impl Studio {
             return self.recovery.clear();
         }
         if std::mem::replace(&mut self.kept, draft.revision()) != draft.revision() {
-            let (path, entity) = (self.is_named.then(|| draft.source().path().into()), draft.entity().map(Into::into));
-            if let Err(error) = self.recovery.keep(&Unsaved { path, entity, text: draft.text().into() }) {
+            let (path, entity) = (
+                self.is_named.then(|| draft.source().path().into()),
+                draft.entity().map(Into::into),
+            );
+            if let Err(error) =
+                self.recovery.keep(&Unsaved { path, entity, text: draft.text().into() })
+            {
                 self.notices.warn(format!("Cannot keep a copy for recovery: {error}"));
             }
         }
@@ -131,7 +147,8 @@ impl Studio {
     pub(super) fn recover(&mut self, orphan: Orphan, ctx: &Context) {
         let Unsaved { path, entity, .. } = &orphan.unsaved;
         let file = path.as_deref().and_then(|path| File::open(path).ok());
-        let source = file.as_ref().map_or_else(|| blank(path.as_deref()), |file| file.source().clone());
+        let source =
+            file.as_ref().map_or_else(|| blank(path.as_deref()), |file| file.source().clone());
         self.begin(file, source, entity.clone());
         self.is_named = path.is_some();
         let text = self.recovery.adopt(orphan).text;
@@ -146,7 +163,9 @@ impl Studio {
         self.own.play(player);
         match &failures[..] {
             [] => self.notices.tell("The scenario passes. Drag the slider to go through it."),
-            [first, ..] => self.notices.warn(format!("{} of its checks fail: {first}", failures.len())),
+            [first, ..] => {
+                self.notices.warn(format!("{} of its checks fail: {first}", failures.len()))
+            }
         }
         Ok(())
     }
@@ -155,17 +174,24 @@ impl Studio {
     pub(super) fn save_scenario(&mut self, path: &Path) -> Result<(), String> {
         let Some(player) = &self.workbench().player else { return Ok(()) };
         let failed = |error: std::io::Error| format!("Cannot save {}: {error}", path.display());
-        let is_saved = !player.is_attached && !self.has_changes() && self.own.draft.entity().is_none();
+        let is_saved =
+            !player.is_attached && !self.has_changes() && self.own.draft.entity().is_none();
         let machine = match self.file.as_ref().filter(|_| is_saved) {
             Some(file) => file.path().to_owned(),
             None => {
                 let beside = path.with_extension("recorded.fsm.json");
-                Disk::write(&beside, player.run.chart().to_json().as_bytes(), true).map_err(failed)?;
+                Disk::write(&beside, player.run.chart().to_json().as_bytes(), true)
+                    .map_err(failed)?;
                 beside
             }
         };
-        let relative = path.parent().and_then(|folder| machine.strip_prefix(folder).ok()).unwrap_or(&machine);
-        let text = format!("machine {}\n\n{}", spell(&relative.to_string_lossy(), false), player.run.scenario());
+        let relative =
+            path.parent().and_then(|folder| machine.strip_prefix(folder).ok()).unwrap_or(&machine);
+        let text = format!(
+            "machine {}\n\n{}",
+            spell(&relative.to_string_lossy(), false),
+            player.run.scenario()
+        );
         Disk::write(path, text.as_bytes(), true).map_err(failed)?;
         self.notices.tell(format!("Saved {}", path.file_name().unwrap_or_default().display()));
         Ok(())

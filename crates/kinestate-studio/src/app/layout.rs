@@ -13,26 +13,33 @@ pub(super) fn frame(ui: &Ui, x: i8, y: i8) -> Frame {
 
 /// The margin lies inside, so that the scroll bar covers nothing.
 fn scrolled(ui: &mut Ui, id: impl egui::AsIdSalt, contents: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| frame(ui, 12, 8).show(ui, contents));
+    ScrollArea::vertical()
+        .id_salt(id)
+        .auto_shrink(false)
+        .show(ui, |ui| frame(ui, 12, 8).show(ui, contents));
 }
 
 impl Workbench {
     pub(super) fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let Self { draft, findings, player, desk, canvas, deck, states, .. } = self;
         if let Some(player) = player {
-            let panel = Panel::bottom("deck").resizable(true).default_size(236.0).size_range(150.0..=520.0);
+            let panel =
+                Panel::bottom("deck").resizable(true).default_size(236.0).size_range(150.0..=520.0);
             panel.frame(frame(ui, 12, 8)).show(ui, |ui| deck.show(ui, player, desk, commands));
         }
         canvas.refresh(draft, desk, ui.ctx());
         let shown = canvas.shared_positions();
         let subject = &Subject { draft, findings, player: player.as_ref(), shown: &shown };
         if self.shows_text {
-            CentralPanel::default().frame(frame(ui, 12, 8)).show(ui, |ui| panels::text(ui, subject, desk));
+            CentralPanel::default()
+                .frame(frame(ui, 12, 8))
+                .show(ui, |ui| panels::text(ui, subject, desk));
             return;
         }
         let left = Panel::left("declarations").default_size(264.0).size_range(240.0..=440.0);
         left.frame(frame(ui, 0, 0)).show(ui, |ui| {
-            let top = Panel::top("states").resizable(true).default_size(200.0).size_range(60.0..=600.0);
+            let top =
+                Panel::top("states").resizable(true).default_size(200.0).size_range(60.0..=600.0);
             top.frame(frame(ui, 12, 8)).show(ui, |ui| states.show(ui, subject, desk));
             scrolled(ui, "declarations", |ui| {
                 subject.is_read_only().then(|| ui.disable());
@@ -41,17 +48,24 @@ impl Workbench {
         });
         let right = Panel::right("inspector").default_size(316.0).size_range(290.0..=560.0);
         right.frame(frame(ui, 0, 0)).show(ui, |ui| {
-            scrolled(ui, desk.selection.first().cloned(), |ui| panels::inspector(ui, subject, desk));
+            scrolled(ui, desk.selection.first().cloned(), |ui| {
+                panels::inspector(ui, subject, desk)
+            });
         });
         if self.shows_problems {
-            let panel = Panel::bottom("problems").resizable(true).default_size(120.0).size_range(40.0..=400.0);
+            let panel = Panel::bottom("problems")
+                .resizable(true)
+                .default_size(120.0)
+                .size_range(40.0..=400.0);
             panel.frame(frame(ui, 8, 6)).show(ui, |ui| panels::problems(ui, subject, desk));
         }
         Panel::top("layers").frame(frame(ui, 8, 5)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     commands.extend(Icon::Fit.button(ui, "Fit").clicked().then_some(Command::Fit));
-                    commands.extend(Icon::Arrange.button(ui, "Lay out").clicked().then_some(Command::Arrange));
+                    commands.extend(
+                        Icon::Arrange.button(ui, "Lay out").clicked().then_some(Command::Arrange),
+                    );
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ScrollArea::horizontal().show(ui, |ui| panels::tabs(ui, subject, desk));
                     });
@@ -59,6 +73,8 @@ impl Workbench {
             });
         });
         let paper = Frame::new().fill(Palette::of(ui).canvas);
-        CentralPanel::default().frame(paper).show(ui, |ui| canvas.show(ui, subject, desk, commands));
+        CentralPanel::default()
+            .frame(paper)
+            .show(ui, |ui| canvas.show(ui, subject, desk, commands));
     }
 }

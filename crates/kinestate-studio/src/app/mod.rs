@@ -65,7 +65,9 @@ impl Studio {
     /// The error says why the file cannot be read. One that has mistakes does open.
     pub fn new(Options { file: path, entity, folder, ports }: Options) -> Result<Self, String> {
         let file = path.as_deref().filter(|path| path.exists()).map(File::open).transpose()?;
-        let source = file.as_ref().map_or_else(|| files::blank(path.as_deref()), |file| file.source().clone());
+        let source = file
+            .as_ref()
+            .map_or_else(|| files::blank(path.as_deref()), |file| file.source().clone());
         let recovery = Recovery::new(folder.join("recovery"));
         Ok(Self {
             dialog: recovery.orphan(path.as_ref().map(|_| source.path())).map(Dialog::Recover),
@@ -103,8 +105,12 @@ impl Studio {
         self.advance(ctx, looks_at_disk);
 
         let mut commands = if self.dialog.is_none() { Command::typed(ctx) } else { Vec::new() };
-        Panel::top("menus").frame(layout::frame(ui, 8, 6)).show(ui, |ui| self.menu_bar(ui, &mut commands));
-        Panel::bottom("status").frame(layout::frame(ui, 8, 3)).show(ui, |ui| self.status_line(ui, &mut commands));
+        Panel::top("menus")
+            .frame(layout::frame(ui, 8, 6))
+            .show(ui, |ui| self.menu_bar(ui, &mut commands));
+        Panel::bottom("status")
+            .frame(layout::frame(ui, 8, 3))
+            .show(ui, |ui| self.status_line(ui, &mut commands));
         let workbench = self.attachment.guest.as_mut().unwrap_or(&mut self.own);
         workbench.show(ui, &mut commands);
         if ctx.input(|input| input.viewport().close_requested()) && !self.is_quitting {
@@ -123,7 +129,10 @@ impl Studio {
     fn dress(&mut self, ctx: &Context) {
         crate::ui::install(ctx);
         let chosen = std::fs::read_to_string(self.folder.join("theme")).unwrap_or_default();
-        bars::THEMES.iter().filter(|(_, name)| *name == chosen).for_each(|&(theme, _)| ctx.set_theme(theme));
+        bars::THEMES
+            .iter()
+            .filter(|(_, name)| *name == chosen)
+            .for_each(|&(theme, _)| ctx.set_theme(theme));
         self.looked = Some(0.0);
         ctx.request_repaint();
     }
@@ -139,7 +148,9 @@ impl Studio {
             ctx.request_repaint_after(Duration::from_millis(50));
         }
         let is_waiting = self.dialog.is_some();
-        if let Some(player) = workbench.player.as_mut().filter(|it| !(it.is_paused || it.is_attached || is_waiting)) {
+        if let Some(player) =
+            workbench.player.as_mut().filter(|it| !(it.is_paused || it.is_attached || is_waiting))
+        {
             player.advance(ctx.input(|input| input.stable_dt));
             ctx.request_repaint();
         }
@@ -156,12 +167,17 @@ impl Studio {
             Command::OpenScenario => self.pick(Purpose::OpenScenario, None),
             Command::SaveScenario => self.pick(Purpose::SaveScenario, None),
             Command::Play if self.attachment.watched.is_some() => self.attachment.detach(),
-            command => self.attachment.guest.as_mut().unwrap_or(&mut self.own).obey(command, ctx, &mut self.notices),
+            command => self.attachment.guest.as_mut().unwrap_or(&mut self.own).obey(
+                command,
+                ctx,
+                &mut self.notices,
+            ),
         }
     }
 
     fn take_dropped_file(&mut self, ctx: &Context) {
-        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let dropped =
+            ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         match dropped.filter(|_| self.dialog.is_none()) {
             Some(path) if path.extension().is_some_and(|end| end == "scenario") => {
                 self.dialog = self.open_scenario(&path).err().map(Dialog::Failed);

@@ -36,10 +36,13 @@ impl Notices {
         area.anchor(Align2::CENTER_TOP, vec2(0.0, 86.0)).show(ctx, |ui| {
             let palette = Palette::of(ui);
             let edge = if *is_warning { palette.warning } else { palette.node_border };
-            Frame::popup(ui.style()).stroke((1.0, edge)).inner_margin(Margin::symmetric(14, 8)).show(ui, |ui| {
-                ui.set_max_width(560.0);
-                ui.label(printable(text));
-            });
+            Frame::popup(ui.style())
+                .stroke((1.0, edge))
+                .inner_margin(Margin::symmetric(14, 8))
+                .show(ui, |ui| {
+                    ui.set_max_width(560.0);
+                    ui.label(printable(text));
+                });
         });
     }
 }

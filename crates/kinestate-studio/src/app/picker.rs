@@ -66,20 +66,28 @@ impl Picker {
         let file = machine.file_name().unwrap_or_default().to_string_lossy();
         let name = match purpose {
             Purpose::Save => file.into_owned(),
-            Purpose::SaveScenario => format!("{}.scenario", file.split('.').next().unwrap_or_default()),
+            Purpose::SaveScenario => {
+                format!("{}.scenario", file.split('.').next().unwrap_or_default())
+            }
             Purpose::Open | Purpose::OpenScenario => String::new(),
         };
         let (folder, entries) = (PathBuf::new(), Ok(Vec::new()));
-        let mut picker = Self { purpose, folder, entries, name, wants_keyboard: true, warned: None };
+        let mut picker =
+            Self { purpose, folder, entries, name, wants_keyboard: true, warned: None };
         picker.enter(machine.parent().unwrap_or(machine).to_owned());
         picker
     }
 
     fn enter(&mut self, folder: PathBuf) {
         let listed = std::fs::read_dir(&folder).map(|entries| {
-            let named = entries.flatten().filter_map(|it| Some((it.path().is_dir(), it.file_name().into_string().ok()?)));
-            let suits = |name: &str| self.purpose.endings().iter().any(|ending| name.ends_with(ending));
-            let mut entries: Vec<_> = named.filter(|(is_folder, name)| !name.starts_with('.') && (*is_folder || suits(name))).collect();
+            let named = entries
+                .flatten()
+                .filter_map(|it| Some((it.path().is_dir(), it.file_name().into_string().ok()?)));
+            let suits =
+                |name: &str| self.purpose.endings().iter().any(|ending| name.ends_with(ending));
+            let mut entries: Vec<_> = named
+                .filter(|(is_folder, name)| !name.starts_with('.') && (*is_folder || suits(name)))
+                .collect();
             entries.sort_by_cached_key(|(is_folder, name)| (!is_folder, name.to_lowercase()));
             entries
         });
@@ -95,11 +103,18 @@ impl Picker {
             if ui.add_enabled(parent.is_some(), Button::new("↑ Up")).clicked() {
                 parent.into_iter().for_each(|parent| self.enter(parent));
             }
-            widgets::cell(ui, ui.available_width(), RichText::new(printable(&self.folder.to_string_lossy())).weak());
+            widgets::cell(
+                ui,
+                ui.available_width(),
+                RichText::new(printable(&self.folder.to_string_lossy())).weak(),
+            );
         });
         let mut is_chosen = widgets::tinted_card(ui, Palette::of(ui).field, |ui| self.list(ui));
         let (id, hint) = (Id::unique("file name"), "A file's name or path");
-        let field = TextEdit::singleline(&mut self.name).id(id).hint_text(hint).margin(Margin::symmetric(6, 4));
+        let field = TextEdit::singleline(&mut self.name)
+            .id(id)
+            .hint_text(hint)
+            .margin(Margin::symmetric(6, 4));
         let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("File name");
         is_chosen |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_keyboard) {
@@ -113,8 +128,15 @@ impl Picker {
         if is_warned {
             ui.colored_label(Palette::of(ui).warning, "That file is there already.");
         }
-        let verb = if is_warned { "Replace" } else if self.purpose.saves() { "Save" } else { "Open" };
-        let (confirms, cancels) = buttons(ui, |ui| (primary(ui, verb), ui.button("Cancel").clicked()));
+        let verb = if is_warned {
+            "Replace"
+        } else if self.purpose.saves() {
+            "Save"
+        } else {
+            "Open"
+        };
+        let (confirms, cancels) =
+            buttons(ui, |ui| (primary(ui, verb), ui.button("Cancel").clicked()));
         match (is_chosen || confirms, cancels) {
             (_, true) => Picked::Cancelled,
             (true, _) => self.choose(is_warned),
@@ -127,18 +149,27 @@ impl Picker {
         let (entries, mut clicked) = (self.entries.as_deref().unwrap_or_default(), None);
         self.entries.as_ref().err().inspect(|error| widgets::hint(ui, error));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(264.0).max_height(264.0);
+        let area =
+            ScrollArea::vertical().auto_shrink(false).min_scrolled_height(264.0).max_height(264.0);
         area.show_rows(ui, ROW, entries.len(), |ui, rows| {
             for (is_folder, name) in &entries[rows] {
-                let shown = if *is_folder { format!("{name}{MAIN_SEPARATOR}") } else { name.clone() };
-                let line = Button::selectable(*name == self.name, (printable(&shown), Atom::grow())).truncate();
+                let shown =
+                    if *is_folder { format!("{name}{MAIN_SEPARATOR}") } else { name.clone() };
+                let line =
+                    Button::selectable(*name == self.name, (printable(&shown), Atom::grow()))
+                        .truncate();
                 let line = ui.add_sized([ui.available_width(), ROW], line);
-                clicked = line.clicked().then(|| (*is_folder, name.clone(), line.double_clicked())).or(clicked.take());
+                clicked = line
+                    .clicked()
+                    .then(|| (*is_folder, name.clone(), line.double_clicked()))
+                    .or(clicked.take());
             }
         });
         match clicked {
             Some((true, name, false)) => self.enter(self.folder.join(name)),
-            Some((false, name, is_double)) => return std::mem::replace(&mut self.name, name) == self.name && is_double,
+            Some((false, name, is_double)) => {
+                return std::mem::replace(&mut self.name, name) == self.name && is_double;
+            }
             _ => {}
         }
         false

@@ -56,12 +56,27 @@ impl Workbench {
         let (findings, player, desk, canvas, deck, states) = Default::default();
         let (shows_problems, shows_text) = (false, draft.machine().is_none());
         let (compiled, playing, stroke, copied) = Default::default();
-        Self { draft, findings, player, desk, canvas, deck, states, shows_problems, shows_text, compiled, playing, stroke, copied }
+        Self {
+            draft,
+            findings,
+            player,
+            desk,
+            canvas,
+            deck,
+            states,
+            shows_problems,
+            shows_text,
+            compiled,
+            playing,
+            stroke,
+            copied,
+        }
     }
 
     /// For a machine in a game, which has sent `chart` and its text.
     pub(super) fn attached(source: Arc<Source>, chart: &Chart) -> Self {
-        let mut workbench = Self { player: Some(Player::attached(chart)), ..Self::new(source, None) };
+        let mut workbench =
+            Self { player: Some(Player::attached(chart)), ..Self::new(source, None) };
         workbench.findings.check(chart.clone(), &workbench.draft);
         workbench
     }
@@ -72,10 +87,12 @@ impl Workbench {
 
     /// Makes the edits that were asked for. With `end`, also what is still being typed.
     pub(super) fn make_edits(&mut self, ctx: &Context, end: bool, notices: &mut Notices) {
-        let stroke = ctx.dragged_id().or(ctx.memory(|memory| memory.focused()).filter(|_| self.shows_text));
+        let stroke =
+            ctx.dragged_id().or(ctx.memory(|memory| memory.focused()).filter(|_| self.shows_text));
         self.stroke.take_if(|last| Some(*last) != stroke);
         for edit in self.desk.take_edits(ctx, end) {
-            let (revision, is_stroke) = (self.draft.revision(), matches!(edit, Edit::Set(..) | Edit::Rewrite(_)));
+            let (revision, is_stroke) =
+                (self.draft.revision(), matches!(edit, Edit::Set(..) | Edit::Rewrite(_)));
             self.edit(edit, ctx, notices);
             if self.draft.revision() != revision {
                 let stroke = stroke.filter(|_| is_stroke);
@@ -99,7 +116,8 @@ impl Workbench {
         self.canvas.follow(&outcome.moves);
         self.desk.follow(&outcome);
         if let Some(player) = &mut self.player {
-            player.breaks = player.breaks.iter().map(|path| model::moved(path, &outcome.moves)).collect();
+            player.breaks =
+                player.breaks.iter().map(|path| model::moved(path, &outcome.moves)).collect();
         }
         let outline = self.draft.outline();
         match (&outcome.created[..], outline.roots.last()) {
@@ -119,7 +137,9 @@ impl Workbench {
 
     fn only_places(&self, edit: &Edit) -> bool {
         match edit {
-            Edit::Move(nodes) => nodes.iter().all(|(path, into, _)| path.rsplit_once('/').map_or("", |it| it.0) == into),
+            Edit::Move(nodes) => nodes
+                .iter()
+                .all(|(path, into, _)| path.rsplit_once('/').map_or("", |it| it.0) == into),
             edit => matches!(edit, Edit::Place(_)),
         }
     }
@@ -129,16 +149,27 @@ impl Workbench {
         self.desk.prune(self.draft.outline());
         self.shows_text |= self.draft.machine().is_none();
         // A timeline that was missing may be there now.
-        let lacks_a_file = self.findings.list.iter().any(|it| it.diagnostic.code() == kinestate::Code::MissingFile);
-        let timelines_changed = looks_at_disk && (lacks_a_file || Stamps::of(&self.findings.timelines) != self.compiled.1);
+        let lacks_a_file = self
+            .findings
+            .list
+            .iter()
+            .any(|it| it.diagnostic.code() == kinestate::Code::MissingFile);
+        let timelines_changed = looks_at_disk
+            && (lacks_a_file || Stamps::of(&self.findings.timelines) != self.compiled.1);
         if self.is_attached() || (self.compiled.0 == self.draft.revision() && !timelines_changed) {
             return;
         }
         self.findings.compile(&self.draft);
         self.compiled = (self.draft.revision(), Stamps::of(&self.findings.timelines));
         let (Some(player), Some(chart)) = (&mut self.player, &self.findings.chart) else { return };
-        if std::mem::replace(&mut self.playing, self.draft.logic()) != self.playing || timelines_changed {
-            player.run.reload(chart).first().inspect(|dropped| notices.tell(format!("The run {dropped}.")));
+        if std::mem::replace(&mut self.playing, self.draft.logic()) != self.playing
+            || timelines_changed
+        {
+            player
+                .run
+                .reload(chart)
+                .first()
+                .inspect(|dropped| notices.tell(format!("The run {dropped}.")));
             player.supply_held_values();
             self.deck.machine_changed();
         }
@@ -155,14 +186,18 @@ impl Workbench {
     }
 
     pub(super) fn play(&mut self, player: Player) {
-        (self.player, self.deck, self.playing) = (Some(player), Deck::default(), self.draft.logic());
+        (self.player, self.deck, self.playing) =
+            (Some(player), Deck::default(), self.draft.logic());
     }
 
     pub(super) fn obey(&mut self, command: Command, ctx: &Context, notices: &mut Notices) {
         self.canvas.refresh(&self.draft, &self.desk, ctx);
         let (outline, selection) = (self.draft.outline(), self.desk.selection.clone());
-        let state = selection.last().and_then(|item| outline.node_of(item).filter(|_| matches!(item, Item::Node(_))));
-        let state = state.map(|state| &outline.nodes[state]).filter(|node| node.kind == Kind::State);
+        let state = selection
+            .last()
+            .and_then(|item| outline.node_of(item).filter(|_| matches!(item, Item::Node(_))));
+        let state =
+            state.map(|state| &outline.nodes[state]).filter(|node| node.kind == Kind::State);
         let copy = || model::copy(&self.draft, &selection, self.canvas.shown());
         let mut edit = None;
         match command {
@@ -171,14 +206,19 @@ impl Workbench {
             Command::Problems => self.shows_problems ^= true,
             Command::Text => self.shows_text ^= true,
             Command::Play if self.player.is_some() => self.player = None,
-            Command::Play => self.playable(notices).into_iter().for_each(|chart| self.play(Player::started(&chart))),
+            Command::Play => self
+                .playable(notices)
+                .into_iter()
+                .for_each(|chart| self.play(Player::started(&chart))),
             Command::Pause | Command::Step | Command::Back | Command::Break => {
                 let Some(player) = &mut self.player else { return };
                 match (command, state) {
                     (Command::Pause, _) => player.toggle_pause(),
                     (Command::Step, _) => player.step(),
                     (Command::Back, _) => player.seek(player.run.frame().saturating_sub(1)),
-                    (_, Some(state)) if !player.breaks.remove(&state.path) => _ = player.breaks.insert(state.path.clone()),
+                    (_, Some(state)) if !player.breaks.remove(&state.path) => {
+                        _ = player.breaks.insert(state.path.clone())
+                    }
                     _ => {}
                 }
             }
@@ -194,9 +234,17 @@ impl Workbench {
                 None => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             },
             Command::Duplicate => {
-                let corners = outline.outermost(&selection).into_iter().filter_map(|it| self.canvas.shown().get(&outline.nodes[it].path));
-                let at = egui::Rect::from_points(&corners.copied().collect::<Vec<_>>()).min + vec2(30.0, 60.0);
-                edit = state.zip(copy()).map(|(state, text)| Edit::Paste { text, into: outline.regions[state.region].path.clone(), at });
+                let corners = outline
+                    .outermost(&selection)
+                    .into_iter()
+                    .filter_map(|it| self.canvas.shown().get(&outline.nodes[it].path));
+                let at = egui::Rect::from_points(&corners.copied().collect::<Vec<_>>()).min
+                    + vec2(30.0, 60.0);
+                edit = state.zip(copy()).map(|(state, text)| Edit::Paste {
+                    text,
+                    into: outline.regions[state.region].path.clone(),
+                    at,
+                });
             }
             Command::Delete => edit = Some(Edit::Delete(std::mem::take(&mut self.desk.selection))),
             Command::Rename => {
@@ -205,8 +253,13 @@ impl Workbench {
                 self.desk.rename(&state.path);
             }
             Command::SelectAll => {
-                let nodes = self.desk.root(outline).into_iter().flat_map(|root| &outline.regions[root].nodes);
-                self.desk.selection = nodes.map(|&node| Item::Node(outline.nodes[node].path.clone())).collect();
+                let nodes = self
+                    .desk
+                    .root(outline)
+                    .into_iter()
+                    .flat_map(|root| &outline.regions[root].nodes);
+                self.desk.selection =
+                    nodes.map(|&node| Item::Node(outline.nodes[node].path.clone())).collect();
             }
             Command::Find => ctx.memory_mut(|memory| memory.request_focus(StateList::search_id())),
             Command::Arrange | Command::Fit => {

@@ -45,7 +45,12 @@ impl Arrow {
 }
 
 /// The arrows that start in the root's region `root`.
-pub(super) fn route(outline: &Outline, captions: &Captions, boxes: &Boxes, root: usize) -> Vec<Arrow> {
+pub(super) fn route(
+    outline: &Outline,
+    captions: &Captions,
+    boxes: &Boxes,
+    root: usize,
+) -> Vec<Arrow> {
     let regions = outline.regions.iter().filter(|region| region.root == root);
     let entries = regions.filter_map(|region| Some((None, [region.nodes[0], region.initial?])));
     let rows = outline.rows.iter().enumerate().filter_map(|(index, row)| {
@@ -62,7 +67,8 @@ pub(super) fn route(outline: &Outline, captions: &Captions, boxes: &Boxes, root:
     // Short arrows have the least choice, so they choose first.
     wanted.sort_by_cached_key(|&(_, ends)| (length(pair(ends).into()), pair(ends), ends));
 
-    let mut router = Router { outline, boxes, cells: HashMap::new(), is_hasty: wanted.len() > MOST_ROUTED };
+    let mut router =
+        Router { outline, boxes, cells: HashMap::new(), is_hasty: wanted.len() > MOST_ROUTED };
     for node in (0..outline.nodes.len()).filter(|&node| outline.root_of(node) == root) {
         let mut frame = boxes.frames[node];
         if !outline.nodes[node].regions.is_empty() {
@@ -113,7 +119,9 @@ fn cells(area: Rect) -> impl Iterator<Item = (i32, i32)> {
 fn spots(points: &[Pos2]) -> impl Iterator<Item = Rect> {
     let length: f32 = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
     let count = ((length / STRIDE) as usize).clamp(2, 64);
-    (1..count).map(move |step| Rect::from_center_size(curve::along(points, step as f32 / count as f32), Vec2::splat(4.0)))
+    (1..count).map(move |step| {
+        Rect::from_center_size(curve::along(points, step as f32 / count as f32), Vec2::splat(4.0))
+    })
 }
 
 impl Router<'_> {
@@ -129,16 +137,31 @@ impl Router<'_> {
     }
 
     /// The ways open to one of several arrows between two boxes, each with what it costs to look at.
-    fn courses(&self, [tail, head]: [usize; 2], (index, count): (usize, usize), label: Vec2) -> Vec<(Course, f32)> {
+    fn courses(
+        &self,
+        [tail, head]: [usize; 2],
+        (index, count): (usize, usize),
+        label: Vec2,
+    ) -> Vec<(Course, f32)> {
         if self.outline.holds(tail, head) || self.outline.holds(head, tail) {
             let reach = |side: Vec2| 26.0 + index as f32 * ((label * side).length() + 22.0);
             let [inner, outer] = [tail.max(head), tail.min(head)].map(|end| self.boxes.frames[end]);
-            let way_out = |side: Vec2| (outer.clamp(inner.center() + side * 1e7) - inner.clamp(inner.center() + side * 1e7)).length();
+            let way_out = |side: Vec2| {
+                (outer.clamp(inner.center() + side * 1e7)
+                    - inner.clamp(inner.center() + side * 1e7))
+                .length()
+            };
             let sides = [Vec2::UP, Vec2::DOWN, Vec2::RIGHT, Vec2::LEFT];
-            return sides.map(|side| (Course::Around { side, reach: reach(side) }, way_out(side) / 40.0)).into();
+            return sides
+                .map(|side| (Course::Around { side, reach: reach(side) }, way_out(side) / 40.0))
+                .into();
         }
         let (start, end) = curve::facing(self.boxes.frames[tail], self.boxes.frames[head]);
-        let spacing = (label * (end - start).normalized().rot90()).abs().dot(Vec2::splat(1.0)).min(label.x.max(label.y)) + 8.0;
+        let spacing = (label * (end - start).normalized().rot90())
+            .abs()
+            .dot(Vec2::splat(1.0))
+            .min(label.x.max(label.y))
+            + 8.0;
         // An arrow the other way has its left on the other side.
         let lane = (index as f32 - (count - 1) as f32 / 2.0) * if tail < head { 1.0 } else { -1.0 };
         let mut courses = Vec::new();
@@ -146,33 +169,62 @@ impl Router<'_> {
             courses.push((Course::Across { lane, bend: 0.0 }, 0.0));
         }
         for detour in DETOURS {
-            let sides = [1.0, -1.0].into_iter().filter(|side| side * lane >= 0.0 && (detour > 0.0 || side * lane > 0.0 || *side > 0.0));
+            let sides = [1.0, -1.0].into_iter().filter(|side| {
+                side * lane >= 0.0 && (detour > 0.0 || side * lane > 0.0 || *side > 0.0)
+            });
             let bend = |side: f32| lane * (spacing - 14.0).max(0.0) + side * detour;
-            courses.extend(sides.map(|side| (Course::Across { lane, bend: bend(side) }, bend(side).abs() / 25.0)));
+            courses.extend(
+                sides.map(|side| {
+                    (Course::Across { lane, bend: bend(side) }, bend(side).abs() / 25.0)
+                }),
+            );
         }
         // Where nothing is avoided, only the bend keeps the labels of a pair apart.
         courses.drain(..usize::from(self.is_hasty && count > 1));
         courses
     }
 
-    fn choose(&mut self, row: Option<usize>, ends: [usize; 2], size: Vec2, courses: &[(Course, f32)]) -> Arrow {
-        let (frames, label) = (ends.map(|end| self.boxes.frames[end]), Rect::from_min_size(Pos2::ZERO, size));
-        let mut best = Arrow { row, ends, points: Vec::new(), label, bounds: label, course: courses[0].0, label_place: 0.5 }.retraced(frames);
+    fn choose(
+        &mut self,
+        row: Option<usize>,
+        ends: [usize; 2],
+        size: Vec2,
+        courses: &[(Course, f32)],
+    ) -> Arrow {
+        let (frames, label) =
+            (ends.map(|end| self.boxes.frames[end]), Rect::from_min_size(Pos2::ZERO, size));
+        let mut best = Arrow {
+            row,
+            ends,
+            points: Vec::new(),
+            label,
+            bounds: label,
+            course: courses[0].0,
+            label_place: 0.5,
+        }
+        .retraced(frames);
         let mut least = f32::INFINITY;
         for &(course, cost) in courses.iter().filter(|_| !self.is_hasty) {
             if cost >= least {
                 continue;
             }
-            let arrow = Arrow { course, label_place: 0.5, points: Vec::new(), ..best }.retraced(frames);
-            let cost = cost + spots(&arrow.points).map(|spot| self.line_cost(spot, ends)).sum::<f32>();
+            let arrow =
+                Arrow { course, label_place: 0.5, points: Vec::new(), ..best }.retraced(frames);
+            let cost =
+                cost + spots(&arrow.points).map(|spot| self.line_cost(spot, ends)).sum::<f32>();
             let is_fixed = row.is_none() || matches!(course, Course::Around { .. });
             for &place in &LABEL_PLACES[..if is_fixed { 1 } else { LABEL_PLACES.len() }] {
                 let cost = cost + (place - 0.5).abs() * 3.0;
                 if cost >= least {
                     break;
                 }
-                let label = arrow.label.translate(curve::along(&arrow.points, place) - curve::along(&arrow.points, 0.5));
-                let cost = cost + row.map_or(0.0, |_| self.label_cost(label, arrow.points[arrow.points.len() - 1]));
+                let label = arrow.label.translate(
+                    curve::along(&arrow.points, place) - curve::along(&arrow.points, 0.5),
+                );
+                let cost = cost
+                    + row.map_or(0.0, |_| {
+                        self.label_cost(label, arrow.points[arrow.points.len() - 1])
+                    });
                 if cost < least {
                     (least, best.course, best.label_place) = (cost, course, place);
                 }
@@ -198,7 +250,9 @@ impl Router<'_> {
 
     fn label_cost(&self, label: Rect, tip: Pos2) -> f32 {
         let cost = |&(area, obstacle): &(Rect, Obstacle)| match obstacle {
-            Obstacle::Box(_) | Obstacle::Label => 10.0 + 40.0 * area.intersect(label).area() / label.area(),
+            Obstacle::Box(_) | Obstacle::Label => {
+                10.0 + 40.0 * area.intersect(label).area() / label.area()
+            }
             Obstacle::Inside(_) if area.contains_rect(label) => 0.0,
             Obstacle::Inside(_) => 1.5,
             Obstacle::Line => 1.5,

@@ -54,7 +54,8 @@ impl Board {
             self.boxes = Boxes::of(outline, &self.captions, &draft.positions(), &mut self.chosen);
         }
         self.arrows = arrows::route(outline, &self.captions, &self.boxes, root);
-        self.nodes = (0..outline.nodes.len()).filter(|&node| outline.root_of(node) == root).collect();
+        self.nodes =
+            (0..outline.nodes.len()).filter(|&node| outline.root_of(node) == root).collect();
         (self.revision, self.root) = (draft.revision(), root);
         true
     }
@@ -62,7 +63,8 @@ impl Board {
     /// The old paths keep their positions too, for an undo.
     pub(super) fn follow(&mut self, moves: &[(String, String)]) {
         let followed = self.chosen.iter().map(|(path, &at)| (moved(path, moves), at, path));
-        let followed: Vec<_> = followed.filter(|(new, _, old)| new != *old).map(|(new, at, _)| (new, at)).collect();
+        let followed: Vec<_> =
+            followed.filter(|(new, _, old)| new != *old).map(|(new, at, _)| (new, at)).collect();
         self.chosen.extend(followed);
     }
 
@@ -85,7 +87,11 @@ impl Board {
 
     /// `slack` is how far from an arrow still counts.
     pub(super) fn hit(&self, outline: &Outline, at: Pos2, slack: f32) -> Hit {
-        let rows = || self.arrows.iter().filter(|arrow| arrow.row.is_some() && arrow.bounds.expand(slack).contains(at));
+        let rows = || {
+            self.arrows
+                .iter()
+                .filter(|arrow| arrow.row.is_some() && arrow.bounds.expand(slack).contains(at))
+        };
         let under = self.under(outline, at, |_| true);
         let nearest = || {
             let distances = rows().map(|arrow| (curve::distance(&arrow.points, at), arrow));
@@ -101,7 +107,10 @@ impl Board {
     pub(super) fn under(&self, outline: &Outline, at: Pos2, count: impl Fn(usize) -> bool) -> Hit {
         let holds = |&&node: &&usize| self.boxes.frames[node].contains(at) && count(node);
         let Some(&node) = self.nodes.iter().rfind(holds) else { return Hit::Region(self.root) };
-        let region = outline.nodes[node].regions.iter().find(|&&region| self.boxes.areas[region].contains(at));
+        let region = outline.nodes[node]
+            .regions
+            .iter()
+            .find(|&&region| self.boxes.areas[region].contains(at));
         region.map_or(Hit::Node(node), |&region| Hit::Region(region))
     }
 

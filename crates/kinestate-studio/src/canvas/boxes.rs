@@ -57,7 +57,8 @@ impl Boxes {
         // So far each is placed in the one around it, which comes before it.
         for (index, node) in outline.nodes.iter().enumerate() {
             Rc::make_mut(&mut boxes.shown).insert(node.path.clone(), boxes.frames[index].min);
-            boxes.frames[index] = boxes.frames[index].translate(boxes.origins[node.region].to_vec2());
+            boxes.frames[index] =
+                boxes.frames[index].translate(boxes.origins[node.region].to_vec2());
             for &region in &node.regions {
                 let corner = boxes.frames[index].min.to_vec2();
                 boxes.areas[region] = boxes.areas[region].translate(corner);
@@ -72,10 +73,13 @@ impl Builder<'_> {
     /// Returns the box around its nodes.
     fn place_region(&mut self, region: usize) -> Rect {
         let nodes = &self.outline.regions[region].nodes;
-        let (sizes, shifts): (Vec<_>, Vec<_>) = nodes.iter().map(|&node| self.measure(node)).unzip();
+        let (sizes, shifts): (Vec<_>, Vec<_>) =
+            nodes.iter().map(|&node| self.measure(node)).unzip();
         self.choose_positions(region, &sizes);
         let mut frames: Vec<_> = (nodes.iter().zip(sizes).zip(shifts))
-            .map(|((&node, size), shift)| Rect::from_min_size(self.position(node).unwrap_or_default() + shift, size))
+            .map(|((&node, size), shift)| {
+                Rect::from_min_size(self.position(node).unwrap_or_default() + shift, size)
+            })
             .collect();
         for (index, &node) in nodes.iter().enumerate() {
             if !self.outline.nodes[node].regions.is_empty() {
@@ -83,8 +87,12 @@ impl Builder<'_> {
             }
         }
         let bounds = union(frames.iter().copied());
-        let corner = self.outline.regions[region].owner.map_or(Vec2::ZERO, |_| bounds.min.to_vec2());
-        nodes.iter().zip(frames).for_each(|(&node, frame)| self.boxes.frames[node] = frame.translate(-corner));
+        let corner =
+            self.outline.regions[region].owner.map_or(Vec2::ZERO, |_| bounds.min.to_vec2());
+        nodes
+            .iter()
+            .zip(frames)
+            .for_each(|(&node, frame)| self.boxes.frames[node] = frame.translate(-corner));
         bounds
     }
 
@@ -123,7 +131,9 @@ impl Builder<'_> {
                 let below = bounds.left_bottom().to_vec2() + vec2(0.0, GAP);
                 self.arranged(region, sizes).into_iter().map(|corner| corner + below).collect()
             }
-            (false, false) => nodes.iter().map(|&node| empty_corner(outline.nodes[node].kind)).collect(),
+            (false, false) => {
+                nodes.iter().map(|&node| empty_corner(outline.nodes[node].kind)).collect()
+            }
             (false, true) => self.around(bounds, region, sizes),
         };
         for (&node, corner) in nodes.iter().zip(corners) {
@@ -151,23 +161,30 @@ impl Builder<'_> {
         let (outline, nodes) = (self.outline, &self.outline.regions[region].nodes);
         // An arrow to or from something inside a box pulls on the box.
         let item = |node| {
-            let outer = outline.lineage(node).find(|&outer| outline.nodes[outer].region == region)?;
+            let outer =
+                outline.lineage(node).find(|&outer| outline.nodes[outer].region == region)?;
             nodes.binary_search(&outer).ok()
         };
         let size = |size: Vec2| Size { width: size.x.into(), height: size.y.into() };
         let (first, last) = (nodes[0], nodes[nodes.len() - 1]);
         let end = (last + 1..outline.nodes.len()).find(|&node| !outline.holds(last, node));
-        let rows = outline.nodes[first..end.unwrap_or(outline.nodes.len())].iter().flat_map(|node| node.rows.clone());
+        let rows = outline.nodes[first..end.unwrap_or(outline.nodes.len())]
+            .iter()
+            .flat_map(|node| node.rows.clone());
         let arrows = rows.filter_map(|index| {
             let Target::Node(target) = outline.rows[index].target else { return None };
             let label = size(self.captions.rows[index].size + vec2(20.0, 14.0));
             Some(Arrow { from: item(outline.rows[index].source)?, to: item(target)?, label })
         });
         let label = size(Vec2::splat(8.0));
-        let entry = outline.regions[region].initial.and_then(|it| Some(Arrow { from: 0, to: item(it)?, label }));
-        let arrows: Vec<_> = entry.into_iter().chain(arrows.filter(|it| it.from != it.to)).collect();
+        let entry = outline.regions[region]
+            .initial
+            .and_then(|it| Some(Arrow { from: 0, to: item(it)?, label }));
+        let arrows: Vec<_> =
+            entry.into_iter().chain(arrows.filter(|it| it.from != it.to)).collect();
         let sizes: Vec<_> = sizes.iter().copied().map(size).collect();
-        let corners = layout::arrange(&sizes, &arrows).into_iter().map(|at| pos2(at.x as f32, at.y as f32));
+        let corners =
+            layout::arrange(&sizes, &arrows).into_iter().map(|at| pos2(at.x as f32, at.y as f32));
         let corners: Vec<_> = corners.collect();
         let least = Rect::from_points(&corners).min.to_vec2();
         corners.into_iter().map(|corner| corner - least).collect()

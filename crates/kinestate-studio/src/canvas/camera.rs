@@ -23,7 +23,10 @@ impl Camera {
     }
 
     pub(super) fn to_screen(self, canvas: Rect) -> TSTransform {
-        TSTransform::new((canvas.center().to_vec2() - self.centre.to_vec2() * self.zoom).round(), self.zoom)
+        TSTransform::new(
+            (canvas.center().to_vec2() - self.centre.to_vec2() * self.zoom).round(),
+            self.zoom,
+        )
     }
 
     pub(super) fn pan(&mut self, on_screen: Vec2) {
@@ -46,16 +49,19 @@ impl Camera {
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::Zoom(by) => factor *= by,
-                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } => match modifiers.command {
-                    true => factor *= (delta.y / 200.0).exp(),
-                    false => self.pan(delta),
-                },
+                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } => {
+                    match modifiers.command {
+                        true => factor *= (delta.y / 200.0).exp(),
+                        false => self.pan(delta),
+                    }
+                }
                 Event::MouseWheel { delta, .. } => factor *= 1.15_f32.powf(delta.y),
                 _ => {}
             }
         }
         if factor != 1.0 {
-            let (zoom, offset) = ((self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM), pointer - canvas.center());
+            let (zoom, offset) =
+                ((self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM), pointer - canvas.center());
             let centre = self.centre + offset / self.zoom - offset / zoom;
             *self = Self { centre, zoom, fits: false };
         }

@@ -57,9 +57,11 @@ pub(crate) fn causes(row: &Node) -> Vec<String> {
         let written = given(key)?;
         Some(format!("{key} {}", row.get(key)?.time().map_or(written.to_owned(), text::time)))
     };
-    let tests: Vec<_> = row.list("conditions").map(condition).chain(given("when").map(Into::into)).collect();
+    let tests: Vec<_> =
+        row.list("conditions").map(condition).chain(given("when").map(Into::into)).collect();
     let phrases = [
-        given("event").map(|event| if event == DONE { "on done".into() } else { format!("on {event}") }),
+        given("event")
+            .map(|event| if event == DONE { "on done".into() } else { format!("on {event}") }),
         time("after"),
         time("before"),
         given("exitTime").map(|fraction| format!("exit time {fraction}")),
@@ -70,7 +72,8 @@ pub(crate) fn causes(row: &Node) -> Vec<String> {
 
 fn condition(condition: &Node) -> String {
     let (input, value) = (condition.text_of("inputName"), condition.text_of("value"));
-    let operator = COMPARATORS.meaning(condition.text_of("comparator")).map_or("?", |it| OPERATORS.word(it));
+    let operator =
+        COMPARATORS.meaning(condition.text_of("comparator")).map_or("?", |it| OPERATORS.word(it));
     match (operator, value) {
         ("==", "true") | ("!=", "false") => input.to_owned(),
         ("==", "false") | ("!=", "true") => format!("!{input}"),
@@ -80,12 +83,16 @@ fn condition(condition: &Node) -> String {
 
 impl Captions {
     pub(super) fn of(draft: &Draft, ctx: &Context) -> Self {
-        let (outline, Some(machine)) = (draft.outline(), draft.machine()) else { return Self::default() };
+        let (outline, Some(machine)) = (draft.outline(), draft.machine()) else {
+            return Self::default();
+        };
         let mut captions = Self::default();
         for (index, node) in outline.nodes.iter().enumerate() {
-            let written = machine.at(&node.address).filter(|_| matches!(node.kind, Kind::State | Kind::Any));
+            let written =
+                machine.at(&node.address).filter(|_| matches!(node.kind, Kind::State | Kind::Any));
             let mut notes = written.filter(|_| node.kind == Kind::State).map_or(Vec::new(), notes);
-            let rows = written.into_iter().flat_map(|state| state.list("transitions").zip(turns(state)));
+            let rows =
+                written.into_iter().flat_map(|state| state.list("transitions").zip(turns(state)));
             for ((written, turn), row) in rows.zip(&outline.rows[node.rows.clone()]) {
                 let turn = (node.rows.len() > 1).then_some(turn);
                 captions.rows.push(match row.target {
@@ -103,7 +110,8 @@ impl Captions {
 }
 
 fn commands(object: &Node, key: &str) -> Option<String> {
-    Some(object.list(key).map(Node::text).collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty())
+    Some(object.list(key).map(Node::text).collect::<Vec<_>>().join(", "))
+        .filter(|all| !all.is_empty())
 }
 
 fn notes(state: &Node) -> Vec<String> {
@@ -114,7 +122,8 @@ fn notes(state: &Node) -> Vec<String> {
         _ => state.text_of("timeline").rsplit(['/', '\\']).next().unwrap_or_default().into(),
     };
     let hook = |key, word| Some(format!("{word}: {}", commands(state, key)?));
-    let notes = [Some(pose).filter(|it| !it.is_empty()), hook("onEnter", "enter"), hook("onExit", "exit")];
+    let notes =
+        [Some(pose).filter(|it| !it.is_empty()), hook("onEnter", "enter"), hook("onExit", "exit")];
     notes.into_iter().flatten().collect()
 }
 
@@ -129,8 +138,10 @@ fn arrowless(row: &Node) -> String {
 
 fn label(row: &Node, turn: Option<usize>, ctx: &Context) -> Caption {
     let mut lines = causes(row);
-    let history = Some(row.text_of("history")).filter(|it| !it.is_empty()).map(|it| format!("{it} history"));
-    let flags = ["interrupt", "push"].into_iter().filter(|flag| is_set(row, flag)).map(String::from);
+    let history =
+        Some(row.text_of("history")).filter(|it| !it.is_empty()).map(|it| format!("{it} history"));
+    let flags =
+        ["interrupt", "push"].into_iter().filter(|flag| is_set(row, flag)).map(String::from);
     let manner = flags.chain(history).collect::<Vec<_>>().join(", ");
     lines.extend((!manner.is_empty()).then(|| format!("({manner})")));
     let (lines, width) = fitted(lines, ctx);
@@ -152,7 +163,12 @@ fn heading(outline: &Outline, node: usize, notes: Vec<String>, ctx: &Context) ->
         0 => vec2((width + 36.0).max(least), HEADING),
         count => vec2((width.max(notes_width) + 28.0).max(least), HEADING + count as f32 * LINE),
     };
-    Caption { lines: [name].into_iter().chain(notes).collect(), size: size.ceil(), width, turn: None }
+    Caption {
+        lines: [name].into_iter().chain(notes).collect(),
+        size: size.ceil(),
+        width,
+        turn: None,
+    }
 }
 
 /// As many of `lines` as a caption has room for, and the width of the widest.

@@ -50,10 +50,12 @@ fn across(tail: Rect, head: Rect, lane: f32, bend: f32) -> Vec<Pos2> {
 
 fn around(tail: Rect, head: Rect, side: Vec2, reach: f32) -> Vec<Pos2> {
     let (outer, inner) = (tail.union(head), tail.intersect(head));
-    let opening = side.rot90() * (6.0 + reach / 8.0).min((inner.size() * side.rot90()).length() / 2.0 - 4.0);
+    let opening =
+        side.rot90() * (6.0 + reach / 8.0).min((inner.size() * side.rot90()).length() / 2.0 - 4.0);
     let on_edge = |frame: Rect, along: Vec2| frame.clamp(inner.center() + along + side * 1e7);
     let beyond = |along: Vec2| on_edge(outer, along) + along + side * reach / 0.75;
-    let curve = [on_edge(tail, opening), beyond(opening), beyond(-opening), on_edge(head, -opening)];
+    let curve =
+        [on_edge(tail, opening), beyond(opening), beyond(-opening), on_edge(head, -opening)];
     sample(curve, 0.0, 1.0, SEGMENTS)
 }
 
@@ -63,7 +65,9 @@ fn at([a, b, c, d]: [Pos2; 4], t: f32) -> Pos2 {
 }
 
 fn sample(curve: [Pos2; 4], from: f32, to: f32, segments: usize) -> Vec<Pos2> {
-    (0..=segments).map(|step| at(curve, from + (to - from) * step as f32 / segments as f32)).collect()
+    (0..=segments)
+        .map(|step| at(curve, from + (to - from) * step as f32 / segments as f32))
+        .collect()
 }
 
 /// Where a curve that starts inside `frame` is clear of it.

@@ -18,11 +18,21 @@ pub(super) enum Gesture {
     #[default]
     None,
     Pan,
-    Select { from: Pos2 },
+    Select {
+        from: Pos2,
+    },
     /// `grabbed` is the one of `nodes` that is under the pointer.
-    Move { nodes: Vec<usize>, grabbed: usize, from: Pos2, by: Vec2, into: Hit },
+    Move {
+        nodes: Vec<usize>,
+        grabbed: usize,
+        from: Pos2,
+        by: Vec2,
+        into: Hit,
+    },
     /// Begun from a handle it ends with the drag, and from the menu with the next click.
-    Connect { from: usize },
+    Connect {
+        from: usize,
+    },
 }
 
 pub(super) fn handles(frame: Rect) -> [Pos2; 4] {
@@ -58,7 +68,13 @@ impl Pass<'_> {
 }
 
 impl Gesture {
-    pub(super) fn follow(&mut self, ui: &Ui, response: &Response, pass: &Pass<'_>, desk: &mut Desk) {
+    pub(super) fn follow(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        pass: &Pass<'_>,
+        desk: &mut Desk,
+    ) {
         let Some(at) = pass.pointer else { return };
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             *self = Self::None;
@@ -66,7 +82,8 @@ impl Gesture {
         if response.drag_started() {
             let from = ui.input(|input| input.pointer.press_origin());
             let from = from.map_or(at, |from| pass.to_screen.inverse() * from);
-            let pans = !response.dragged_by(PointerButton::Primary) || ui.input(|it| it.key_down(Key::Space));
+            let pans = !response.dragged_by(PointerButton::Primary)
+                || ui.input(|it| it.key_down(Key::Space));
             *self = if pans { Self::Pan } else { Self::begun_at(from, ui, pass, desk) };
         }
         if let Self::Move { nodes, grabbed, from, by, into } = self {
@@ -75,7 +92,8 @@ impl Gesture {
             let is_state = |node: usize| pass.outline.nodes[node].kind == Kind::State;
             *into = pass.board.under(pass.outline, at, |node| is_state(node) && stays(node));
         }
-        let has_ended = response.drag_stopped() || response.clicked() || response.secondary_clicked();
+        let has_ended =
+            response.drag_stopped() || response.clicked() || response.secondary_clicked();
         match self {
             Self::None => click(ui, response, pass, desk),
             _ if has_ended => std::mem::take(self).end(at, ui, response, pass, desk),
@@ -98,7 +116,8 @@ impl Gesture {
         }
         let mut nodes = pass.outline.outermost(&desk.selection);
         nodes.retain(|&node| pass.outline.root_of(node) == pass.board.root);
-        let grabbed = pass.outline.lineage(node).find(|outer| nodes.contains(outer)).unwrap_or(node);
+        let grabbed =
+            pass.outline.lineage(node).find(|outer| nodes.contains(outer)).unwrap_or(node);
         Self::Move { nodes, grabbed, from, by: Vec2::ZERO, into: hit }
     }
 
@@ -117,14 +136,17 @@ impl Gesture {
                 desk.selection.retain(|item| is_adding && !items.contains(item));
                 desk.selection.extend(items);
             }
-            Self::Move { nodes, grabbed, by, into, .. } => desk.ask(moving(&nodes, grabbed, by, into, pass)),
+            Self::Move { nodes, grabbed, by, into, .. } => {
+                desk.ask(moving(&nodes, grabbed, by, into, pass))
+            }
             Self::Connect { from } if !response.secondary_clicked() => {
                 // A drag that ends in the empty space around its own start was given up.
                 let is_meant = |&to: &usize| {
                     pass.board.heading(to).contains(at) || !pass.outline.holds(to, from)
                 };
                 let to = pass.aimed_at(at).filter(is_meant);
-                to.into_iter().for_each(|to| desk.ask(Edit::Connect { from: path(from), to: path(to) }));
+                to.into_iter()
+                    .for_each(|to| desk.ask(Edit::Connect { from: path(from), to: path(to) }));
             }
             _ => {}
         }
@@ -135,7 +157,9 @@ fn click(ui: &Ui, response: &Response, pass: &Pass<'_>, desk: &mut Desk) {
     let Some(at) = pass.pointer.filter(|_| response.clicked()) else { return };
     let hit = pass.hit(at);
     match (hit, hit.item(pass.outline)) {
-        (Hit::Node(node), Some(item)) if response.double_clicked() && desk.selection == [item.clone()] => {
+        (Hit::Node(node), Some(item))
+            if response.double_clicked() && desk.selection == [item.clone()] =>
+        {
             if pass.outline.nodes[node].kind == Kind::State && !pass.is_read_only {
                 desk.rename(&pass.outline.nodes[node].path);
             }
@@ -153,7 +177,8 @@ fn snapped(mut by: Vec2, grabbed: usize, moving: &[usize], pass: &Pass<'_>) -> V
         let middle = frames[grabbed].center()[axis] + by[axis];
         let offsets = others.clone().map(|&other| frames[other].center()[axis] - middle);
         let nearest = offsets.min_by(|one, other| one.abs().total_cmp(&other.abs()));
-        by[axis] += nearest.filter(|offset| offset.abs() * pass.to_screen.scaling < SNAP).unwrap_or(0.0);
+        by[axis] +=
+            nearest.filter(|offset| offset.abs() * pass.to_screen.scaling < SNAP).unwrap_or(0.0);
     }
     by
 }
@@ -163,7 +188,8 @@ fn moving(nodes: &[usize], grabbed: usize, by: Vec2, into: Hit, pass: &Pass<'_>)
     let (outline, board) = (pass.outline, pass.board);
     let one = |&index: &usize| {
         let (node, corner) = (&outline.nodes[index], board.boxes.frames[index].min + by);
-        let in_region = |region: usize| (outline.regions[region].path.clone(), board.within(region, corner));
+        let in_region =
+            |region: usize| (outline.regions[region].path.clone(), board.within(region, corner));
         let goes_along = [index, grabbed].iter().all(|&it| outline.nodes[it].kind == Kind::State)
             && node.region == outline.nodes[grabbed].region;
         let (path, at) = match into {
@@ -171,7 +197,8 @@ fn moving(nodes: &[usize], grabbed: usize, by: Vec2, into: Hit, pass: &Pass<'_>)
             Hit::Node(parent) if goes_along => match outline.nodes[parent].regions.first() {
                 Some(&region) => in_region(region),
                 None => {
-                    let beside_grabbed = board.boxes.frames[index].min - board.boxes.frames[grabbed].min;
+                    let beside_grabbed =
+                        board.boxes.frames[index].min - board.boxes.frames[grabbed].min;
                     (outline.nodes[parent].path.clone(), beside_grabbed.to_pos2())
                 }
             },

@@ -63,7 +63,9 @@ impl Menu<'_> {
             *self.gesture = Gesture::Connect { from: index };
         }
         if node.kind == Kind::State {
-            if outline.regions[node.region].initial != Some(index) && self.offer_edit(ui, "Make default") {
+            if outline.regions[node.region].initial != Some(index)
+                && self.offer_edit(ui, "Make default")
+            {
                 self.desk.ask(Edit::MakeDefault(node.path.clone()));
             }
             if self.offer_edit(ui, "Add state inside") {

@@ -87,13 +87,21 @@ impl Canvas {
             Hit::Region(region) => region,
             Hit::Row(_) => self.board.root,
         };
-        let (into, at) = (outline.regions[region].path.clone(), self.board.within(region, self.paste_at));
+        let (into, at) =
+            (outline.regions[region].path.clone(), self.board.within(region, self.paste_at));
         Edit::Paste { text, into, at }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, commands: &mut Vec<Command>) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        subject: &Subject<'_>,
+        desk: &mut Desk,
+        commands: &mut Vec<Command>,
+    ) {
         let outline = subject.draft.outline();
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Canvas"));
         let wanted = desk.wanted.take().and_then(|item| Some((outline.node_of(&item)?, item)));
         if let Some((node, _)) = wanted {
@@ -110,7 +118,9 @@ impl Canvas {
         if let Some(at) = pointer.filter(|_| response.secondary_clicked()) {
             self.menu_at = at;
             let item = pass.hit(at).item(outline);
-            item.filter(|item| !desk.selection.contains(item)).into_iter().for_each(|it| desk.select(it));
+            item.filter(|item| !desk.selection.contains(item))
+                .into_iter()
+                .for_each(|it| desk.select(it));
         }
         self.paste_at = match pointer {
             _ if response.context_menu_opened() => self.menu_at,
@@ -119,8 +129,11 @@ impl Canvas {
         };
         // A right click gives a new arrow up.
         if !is_connecting {
-            let (at, gesture, is_playing) = (self.menu_at, &mut self.gesture, subject.player.is_some());
-            response.context_menu(|ui| Menu { pass: &pass, at, desk, gesture, commands, is_playing }.show(ui));
+            let (at, gesture, is_playing) =
+                (self.menu_at, &mut self.gesture, subject.player.is_some());
+            response.context_menu(|ui| {
+                Menu { pass: &pass, at, desk, gesture, commands, is_playing }.show(ui)
+            });
         }
 
         let palette = Palette::of(ui);
@@ -145,15 +158,23 @@ impl Canvas {
     }
 
     /// Moves the camera, and returns the way from the board to the screen.
-    fn aim(&mut self, ui: &Ui, response: &Response, outline: &Outline, wanted: Option<(usize, Item)>) -> TSTransform {
+    fn aim(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        outline: &Outline,
+        wanted: Option<(usize, Item)>,
+    ) -> TSTransform {
         let (board, canvas) = (&self.board, response.rect);
         let fitting = || Camera::fitting(board.bounds(), canvas);
-        let camera = self.cameras.entry(outline.regions[board.root].path.clone()).or_insert_with(fitting);
+        let camera =
+            self.cameras.entry(outline.regions[board.root].path.clone()).or_insert_with(fitting);
         if std::mem::replace(&mut self.size, canvas.size()) != canvas.size() && camera.fits {
             *camera = fitting();
         }
         if let Some((node, item)) = wanted {
-            let is_it = |arrow: &&arrows::Arrow| arrow.row.is_some_and(|row| outline.item_of(row) == item);
+            let is_it =
+                |arrow: &&arrows::Arrow| arrow.row.is_some_and(|row| outline.item_of(row) == item);
             let arrow = board.arrows.iter().find(is_it);
             camera.show(arrow.map_or(board.boxes.frames[node], |arrow| arrow.bounds), canvas);
         }
@@ -178,14 +199,19 @@ impl Pass<'_> {
             if canvas.rect.intersects(area) {
                 let widget = ui.interact(area, canvas.id.with(&item), Sense::hover());
                 let is_selected = scene.selection.contains(&item);
-                widget.widget_info(|| WidgetInfo::selected(Role::GraphicsObject, true, is_selected, &name));
+                widget.widget_info(|| {
+                    WidgetInfo::selected(Role::GraphicsObject, true, is_selected, &name)
+                });
                 let status = [
-                    matches!(&item, Item::Node(path) if scene.live.active.contains_key(path)).then_some("active"),
+                    matches!(&item, Item::Node(path) if scene.live.active.contains_key(path))
+                        .then_some("active"),
                     scene.live.glow.contains_key(&item).then_some("just taken"),
                     scene.findings.worst(&item).map(kinestate::Severity::as_str),
                 ];
                 let status: Vec<_> = status.into_iter().flatten().collect();
-                ui.ctx().accesskit_node_builder(widget.id, |node| node.set_description(status.join(", ")));
+                ui.ctx().accesskit_node_builder(widget.id, |node| {
+                    node.set_description(status.join(", "))
+                });
             }
         };
         for &index in &self.board.nodes {
@@ -203,10 +229,14 @@ impl Pass<'_> {
     }
 
     fn rename_in_place(&self, ui: &mut Ui, desk: &mut Desk) {
-        let Some(node) = desk.renaming.as_ref().and_then(|path| self.outline.node(path)) else { return };
+        let Some(node) = desk.renaming.as_ref().and_then(|path| self.outline.node(path)) else {
+            return;
+        };
         let heading = self.to_screen * self.board.heading(node);
-        let middle = heading.center_top() + vec2(0.0, captions::HEADING / 2.0 * self.to_screen.scaling);
-        let field = Rect::from_center_size(middle, vec2((heading.width() - 10.0).clamp(94.0, 240.0), 24.0));
+        let middle =
+            heading.center_top() + vec2(0.0, captions::HEADING / 2.0 * self.to_screen.scaling);
+        let field =
+            Rect::from_center_size(middle, vec2((heading.width() - 10.0).clamp(94.0, 240.0), 24.0));
         let mut ui = ui.new_child(UiBuilder::new().max_rect(field));
         desk.rename_field(&mut ui, &self.outline.nodes[node].path, field.width());
     }

@@ -39,18 +39,25 @@ impl Scene<'_> {
         let (board, outline) = (self.pass.board, self.pass.outline);
         self.grid();
         let seen = self.pass.to_screen.inverse() * self.painter.clip_rect().expand(16.0);
-        let nodes = || board.nodes.iter().copied().filter(|&node| seen.intersects(self.frame(node)));
-        let arrows = board.arrows.iter().map(|arrow| match arrow.ends.iter().any(|&end| self.is_moving(end)) {
-            true => Cow::Owned(arrow.retraced(arrow.ends.map(|end| self.frame(end)))),
-            false => Cow::Borrowed(arrow),
+        let nodes =
+            || board.nodes.iter().copied().filter(|&node| seen.intersects(self.frame(node)));
+        let arrows = board.arrows.iter().map(|arrow| {
+            match arrow.ends.iter().any(|&end| self.is_moving(end)) {
+                true => Cow::Owned(arrow.retraced(arrow.ends.map(|end| self.frame(end)))),
+                false => Cow::Borrowed(arrow),
+            }
         });
         let arrows: Vec<_> = arrows.filter(|arrow| seen.intersects(arrow.bounds)).collect();
         let is_leaf = |&node: &usize| outline.nodes[node].regions.is_empty();
         nodes().filter(|node| !is_leaf(node)).for_each(|node| self.node(node));
         arrows.iter().for_each(|arrow| self.line(arrow));
-        nodes().filter(|node| is_leaf(node) && !self.is_moving(*node)).for_each(|node| self.node(node));
+        nodes()
+            .filter(|node| is_leaf(node) && !self.is_moving(*node))
+            .for_each(|node| self.node(node));
         arrows.iter().for_each(|arrow| self.label(arrow));
-        nodes().filter(|node| is_leaf(node) && self.is_moving(*node)).for_each(|node| self.node(node));
+        nodes()
+            .filter(|node| is_leaf(node) && self.is_moving(*node))
+            .for_each(|node| self.node(node));
         self.gesture();
     }
 
@@ -80,20 +87,27 @@ impl Scene<'_> {
     }
 
     fn stroke(&self, width: f32, colour: Color32) -> Stroke {
-        Stroke::new((width * self.zoom()).clamp(width.min(1.0) * 0.8 + (width - 1.0) * 0.5, width * 1.5), colour)
+        Stroke::new(
+            (width * self.zoom()).clamp(width.min(1.0) * 0.8 + (width - 1.0) * 0.5, width * 1.5),
+            colour,
+        )
     }
 
     fn grid(&self) {
         let canvas = self.painter.clip_rect();
         let step = 32.0 * self.zoom() / self.zoom().log2().round().exp2();
         let first = |axis: usize| {
-            canvas.min[axis] + (self.pass.to_screen.translation[axis] - canvas.min[axis]).rem_euclid(step)
+            canvas.min[axis]
+                + (self.pass.to_screen.translation[axis] - canvas.min[axis]).rem_euclid(step)
         };
         let mut dots = egui::Mesh::default();
         for row in 0..=(canvas.height() / step) as u16 {
             for column in 0..=(canvas.width() / step) as u16 {
                 let at = pos2(first(0), first(1)) + vec2(column.into(), row.into()) * step;
-                dots.add_colored_rect(Rect::from_min_size(at.round(), Vec2::splat(2.0)), self.palette.grid);
+                dots.add_colored_rect(
+                    Rect::from_min_size(at.round(), Vec2::splat(2.0)),
+                    self.palette.grid,
+                );
             }
         }
         self.painter.add(dots);
@@ -101,7 +115,8 @@ impl Scene<'_> {
 
     fn node(&self, index: usize) {
         let (node, palette) = (&self.pass.outline.nodes[index], self.palette);
-        let (frame, item) = (self.pass.to_screen * self.frame(index), Item::Node(node.path.clone()));
+        let (frame, item) =
+            (self.pass.to_screen * self.frame(index), Item::Node(node.path.clone()));
         let time = self.live.active.get(&node.path);
         let tint = match node.kind {
             Kind::Entry => Some(palette.entry),
@@ -118,7 +133,8 @@ impl Scene<'_> {
             None => palette.node_border,
         };
         let is_dot = self.pass.board.captions.nodes[index].lines.is_empty();
-        let fill = tint.map_or(palette.node, |tint| palette.tinted(tint, if is_dot { 1.0 } else { 0.2 }));
+        let fill =
+            tint.map_or(palette.node, |tint| palette.tinted(tint, if is_dot { 1.0 } else { 0.2 }));
         let corner = self.zoom() * if node.kind == Kind::State { CORNER } else { 15.0 };
         let stroke = self.stroke(if time.is_some() { 2.0 } else { 1.0 }, edge);
         if node.regions.is_empty() {
@@ -131,12 +147,22 @@ impl Scene<'_> {
             let ring = Stroke::new(2.0, palette.accent);
             self.painter.rect_stroke(frame.expand(2.0), corner + 2.0, ring, StrokeKind::Outside);
         }
-        self.caption(index, frame, tint.filter(|_| node.kind != Kind::State).unwrap_or(palette.text));
+        self.caption(
+            index,
+            frame,
+            tint.filter(|_| node.kind != Kind::State).unwrap_or(palette.text),
+        );
         self.badge(frame.right_top() + vec2(-3.0, 3.0), &item);
         if self.breaks.is_some_and(|breaks| breaks.contains(&node.path)) {
-            self.painter.circle(frame.min + Vec2::splat(3.0), 5.0, palette.exit, (1.5, palette.canvas));
+            self.painter.circle(
+                frame.min + Vec2::splat(3.0),
+                5.0,
+                palette.exit,
+                (1.5, palette.canvas),
+            );
         }
-        let status = time.map(|&time| widgets::seconds(time)).or(is_suspended.then(|| "suspended".into()));
+        let status =
+            time.map(|&time| widgets::seconds(time)).or(is_suspended.then(|| "suspended".into()));
         if let Some(status) = status.filter(|_| self.zoom() > 0.4) {
             let (at, font) = (frame.right_top() - vec2(corner, 3.0), FontId::proportional(10.5));
             self.painter.text(at, Align2::RIGHT_BOTTOM, status, font, palette.live);
@@ -148,17 +174,31 @@ impl Scene<'_> {
         let (pass, corner) = (self.pass, self.zoom() * CORNER);
         let heading = pass.to_screen * pass.board.heading(index).translate(self.shift(index));
         self.painter.rect_filled(frame, corner, self.palette.inside);
-        self.painter.rect_filled(heading, egui::CornerRadius { sw: 0, se: 0, ..corner.into() }, heading_fill);
+        self.painter.rect_filled(
+            heading,
+            egui::CornerRadius { sw: 0, se: 0, ..corner.into() },
+            heading_fill,
+        );
         for (turn, &region) in pass.outline.nodes[index].regions.iter().enumerate() {
             let area = pass.to_screen * pass.board.boxes.areas[region].translate(self.shift(index));
             let seen = area.intersect(self.painter.clip_rect());
             if turn > 0 && seen.is_positive() {
                 let ends = [seen.left(), seen.right()].map(|x| pos2(x, area.top()));
-                self.painter.extend(Shape::dashed_line(&ends, (1.0, self.palette.node_border), 5.0, 4.0));
+                self.painter.extend(Shape::dashed_line(
+                    &ends,
+                    (1.0, self.palette.node_border),
+                    5.0,
+                    4.0,
+                ));
             }
             if let Some(layer) = &pass.outline.regions[region].layer {
                 let name = kinestate_compiler::text::printable(layer);
-                self.note(area.min + vec2(12.0, 14.0) * self.zoom(), Align2::LEFT_CENTER, &name, self.palette.weak);
+                self.note(
+                    area.min + vec2(12.0, 14.0) * self.zoom(),
+                    Align2::LEFT_CENTER,
+                    &name,
+                    self.palette.weak,
+                );
             }
         }
     }
@@ -172,12 +212,20 @@ impl Scene<'_> {
             false => (frame.left() + (14.0 * zoom).max(5.0), Align2::LEFT_CENTER),
         };
         // Far out, a name keeps a size that can be read for as long as its box has room.
-        let room = ((frame.width() - 6.0) / caption.width * NAME_SIZE).min(caption.size.y * zoom - 1.0).floor();
+        let room = ((frame.width() - 6.0) / caption.width * NAME_SIZE)
+            .min(caption.size.y * zoom - 1.0)
+            .floor();
         let size = self.text_size(NAME_SIZE).max(LEAST_NAME.min(room));
         let shows_notes = self.text_size(NOTE_SIZE) >= LEAST_TEXT && !notes.is_empty();
         let middle = if shows_notes { HEADING } else { caption.size.y } / 2.0;
         if size >= LEAST_TEXT {
-            self.painter.text(pos2(x, frame.top() + middle * zoom), align, name, bold(size), colour);
+            self.painter.text(
+                pos2(x, frame.top() + middle * zoom),
+                align,
+                name,
+                bold(size),
+                colour,
+            );
         }
         for (line, note) in notes.iter().enumerate() {
             let y = frame.top() + (HEADING + line as f32 * LINE) * zoom;
@@ -195,7 +243,12 @@ impl Scene<'_> {
     fn badge(&self, at: Pos2, item: &Item) {
         let Some(severity) = self.findings.worst(item) else { return };
         let radius = (8.0 * self.zoom()).clamp(3.0, 8.0);
-        self.painter.circle(at, radius, self.palette.severity(severity), (1.0, self.palette.canvas));
+        self.painter.circle(
+            at,
+            radius,
+            self.palette.severity(severity),
+            (1.0, self.palette.canvas),
+        );
         if radius > 5.0 {
             let mark = if severity == Severity::Error { "×" } else { "!" };
             self.painter.text(at, Align2::CENTER_CENTER, mark, bold(11.0), self.palette.canvas);
@@ -207,14 +260,15 @@ impl Scene<'_> {
         let (outline, palette) = (self.pass.outline, self.palette);
         let Some(row) = arrow.row else { return (palette.entry, 0.0) };
         let is_any = outline.nodes[arrow.ends[0]].kind == Kind::Any;
-        let (plain, item) = (if is_any { palette.any } else { palette.arrow }, outline.item_of(row));
-        let plain = match self.hovered {
+        let (plain, item) =
+            (if is_any { palette.any } else { palette.arrow }, outline.item_of(row));
+        let (colour, weight) = match self.hovered {
             _ if self.selection.contains(&item) => (palette.accent, 0.7),
             Some(Hit::Row(hovered)) if hovered == row => (palette.text, 0.3),
             _ => (plain, 0.0),
         };
         let glow = self.live.glow.get(&item).copied().unwrap_or(0.0);
-        (plain.0.lerp_to_gamma(palette.live, glow), plain.1.max(glow))
+        (colour.lerp_to_gamma(palette.live, glow), glow.max(weight))
     }
 
     fn line(&self, arrow: &Arrow) {
@@ -225,14 +279,19 @@ impl Scene<'_> {
 
     fn arrow(&self, mut points: Vec<Pos2>, stroke: Stroke) {
         let [.., before, tip] = points[..] else { return };
-        let (way, length) = ((tip - before).normalized(), (9.0 * self.zoom()).clamp(4.0, 12.0) + stroke.width);
+        let (way, length) =
+            ((tip - before).normalized(), (9.0 * self.zoom()).clamp(4.0, 12.0) + stroke.width);
         let (base, half) = (tip - way * length, way.rot90() * length * 0.42);
         while points.len() > 1 && points[points.len() - 1].distance(tip) < length {
             points.pop();
         }
         points.push(base + way);
         self.painter.line(points, stroke);
-        self.painter.add(Shape::convex_polygon(vec![tip, base - half, base + half], stroke.color, Stroke::NONE));
+        self.painter.add(Shape::convex_polygon(
+            vec![tip, base - half, base + half],
+            stroke.color,
+            Stroke::NONE,
+        ));
     }
 
     fn label(&self, arrow: &Arrow) {
@@ -249,7 +308,13 @@ impl Scene<'_> {
         if let Some(turn) = caption.turn {
             let centre = first + vec2(5.0 * zoom, 0.0);
             self.painter.circle_filled(centre, 6.5 * zoom, colour);
-            self.painter.text(centre, Align2::CENTER_CENTER, turn, bold(self.text_size(9.5)), palette.canvas);
+            self.painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                turn,
+                bold(self.text_size(9.5)),
+                palette.canvas,
+            );
         }
         for (index, line) in caption.lines.iter().enumerate() {
             let offset = vec2(caption.turn.map_or(0.0, |_| BADGE), index as f32 * LINE);
@@ -263,7 +328,13 @@ impl Scene<'_> {
         let Some(at) = pass.pointer else { return };
         let wash = |area: Rect, corner: f32| {
             let area = pass.to_screen * area;
-            self.painter.rect(area, corner * self.zoom(), accent.gamma_multiply(0.12), (1.0, accent), StrokeKind::Inside);
+            self.painter.rect(
+                area,
+                corner * self.zoom(),
+                accent.gamma_multiply(0.12),
+                (1.0, accent),
+                StrokeKind::Inside,
+            );
         };
         match *self.gesture {
             Gesture::None if self.hovered.is_some() => {
@@ -274,11 +345,17 @@ impl Scene<'_> {
                 }
             }
             Gesture::Select { from } => wash(Rect::from_two_pos(from, at), 0.0),
-            Gesture::Move { grabbed, into, .. } if pass.outline.nodes[grabbed].kind == Kind::State => match into {
-                Hit::Node(node) => wash(self.frame(node), CORNER),
-                Hit::Region(region) if region != pass.board.root => wash(pass.board.boxes.areas[region], 0.0),
-                _ => {}
-            },
+            Gesture::Move { grabbed, into, .. }
+                if pass.outline.nodes[grabbed].kind == Kind::State =>
+            {
+                match into {
+                    Hit::Node(node) => wash(self.frame(node), CORNER),
+                    Hit::Region(region) if region != pass.board.root => {
+                        wash(pass.board.boxes.areas[region], 0.0)
+                    }
+                    _ => {}
+                }
+            }
             Gesture::Connect { from } => {
                 pass.aimed_at(at).into_iter().for_each(|node| wash(self.frame(node), CORNER));
                 let ends = [self.frame(from).clamp(at), at].map(|end| pass.to_screen * end);

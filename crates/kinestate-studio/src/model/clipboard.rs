@@ -18,7 +18,8 @@ pub(crate) fn copy(draft: &Draft, selection: &[Item], shown: &Positions) -> Opti
     let states = members::collection(&mut copied, "states", OBJECT)?;
     let mut nodes = outline.outermost(selection);
     nodes.retain(|&node| outline.nodes[node].kind == Kind::State);
-    let moves = transplant(machine, outline, &nodes, states, "").filter(|moves| !moves.is_empty())?;
+    let moves =
+        transplant(machine, outline, &nodes, states, "").filter(|moves| !moves.is_empty())?;
     references::mend(&mut copied, &references::links_within(machine, outline, &nodes), &moves);
     carry_positions(&mut copied, outline, &nodes, &moves, |node| {
         shown.get(&outline.nodes[node].path).copied()
@@ -32,12 +33,14 @@ impl Editor<'_> {
         let source = Source::new("", text).map_err(|_| nothing())?;
         let tree = Tree::read(&source, None).map_err(|_| nothing())?;
         let (copied, outline) = (tree.machine(), Outline::of(tree.machine()));
-        let nodes: Vec<_> = outline.roots.iter().flat_map(|&root| outline.states_of(root)).collect();
+        let nodes: Vec<_> =
+            outline.roots.iter().flat_map(|&root| outline.states_of(root)).collect();
         if nodes.is_empty() {
             return Err(nothing());
         }
         self.pin(self.shown)?;
-        let moves = transplant(copied, &outline, &nodes, self.states_in(into)?, into).or_refuse()?;
+        let moves =
+            transplant(copied, &outline, &nodes, self.states_in(into)?, into).or_refuse()?;
         references::mend(self.machine, &references::links_within(copied, &outline, &nodes), &moves);
 
         let known = positions::read(copied, &outline);

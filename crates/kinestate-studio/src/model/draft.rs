@@ -35,7 +35,8 @@ struct Splice {
 impl Splice {
     fn leading(from: &str, to: &str) -> Self {
         let alike = |(one, other): &(u8, u8)| one == other;
-        let start = from.floor_char_boundary(from.bytes().zip(to.bytes()).take_while(alike).count());
+        let start =
+            from.floor_char_boundary(from.bytes().zip(to.bytes()).take_while(alike).count());
         let (from, to) = (&from[start..], &to[start..]);
         let end = from.bytes().rev().zip(to.bytes().rev()).take_while(alike).count();
         let cut = to.ceil_char_boundary(to.len() - end);
@@ -50,7 +51,8 @@ impl Splice {
 impl Draft {
     pub(crate) fn new(source: Arc<Source>, entity: Option<String>) -> Self {
         let (outline, events, undo, redo) = Default::default();
-        let mut draft = Self { source, entity, tree: None, outline, events, undo, redo, revision: 0 };
+        let mut draft =
+            Self { source, entity, tree: None, outline, events, undo, redo, revision: 0 };
         draft.read();
         draft
     }
@@ -105,7 +107,8 @@ impl Draft {
         let (text, outcome) = match edit {
             Edit::Rewrite(text) => (text, Outcome::default()),
             edit => {
-                let mut tree = self.tree.clone().ok_or("The file's text has to be mended first.")?;
+                let mut tree =
+                    self.tree.clone().ok_or("The file's text has to be mended first.")?;
                 let (machine, outcome) = (tree.machine_mut(), Outcome::default());
                 let mut editor = Editor { machine, outline: &self.outline, shown, outcome };
                 editor.make(edit).map_err(|refusal| refusal.0)?;

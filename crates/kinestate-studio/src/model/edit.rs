@@ -30,16 +30,27 @@ pub(crate) enum Edit {
     RenameEvent(String, String),
     /// Renames a state or a layer.
     Rename(String, String),
-    Add { kind: Kind, into: String, at: Pos2 },
+    Add {
+        kind: Kind,
+        into: String,
+        at: Pos2,
+    },
     /// Adds a layer to a state, or to the root.
     AddLayer(String),
     RemoveLayer(String),
-    Connect { from: String, to: String },
+    Connect {
+        from: String,
+        to: String,
+    },
     MakeDefault(String),
     Delete(Vec<Item>),
     /// Puts each node in a region, at a position.
     Move(Vec<(String, String, Pos2)>),
-    Paste { text: String, into: String, at: Pos2 },
+    Paste {
+        text: String,
+        into: String,
+        at: Pos2,
+    },
     Place(Positions),
     /// Replaces the whole file.
     Rewrite(String),
@@ -50,13 +61,18 @@ impl Edit {
     pub(crate) fn state_inside(outline: &Outline, shown: &Positions, parent: usize) -> Self {
         match outline.nodes[parent].regions.first() {
             Some(&region) => Self::state_in(outline, shown, region),
-            None => Self::Add { kind: Kind::State, into: outline.nodes[parent].path.clone(), at: Pos2::ZERO },
+            None => Self::Add {
+                kind: Kind::State,
+                into: outline.nodes[parent].path.clone(),
+                at: Pos2::ZERO,
+            },
         }
     }
 
     /// Adds a state under those of `region`.
     pub(crate) fn state_in(outline: &Outline, shown: &Positions, region: usize) -> Self {
-        let states = outline.states_of(region).filter_map(|state| shown.get(&outline.nodes[state].path));
+        let states =
+            outline.states_of(region).filter_map(|state| shown.get(&outline.nodes[state].path));
         let lowest = states.max_by(|one, other| one.y.total_cmp(&other.y));
         let at = lowest.map_or(pos2(140.0, -3.0), |&lowest| lowest + vec2(0.0, 90.0));
         Self::Add { kind: Kind::State, into: outline.regions[region].path.clone(), at }
@@ -123,7 +139,8 @@ impl Editor<'_> {
                 let list = self.at(&list)?;
                 list.remove(step).and_then(|item| list.insert(index, item)).or_refuse()?;
                 let row = self.outline.rows.iter().find(|row| row.address == address);
-                self.outcome.reordered = row.map(|row| (self.outline.nodes[row.source].path.clone(), row.index, index));
+                self.outcome.reordered =
+                    row.map(|row| (self.outline.nodes[row.source].path.clone(), row.index, index));
             }
             Edit::RenameInput(index, name) => self.rename_input(index, &name)?,
             Edit::AddEvent(name) => self.add_event(name)?,
@@ -140,7 +157,9 @@ impl Editor<'_> {
             Edit::MakeDefault(path) => self.make_default(self.node(&path)?)?,
             Edit::Delete(items) => self.delete(&items)?,
             Edit::Move(nodes) => self.keeping_links(|it| it.relocate(&nodes))?,
-            Edit::Paste { text, into, at } => self.keeping_links(|it| it.paste(&text, &into, at))?,
+            Edit::Paste { text, into, at } => {
+                self.keeping_links(|it| it.paste(&text, &into, at))?
+            }
             Edit::Place(positions) => self.pin(&positions)?,
             Edit::Rewrite(_) => unreachable!("the draft replaces its text itself"),
         }
@@ -194,8 +213,12 @@ impl Editor<'_> {
             references::rename(self.machine, self.outline, Mentioned::Input, old, new);
         }
         let input = self.at(&Address::default().join("inputs").join(index))?;
-        if input.text_of("name") == new { Some(()) } else { members::set(input, "name", Json::from(new)) }
-            .or_refuse()
+        if input.text_of("name") == new {
+            Some(())
+        } else {
+            members::set(input, "name", Json::from(new))
+        }
+        .or_refuse()
     }
 
     /// Once there is a list of events, it must have them all.

@@ -31,7 +31,8 @@ pub(super) struct Link {
 /// `path`, after the states and layers at the first paths of `moves` have gone to the second.
 pub(crate) fn moved(path: &str, moves: &[(String, String)]) -> String {
     let follow = |(old, new): &(String, String)| {
-        let rest = path.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+        let rest =
+            path.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
         Some(format!("{new}{rest}"))
     };
     moves.iter().find_map(follow).unwrap_or_else(|| path.to_owned())

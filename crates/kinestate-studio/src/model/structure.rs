@@ -63,7 +63,9 @@ impl Editor<'_> {
         };
         let region = &outline.regions[outline.nodes[state].region];
         let holder = self.at(&region.address)?;
-        members::member(holder, "states").and_then(|states| states.rename(old, name)).or_refuse()?;
+        members::member(holder, "states")
+            .and_then(|states| states.rename(old, name))
+            .or_refuse()?;
         if holder.text_of("initialState") == old {
             members::set(holder, "initialState", Json::from(name)).or_refuse()?;
         }
@@ -97,9 +99,11 @@ impl Editor<'_> {
             }
             self.append(&address, "layers", base)?;
             let nodes = regions.iter().flat_map(|&region| &outline.regions[region].nodes);
-            self.outcome.moves.extend(nodes.map(|&node| &outline.nodes[node]).map(|node| {
-                (node.path.clone(), join(&join(owner, "Base"), &node.name))
-            }));
+            self.outcome.moves.extend(
+                nodes
+                    .map(|&node| &outline.nodes[node])
+                    .map(|node| (node.path.clone(), join(&join(owner, "Base"), &node.name))),
+            );
         }
         self.append(&address, "layers", layer(&unused_name("Layer", is_taken))).map(drop)
     }
@@ -120,9 +124,9 @@ impl Editor<'_> {
             (Kind::Entry, _) => Some("Entry leads to one of the states beside it."),
             (Kind::Exit | Kind::Pop, _) => Some("No transition starts there."),
             (_, Kind::Entry | Kind::Any) => Some("No transition can lead there."),
-            (_, Kind::Exit | Kind::Pop) if !is_beside => {
-                Some("A state can only use the Exit or Pop beside it. Right-click there to add one.")
-            }
+            (_, Kind::Exit | Kind::Pop) if !is_beside => Some(
+                "A state can only use the Exit or Pop beside it. Right-click there to add one.",
+            ),
             _ => None,
         };
         refusal.map_or(Ok(()), |why| Err(Refusal(why.into())))?;
@@ -170,7 +174,11 @@ impl Editor<'_> {
             }
         }
         let gone = (0..outline.nodes.len()).filter(|&node| is_gone(node));
-        positions::follow(self.machine, &[], &gone.map(|node| &*outline.nodes[node].path).collect());
+        positions::follow(
+            self.machine,
+            &[],
+            &gone.map(|node| &*outline.nodes[node].path).collect(),
+        );
         Ok(())
     }
 
@@ -193,12 +201,15 @@ impl Editor<'_> {
             if outline.regions[state.region].path == *into {
                 continue;
             }
-            (state.kind == Kind::State && !is_inside(outline, into, node)).then_some(()).or_refuse()?;
+            (state.kind == Kind::State && !is_inside(outline, into, node))
+                .then_some(())
+                .or_refuse()?;
             let mut item = self.take_out(node).or_refuse()?;
             let states = self.states_in(into)?;
             // The name must also be free of those that have just left, which are known by it still.
-            let is_taken =
-                |name: &str| states.get(name).is_some() || outline.node(&join(into, name)).is_some();
+            let is_taken = |name: &str| {
+                states.get(name).is_some() || outline.node(&join(into, name)).is_some()
+            };
             let name = unused_name(&state.name, is_taken);
             item.rename(&name);
             states.insert(usize::MAX, item).or_refuse()?;

@@ -1,6 +1,9 @@
 //! The axis of a 1D blend: each entry's weight along the input. Its thresholds can be dragged.
 
-use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, remap, vec2};
+use egui::{
+    Align2, CursorIcon, FontId, Id, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
+    pos2, remap, vec2,
+};
 use kinestate_compiler::tree::Node;
 
 use super::form::Form;
@@ -39,13 +42,33 @@ pub(super) fn axis(ui: &mut Ui, state: &mut Form<'_>) {
         let colour = palette.series(index);
         painter.add(Shape::convex_polygon(outline, colour.gamma_multiply(0.2), Stroke::NONE));
         let (knob, font) = (pos2(x(value), graph.bottom()), FontId::proportional(11.0));
-        painter.text(pos2(knob.x, graph.top() - 3.0), Align2::CENTER_BOTTOM, index + 1, font.clone(), colour);
-        painter.text(knob + vec2(0.0, 7.0), Align2::CENTER_TOP, widgets::rounded(value), font, palette.weak);
+        painter.text(
+            pos2(knob.x, graph.top() - 3.0),
+            Align2::CENTER_BOTTOM,
+            index + 1,
+            font.clone(),
+            colour,
+        );
+        painter.text(
+            knob + vec2(0.0, 7.0),
+            Align2::CENTER_TOP,
+            widgets::rounded(value),
+            font,
+            palette.weak,
+        );
         painter.circle_filled(knob, 5.0, colour);
 
-        let handle = ui.interact(Rect::from_center_size(knob, Vec2::splat(16.0)), scale_id.with(index), Sense::drag());
-        handle.widget_info(|| WidgetInfo::labeled(Role::Slider, true, format!("Entry {} on the axis", index + 1)));
-        if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.drag_delta() != Vec2::ZERO) {
+        let handle = ui.interact(
+            Rect::from_center_size(knob, Vec2::splat(16.0)),
+            scale_id.with(index),
+            Sense::drag(),
+        );
+        handle.widget_info(|| {
+            WidgetInfo::labeled(Role::Slider, true, format!("Entry {} on the axis", index + 1))
+        });
+        if let Some(pointer) =
+            handle.interact_pointer_pos().filter(|_| handle.drag_delta() != Vec2::ZERO)
+        {
             let near = |by: f32| f64::from(remap(pointer.x + by, graph.x_range(), scale));
             let value = egui::emath::smart_aim::best_in_range_f64(near(-2.0), near(2.0)) as f32;
             let entry = state.address.join("blendStates").join(index);
@@ -54,7 +77,9 @@ pub(super) fn axis(ui: &mut Ui, state: &mut Form<'_>) {
         handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     }
     let session = state.subject.player.map(|player| player.run.session());
-    if let Some(Ok(input)) = session.map(|it| it.instance().get::<f32>(state.node.text_of("blendInput"))) {
+    if let Some(Ok(input)) =
+        session.map(|it| it.instance().get::<f32>(state.node.text_of("blendInput")))
+    {
         painter.vline(x(input), graph.y_range(), (2.0, palette.live));
     }
 }

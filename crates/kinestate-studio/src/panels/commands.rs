@@ -10,7 +10,13 @@ use crate::model::Edit;
 use crate::ui::widgets;
 
 /// `holder` is the node in which they stand.
-pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, title: &str, holder: usize) {
+pub(super) fn commands(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    key: &'static str,
+    title: &str,
+    holder: usize,
+) {
     let noun = if key == "actions" { "Action".to_owned() } else { format!("{title} action") };
     let add = form.section(ui, key, title, &format!("Add {}", noun.to_lowercase()));
     if let Some(command) = pick(&add, &|| examples(form, holder)) {
@@ -21,7 +27,13 @@ pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, titl
             ui.spacing_mut().item_spacing.x = 0.0;
             let (width, address) = (widgets::width_before(ui, 3), &command.address);
             let edit = |text: &str| Edit::Replace(address.clone(), text.into());
-            let field = command.desk.field(ui, Id::unique(address), command.node.text(), |it| it.desired_width(width), edit);
+            let field = command.desk.field(
+                ui,
+                Id::unique(address),
+                command.node.text(),
+                |it| it.desired_width(width),
+                edit,
+            );
             command.flag_findings(ui, &field, address);
             field.accessible_name(&command.name);
             command.order(ui);
@@ -41,9 +53,13 @@ fn examples(form: &Form<'_>, holder: usize) -> Vec<String> {
             InputType::Trigger => vec![format!("fire {name}")],
         });
     }
-    examples.extend(draft.events().iter().map(|event| format!("send {}", Mentioned::Event.spell(event))));
+    examples.extend(
+        draft.events().iter().map(|event| format!("send {}", Mentioned::Event.spell(event))),
+    );
     let outline = draft.outline();
     let states = (0..outline.regions.len()).flat_map(|region| outline.states_of(region));
-    examples.extend(states.map(|it| format!("request {}", Mentioned::State.spell(&outline.spell(it, holder)))));
+    examples.extend(
+        states.map(|it| format!("request {}", Mentioned::State.spell(&outline.spell(it, holder)))),
+    );
     examples
 }

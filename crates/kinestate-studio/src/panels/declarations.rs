@@ -12,7 +12,9 @@ use crate::model::{Edit, unused_name};
 use crate::ui::{Desk, Icon, widgets};
 
 pub(crate) fn declarations(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    let Some(mut machine) = Form::new(subject, desk, &Address::default(), "machine") else { return };
+    let Some(mut machine) = Form::new(subject, desk, &Address::default(), "machine") else {
+        return;
+    };
     inputs(ui, &mut machine);
     ui.separator();
     listeners(ui, &mut machine);
@@ -23,8 +25,10 @@ pub(crate) fn declarations(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) 
 fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
     let (add, node) = (machine.section(ui, "inputs", "Inputs", "Add input"), machine.node);
     if let Some(kind) = pick(&add, &|| INPUT_TYPES.all().map(String::from).collect()) {
-        let name = unused_name("input", |name| node.list("inputs").any(|it| it.text_of("name") == name));
-        let input = machine.append("inputs", object([("name", Json::String(name)), ("type", Json::String(kind))]));
+        let name =
+            unused_name("input", |name| node.list("inputs").any(|it| it.text_of("name") == name));
+        let input = machine
+            .append("inputs", object([("name", Json::String(name)), ("type", Json::String(kind))]));
         machine.desk.focus = Some(Id::unique(input.join("name")));
     }
     if node.list("inputs").next().is_none() {
@@ -33,15 +37,27 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
     machine.each("inputs", "input", "Input", |input, index| {
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            input.name_field(ui, widgets::width_before(ui, 2) - 85.0, |name| Edit::RenameInput(index, name.into()));
-            input.control(ui, "type", "Type", Control::Choice("", &|| plain(INPUT_TYPES.all())), 82.0);
+            input.name_field(ui, widgets::width_before(ui, 2) - 85.0, |name| {
+                Edit::RenameInput(index, name.into())
+            });
+            input.control(
+                ui,
+                "type",
+                "Type",
+                Control::Choice("", &|| plain(INPUT_TYPES.all())),
+                82.0,
+            );
             (input.more(ui), input.remove_button(ui)).0
         });
         if line.inner {
             widgets::card(ui, |ui| {
                 match INPUT_TYPES.meaning(input.node.text_of("type")) {
-                    Some(InputType::Trigger) => input.row(ui, "buffer", "Buffer", Control::Time("one update")),
-                    Some(InputType::Bool) => input.row(ui, "defaultValue", "Default", Control::Flag),
+                    Some(InputType::Trigger) => {
+                        input.row(ui, "buffer", "Buffer", Control::Time("one update"))
+                    }
+                    Some(InputType::Bool) => {
+                        input.row(ui, "defaultValue", "Default", Control::Flag)
+                    }
                     _ => input.row(ui, "defaultValue", "Default", Control::Scalar("0")),
                 }
                 input.details(ui);
@@ -57,8 +73,15 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
         // The second of a pair, such as leaving after entering, most often undoes the first.
         let action = if matches!(&*event, "pointerExit" | "pointerUp") { "reset" } else { "set" };
         let last = machine.node.list("listeners").last().filter(|_| action == "reset");
-        let input = last.map(|last| last.text_of("inputName")).or(inputs.last().copied()).unwrap_or_default();
-        let listener = [("event", Json::String(event)), ("inputName", input.into()), ("action", action.into())];
+        let input = last
+            .map(|last| last.text_of("inputName"))
+            .or(inputs.last().copied())
+            .unwrap_or_default();
+        let listener = [
+            ("event", Json::String(event)),
+            ("inputName", input.into()),
+            ("action", action.into()),
+        ];
         machine.append("listeners", object(listener));
     }
     if machine.node.list("listeners").next().is_none() {
@@ -72,7 +95,13 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
                 (listener.more(ui), listener.remove_button(ui)).0
             });
             ui.horizontal(|ui| {
-                listener.control(ui, "action", "Action", Control::Choice("", &|| plain(LISTENER_ACTIONS.all())), 76.0);
+                listener.control(
+                    ui,
+                    "action",
+                    "Action",
+                    Control::Choice("", &|| plain(LISTENER_ACTIONS.all())),
+                    76.0,
+                );
                 let names = Control::Choice("input", &|| plain(&inputs));
                 listener.control(ui, "inputName", "Input", names, ui.available_width());
             });
@@ -88,7 +117,9 @@ fn events(ui: &mut Ui, machine: &mut Form<'_>) {
     let (events, list) = (machine.subject.draft.events(), machine.address.join("events"));
     let id = |index: usize| Id::unique(("event", index));
     if machine.section(ui, "events", "Events", "Add event").clicked() {
-        machine.desk.ask(Edit::AddEvent(unused_name("EVENT", |name| events.iter().any(|it| it == name))));
+        machine
+            .desk
+            .ask(Edit::AddEvent(unused_name("EVENT", |name| events.iter().any(|it| it == name))));
         machine.desk.focus = Some(id(events.len()));
     }
     if events.is_empty() {
@@ -96,8 +127,16 @@ fn events(ui: &mut Ui, machine: &mut Form<'_>) {
     }
     for (index, event) in events.iter().enumerate() {
         ui.horizontal(|ui| {
-            let (width, rename) = (widgets::width_before(ui, 1), |name: &str| Edit::RenameEvent(event.clone(), name.into()));
-            let field = machine.desk.field(ui, id(index), event, |field| field.desired_width(width), rename);
+            let (width, rename) = (widgets::width_before(ui, 1), |name: &str| {
+                Edit::RenameEvent(event.clone(), name.into())
+            });
+            let field = machine.desk.field(
+                ui,
+                id(index),
+                event,
+                |field| field.desired_width(width),
+                rename,
+            );
             // One that is only named by a transition goes when that does.
             if let Some(declared) = machine.node.list("events").position(|it| it.text() == event) {
                 machine.flag_findings(ui, &field, &list.join(declared));

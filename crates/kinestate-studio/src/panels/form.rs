@@ -15,7 +15,8 @@ use crate::model::Edit;
 use crate::ui::{Desk, Icon, Palette, widgets};
 
 /// The tooltips are the schema's descriptions.
-static KEYS: LazyLock<serde_json::Value> = LazyLock::new(|| serde_json::from_str(SCHEMA).unwrap_or_default());
+static KEYS: LazyLock<serde_json::Value> =
+    LazyLock::new(|| serde_json::from_str(SCHEMA).unwrap_or_default());
 
 pub(super) struct Form<'a> {
     pub(super) subject: &'a Subject<'a>,
@@ -43,12 +44,17 @@ pub(super) enum Control<'a> {
 }
 
 /// The choices of a [`Control::Choice`] that are shown as they are written.
-pub(super) fn plain<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> Vec<(String, Option<Json>)> {
+pub(super) fn plain<S: AsRef<str>>(
+    words: impl IntoIterator<Item = S>,
+) -> Vec<(String, Option<Json>)> {
     words.into_iter().map(|word| (word.as_ref().to_owned(), Some(word.as_ref().into()))).collect()
 }
 
 /// Those, after one that takes the key away.
-pub(super) fn optional<S: AsRef<str>>(none: &str, words: impl IntoIterator<Item = S>) -> Vec<(String, Option<Json>)> {
+pub(super) fn optional<S: AsRef<str>>(
+    none: &str,
+    words: impl IntoIterator<Item = S>,
+) -> Vec<(String, Option<Json>)> {
     [(none.to_owned(), None)].into_iter().chain(plain(words)).collect()
 }
 
@@ -66,22 +72,41 @@ pub(super) fn object<const N: usize>(members: [(&str, Json); N]) -> Json {
 }
 
 impl<'a> Form<'a> {
-    pub(super) fn new(subject: &'a Subject<'a>, desk: &'a mut Desk, address: &Address, shape: &'static str) -> Option<Self> {
+    pub(super) fn new(
+        subject: &'a Subject<'a>,
+        desk: &'a mut Desk,
+        address: &Address,
+        shape: &'static str,
+    ) -> Option<Self> {
         let node = subject.draft.machine()?.at(address)?;
         Some(Self { subject, desk, node, address: address.clone(), shape, name: String::new() })
     }
 
     /// Shows a form for each element of the list `key`. They are called `noun 1` and so on.
-    pub(super) fn each(&mut self, key: &str, shape: &'static str, noun: &str, mut show: impl FnMut(&mut Form<'_>, usize)) {
+    pub(super) fn each(
+        &mut self,
+        key: &str,
+        shape: &'static str,
+        noun: &str,
+        mut show: impl FnMut(&mut Form<'_>, usize),
+    ) {
         for (index, node) in self.node.list(key).enumerate() {
-            let (address, name) = (self.address.join(key).join(index), self.called(&format!("{noun} {}", index + 1)));
-            show(&mut Form { subject: self.subject, desk: self.desk, node, address, shape, name }, index);
+            let (address, name) =
+                (self.address.join(key).join(index), self.called(&format!("{noun} {}", index + 1)));
+            show(
+                &mut Form { subject: self.subject, desk: self.desk, node, address, shape, name },
+                index,
+            );
         }
     }
 
     /// The name of one of its controls.
     pub(super) fn called(&self, label: &str) -> String {
-        if self.name.is_empty() { label.to_owned() } else { format!("{} {}", self.name, label.to_lowercase()) }
+        if self.name.is_empty() {
+            label.to_owned()
+        } else {
+            format!("{} {}", self.name, label.to_lowercase())
+        }
     }
 
     pub(super) fn set(&mut self, key: &'static str, value: Option<Json>) {
@@ -96,14 +121,18 @@ impl<'a> Form<'a> {
 
     /// The inputs whose type is `wanted`, with that type.
     pub(super) fn inputs(&self, wanted: impl Fn(InputType) -> bool) -> Vec<(&'a str, InputType)> {
-        let inputs = self.subject.draft.machine().into_iter().flat_map(|machine| machine.list("inputs"));
-        let typed = inputs.filter_map(|it| Some((it.text_of("name"), INPUT_TYPES.meaning(it.text_of("type"))?)));
+        let inputs =
+            self.subject.draft.machine().into_iter().flat_map(|machine| machine.list("inputs"));
+        let typed = inputs
+            .filter_map(|it| Some((it.text_of("name"), INPUT_TYPES.meaning(it.text_of("type"))?)));
         typed.filter(|&(_, kind)| wanted(kind)).collect()
     }
 
     /// Marks `response` as the control of `key`, for the user, a screen reader and the tests.
     pub(super) fn bind(&self, response: Response, key: &str, label: &str) -> Response {
-        response.ctx.accesskit_node_builder(response.id, |node| node.set_author_id(format!("{}.{key}", self.shape)));
+        response.ctx.accesskit_node_builder(response.id, |node| {
+            node.set_author_id(format!("{}.{key}", self.shape))
+        });
         let keys = KEYS["$defs"].get(self.shape).unwrap_or(&KEYS);
         let response = response.accessible_name(self.called(label));
         match keys["properties"][key]["description"].as_str() {
@@ -115,7 +144,9 @@ impl<'a> Form<'a> {
     /// Outlines the control of a value that a finding points into.
     pub(super) fn flag_findings(&self, ui: &Ui, response: &Response, address: &Address) {
         let mut findings = self.subject.findings.list.iter();
-        if let Some(finding) = findings.find(|it| it.address.as_ref().is_some_and(|at| at.is_within(address))) {
+        if let Some(finding) =
+            findings.find(|it| it.address.as_ref().is_some_and(|at| at.is_within(address)))
+        {
             let colour = Palette::of(ui).severity(finding.diagnostic.severity());
             ui.painter().rect_stroke(response.rect, 5, (1.0, colour), StrokeKind::Inside);
         }
@@ -126,14 +157,29 @@ impl<'a> Form<'a> {
         widgets::section(ui, title, |ui| self.bind(Icon::Plus.button(ui, add), key, add))
     }
 
-    pub(super) fn row(&mut self, ui: &mut Ui, key: &'static str, label: &str, control: Control<'_>) {
+    pub(super) fn row(
+        &mut self,
+        ui: &mut Ui,
+        key: &'static str,
+        label: &str,
+        control: Control<'_>,
+    ) {
         widgets::row(ui, label, |ui| self.control(ui, key, label, control, ui.available_width()));
     }
 
-    pub(super) fn control(&mut self, ui: &mut Ui, key: &'static str, label: &str, control: Control<'_>, width: f32) {
+    pub(super) fn control(
+        &mut self,
+        ui: &mut Ui,
+        key: &'static str,
+        label: &str,
+        control: Control<'_>,
+        width: f32,
+    ) {
         let (written, address) = (self.node.text_of(key), self.address.join(key));
         let response = match control {
-            Control::Text(absent) => self.field(ui, key, written, absent, width, |text| text.into()),
+            Control::Text(absent) => {
+                self.field(ui, key, written, absent, width, |text| text.into())
+            }
             Control::Scalar(absent) => self.field(ui, key, written, absent, width, scalar),
             Control::Time(absent) => {
                 let time = self.node.get(key).and_then(Node::time).map(text::time);
@@ -142,8 +188,11 @@ impl<'a> Form<'a> {
             Control::Suggested(absent, words) => {
                 let width = width - 22.0 - ui.spacing().item_spacing.x;
                 let field = self.field(ui, key, written, absent, width, |text| text.into());
-                let button = Icon::Down.button(ui, &format!("Choose {}", self.called(label).to_lowercase()));
-                pick(&button, words).into_iter().for_each(|word| self.set(key, Some(Json::String(word))));
+                let button =
+                    Icon::Down.button(ui, &format!("Choose {}", self.called(label).to_lowercase()));
+                pick(&button, words)
+                    .into_iter()
+                    .for_each(|word| self.set(key, Some(Json::String(word))));
                 field
             }
             Control::Flag => {
@@ -163,16 +212,38 @@ impl<'a> Form<'a> {
         self.bind(response, key, label);
     }
 
-    fn field(&mut self, ui: &mut Ui, key: &'static str, shown: &str, absent: &str, width: f32, value: fn(&str) -> Json) -> Response {
-        let edit = |text: &str| Edit::Set(self.address.clone(), key, (!text.is_empty()).then(|| value(text)));
+    fn field(
+        &mut self,
+        ui: &mut Ui,
+        key: &'static str,
+        shown: &str,
+        absent: &str,
+        width: f32,
+        value: fn(&str) -> Json,
+    ) -> Response {
+        let edit = |text: &str| {
+            Edit::Set(self.address.clone(), key, (!text.is_empty()).then(|| value(text)))
+        };
         let id = Id::unique(self.address.join(key));
-        self.desk.field(ui, id, shown, |field| field.hint_text(absent.to_owned()).desired_width(width), edit)
+        self.desk.field(
+            ui,
+            id,
+            shown,
+            |field| field.hint_text(absent.to_owned()).desired_width(width),
+            edit,
+        )
     }
 
     /// A field for a name, whose edit is more than setting its key.
     pub(super) fn name_field(&mut self, ui: &mut Ui, width: f32, edit: impl FnOnce(&str) -> Edit) {
         let (address, name) = (self.address.join("name"), self.node.text_of("name"));
-        let field = self.desk.field(ui, Id::unique(&address), name, |field| field.desired_width(width), edit);
+        let field = self.desk.field(
+            ui,
+            Id::unique(&address),
+            name,
+            |field| field.desired_width(width),
+            edit,
+        );
         self.flag_findings(ui, &field, &address);
         self.bind(field, "name", "Name");
     }
@@ -192,9 +263,13 @@ impl<'a> Form<'a> {
     pub(super) fn order(&mut self, ui: &mut Ui) {
         let Some((list, &Step::Index(index))) = self.address.split() else { return };
         let list = self.subject.draft.machine().and_then(|machine| machine.at(&list));
-        let later = Some(index + 1).filter(|&later| list.is_some_and(|list| later < list.items().len()));
-        for (icon, label, place) in [(Icon::Up, "Earlier", index.checked_sub(1)), (Icon::Down, "Later", later)] {
-            let button = ui.add_enabled_ui(place.is_some(), |ui| icon.button(ui, &self.called(label))).inner;
+        let later =
+            Some(index + 1).filter(|&later| list.is_some_and(|list| later < list.items().len()));
+        for (icon, label, place) in
+            [(Icon::Up, "Earlier", index.checked_sub(1)), (Icon::Down, "Later", later)]
+        {
+            let button =
+                ui.add_enabled_ui(place.is_some(), |ui| icon.button(ui, &self.called(label))).inner;
             if let Some(place) = place.filter(|_| button.clicked()) {
                 self.desk.ask(Edit::Reorder(self.address.clone(), place));
             }
@@ -230,23 +305,37 @@ impl<'a> Form<'a> {
             let was_allowed = words.extract_if(.., |other| *other == word).count() > 0;
             words.extend((!was_allowed).then_some(word));
             let value = Some(Json::List(words.iter().map(|&word| word.into()).collect()));
-            (format!("{}{word}", if was_allowed { "✓ " } else { "" }), value.filter(|_| !words.is_empty()))
+            (
+                format!("{}{word}", if was_allowed { "✓ " } else { "" }),
+                value.filter(|_| !words.is_empty()),
+            )
         };
         let id = Id::unique((&self.address, "$allow"));
-        let (response, chosen) = choose(ui, id, &shown, ui.available_width(), &|| Code::WARNINGS.iter().map(toggled).collect());
+        let (response, chosen) = choose(ui, id, &shown, ui.available_width(), &|| {
+            Code::WARNINGS.iter().map(toggled).collect()
+        });
         chosen.into_iter().for_each(|value| self.set("$allow", value));
         self.bind(response, "$allow", "Silence");
     }
 }
 
 /// A drop-down list, and what was chosen in it.
-pub(super) fn choose<T>(ui: &mut Ui, id: Id, shown: &str, width: f32, choices: &dyn Fn() -> Vec<(String, T)>) -> (Response, Option<T>) {
+pub(super) fn choose<T>(
+    ui: &mut Ui,
+    id: Id,
+    shown: &str,
+    width: f32,
+    choices: &dyn Fn() -> Vec<(String, T)>,
+) -> (Response, Option<T>) {
     let list = ComboBox::from_id_salt(id).selected_text(printable(shown)).width(width).truncate();
-    let list = list.icon(|ui, rect, _, _| Icon::Down.paint(ui.painter(), rect.center(), Palette::of(ui).weak));
+    let list = list
+        .icon(|ui, rect, _, _| Icon::Down.paint(ui.painter(), rect.center(), Palette::of(ui).weak));
     let shown = ui.allocate_ui(egui::vec2(width, 24.0), |ui| {
         list.show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            let clicked = choices().into_iter().filter(|(label, _)| ui.selectable_label(label == shown, printable(label)).clicked());
+            let clicked = choices().into_iter().filter(|(label, _)| {
+                ui.selectable_label(label == shown, printable(label)).clicked()
+            });
             clicked.last().map(|(_, value)| value)
         })
     });
@@ -260,7 +349,11 @@ pub(super) fn pick(button: &Response, words: &dyn Fn() -> Vec<String>) -> Option
         words.is_empty().then(|| widgets::hint(ui, "Nothing to choose yet"));
         ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
             for word in words {
-                chosen = ui.add(Button::new(printable(&word))).clicked().then_some(word).or(chosen.take());
+                chosen = ui
+                    .add(Button::new(printable(&word)))
+                    .clicked()
+                    .then_some(word)
+                    .or(chosen.take());
             }
         });
         chosen

@@ -42,7 +42,9 @@ fn heading(ui: &mut Ui, title: &str, subject: &Subject<'_>, item: Option<&Item>)
 
 fn machine(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
     heading(ui, "Machine", subject, None);
-    let Some(mut machine) = Form::new(subject, desk, &Address::default(), "machine") else { return };
+    let Some(mut machine) = Form::new(subject, desk, &Address::default(), "machine") else {
+        return;
+    };
     ui.add_enabled_ui(!subject.is_read_only(), |ui| {
         machine.row(ui, "name", "Name", Control::Text(""));
         machine.notes(ui);

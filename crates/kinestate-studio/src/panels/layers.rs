@@ -19,7 +19,8 @@ pub(crate) fn tabs(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
             continue;
         }
         let name = printable(region.layer.as_deref().unwrap_or("Base"));
-        let tab = Button::selectable(desk.root(outline) == Some(root), &*name).sense(Sense::click_and_drag());
+        let tab = Button::selectable(desk.root(outline) == Some(root), &*name)
+            .sense(Sense::click_and_drag());
         let tab = ui.add(tab).accessible_name(format!("Tab {name}"));
         if tab.clicked() {
             desk.layer.clone_from(&region.path);
@@ -31,9 +32,16 @@ pub(crate) fn tabs(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
         tab.double_clicked().then(|| desk.rename(&region.path));
         tab.dnd_set_drag_payload(Dragged(index));
         if tab.dnd_hover_payload::<Dragged>().is_some() {
-            ui.painter().rect_stroke(tab.rect, 5, ui.visuals().selection.stroke, egui::StrokeKind::Inside);
+            ui.painter().rect_stroke(
+                tab.rect,
+                5,
+                ui.visuals().selection.stroke,
+                egui::StrokeKind::Inside,
+            );
         }
-        if let Some(&dragged) = tab.dnd_release_payload::<Dragged>().and_then(|it| outline.roots.get(it.0)) {
+        if let Some(&dragged) =
+            tab.dnd_release_payload::<Dragged>().and_then(|it| outline.roots.get(it.0))
+        {
             desk.ask(Edit::Reorder(outline.regions[dragged].address.clone(), index));
         }
         tab.context_menu(|ui| {
@@ -41,9 +49,13 @@ pub(crate) fn tabs(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
             let right = Some(index + 1).filter(|&right| right < outline.roots.len());
             for (label, place) in [("Move left", index.checked_sub(1)), ("Move right", right)] {
                 let clicked = ui.add_enabled(place.is_some(), Button::new(label)).clicked();
-                place.filter(|_| clicked).inspect(|&place| desk.ask(Edit::Reorder(region.address.clone(), place)));
+                place
+                    .filter(|_| clicked)
+                    .inspect(|&place| desk.ask(Edit::Reorder(region.address.clone(), place)));
             }
-            ui.button("Delete layer").clicked().then(|| desk.ask(Edit::RemoveLayer(region.path.clone())));
+            ui.button("Delete layer")
+                .clicked()
+                .then(|| desk.ask(Edit::RemoveLayer(region.path.clone())));
         });
     }
     if can_edit && Icon::Plus.button(ui, "New layer").clicked() {
@@ -60,19 +72,25 @@ pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
         let clicked = form.section(ui, "states", title, "New state").clicked();
         match (regions.first(), owner) {
             (Some(&region), _) => states(ui, form, region, clicked),
-            (None, Some(owner)) if clicked => form.desk.ask(Edit::state_inside(outline, subject.shown, owner)),
+            (None, Some(owner)) if clicked => {
+                form.desk.ask(Edit::state_inside(outline, subject.shown, owner))
+            }
             (None, _) => {}
         }
     }
     if form.section(ui, "layers", "Parallel layers", "Add layer").clicked() {
-        form.desk.ask(Edit::AddLayer(owner.map_or(String::new(), |owner| outline.nodes[owner].path.clone())));
+        form.desk.ask(Edit::AddLayer(
+            owner.map_or(String::new(), |owner| outline.nodes[owner].path.clone()),
+        ));
     }
     form.each("layers", "layer", "Layer", |layer, index| {
         let Some(&region) = regions.get(index) else { return };
         let path = &outline.regions[region].path;
         widgets::card(ui, |ui| {
             let line = ui.horizontal(|ui| {
-                layer.name_field(ui, widgets::width_before(ui, 3), |name| Edit::Rename(path.clone(), name.into()));
+                layer.name_field(ui, widgets::width_before(ui, 3), |name| {
+                    Edit::Rename(path.clone(), name.into())
+                });
                 let add = layer.bind(Icon::Plus.button(ui, "New state"), "states", "New state");
                 let is_open = layer.more(ui);
                 if Icon::Close.button(ui, &format!("Remove layer {}", index + 1)).clicked() {
@@ -90,10 +108,16 @@ fn states(ui: &mut Ui, form: &mut Form<'_>, region: usize, is_adding: bool) {
     let outline = form.subject.draft.outline();
     if is_adding {
         form.desk.ask(Edit::state_in(outline, form.subject.shown, region));
-        form.desk.wanted = Some(Item::Node(outline.nodes[outline.regions[region].nodes[0]].path.clone()));
+        form.desk.wanted =
+            Some(Item::Node(outline.nodes[outline.regions[region].nodes[0]].path.clone()));
     }
     let names = || plain(outline.states_of(region).map(|state| &outline.nodes[state].name));
     if let Some(first) = outline.states_of(region).next() {
-        form.row(ui, "initialState", "Starts in", Control::Choice(&outline.nodes[first].name, &names));
+        form.row(
+            ui,
+            "initialState",
+            "Starts in",
+            Control::Choice(&outline.nodes[first].name, &names),
+        );
     }
 }

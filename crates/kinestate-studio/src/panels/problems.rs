@@ -19,11 +19,18 @@ pub(crate) fn problems(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
             let place = match &finding.item {
                 Some(Item::Node(path) | Item::Row(path, _)) => path.clone(),
                 None if finding.address.is_some() => "the machine".to_owned(),
-                None => format!("{}:{}", diagnostic.file().file_name().unwrap_or_default().display(), diagnostic.line()),
+                None => format!(
+                    "{}:{}",
+                    diagnostic.file().file_name().unwrap_or_default().display(),
+                    diagnostic.line()
+                ),
             };
-            let code = RichText::new(diagnostic.code().as_str()).color(palette.severity(diagnostic.severity()));
+            let code = RichText::new(diagnostic.code().as_str())
+                .color(palette.severity(diagnostic.severity()));
             let place = RichText::new(printable(&place)).weak();
-            let line = Button::selectable(false, (code, diagnostic.message(), Atom::grow(), place)).gap(10.0).truncate();
+            let line = Button::selectable(false, (code, diagnostic.message(), Atom::grow(), place))
+                .gap(10.0)
+                .truncate();
             let mut line = ui.add_sized([ui.available_width(), ROW], line);
             if let Some(advice) = diagnostic.advice() {
                 line = line.on_hover_text(advice);

@@ -14,14 +14,20 @@ const VALUE_WIDTH: f32 = 72.0;
 /// `purpose` is shown while there are none.
 pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
     let (node, address) = (form.node, form.address.join("properties"));
-    let members: Vec<_> = node.get("properties").into_iter().flat_map(|all| all.members()).collect();
+    let members: Vec<_> =
+        node.get("properties").into_iter().flat_map(|all| all.members()).collect();
     let is_there = |name: &str| members.iter().any(|(other, _)| *other == name);
     let id = |index: usize, part: &str| Id::unique((&address, index, part));
     let add = form.section(ui, "properties", "Properties", "Add property");
-    if let Some(name) = pick(&add, &|| suggestions(form).into_iter().filter(|name| !is_there(name)).collect()) {
+    if let Some(name) =
+        pick(&add, &|| suggestions(form).into_iter().filter(|name| !is_there(name)).collect())
+    {
         let is_other = name == OTHER;
         let name = if is_other { unused_name("Component.field", is_there) } else { name };
-        let usual = STAGE_PROPERTIES.iter().find(|(known, _)| *known == name).map_or(0.0, |&(_, value)| value);
+        let usual = STAGE_PROPERTIES
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map_or(0.0, |&(_, value)| value);
         form.desk.ask(Edit::AddProperty(form.address.clone(), name, usual.into()));
         form.desk.focus = Some(id(members.len(), if is_other { "name" } else { "value" }));
     }
@@ -32,15 +38,25 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
             ui.spacing_mut().item_spacing.x = 3.0;
             let width = widgets::width_before(ui, 1) - VALUE_WIDTH - 3.0;
             let rename = |new: &str| Edit::RenameProperty(address.clone(), name.into(), new.into());
-            let field = form.desk.field(ui, id(index, "name"), name, |it| it.desired_width(width), rename);
+            let field =
+                form.desk.field(ui, id(index, "name"), name, |it| it.desired_width(width), rename);
             form.flag_findings(ui, &field, &own);
             field.accessible_name(format!("{label} name"));
 
             let looks_bare = value.as_str().is_some() && value.scalar().is_some();
-            let shown = if looks_bare { format!("\"{}\"", value.text()) } else { value.text().to_owned() };
+            let shown =
+                if looks_bare { format!("\"{}\"", value.text()) } else { value.text().to_owned() };
             let edit = |text: &str| Edit::Replace(own.clone(), literal(text));
-            let field = form.desk.field(ui, id(index, "value"), &shown, |it| it.desired_width(VALUE_WIDTH), edit);
-            field.accessible_name(format!("{label} value")).on_hover_text("A number, true or false, or any text");
+            let field = form.desk.field(
+                ui,
+                id(index, "value"),
+                &shown,
+                |it| it.desired_width(VALUE_WIDTH),
+                edit,
+            );
+            field
+                .accessible_name(format!("{label} value"))
+                .on_hover_text("A number, true or false, or any text");
             if Icon::Close.button(ui, &format!("Remove {}", label.to_lowercase())).clicked() {
                 form.desk.ask(Edit::Remove(own.clone()));
             }
@@ -50,7 +66,9 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
 
 /// Quotes make text of what would be a number.
 fn literal(text: &str) -> Json {
-    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or_else(|| scalar(text), Json::from)
+    text.strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .map_or_else(|| scalar(text), Json::from)
 }
 
 /// Those that the machine has already, and then those that the stage shows.

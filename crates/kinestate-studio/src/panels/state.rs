@@ -16,13 +16,21 @@ pub(super) fn node(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: u
     let node = &subject.draft.outline().nodes[index];
     let purpose = match node.kind {
         Kind::State => return state(ui, subject, desk, index),
-        Kind::Entry => "Leads to the state that is entered first. Drag from its edge to choose another.",
-        Kind::Any => "Its transitions are asked whichever state beside it is active. Drag from its edge to add one.",
-        Kind::Exit => "A transition to here finishes the region. The state around it then hears that it is done.",
+        Kind::Entry => {
+            "Leads to the state that is entered first. Drag from its edge to choose another."
+        }
+        Kind::Any => {
+            "Its transitions are asked whichever state beside it is active. Drag from its edge to add one."
+        }
+        Kind::Exit => {
+            "A transition to here finishes the region. The state around it then hears that it is done."
+        }
         Kind::Pop => "A transition to here resumes the state that was suspended last by a push.",
     };
     widgets::hint(ui, purpose);
-    if let Some(mut any) = Form::new(subject, desk, &node.address, "state").filter(|_| node.kind == Kind::Any) {
+    if let Some(mut any) =
+        Form::new(subject, desk, &node.address, "state").filter(|_| node.kind == Kind::Any)
+    {
         transitions(ui, &mut any, index);
         ui.separator();
         ui.add_enabled_ui(!subject.is_read_only(), |ui| any.notes(ui));
@@ -35,8 +43,15 @@ fn state(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
     let can_edit = !subject.is_read_only();
     ui.add_enabled_ui(can_edit, |ui| {
         widgets::row(ui, "Name", |ui| {
-            let (width, rename) = (ui.available_width(), |name: &str| Edit::Rename(node.path.clone(), name.into()));
-            let field = state.desk.field(ui, Id::unique(&node.address), &node.name, |it| it.desired_width(width), rename);
+            let (width, rename) =
+                (ui.available_width(), |name: &str| Edit::Rename(node.path.clone(), name.into()));
+            let field = state.desk.field(
+                ui,
+                Id::unique(&node.address),
+                &node.name,
+                |it| it.desired_width(width),
+                rename,
+            );
             field.accessible_name("Name");
         });
         pose::pose(ui, &mut state, &node.path);
@@ -58,10 +73,19 @@ fn transitions(ui: &mut Ui, form: &mut Form<'_>, source: usize) {
     let (outline, turns) = (form.subject.draft.outline(), turns(form.node));
     let node = &outline.nodes[source];
     let add = form.section(ui, "transitions", "Transitions", "New transition");
-    let targets = || transition::targets(outline, source).into_iter().map(|(label, _)| label).chain([NO_TARGET.into()]).collect();
+    let targets = || {
+        transition::targets(outline, source)
+            .into_iter()
+            .map(|(label, _)| label)
+            .chain([NO_TARGET.into()])
+            .collect()
+    };
     if let Some(chosen) = pick(&add, &targets) {
-        let target = transition::targets(outline, source).into_iter().find(|(label, _)| *label == chosen);
-        let row = target.and_then(|(_, value)| value).map_or(object([]), |target| object([("target", target)]));
+        let target =
+            transition::targets(outline, source).into_iter().find(|(label, _)| *label == chosen);
+        let row = target
+            .and_then(|(_, value)| value)
+            .map_or(object([]), |target| object([("target", target)]));
         form.append("transitions", row);
         form.desk.select(Item::Row(node.path.clone(), node.rows.len()));
     }
@@ -71,8 +95,11 @@ fn transitions(ui: &mut Ui, form: &mut Form<'_>, source: usize) {
             ui.spacing_mut().item_spacing.x = 0.0;
             let target = format!("{}  {}", turns[index], transition::target_title(outline, found));
             let cause = RichText::new(printable(&causes(row.node).join(", "))).weak().small();
-            let button = Button::new((printable(&target).into_owned(), cause, egui::Atom::grow())).truncate();
-            let button = ui.add_sized([widgets::width_before(ui, 3), 24.0], button).accessible_name(&row.name);
+            let button = Button::new((printable(&target).into_owned(), cause, egui::Atom::grow()))
+                .truncate();
+            let button = ui
+                .add_sized([widgets::width_before(ui, 3), 24.0], button)
+                .accessible_name(&row.name);
             row.flag_findings(ui, &button, &row.address);
             button.clicked().then(|| row.desk.reveal(outline.item_of(found)));
             row.order(ui);

@@ -26,8 +26,11 @@ impl StateList {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
         let (outline, palette) = (subject.draft.outline(), Palette::of(ui));
-        let field = TextEdit::singleline(&mut self.search).id(Self::search_id()).hint_text("Search states");
-        let field = ui.add(field.margin(Margin::symmetric(6, 4)).desired_width(f32::INFINITY)).accessible_name("Search states");
+        let field =
+            TextEdit::singleline(&mut self.search).id(Self::search_id()).hint_text("Search states");
+        let field = ui
+            .add(field.margin(Margin::symmetric(6, 4)).desired_width(f32::INFINITY))
+            .accessible_name("Search states");
         let (mut lines, search) = (Vec::new(), self.search.trim().to_lowercase());
         list(outline, &outline.roots, 0, &mut lines);
         if !search.is_empty() {
@@ -46,13 +49,21 @@ impl StateList {
         ui.spacing_mut().interact_size.y = ROW;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, lines.len(), |ui, rows| {
             for (line, depth) in &lines[rows] {
-                let indent = Atom::default().atom_size(vec2(if search.is_empty() { 14.0 * *depth as f32 } else { 0.0 }, 0.0));
+                let indent = Atom::default().atom_size(vec2(
+                    if search.is_empty() { 14.0 * *depth as f32 } else { 0.0 },
+                    0.0,
+                ));
                 let node = match *line {
                     Line::State(state) => &outline.nodes[state],
                     Line::Layer(region) => {
-                        let name = printable(outline.regions[region].layer.as_deref().unwrap_or_default());
+                        let name =
+                            printable(outline.regions[region].layer.as_deref().unwrap_or_default());
                         let name = RichText::new(name).small().weak();
-                        ui.add(Button::selectable(false, (indent, name)).sense(egui::Sense::hover()).truncate());
+                        ui.add(
+                            Button::selectable(false, (indent, name))
+                                .sense(egui::Sense::hover())
+                                .truncate(),
+                        );
                         continue;
                     }
                 };
@@ -62,9 +73,22 @@ impl StateList {
                     Some(severity) => palette.severity(severity),
                     None => palette.text,
                 };
-                let name = RichText::new(printable(if search.is_empty() { &node.name } else { &node.path })).color(colour);
-                let button = Button::selectable(desk.selection.contains(&item), (indent, name, Atom::grow())).truncate();
-                if ui.add_sized([ui.available_width(), ROW], button).accessible_name(format!("Go to {}", node.path)).clicked() {
+                let name = RichText::new(printable(if search.is_empty() {
+                    &node.name
+                } else {
+                    &node.path
+                }))
+                .color(colour);
+                let button = Button::selectable(
+                    desk.selection.contains(&item),
+                    (indent, name, Atom::grow()),
+                )
+                .truncate();
+                if ui
+                    .add_sized([ui.available_width(), ROW], button)
+                    .accessible_name(format!("Go to {}", node.path))
+                    .clicked()
+                {
                     desk.wanted = Some(item.clone());
                     desk.click(ui, item);
                 }

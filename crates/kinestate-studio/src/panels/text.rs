@@ -9,15 +9,20 @@ use crate::ui::{Desk, Palette};
 pub(crate) fn text(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
     let mut text = subject.draft.text().to_owned();
     // The space is kept while nothing is wrong, so that the text does not jump as it is typed.
-    ScrollArea::both().id_salt("error").min_scrolled_height(110.0).max_height(110.0).auto_shrink(false).show(ui, |ui| {
-        match subject.findings.list.iter().find(|finding| finding.is_error()) {
+    ScrollArea::both()
+        .id_salt("error")
+        .min_scrolled_height(110.0)
+        .max_height(110.0)
+        .auto_shrink(false)
+        .show(ui, |ui| match subject.findings.list.iter().find(|finding| finding.is_error()) {
             Some(first) => {
-                let error = RichText::new(first.diagnostic.to_string()).monospace().color(Palette::of(ui).exit);
+                let error = RichText::new(first.diagnostic.to_string())
+                    .monospace()
+                    .color(Palette::of(ui).exit);
                 ui.add(Label::new(error).extend())
             }
             None => ui.weak("The file has no errors."),
-        }
-    });
+        });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let field = TextEdit::multiline(&mut text).id(Id::unique("text")).code_editor().margin(8);
         let field = field.interactive(!subject.is_read_only()).min_size(ui.available_size());

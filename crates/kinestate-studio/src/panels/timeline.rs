@@ -21,7 +21,8 @@ fn seconds(time: Micros) -> f64 {
 pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
     let session = form.subject.player.map(|player| player.run.session());
     let chart = session.map(|it| it.instance().chart()).or(form.subject.findings.chart.as_ref());
-    let found = chart.and_then(|chart| Some((chart, clip(chart, path, form.node.text_of("timeline"))?)));
+    let found =
+        chart.and_then(|chart| Some((chart, clip(chart, path, form.node.text_of("timeline"))?)));
     let Some((chart, (state, clip))) = found else { return };
     let (compiled, palette) = (chart.compiled(), Palette::of(ui));
     let animation = &compiled.tables.animation;
@@ -30,14 +31,23 @@ pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
         let time = machine.time_in(state)?;
         let phase = machine.phase(compiled.tables.state(state).region);
         let is_in_step = matches!(animation.poses[state.index()].blend, Blend::Axis(_));
-        Some(if is_in_step { position_at(phase.into(), timeline.duration) } else { animation.position(clip, time) })
+        Some(if is_in_step {
+            position_at(phase.into(), timeline.duration)
+        } else {
+            animation.position(clip, time)
+        })
     });
-    let (channels, cues) = (timeline.channels.of(&animation.channels), timeline.cues.of(&animation.cues));
-    let curves: Vec<_> = channels.iter().map(|channel| points(chart, channel, timeline.duration)).collect();
+    let (channels, cues) =
+        (timeline.channels.of(&animation.channels), timeline.cues.of(&animation.cues));
+    let curves: Vec<_> =
+        channels.iter().map(|channel| points(chart, channel, timeline.duration)).collect();
     let top = curves.iter().flatten().map(|point| point[1]).fold(0.0, f64::max);
 
     // It can be looked at also where it cannot be edited.
-    let plot = widgets::plot(ui, (&form.address, "timeline")).height(130.0).include_x(0.0).include_x(seconds(timeline.duration));
+    let plot = widgets::plot(ui, (&form.address, "timeline"))
+        .height(130.0)
+        .include_x(0.0)
+        .include_x(seconds(timeline.duration));
     let shown = plot.show(ui, |plot| {
         for (index, points) in curves.into_iter().enumerate() {
             plot.line(Line::new("", points).color(palette.series(index)).width(1.6));
@@ -46,19 +56,32 @@ pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
             let at = seconds(cue.time);
             plot.vline(VLine::new("", at).color(palette.weak).style(LineStyle::dashed_dense()));
             let number = RichText::new(format!(" {}", index + 1)).small();
-            plot.text(Text::new("", PlotPoint::new(at, top), number).color(palette.text).anchor(Align2::LEFT_TOP));
+            plot.text(
+                Text::new("", PlotPoint::new(at, top), number)
+                    .color(palette.text)
+                    .anchor(Align2::LEFT_TOP),
+            );
         }
-        head.into_iter().for_each(|head| plot.vline(VLine::new("", seconds(head)).color(palette.live).width(2.0)));
+        head.into_iter().for_each(|head| {
+            plot.vline(VLine::new("", seconds(head)).color(palette.live).width(2.0))
+        });
     });
     let playing = head.map_or(String::new(), |head| format!(", playing at {}", text::time(head)));
-    shown.response.accessible_name(format!("Timeline of {}{playing}", text::time(timeline.duration)));
+    shown
+        .response
+        .accessible_name(format!("Timeline of {}{playing}", text::time(timeline.duration)));
     for (index, channel) in channels.iter().enumerate() {
         let value = match animation.sample(channel.curve, head.unwrap_or(0)) {
             Value::Number(number) => widgets::rounded(number),
             Value::Bool(flag) => flag.to_string(),
             Value::Text(text) => compiled.names.texts.name(text.index()).to_owned(),
         };
-        legend(ui, palette.series(index), compiled.names.properties.name(channel.property.index()), &value);
+        legend(
+            ui,
+            palette.series(index),
+            compiled.names.properties.name(channel.property.index()),
+            &value,
+        );
     }
     for (index, cue) in cues.iter().enumerate() {
         let name = format!("Cue {}: {}", index + 1, compiled.names.texts.name(cue.name.index()));
@@ -70,7 +93,9 @@ fn clip(chart: &Chart, state: &str, timeline: &str) -> Option<(StateId, Clip)> {
     let compiled = chart.compiled();
     let (state, animation) = (compiled.names.states.find(state)?, &compiled.tables.animation);
     let mut entries = animation.poses.get(state)?.entries.ids().map(Id::index);
-    let is_it = |&entry: &usize| compiled.origins.entries[entry].timeline.as_ref().is_some_and(|it| it.value == timeline);
+    let is_it = |&entry: &usize| {
+        compiled.origins.entries[entry].timeline.as_ref().is_some_and(|it| it.value == timeline)
+    };
     Some((StateId::new(state), animation.entries[entries.find(is_it)?].clip?))
 }
 

@@ -27,9 +27,11 @@ pub(super) fn target_title(outline: &Outline, row: usize) -> &str {
 
 /// Where a transition of `source` can lead, by label, with how it is written.
 pub(super) fn targets(outline: &Outline, source: usize) -> Vec<(String, Option<Json>)> {
-    let states = (0..outline.nodes.len())
-        .filter(|&node| outline.nodes[node].kind == Kind::State && outline.root_of(node) == outline.root_of(source));
-    let marks = [Kind::Exit, Kind::Pop].map(|mark| (mark.title().to_owned(), Some(mark.word().into())));
+    let states = (0..outline.nodes.len()).filter(|&node| {
+        outline.nodes[node].kind == Kind::State && outline.root_of(node) == outline.root_of(source)
+    });
+    let marks =
+        [Kind::Exit, Kind::Pop].map(|mark| (mark.title().to_owned(), Some(mark.word().into())));
     plain(states.map(|state| outline.spell(state, source))).into_iter().chain(marks).collect()
 }
 
@@ -39,18 +41,28 @@ pub(super) fn why(ui: &mut Ui, subject: &Subject<'_>, index: usize) {
     let (row, palette) = (&outline.rows[index], Palette::of(ui));
     let target = if let Target::Node(target) = row.target { Some(target) } else { None };
     let mut ends = [row.source].into_iter().chain(target).map(|end| &outline.nodes[end]);
-    let rounds = player.why(&outline.item_of(index), ends.find(|end| end.kind == Kind::State).map(|end| &*end.path));
+    let rounds = player.why(
+        &outline.item_of(index),
+        ends.find(|end| end.kind == Kind::State).map(|end| &*end.path),
+    );
     let fired = rounds.iter().any(|(_, answer)| answer.fired);
-    widgets::tinted_card(ui, palette.raised.lerp_to_gamma(palette.live, if fired { 0.25 } else { 0.08 }), |ui| {
-        ui.set_min_height(58.0);
-        let verdict = if fired { "It fired" } else { "Why it did not fire" };
-        ui.label(RichText::new(format!("{verdict} on frame {}", player.run.frame())).color(palette.live));
-        rounds.is_empty().then(|| ui.label("It was not asked."));
-        for (title, answer) in &rounds {
-            (rounds.len() > 1).then(|| widgets::hint(ui, title));
-            ui.add(Label::new(printable(&answer.reason)).wrap());
-        }
-    });
+    widgets::tinted_card(
+        ui,
+        palette.raised.lerp_to_gamma(palette.live, if fired { 0.25 } else { 0.08 }),
+        |ui| {
+            ui.set_min_height(58.0);
+            let verdict = if fired { "It fired" } else { "Why it did not fire" };
+            ui.label(
+                RichText::new(format!("{verdict} on frame {}", player.run.frame()))
+                    .color(palette.live),
+            );
+            rounds.is_empty().then(|| ui.label("It was not asked."));
+            for (title, answer) in &rounds {
+                (rounds.len() > 1).then(|| widgets::hint(ui, title));
+                ui.add(Label::new(printable(&answer.reason)).wrap());
+            }
+        },
+    );
 }
 
 pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
@@ -59,17 +71,21 @@ pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, in
     let Some(mut form) = Form::new(subject, desk, &row.address, "transition") else { return };
     subject.is_read_only().then(|| ui.disable());
     widgets::row(ui, "Target", |ui| {
-        let choices = || targets(outline, row.source).into_iter().chain([("no target".into(), None)]).collect();
+        let choices = || {
+            targets(outline, row.source).into_iter().chain([("no target".into(), None)]).collect()
+        };
         let shown = match Kind::of(form.node.text_of("target")) {
             Kind::State if row.target != Target::None => form.node.text_of("target"),
             _ => target_title(outline, index),
         };
-        let (response, chosen) = choose(ui, egui::Id::unique("target"), shown, ui.available_width(), &choices);
+        let (response, chosen) =
+            choose(ui, egui::Id::unique("target"), shown, ui.available_width(), &choices);
         form.flag_findings(ui, &response, &row.address.join("target"));
         form.bind(response, "target", "Target");
         chosen.into_iter().for_each(|target| form.set("target", target));
     });
-    let turns = subject.draft.machine().and_then(|it| it.at(&outline.nodes[row.source].address)).map(turns);
+    let turns =
+        subject.draft.machine().and_then(|it| it.at(&outline.nodes[row.source].address)).map(turns);
     if let Some(turns) = turns.filter(|turns| turns.len() > 1) {
         widgets::row(ui, "Order", |ui| {
             ui.label(format!("{} of {}", turns[row.index], turns.len()));
@@ -87,16 +103,30 @@ pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, in
     ui.separator();
     widgets::section(ui, "Fade", |_| ());
     form.row(ui, "duration", "Duration", Control::Time("0ms"));
-    form.row(ui, "easing", "Easing", Control::Choice("linear", &|| optional("linear", EASINGS.all().skip(1))));
+    form.row(
+        ui,
+        "easing",
+        "Easing",
+        Control::Choice("linear", &|| optional("linear", EASINGS.all().skip(1))),
+    );
     widgets::row(ui, "", |ui| easing(ui, form.node.text_of("easing")));
     ui.separator();
     commands(ui, &mut form, "actions", "Actions", row.source);
     ui.separator();
     form.row(ui, "interrupt", "Interrupt", Control::Flag);
     form.row(ui, "push", "Push", Control::Flag);
-    let answers = || [("automatic", None), ("true", Some(true)), ("false", Some(false))].map(|(label, flag)| (label.into(), flag.map(Json::from))).into();
+    let answers = || {
+        [("automatic", None), ("true", Some(true)), ("false", Some(false))]
+            .map(|(label, flag)| (label.into(), flag.map(Json::from)))
+            .into()
+    };
     form.row(ui, "reenter", "Re-enter", Control::Choice("automatic", &answers));
-    form.row(ui, "history", "History", Control::Choice("none", &|| optional("none", HISTORIES.all())));
+    form.row(
+        ui,
+        "history",
+        "History",
+        Control::Choice("none", &|| optional("none", HISTORIES.all())),
+    );
     form.notes(ui);
 }
 
@@ -104,18 +134,37 @@ fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
     let inputs = form.inputs(|_| true);
     let is_number = |name: &str| inputs.contains(&(name, InputType::Number));
     let names = || inputs.iter().map(|(name, _)| (*name).to_owned()).collect::<Vec<_>>();
-    if let Some(name) = pick(&form.section(ui, "conditions", "Conditions", "Add condition"), &names) {
-        let (comparator, value) = if is_number(&name) { ("gt", Json::from(0.0)) } else { ("eq", true.into()) };
-        form.append("conditions", object([("inputName", Json::String(name)), ("comparator", comparator.into()), ("value", value)]));
+    if let Some(name) = pick(&form.section(ui, "conditions", "Conditions", "Add condition"), &names)
+    {
+        let (comparator, value) =
+            if is_number(&name) { ("gt", Json::from(0.0)) } else { ("eq", true.into()) };
+        form.append(
+            "conditions",
+            object([
+                ("inputName", Json::String(name)),
+                ("comparator", comparator.into()),
+                ("value", value),
+            ]),
+        );
     }
     form.each("conditions", "condition", "Condition", |condition, _| {
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let width = widgets::width_before(ui, 2) - 56.0 - 64.0 - 4.0;
-            condition.control(ui, "inputName", "Input", Control::Choice("", &|| plain(names())), width);
+            condition.control(
+                ui,
+                "inputName",
+                "Input",
+                Control::Choice("", &|| plain(names())),
+                width,
+            );
             comparator(ui, condition);
             let bools = || [true, false].map(|flag| (flag.to_string(), Some(flag.into()))).into();
-            let value = if is_number(condition.node.text_of("inputName")) { Control::Scalar("") } else { Control::Choice("", &bools) };
+            let value = if is_number(condition.node.text_of("inputName")) {
+                Control::Scalar("")
+            } else {
+                Control::Choice("", &bools)
+            };
             condition.control(ui, "value", "Value", value, 64.0);
             (condition.more(ui), condition.remove_button(ui)).0
         });
@@ -127,8 +176,15 @@ fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
 fn comparator(ui: &mut Ui, condition: &mut Form<'_>) {
     let written = condition.node.text_of("comparator");
     let shown = COMPARATORS.meaning(written).map_or(written, |meaning| OPERATORS.word(meaning));
-    let choices = || COMPARATORS.list.iter().map(|&(word, meaning)| (OPERATORS.word(meaning).into(), word)).collect();
-    let (response, chosen) = choose(ui, egui::Id::unique(&condition.address), shown, 56.0, &choices);
+    let choices = || {
+        COMPARATORS
+            .list
+            .iter()
+            .map(|&(word, meaning)| (OPERATORS.word(meaning).into(), word))
+            .collect()
+    };
+    let (response, chosen) =
+        choose(ui, egui::Id::unique(&condition.address), shown, 56.0, &choices);
     condition.bind(response, "comparator", "Comparator");
     chosen.into_iter().for_each(|word| condition.set("comparator", Some(word.into())));
 }
@@ -138,8 +194,14 @@ fn easing(ui: &mut Ui, word: &str) {
     response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, "Easing curve"));
     let (palette, graph) = (Palette::of(ui), response.rect.shrink2(vec2(10.0, 16.0)));
     painter.rect(response.rect, 5, palette.field, (1.0, palette.border), egui::StrokeKind::Inside);
-    [graph.top(), graph.bottom()].into_iter().for_each(|y| _ = painter.hline(graph.x_range(), y, (1.0, palette.border)));
+    [graph.top(), graph.bottom()]
+        .into_iter()
+        .for_each(|y| _ = painter.hline(graph.x_range(), y, (1.0, palette.border)));
     let easing = EASINGS.meaning(word).unwrap_or_default();
-    let point = |t: f32| pos2(lerp(graph.x_range(), t), lerp(graph.bottom()..=graph.top(), easing.at(t)));
-    painter.line((0..=96_u8).map(|step| point(f32::from(step) / 96.0)).collect(), (1.8, palette.accent));
+    let point =
+        |t: f32| pos2(lerp(graph.x_range(), t), lerp(graph.bottom()..=graph.top(), easing.at(t)));
+    painter.line(
+        (0..=96_u8).map(|step| point(f32::from(step) / 96.0)).collect(),
+        (1.8, palette.accent),
+    );
 }

@@ -37,8 +37,14 @@ impl Controls {
                     lines.extend(flag.map(|flag| format!("set {word} {flag}")));
                 }
                 InputKind::Number(_) => {
-                    let range = self.ranges.entry(name.into()).or_insert_with(|| telling_range(compiled, id));
-                    lines.extend(slider(ui, name, machine.number(id), range).map(|it| format!("set {word} {it}")));
+                    let range = self
+                        .ranges
+                        .entry(name.into())
+                        .or_insert_with(|| telling_range(compiled, id));
+                    lines.extend(
+                        slider(ui, name, machine.number(id), range)
+                            .map(|it| format!("set {word} {it}")),
+                    );
                 }
                 InputKind::Trigger(_) => {}
             }
@@ -46,13 +52,20 @@ impl Controls {
         for guard in chart.guards() {
             let (name, answer) = (format!("{}()", guard.name()), session.answer(guard.index()));
             let answer = switch(ui, &name, answer, &format!("Answer {name}"));
-            lines.extend(answer.map(|answer| format!("guard {} {answer}", spell(guard.name(), false))));
+            lines.extend(
+                answer.map(|answer| format!("guard {} {answer}", spell(guard.name(), false))),
+            );
         }
         ui.horizontal_wrapped(|ui| {
-            let triggers = inputs().filter(|(_, (_, input))| matches!(input.kind, InputKind::Trigger(_)));
-            let triggers = triggers.map(|(index, (name, _))| ("fire", name, machine.flag(InputId::new(index))));
-            for (verb, name, is_lit) in triggers.chain(chart.events().map(|event| ("send", event.name(), false))) {
-                let button = Button::new((RichText::new(verb).weak(), printable(name))).selected(is_lit);
+            let triggers =
+                inputs().filter(|(_, (_, input))| matches!(input.kind, InputKind::Trigger(_)));
+            let triggers = triggers
+                .map(|(index, (name, _))| ("fire", name, machine.flag(InputId::new(index))));
+            for (verb, name, is_lit) in
+                triggers.chain(chart.events().map(|event| ("send", event.name(), false)))
+            {
+                let button =
+                    Button::new((RichText::new(verb).weak(), printable(name))).selected(is_lit);
                 if ui.add(button).accessible_name(format!("{verb} {name}")).clicked() {
                     lines.push(format!("{verb} {}", spell(name, false)));
                 }
@@ -77,7 +90,9 @@ fn slider(ui: &mut Ui, name: &str, was: f32, range: &mut Rangef) -> Option<f32> 
         ui.spacing_mut().slider_width = (ui.available_width() - 56.0).max(20.0);
         let slider = Slider::new(&mut value, range.min..=range.max).clamping(SliderClamping::Never);
         ui.add(slider.show_value(false)).accessible_name(format!("Slide {name}"));
-        let number = DragValue::new(&mut value).speed(range.span() / 200.0).custom_formatter(|it, _| widgets::rounded(it as f32));
+        let number = DragValue::new(&mut value)
+            .speed(range.span() / 200.0)
+            .custom_formatter(|it, _| widgets::rounded(it as f32));
         ui.add(number).accessible_name(format!("Set {name}"));
     });
     (value != was && value.is_finite()).then_some(value)
@@ -88,13 +103,19 @@ fn telling_range(compiled: &Compiled, input: InputId) -> Rangef {
     let (name, animation) = (compiled.names.inputs.name(input.index()), &compiled.tables.animation);
     let tests = compiled.origins.tests.iter().flat_map(|test| test.value.split(['&', '|']));
     let tests = tests.map(|test| test.trim_matches(['(', ')', ' ']));
-    let about_it = tests.filter(|test| mention::in_expression(test).iter().any(|it| it.name == name));
-    let compared = about_it.flat_map(|test| test.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c)));
+    let about_it =
+        tests.filter(|test| mention::in_expression(test).iter().any(|it| it.name == name));
+    let compared =
+        about_it.flat_map(|test| test.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c)));
     let blends = animation.poses.iter().filter(|pose| pose.blend == Blend::Axis(input));
-    let thresholds = blends.flat_map(|pose| pose.entries.of(&animation.entries)).map(|entry| entry.amount);
-    let numbers: Vec<f32> = compared.filter_map(|word| word.parse().ok()).chain(thresholds).collect();
+    let thresholds =
+        blends.flat_map(|pose| pose.entries.of(&animation.entries)).map(|entry| entry.amount);
+    let numbers: Vec<f32> =
+        compared.filter_map(|word| word.parse().ok()).chain(thresholds).collect();
     // What is compared with 0 is likely to go either side of it.
     let least = if numbers.iter().all(|&it| it == 0.0) && !numbers.is_empty() { -1.0 } else { 0.0 };
     let widened = numbers.iter().map(|number| (number * 1.5).clamp(-1e9, 1e9));
-    widened.fold(Rangef::new(least, 1.0), |range, it| Rangef::new(range.min.min(it.floor()), range.max.max(it.ceil())))
+    widened.fold(Rangef::new(least, 1.0), |range, it| {
+        Rangef::new(range.min.min(it.floor()), range.max.max(it.ceil()))
+    })
 }

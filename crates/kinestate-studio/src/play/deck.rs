@@ -22,14 +22,21 @@ impl Deck {
         self.controls.forget_ranges();
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, player: &mut Player, desk: &mut Desk, commands: &mut Vec<Command>) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        player: &mut Player,
+        desk: &mut Desk,
+        commands: &mut Vec<Command>,
+    ) {
         ui.horizontal(|ui| transport(ui, player, commands));
         ui.separator();
         let (area, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
         let mut left = area.left();
         let mut column = |title: &str, share: f32| {
             let width = ((area.width() - 4.0 * GUTTER) * share).max(0.0).floor();
-            let rect = egui::Rect::from_min_size(egui::pos2(left, area.top()), vec2(width, area.height()));
+            let rect =
+                egui::Rect::from_min_size(egui::pos2(left, area.top()), vec2(width, area.height()));
             left += width + GUTTER;
             let mut ui = ui.new_child(UiBuilder::new().id_salt(title).max_rect(rect));
             ui.shrink_clip_rect(rect.expand(3.0));
@@ -40,7 +47,9 @@ impl Deck {
         ScrollArea::vertical().auto_shrink(false).show(&mut column("Controls", 0.21), |ui| {
             ui.add_enabled_ui(!player.is_attached, |ui| self.controls.show(ui, player));
         });
-        ScrollArea::vertical().auto_shrink(false).show(&mut column("Now", 0.16), |ui| history::states(ui, player));
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(&mut column("Now", 0.16), |ui| history::states(ui, player));
         history::history(&mut column("History", 0.19), player, desk);
         plots::properties(&mut column("Values", 0.25), player);
     }
@@ -48,11 +57,19 @@ impl Deck {
 
 fn transport(ui: &mut Ui, player: &mut Player, commands: &mut Vec<Command>) {
     let pause = if player.is_paused { (Icon::Play, "Resume") } else { (Icon::Pause, "Pause") };
-    for ((icon, name), command) in [((Icon::Back, "Step back"), Command::Back), (pause, Command::Pause), ((Icon::Step, "Step"), Command::Step)] {
+    for ((icon, name), command) in [
+        ((Icon::Back, "Step back"), Command::Back),
+        (pause, Command::Pause),
+        ((Icon::Step, "Step"), Command::Step),
+    ] {
         commands.extend(icon.button(ui, name).clicked().then_some(command));
     }
     let (run, mut frame) = (&player.run, player.run.frame());
-    widgets::cell(ui, 150.0, RichText::new(format!("{}   frame {frame}", widgets::seconds(run.clock()))));
+    widgets::cell(
+        ui,
+        150.0,
+        RichText::new(format!("{}   frame {frame}", widgets::seconds(run.clock()))),
+    );
     let transitions = run.record().moments(frame).last().map_or(0, |moment| moment.transitions);
     let overflows = run.session().instance().overflows();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -61,7 +78,8 @@ fn transport(ui: &mut Ui, player: &mut Player, commands: &mut Vec<Command>) {
         widgets::cell(ui, 110.0, RichText::new(format!("Transitions {transitions}")).weak());
         ui.spacing_mut().slider_width = (ui.available_width() - GUTTER).max(20.0);
         ui.add_space(GUTTER - ui.spacing().item_spacing.x);
-        ui.add(Slider::new(&mut frame, run.frames()).show_value(false).smart_aim(false)).accessible_name("Frame");
+        ui.add(Slider::new(&mut frame, run.frames()).show_value(false).smart_aim(false))
+            .accessible_name("Frame");
     });
     if frame != player.run.frame() {
         player.seek(frame);

@@ -19,8 +19,12 @@ pub(super) fn states(ui: &mut Ui, player: &Player) {
     for state in instance.active_states() {
         let region = RegionId::new(state.region().index());
         ui.horizontal(|ui| {
-            ui.add_space(10.0 * std::iter::successors(state.parent(), |it| it.parent()).count() as f32);
-            ui.add(Label::new(RichText::new(own_name(state.name())).color(palette.live)).truncate());
+            ui.add_space(
+                10.0 * std::iter::successors(state.parent(), |it| it.parent()).count() as f32,
+            );
+            ui.add(
+                Label::new(RichText::new(own_name(state.name())).color(palette.live)).truncate(),
+            );
             ui.label(widgets::seconds(machine.time(region)));
             if let Some(previous) = machine.previous(region) {
                 let previous = format!("after {}", own_name(names.name(previous.index())));
@@ -29,10 +33,16 @@ pub(super) fn states(ui: &mut Ui, player: &Player) {
         });
     }
     for state in instance.suspended_states() {
-        ui.add(Label::new(RichText::new(format!("{} is suspended", own_name(state.name()))).weak()).truncate());
+        ui.add(
+            Label::new(RichText::new(format!("{} is suspended", own_name(state.name()))).weak())
+                .truncate(),
+        );
     }
     if instance.active_states().next().is_none() {
-        widgets::hint(ui, if instance.is_running() { "It has finished." } else { "It is not running." });
+        widgets::hint(
+            ui,
+            if instance.is_running() { "It has finished." } else { "It is not running." },
+        );
     }
 }
 
@@ -43,21 +53,30 @@ pub(super) fn history(ui: &mut Ui, player: &mut Player, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = ROW;
     ui.spacing_mut().button_padding = egui::vec2(4.0, 1.0);
-    ScrollArea::vertical().id_salt("history").auto_shrink(false).show_rows(ui, ROW, moments.len(), |ui, rows| {
-        for moment in rows.map(|row| &moments[moments.len() - 1 - row]) {
-            let mut words = RichText::new(printable(&moment.words));
-            if moment.frame > run.frame() || moment.dwell.is_none() {
-                words = words.weak();
+    ScrollArea::vertical().id_salt("history").auto_shrink(false).show_rows(
+        ui,
+        ROW,
+        moments.len(),
+        |ui, rows| {
+            for moment in rows.map(|row| &moments[moments.len() - 1 - row]) {
+                let mut words = RichText::new(printable(&moment.words));
+                if moment.frame > run.frame() || moment.dwell.is_none() {
+                    words = words.weak();
+                }
+                let dwell =
+                    moment.dwell.map_or(String::new(), |dwell| text::time(dwell / 1_000 * 1_000));
+                let [clock, dwell] = [widgets::seconds(moment.clock), dwell]
+                    .map(|it| RichText::new(it).small().weak());
+                let is_shown = player.is_paused && moment.frame == run.frame();
+                let line = Button::selectable(is_shown, (clock, words, Atom::grow(), dwell))
+                    .gap(8.0)
+                    .truncate();
+                if ui.add_sized([ui.available_width(), ROW], line).clicked() {
+                    chosen = Some((moment.frame, moment.arrow.clone()));
+                }
             }
-            let dwell = moment.dwell.map_or(String::new(), |dwell| text::time(dwell / 1_000 * 1_000));
-            let [clock, dwell] = [widgets::seconds(moment.clock), dwell].map(|it| RichText::new(it).small().weak());
-            let is_shown = player.is_paused && moment.frame == run.frame();
-            let line = Button::selectable(is_shown, (clock, words, Atom::grow(), dwell)).gap(8.0).truncate();
-            if ui.add_sized([ui.available_width(), ROW], line).clicked() {
-                chosen = Some((moment.frame, moment.arrow.clone()));
-            }
-        }
-    });
+        },
+    );
     if let Some((frame, arrow)) = chosen {
         player.seek(frame);
         arrow.into_iter().for_each(|arrow| desk.reveal(arrow));

@@ -61,7 +61,10 @@ impl Player {
     }
 
     /// Paused at the end of a scenario. It comes with each `expect` that failed.
-    pub(crate) fn of_scenario(chart: &Chart, source: Arc<Source>) -> Result<(Self, Vec<String>), String> {
+    pub(crate) fn of_scenario(
+        chart: &Chart,
+        source: Arc<Source>,
+    ) -> Result<(Self, Vec<String>), String> {
         let script = Script::new(source, chart)
             .map_err(|errors| format!("line {}: {}", errors[0].line(), errors[0].message()))?;
         let calls = script.steps.iter().map(|step| match step.operation {
@@ -158,7 +161,10 @@ impl Player {
             Some((moment.arrow.clone()?, 1.0 - (clock - moment.clock) as f32 / GLOW as f32))
         });
         Live {
-            active: instance.active_states().map(|it| (it.name().into(), time(it.index()))).collect(),
+            active: instance
+                .active_states()
+                .map(|it| (it.name().into(), time(it.index())))
+                .collect(),
             suspended: instance.suspended_states().map(|state| state.name().into()).collect(),
             glow: glow.collect(),
         }

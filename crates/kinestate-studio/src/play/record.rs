@@ -51,7 +51,8 @@ pub(super) fn arrow_of(chart: &Chart, row: RowId) -> Item {
             compiled.tables.regions[origin.region.index()].wildcards,
         ),
     };
-    let earlier = rows.ids().filter(|other| compiled.origins.rows[other.index()].place < origin.place);
+    let earlier =
+        rows.ids().filter(|other| compiled.origins.rows[other.index()].place < origin.place);
     Item::Row(source, earlier.count())
 }
 
@@ -75,7 +76,9 @@ impl Record {
         let (chart, count) = (session.instance().chart(), self.moments.len());
         let mut transitions = self.moments.last().map_or(0, |moment| moment.transitions);
         for entry in entries {
-            let Entry::Note(Note::Moving { row, left, time, target, .. }) = *entry else { continue };
+            let Entry::Note(Note::Moving { row, left, time, target, .. }) = *entry else {
+                continue;
+            };
             let own_name = |state| name(chart, state).rsplit('/').next().unwrap_or_default();
             let words =
                 format!("{} → {}", left.map_or("Exit", own_name), target.map_or("Exit", own_name));
@@ -88,7 +91,14 @@ impl Record {
                 Outcome::Taken => line.to_owned(),
                 _ => format!("{line}: {}", OUTCOMES.word(outcome)),
             };
-            self.moments.push(Moment { frame, clock, words, dwell: None, arrow: None, transitions });
+            self.moments.push(Moment {
+                frame,
+                clock,
+                words,
+                dwell: None,
+                arrow: None,
+                transitions,
+            });
         }
         for (property, value) in session.values() {
             value.as_number().into_iter().for_each(|value| {

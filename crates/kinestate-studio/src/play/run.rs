@@ -123,7 +123,11 @@ impl Run {
     }
 
     /// Plays scenario lines, and returns the first frame that entered one of `breaks`.
-    pub(crate) fn say(&mut self, lines: &str, breaks: &HashSet<String>) -> Result<Option<usize>, String> {
+    pub(crate) fn say(
+        &mut self,
+        lines: &str,
+        breaks: &HashSet<String>,
+    ) -> Result<Option<usize>, String> {
         let source = Source::new("", lines).map_err(|error| error.message().to_owned())?;
         let script = Script::following(source, &self.head);
         Ok(self.play(script.map_err(|errors| errors[0].message().to_owned())?, breaks))
@@ -172,7 +176,9 @@ impl Run {
             self.record.note(session, (number, frame.clock), (line, outcome), entries);
             let chart = session.instance().chart();
             let mut arrivals = entries.iter().filter_map(|entry| match entry {
-                Entry::Log(log) if matches!(log.kind, LogKind::Enter | LogKind::Resume) => Some(log),
+                Entry::Log(log) if matches!(log.kind, LogKind::Enter | LogKind::Resume) => {
+                    Some(log)
+                }
                 _ => None,
             });
             if arrivals.clone().next().is_some() {
@@ -213,7 +219,13 @@ impl Run {
         for frame in &frames[start..] {
             for line in frame.lines.iter().map(|(line, _)| &line[..]).chain(frame.expects.lines()) {
                 match lines.last_mut() {
-                    Some((last, count)) if *last == line && frame.lines.len() == 1 && line.starts_with("update") => *count += 1,
+                    Some((last, count))
+                        if *last == line
+                            && frame.lines.len() == 1
+                            && line.starts_with("update") =>
+                    {
+                        *count += 1
+                    }
                     _ => lines.push((line, 1)),
                 }
             }
@@ -229,7 +241,11 @@ impl Run {
             }
         }
         for (line, count) in lines {
-            _ = if count == 1 { writeln!(text, "{line}") } else { writeln!(text, "{line} x{count}") };
+            _ = if count == 1 {
+                writeln!(text, "{line}")
+            } else {
+                writeln!(text, "{line} x{count}")
+            };
         }
         for (property, value) in self.head.values() {
             let value = kinestate_tools::trace::spell_value(value);

@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 use egui::emath::Rot2;
+use egui::epaint::RoundedRect;
+use egui::epaint::tessellator::path;
 use egui::{Align2, Color32, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use kinestate::Instance;
 use kinestate_compiler::text::printable;
@@ -45,15 +47,19 @@ pub(super) struct Stage {
 }
 
 fn start_value(name: &str) -> Option<f32> {
-    let name = SYNONYMS.iter().find(|(synonym, _)| *synonym == name).map_or(name, |&(_, usual)| usual);
+    let name =
+        SYNONYMS.iter().find(|(synonym, _)| *synonym == name).map_or(name, |&(_, usual)| usual);
     STAGE_PROPERTIES.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
 }
 
 /// Scenario lines that give a value to each of the shape's properties that has none yet.
 pub(super) fn held_values(session: &Session) -> String {
     let (instance, mut lines) = (session.instance(), String::new());
-    for property in instance.chart().properties().filter(|&it| matches!(instance.value(it), Ok(None))) {
-        start_value(property.name()).inspect(|value| _ = writeln!(lines, "property {} {value}", property.name()));
+    for property in
+        instance.chart().properties().filter(|&it| matches!(instance.value(it), Ok(None)))
+    {
+        start_value(property.name())
+            .inspect(|value| _ = writeln!(lines, "property {} {value}", property.name()));
     }
     lines
 }
@@ -69,13 +75,19 @@ struct Look {
 impl Look {
     fn of(instance: &Instance) -> Self {
         let number = |name: &str| {
-            let synonyms = SYNONYMS.iter().filter(|(_, usual)| *usual == name).map(|&(synonym, _)| synonym);
-            let shown = [name].into_iter().chain(synonyms).find_map(|name| instance.value(name).ok()??.as_number());
+            let synonyms =
+                SYNONYMS.iter().filter(|(_, usual)| *usual == name).map(|&(synonym, _)| synonym);
+            let shown = [name]
+                .into_iter()
+                .chain(synonyms)
+                .find_map(|name| instance.value(name).ok()??.as_number());
             shown.or(start_value(name)).unwrap_or_default().clamp(-1e5, 1e5)
         };
         let pair = |name: &str| vec2(number(&format!("{name}.x")), number(&format!("{name}.y")));
-        let [r, g, b, a] = ["r", "g", "b", "a"].map(|part| (number(&format!("Sprite.color.{part}")) * 255.0).round() as u8);
-        let is_off = matches!(instance.value("enabled"), Ok(Some(value)) if value.as_bool() == Some(false));
+        let [r, g, b, a] = ["r", "g", "b", "a"]
+            .map(|part| (number(&format!("Sprite.color.{part}")) * 255.0).round() as u8);
+        let is_off =
+            matches!(instance.value("enabled"), Ok(Some(value)) if value.as_bool() == Some(false));
         Self {
             colour: Color32::from_rgba_unmultiplied(r, g, b, if is_off { 0 } else { a }),
             position: pair("Transform.position") * vec2(1.0, -1.0),
@@ -87,8 +99,10 @@ impl Look {
 
 impl Stage {
     pub(super) fn show(&mut self, ui: &mut Ui, player: &mut Player) {
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-        let (palette, frame, instance) = (Palette::of(ui), response.rect, player.run.session().instance());
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let (palette, frame, instance) =
+            (Palette::of(ui), response.rect, player.run.session().instance());
         let look = Look::of(instance);
         self.reach = self.reach.max(look.position.abs() + look.size / 2.0);
         let zoom = (frame.size() * 0.46 / self.reach).min_elem().clamp(1e-9, 1.0);
@@ -98,24 +112,48 @@ impl Stage {
         painter.hline(frame.x_range(), frame.center().y, (1.0, palette.grid));
         painter.vline(frame.center().x, frame.y_range(), (1.0, palette.grid));
         let mut outline = Vec::new();
-        let corner = size.min_elem() * 0.22;
-        egui::epaint::tessellator::path::rounded_rectangle(&mut outline, Rect::from_center_size(Pos2::ZERO, size), corner.into());
-        let outline = outline.into_iter().map(|point| centre + look.rotation * point.to_vec2()).collect();
+        let upright =
+            RoundedRect::new(Rect::from_center_size(Pos2::ZERO, size), size.min_elem() * 0.22);
+        path::rounded_rectangle(&mut outline, upright);
+        let outline =
+            outline.into_iter().map(|point| centre + look.rotation * point.to_vec2()).collect();
         painter.add(Shape::convex_polygon(outline, look.colour, Stroke::NONE));
-        if let Some(texture) = instance.value("Sprite.texture").ok().flatten().and_then(|it| it.as_text()) {
+        if let Some(texture) =
+            instance.value("Sprite.texture").ok().flatten().and_then(|it| it.as_text())
+        {
             let name = printable(texture.rsplit(['/', '\\']).next().unwrap_or_default());
-            painter.text(centre, Align2::CENTER_CENTER, name, bold(11.0), Color32::from_white_alpha(look.colour.a().max(90)));
+            painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                name,
+                bold(11.0),
+                Color32::from_white_alpha(look.colour.a().max(90)),
+            );
         }
-        let shape = ui.interact(Rect::from_center_size(centre, size).intersect(frame), response.id.with("shape"), Sense::hover());
+        let shape = ui.interact(
+            Rect::from_center_size(centre, size).intersect(frame),
+            response.id.with("shape"),
+            Sense::hover(),
+        );
         let value = look.colour.to_srgba_unmultiplied().map(|part| format!("{part:02x}")).concat();
-        shape.widget_info(|| WidgetInfo { current_text_value: Some(format!("#{value}")), ..WidgetInfo::labeled(Role::Figure, true, "Stage shape") });
+        shape.widget_info(|| WidgetInfo {
+            current_text_value: Some(format!("#{value}")),
+            ..WidgetInfo::labeled(Role::Figure, true, "Stage shape")
+        });
 
         // A pointer that only passes by must not cut off the frames after the one that is looked at.
         if player.run.is_in_the_past() {
             return;
         }
-        let is_on_it = |at: Pos2| Rect::from_center_size(Pos2::ZERO, size).contains((look.rotation.inverse() * (at - centre)).to_pos2());
-        let is_hovered = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer()).is_some_and(is_on_it);
+        let is_on_it = |at: Pos2| {
+            Rect::from_center_size(Pos2::ZERO, size)
+                .contains((look.rotation.inverse() * (at - centre)).to_pos2())
+        };
+        let is_hovered = ui
+            .ctx()
+            .pointer_hover_pos()
+            .filter(|_| response.contains_pointer())
+            .is_some_and(is_on_it);
         if std::mem::replace(&mut self.is_hovered, is_hovered) != is_hovered {
             player.say(if is_hovered { "pointer enter" } else { "pointer exit" });
         }

@@ -46,7 +46,11 @@ impl File {
     }
 
     /// Replaces the file at `path` with `source`, encoded as `model` is.
-    pub(crate) fn write(path: &Path, source: &Source, model: Option<&Self>) -> Result<Self, String> {
+    pub(crate) fn write(
+        path: &Path,
+        source: &Source,
+        model: Option<&Self>,
+    ) -> Result<Self, String> {
         let bytes = match model {
             // Even line ends of several kinds stay, if nothing was edited.
             Some(model) if model.text() == source.text() => model.bytes.clone(),

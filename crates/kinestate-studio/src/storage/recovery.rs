@@ -60,7 +60,8 @@ impl Recovery {
             Some(slot) => slot,
             none => {
                 fs::create_dir_all(&self.folder)?;
-                let name = tempfile::Builder::new().prefix("").suffix(".lock").tempfile_in(&self.folder);
+                let name =
+                    tempfile::Builder::new().prefix("").suffix(".lock").tempfile_in(&self.folder);
                 let (lock, lock_path) = name?.keep()?;
                 lock.lock()?;
                 none.insert(Slot { lock_path, _lock: lock })
@@ -84,7 +85,8 @@ impl Recovery {
     /// A lost copy of the file at `path`, or of anything if that is `None`.
     pub(crate) fn orphan(&self, path: Option<&Path>) -> Option<Orphan> {
         fs::read_dir(&self.folder).ok()?.flatten().find_map(|entry| {
-            let lock_path = Some(entry.path()).filter(|it| it.extension() == Some("lock".as_ref()))?;
+            let lock_path =
+                Some(entry.path()).filter(|it| it.extension() == Some("lock".as_ref()))?;
             let lock = fs::File::open(&lock_path).ok().filter(|lock| lock.try_lock().is_ok())?;
             let slot = Slot { lock_path, _lock: lock };
             let unsaved: Unsaved = serde_json::from_slice(&fs::read(slot.copy()).ok()?).ok()?;

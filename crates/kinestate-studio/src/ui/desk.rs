@@ -54,7 +54,8 @@ impl Desk {
         let typing = self.typing.as_ref().filter(|typing| typing.id == id);
         let mut text = typing.map_or(current, |typing| &typing.text).to_owned();
         let is_wanted = self.focus.take_if(|focus| *focus == id).is_some();
-        let response = ui.add(dress(TextEdit::singleline(&mut text).id(id).margin(Margin::symmetric(6, 4))));
+        let response =
+            ui.add(dress(TextEdit::singleline(&mut text).id(id).margin(Margin::symmetric(6, 4))));
         if is_wanted {
             response.request_focus();
             response.scroll_to_me(None);
@@ -67,7 +68,8 @@ impl Desk {
         }
         if response.changed() {
             let earlier = self.typing.replace(Typing { id, edit: edit(text.trim()), text });
-            self.edits.extend(earlier.filter(|earlier| earlier.id != id).map(|earlier| earlier.edit));
+            self.edits
+                .extend(earlier.filter(|earlier| earlier.id != id).map(|earlier| earlier.edit));
         }
         response
     }
@@ -121,7 +123,8 @@ impl Desk {
     pub(crate) fn follow(&mut self, Outcome { moves, created, reordered }: &Outcome) {
         let paths = self.selection.iter_mut().map(|(Item::Node(path) | Item::Row(path, _))| path);
         paths.chain([&mut self.layer]).for_each(|path| *path = moved(path, moves));
-        if let (Some((source, old, new)), [Item::Row(path, index)]) = (reordered, &mut self.selection[..])
+        if let (Some((source, old, new)), [Item::Row(path, index)]) =
+            (reordered, &mut self.selection[..])
             && (&*path, &*index) == (source, old)
         {
             *index = *new;

@@ -1,6 +1,8 @@
 //! Icons, drawn as shapes so that they are sharp at any size and need no font.
 
-use egui::{Color32, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
+use egui::{
+    Color32, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2,
+};
 
 use super::Palette;
 
@@ -50,9 +52,12 @@ impl Icon {
     }
 
     pub(crate) fn paint(self, painter: &Painter, centre: Pos2, colour: Color32) {
-        let points = |figure: &Figure| figure.iter().map(|&(x, y)| centre + vec2(x, y) * 5.0).collect();
+        let points =
+            |figure: &Figure| figure.iter().map(|&(x, y)| centre + vec2(x, y) * 5.0).collect();
         let (filled, lines) = self.figures();
-        painter.extend(filled.iter().map(|it| Shape::convex_polygon(points(it), colour, Stroke::NONE)));
+        painter.extend(
+            filled.iter().map(|it| Shape::convex_polygon(points(it), colour, Stroke::NONE)),
+        );
         painter.extend(lines.iter().map(|it| Shape::line(points(it), Stroke::new(1.5, colour))));
     }
 
@@ -63,7 +68,11 @@ impl Icon {
         let (palette, is_lit) = (Palette::of(ui), response.hovered() || response.has_focus());
         if is_lit {
             let fill = ui.visuals().widgets.hovered.bg_fill;
-            ui.painter().rect_filled(Rect::from_center_size(rect.center(), vec2(22.0, 22.0)), 5, fill);
+            ui.painter().rect_filled(
+                Rect::from_center_size(rect.center(), vec2(22.0, 22.0)),
+                5,
+                fill,
+            );
         }
         self.paint(ui.painter(), rect.center(), if is_lit { palette.text } else { palette.weak });
         response.on_hover_text(name)

@@ -60,7 +60,14 @@ const DARK: Palette = Palette {
     any: rgb(0xb08cff),
     exit: rgb(0xff6b6b),
     warning: rgb(0xf2cf4c),
-    series: [rgb(0x5b9dff), rgb(0xff9457), rgb(0x45c486), rgb(0xe883d8), rgb(0x4fd1dc), rgb(0xd6c95a)],
+    series: [
+        rgb(0x5b9dff),
+        rgb(0xff9457),
+        rgb(0x45c486),
+        rgb(0xe883d8),
+        rgb(0x4fd1dc),
+        rgb(0xd6c95a),
+    ],
 };
 
 const LIGHT: Palette = Palette {
@@ -83,7 +90,14 @@ const LIGHT: Palette = Palette {
     any: rgb(0x7c4ddb),
     exit: rgb(0xd23b3b),
     warning: rgb(0xa67c00),
-    series: [rgb(0x1f6feb), rgb(0xd9620f), rgb(0x178a52), rgb(0xb83fa4), rgb(0x0e8f9b), rgb(0x8a7d00)],
+    series: [
+        rgb(0x1f6feb),
+        rgb(0xd9620f),
+        rgb(0x178a52),
+        rgb(0xb83fa4),
+        rgb(0x0e8f9b),
+        rgb(0x8a7d00),
+    ],
 };
 
 impl Palette {
@@ -118,10 +132,13 @@ pub(crate) fn install(ctx: &Context) {
     for (family, name, weight) in
         [(FontFamily::Proportional, "regular", 420.0), (bold(0.0).family, BOLD, 600.0)]
     {
-        let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
+        let tweak =
+            FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
         let data = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak);
         fonts.font_data.insert(name.into(), Arc::new(data));
-        fonts.families.insert(family, [name.to_owned()].into_iter().chain(fallbacks.clone()).collect());
+        fonts
+            .families
+            .insert(family, [name.to_owned()].into_iter().chain(fallbacks.clone()).collect());
     }
     ctx.set_fonts(fonts);
     ctx.style_mut_of(Theme::Dark, |style| dress(style, &DARK));
@@ -155,7 +172,8 @@ fn dress(style: &mut Style, palette: &Palette) {
     (visuals.warn_fg_color, visuals.error_fg_color) = (palette.warning, palette.exit);
     visuals.selection.bg_fill = palette.panel.lerp_to_gamma(palette.accent, 0.3);
     visuals.selection.stroke = Stroke::new(1.0, palette.text.lerp_to_gamma(palette.accent, 0.5));
-    (visuals.slider_trailing_fill, visuals.handle_shape) = (true, HandleShape::Rect { aspect_ratio: 0.55 });
+    (visuals.slider_trailing_fill, visuals.handle_shape) =
+        (true, HandleShape::Rect { aspect_ratio: 0.55 });
     let widget = |fill, bg_stroke| WidgetVisuals {
         bg_fill: fill,
         weak_bg_fill: fill,

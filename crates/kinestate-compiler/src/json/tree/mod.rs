@@ -258,7 +258,10 @@ impl Node {
 
     /// The value at `address`.
     pub fn at(&self, address: &Address) -> Option<&Self> {
-        address.0.iter().try_fold(self, |node, step| Some(&node.items()[node.position(step)?].value))
+        address
+            .0
+            .iter()
+            .try_fold(self, |node, step| Some(&node.items()[node.position(step)?].value))
     }
 
     /// The value at `address`, to change.
@@ -343,8 +346,12 @@ impl Item {
             Some(key) => key.colon,
             None => ": ".into(),
         };
-        self.key =
-            Some(Key { name: name.into(), spelling: Json::from(name).to_string(), colon, start: 0 });
+        self.key = Some(Key {
+            name: name.into(),
+            spelling: Json::from(name).to_string(),
+            colon,
+            start: 0,
+        });
     }
 
     /// A copy for another place, with its comments.

@@ -41,7 +41,10 @@ impl Reader<'_> {
                 let elements = array.elements.iter().map(|value| Item::new(None, self.node(value)));
                 self.group(place, false, elements.collect())
             }
-            _ => Kind::Leaf { value: value.into(), spelling: self.text[place.start..place.end].into() },
+            _ => Kind::Leaf {
+                value: value.into(),
+                spelling: self.text[place.start..place.end].into(),
+            },
         };
         Node { place, kind }
     }
