@@ -1,6 +1,7 @@
 //! The `kinestate` command as people and scripts run it.
 
 mod check;
+mod edit;
 mod graph;
 mod insight;
 mod mermaid;

@@ -10,8 +10,8 @@ use super::curve::{self, Course};
 use crate::model::{Outline, Target};
 
 /// How much further out an arrow may go to pass something.
-const DETOURS: [f32; 7] = [0.0, 22.0, 45.0, 75.0, 115.0, 170.0, 240.0];
-const LABEL_PLACES: [f32; 9] = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
+const DETOURS: [f32; 8] = [0.0, 22.0, 45.0, 75.0, 115.0, 170.0, 240.0, 330.0];
+pub(super) const LABEL_PLACES: [f32; 9] = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
 /// Past this many arrows nothing is avoided, so that an edit stays quick.
 const MOST_ROUTED: usize = 1_500;
 const CELL: f32 = 128.0;
@@ -25,6 +25,8 @@ pub(super) struct Arrow {
     pub(super) ends: [usize; 2],
     pub(super) points: Vec<Pos2>,
     pub(super) label: Rect,
+    /// Where its label is drawn at the present zoom. `None` if that is folded up.
+    pub(super) chip: Option<Rect>,
     /// Around its points and its label.
     pub(super) bounds: Rect,
     course: Course,
@@ -40,7 +42,8 @@ impl Arrow {
             centre += side * self.label.size() / 2.0;
         }
         let label = Rect::from_center_size(centre, self.label.size());
-        Self { bounds: Rect::from_points(&points).union(label), points, label, ..*self }
+        let chip = self.chip.map(|chip| chip.translate(centre - self.label.center()));
+        Self { bounds: Rect::from_points(&points).union(label), points, label, chip, ..*self }
     }
 }
 
@@ -164,24 +167,13 @@ impl Router<'_> {
             + 8.0;
         // An arrow the other way has its left on the other side.
         let lane = (index as f32 - (count - 1) as f32 / 2.0) * if tail < head { 1.0 } else { -1.0 };
-        let mut courses = Vec::new();
-        if count > 1 {
-            courses.push((Course::Across { lane, bend: 0.0 }, 0.0));
-        }
-        for detour in DETOURS {
-            let sides = [1.0, -1.0].into_iter().filter(|side| {
-                side * lane >= 0.0 && (detour > 0.0 || side * lane > 0.0 || *side > 0.0)
-            });
-            let bend = |side: f32| lane * (spacing - 14.0).max(0.0) + side * detour;
-            courses.extend(
-                sides.map(|side| {
-                    (Course::Across { lane, bend: bend(side) }, bend(side).abs() / 25.0)
-                }),
-            );
-        }
-        // Where nothing is avoided, only the bend keeps the labels of a pair apart.
-        courses.drain(..usize::from(self.is_hasty && count > 1));
-        courses
+        let bends = DETOURS.into_iter().flat_map(|detour| [detour, -detour]).skip(1);
+        let outwards = bends.filter(|detour| detour * lane >= 0.0);
+        let course = |detour: f32| {
+            let bend = lane * (spacing - 14.0).max(0.0) + detour;
+            (Course::Across { lane, bend }, detour.abs() / 25.0)
+        };
+        outwards.map(course).collect()
     }
 
     fn choose(
@@ -198,6 +190,7 @@ impl Router<'_> {
             ends,
             points: Vec::new(),
             label,
+            chip: None,
             bounds: label,
             course: courses[0].0,
             label_place: 0.5,
@@ -241,7 +234,7 @@ impl Router<'_> {
             Obstacle::Box(node) if ends.contains(&node) => 0.0,
             Obstacle::Box(_) => 8.0,
             Obstacle::Inside(node) if ends.iter().any(|&end| self.outline.holds(node, end)) => 0.0,
-            Obstacle::Inside(_) => 2.0,
+            Obstacle::Inside(_) => 4.0,
             Obstacle::Label => 3.0,
             Obstacle::Line => 0.7,
         };

@@ -5,7 +5,7 @@ use egui::{Context, Pos2, Rect, vec2};
 use super::arrows::{self, Arrow};
 use super::boxes::{Boxes, union};
 use super::captions::Captions;
-use super::curve;
+use super::{chips, curve};
 use crate::model::{Draft, Item, Outline, Positions, moved};
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub(super) struct Board {
     pub(super) root: usize,
     /// The draft's revision when it was made.
     revision: u64,
+    /// The zoom that its labels are fitted to.
+    zoom: Option<f32>,
     /// Positions that the file does not give. They stay out of it until the user places something.
     chosen: Positions,
 }
@@ -56,8 +58,15 @@ impl Board {
         self.arrows = arrows::route(outline, &self.captions, &self.boxes, root);
         self.nodes =
             (0..outline.nodes.len()).filter(|&node| outline.root_of(node) == root).collect();
-        (self.revision, self.root) = (draft.revision(), root);
+        (self.revision, self.root, self.zoom) = (draft.revision(), root, None);
         true
+    }
+
+    pub(super) fn fit_labels(&mut self, zoom: f32) {
+        if self.zoom.replace(zoom) != Some(zoom) {
+            let headings = self.nodes.iter().map(|&node| self.heading(node)).collect();
+            chips::place(&mut self.arrows, headings, zoom);
+        }
     }
 
     /// The old paths keep their positions too, for an undo.
@@ -98,7 +107,8 @@ impl Board {
             let near = distances.filter(|(distance, _)| *distance <= slack);
             near.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, arrow)| arrow)
         };
-        let labelled = rows().rfind(|arrow| arrow.label.contains(at));
+        let labelled =
+            self.arrows.iter().rfind(|arrow| arrow.chip.is_some_and(|it| it.contains(at)));
         let arrow = labelled.or_else(|| nearest().filter(|_| matches!(under, Hit::Region(_))));
         arrow.and_then(|arrow| arrow.row).map_or(under, Hit::Row)
     }

@@ -182,12 +182,25 @@ impl Builder<'_> {
             .and_then(|it| Some(Arrow { from: 0, to: item(it)?, label }));
         let arrows: Vec<_> =
             entry.into_iter().chain(arrows.filter(|it| it.from != it.to)).collect();
-        let sizes: Vec<_> = sizes.iter().copied().map(size).collect();
-        let corners =
-            layout::arrange(&sizes, &arrows).into_iter().map(|at| pos2(at.x as f32, at.y as f32));
-        let corners: Vec<_> = corners.collect();
+        let boxes: Vec<_> = sizes.iter().copied().map(size).collect();
+        let corners = layout::arrange(&boxes, &arrows).into_iter();
+        let mut corners: Vec<_> = corners.map(|at| pos2(at.x as f32, at.y as f32)).collect();
+        if outline.regions[region].owner.is_none() && arrows.len() > nodes.len() {
+            spread(&mut corners, sizes);
+        }
         let least = Rect::from_points(&corners).min.to_vec2();
         corners.into_iter().map(|corner| corner - least).collect()
+    }
+}
+
+/// Gives the arrows of a busy layer the room that a window has to spare along one axis.
+fn spread(corners: &mut [Pos2], sizes: &[Vec2]) {
+    let frames =
+        corners.iter().zip(sizes).map(|(&corner, &size)| Rect::from_min_size(corner, size));
+    let aspect = union(frames).aspect_ratio() / layout::ASPECT as f32;
+    let stretch = vec2(1.0 / aspect, aspect).clamp(Vec2::splat(1.0), Vec2::splat(2.0));
+    for (corner, &size) in corners.iter_mut().zip(sizes) {
+        *corner = ((corner.to_vec2() + size / 2.0) * stretch - size / 2.0).to_pos2();
     }
 }
 

@@ -14,8 +14,8 @@ pub(super) const LINE: f32 = 15.0;
 pub(super) const HEADING: f32 = 36.0;
 /// The room for a label's number.
 pub(super) const BADGE: f32 = 16.0;
-const WIDEST: f32 = 190.0;
-const MOST_LINES: usize = 4;
+const WIDEST: f32 = 160.0;
+const MOST_LINES: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Captions {
@@ -57,8 +57,12 @@ pub(crate) fn causes(row: &Node) -> Vec<String> {
         let written = given(key)?;
         Some(format!("{key} {}", row.get(key)?.time().map_or(written.to_owned(), text::time)))
     };
-    let tests: Vec<_> =
-        row.list("conditions").map(condition).chain(given("when").map(Into::into)).collect();
+    // Each phrase must hold, so an expression that is only `&&`s can be cut at them.
+    let when = given("when").into_iter().flat_map(|when| {
+        let can_be_cut = !when.contains(['|', '\'', '"']) && when.split("&&").all(is_balanced);
+        when.splitn(if can_be_cut { usize::MAX } else { 1 }, "&&").map(|part| part.trim().into())
+    });
+    let tests = row.list("conditions").map(condition).chain(when);
     let phrases = [
         given("event")
             .map(|event| if event == DONE { "on done".into() } else { format!("on {event}") }),
@@ -68,6 +72,10 @@ pub(crate) fn causes(row: &Node) -> Vec<String> {
     ];
     let phrases: Vec<_> = phrases.into_iter().flatten().chain(tests).collect();
     if phrases.is_empty() { vec!["always".into()] } else { phrases }
+}
+
+fn is_balanced(part: &str) -> bool {
+    part.matches('(').count() == part.matches(')').count()
 }
 
 fn condition(condition: &Node) -> String {

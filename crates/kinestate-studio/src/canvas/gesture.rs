@@ -39,6 +39,11 @@ pub(super) fn handles(frame: Rect) -> [Pos2; 4] {
     [frame.right_center(), frame.center_bottom(), frame.left_center(), frame.center_top()]
 }
 
+pub(super) fn begins_a_pan(ui: &Ui, response: &Response) -> bool {
+    let holds_space = ui.input(|input| input.key_down(Key::Space));
+    response.drag_started() && (holds_space || !response.dragged_by(PointerButton::Primary))
+}
+
 impl Pass<'_> {
     pub(super) fn hit(&self, at: Pos2) -> Hit {
         self.board.hit(self.outline, at, SLACK / self.to_screen.scaling)
@@ -82,8 +87,7 @@ impl Gesture {
         if response.drag_started() {
             let from = ui.input(|input| input.pointer.press_origin());
             let from = from.map_or(at, |from| pass.to_screen.inverse() * from);
-            let pans = !response.dragged_by(PointerButton::Primary)
-                || ui.input(|it| it.key_down(Key::Space));
+            let pans = begins_a_pan(ui, response);
             *self = if pans { Self::Pan } else { Self::begun_at(from, ui, pass, desk) };
         }
         if let Self::Move { nodes, grabbed, from, by, into } = self {

@@ -5,6 +5,7 @@ mod board;
 mod boxes;
 mod camera;
 mod captions;
+mod chips;
 mod curve;
 mod gesture;
 mod menu;
@@ -109,6 +110,7 @@ impl Canvas {
         }
         self.refresh(subject.draft, desk, ui.ctx());
         let to_screen = self.aim(ui, &response, outline, wanted);
+        self.board.fit_labels(to_screen.scaling);
         let pointer = ui.ctx().pointer_latest_pos().map(|at| to_screen.inverse() * at);
         let is_read_only = subject.is_read_only();
         let pass = Pass { outline, board: &self.board, to_screen, pointer, is_read_only };
@@ -181,7 +183,7 @@ impl Canvas {
         if let Some(pointer) = response.hover_pos() {
             camera.scroll(ui, pointer, canvas);
         }
-        if matches!(self.gesture, Gesture::Pan) {
+        if matches!(self.gesture, Gesture::Pan) || gesture::begins_a_pan(ui, response) {
             camera.pan(response.drag_delta());
         }
         camera.to_screen(canvas)
@@ -224,7 +226,11 @@ impl Pass<'_> {
         for arrow in &self.board.arrows {
             let Some(row) = arrow.row else { continue };
             let [tail, head] = arrow.ends.map(|end| self.outline.nodes[end].title());
-            describe(self.outline.item_of(row), arrow.label, format!("Arrow {tail} → {head}"));
+            describe(
+                self.outline.item_of(row),
+                arrow.chip.unwrap_or(arrow.label),
+                format!("Arrow {tail} → {head}"),
+            );
         }
     }
 

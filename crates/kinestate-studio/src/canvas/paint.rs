@@ -12,13 +12,14 @@ use super::Pass;
 use super::arrows::Arrow;
 use super::board::Hit;
 use super::captions::{BADGE, HEADING, LINE, NAME_SIZE, NOTE_SIZE};
+use super::chips::READABLE;
 use super::gesture::{Gesture, handles};
 use crate::model::{Findings, Item, Kind};
 use crate::play::Live;
 use crate::ui::{Palette, bold, widgets};
 
 /// Smaller text is left out, and a name does not shrink below it.
-const LEAST_TEXT: f32 = 6.5;
+const LEAST_TEXT: f32 = 7.0;
 const LEAST_NAME: f32 = 10.0;
 const CORNER: f32 = 9.0;
 
@@ -32,6 +33,11 @@ pub(super) struct Scene<'a> {
     pub(super) live: &'a Live,
     pub(super) breaks: Option<&'a HashSet<String>>,
     pub(super) hovered: Option<Hit>,
+}
+
+/// Sizes of text go in steps, so that zooming does not fill the font atlas.
+fn stepped(size: f32) -> f32 {
+    (size * 2.0 + 0.01).floor() / 2.0
 }
 
 impl Scene<'_> {
@@ -54,7 +60,9 @@ impl Scene<'_> {
         nodes()
             .filter(|node| is_leaf(node) && !self.is_moving(*node))
             .for_each(|node| self.node(node));
-        arrows.iter().for_each(|arrow| self.label(arrow));
+        // One that is folded up opens over the others when it stands out.
+        let (open, folded): (Vec<_>, Vec<_>) = arrows.iter().partition(|it| it.chip.is_some());
+        open.into_iter().chain(folded).for_each(|arrow| self.label(arrow));
         nodes()
             .filter(|node| is_leaf(node) && self.is_moving(*node))
             .for_each(|node| self.node(node));
@@ -81,9 +89,8 @@ impl Scene<'_> {
         self.pass.board.boxes.frames[node].translate(self.shift(node))
     }
 
-    /// Sizes go in steps, so that zooming does not fill the font atlas.
     fn text_size(&self, size: f32) -> f32 {
-        (size * self.zoom() * 2.0).floor() / 2.0
+        stepped(size * self.zoom())
     }
 
     fn stroke(&self, width: f32, colour: Color32) -> Stroke {
@@ -164,8 +171,11 @@ impl Scene<'_> {
         let status =
             time.map(|&time| widgets::seconds(time)).or(is_suspended.then(|| "suspended".into()));
         if let Some(status) = status.filter(|_| self.zoom() > 0.4) {
-            let (at, font) = (frame.right_top() - vec2(corner, 3.0), FontId::proportional(10.5));
-            self.painter.text(at, Align2::RIGHT_BOTTOM, status, font, palette.live);
+            let status = self.painter.layout_no_wrap(status, bold(9.5), palette.canvas);
+            let at = frame.right_top() + vec2(-corner.max(4.0), 2.0);
+            let tag = Align2::RIGHT_BOTTOM.anchor_size(at, status.size());
+            self.painter.rect_filled(tag.expand2(vec2(4.0, 0.5)), 6, edge);
+            self.painter.galley(tag.min, status, palette.canvas);
         }
     }
 
@@ -296,31 +306,34 @@ impl Scene<'_> {
 
     fn label(&self, arrow: &Arrow) {
         let Some(row) = arrow.row else { return };
-        let (chip, zoom, palette) = (self.pass.to_screen * arrow.label, self.zoom(), self.palette);
-        let item = || self.pass.outline.item_of(row);
-        if self.text_size(NOTE_SIZE) < LEAST_TEXT {
-            return self.badge(chip.center(), &item());
-        }
-        let (caption, (colour, weight)) = (&self.pass.board.captions.rows[row], self.look(arrow));
+        let (caption, palette) = (&self.pass.board.captions.rows[row], self.palette);
+        let ((colour, weight), item) = (self.look(arrow), self.pass.outline.item_of(row));
+        let turn = |centre: Pos2, scale: f32| {
+            let Some(turn) = caption.turn else { return };
+            self.painter.circle_filled(centre, 6.5 * scale, colour);
+            let font = bold(stepped(9.5 * scale));
+            self.painter.text(centre, Align2::CENTER_CENTER, turn, font, palette.canvas);
+        };
+        let middle = self.pass.to_screen * arrow.label.center();
+        let chip = match arrow.chip {
+            Some(chip) => self.pass.to_screen * chip,
+            None if weight > 0.0 => Rect::from_center_size(middle, caption.size * READABLE[0]),
+            None => {
+                (self.zoom() >= 0.3).then(|| turn(middle, READABLE[0]));
+                return self.badge(middle, &item);
+            }
+        };
+        let scale = chip.height() / caption.size.y;
         let edge = palette.border.lerp_to_gamma(colour, (weight * 2.0).min(1.0));
-        self.painter.rect(chip, 6.0 * zoom, palette.panel, (1.0, edge), StrokeKind::Inside);
-        let first = chip.min + vec2(6.0, 2.5 + LINE / 2.0) * zoom;
-        if let Some(turn) = caption.turn {
-            let centre = first + vec2(5.0 * zoom, 0.0);
-            self.painter.circle_filled(centre, 6.5 * zoom, colour);
-            self.painter.text(
-                centre,
-                Align2::CENTER_CENTER,
-                turn,
-                bold(self.text_size(9.5)),
-                palette.canvas,
-            );
-        }
+        self.painter.rect(chip, 6.0 * scale, palette.panel, (1.0, edge), StrokeKind::Inside);
+        let first = chip.min + vec2(6.0, 2.5 + LINE / 2.0) * scale;
+        turn(first + vec2(5.0 * scale, 0.0), scale);
         for (index, line) in caption.lines.iter().enumerate() {
-            let offset = vec2(caption.turn.map_or(0.0, |_| BADGE), index as f32 * LINE);
-            self.note(first + offset * zoom, Align2::LEFT_CENTER, line, palette.text);
+            let at = first + vec2(caption.turn.map_or(0.0, |_| BADGE), index as f32 * LINE) * scale;
+            let font = FontId::proportional(stepped(NOTE_SIZE * scale));
+            self.painter.text(at, Align2::LEFT_CENTER, line, font, palette.text);
         }
-        self.badge(chip.right_top(), &item());
+        self.badge(chip.right_top(), &item);
     }
 
     fn gesture(&self) {

@@ -9,6 +9,8 @@ mod outline;
 mod positions;
 mod references;
 mod structure;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use clipboard::copy;
 pub(crate) use draft::Draft;

@@ -8,6 +8,7 @@ use crate::model::{Item, Outline};
 use crate::ui::{Desk, Palette, widgets};
 
 const ROW: f32 = 22.0;
+const INDENT: f32 = 14.0;
 
 #[derive(Default)]
 pub(crate) struct StateList {
@@ -50,7 +51,7 @@ impl StateList {
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, lines.len(), |ui, rows| {
             for (line, depth) in &lines[rows] {
                 let indent = Atom::default().atom_size(vec2(
-                    if search.is_empty() { 14.0 * *depth as f32 } else { 0.0 },
+                    if search.is_empty() { INDENT * *depth as f32 } else { 0.0 },
                     0.0,
                 ));
                 let node = match *line {
@@ -58,12 +59,10 @@ impl StateList {
                     Line::Layer(region) => {
                         let name =
                             printable(outline.regions[region].layer.as_deref().unwrap_or_default());
-                        let name = RichText::new(name).small().weak();
-                        ui.add(
-                            Button::selectable(false, (indent, name))
-                                .sense(egui::Sense::hover())
-                                .truncate(),
-                        );
+                        ui.horizontal(|ui| {
+                            ui.add_space(INDENT * *depth as f32 + 14.0);
+                            widgets::cell(ui, ui.available_width(), RichText::new(name).weak());
+                        });
                         continue;
                     }
                 };

@@ -28,6 +28,9 @@ impl Controls {
         let (session, mut lines) = (player.run.session(), Vec::new());
         let (machine, chart) = (session.instance().machine(), session.instance().chart());
         let compiled = chart.compiled();
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
+        ui.spacing_mut().interact_size.y = 21.0;
+        ui.spacing_mut().button_padding = egui::vec2(6.0, 2.0);
         let inputs = || compiled.names.inputs.iter().zip(&compiled.tables.inputs).enumerate();
         for (index, (name, input)) in inputs() {
             let (id, word) = (InputId::new(index), spell(name, false));
@@ -114,7 +117,11 @@ fn telling_range(compiled: &Compiled, input: InputId) -> Rangef {
         compared.filter_map(|word| word.parse().ok()).chain(thresholds).collect();
     // What is compared with 0 is likely to go either side of it.
     let least = if numbers.iter().all(|&it| it == 0.0) && !numbers.is_empty() { -1.0 } else { 0.0 };
-    let widened = numbers.iter().map(|number| (number * 1.5).clamp(-1e9, 1e9));
+    let default = match compiled.tables.inputs[input.index()].kind {
+        InputKind::Number(default) => default,
+        _ => 0.0,
+    };
+    let widened = numbers.iter().chain([&default]).map(|number| (number * 1.5).clamp(-1e9, 1e9));
     widened.fold(Rangef::new(least, 1.0), |range, it| {
         Rangef::new(range.min.min(it.floor()), range.max.max(it.ceil()))
     })

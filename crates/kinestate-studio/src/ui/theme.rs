@@ -159,6 +159,8 @@ fn dress(style: &mut Style, palette: &Palette) {
     (spacing.interact_size.y, spacing.combo_height, spacing.indent) = (24.0, 400.0, 14.0);
     (spacing.window_margin, spacing.menu_margin) = (Margin::same(18), Margin::same(6));
     spacing.slider_rail_height = 4.0;
+    // A list that goes on shows so without being pointed at.
+    (spacing.scroll.floating_width, spacing.scroll.dormant_handle_opacity) = (3.0, 0.25);
 
     let visuals = &mut style.visuals;
     let border = Stroke::new(1.0, palette.border);

@@ -64,9 +64,9 @@ pub(crate) fn hint(ui: &mut Ui, text: &str) {
 }
 
 pub(crate) fn switch(ui: &mut Ui, is_on: bool, name: &str) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(30.0, 24.0), Sense::click());
+    let (track, response) = ui.allocate_exact_size(vec2(30.0, 16.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Switch, ui.is_enabled(), is_on, name));
-    let (palette, track) = (Palette::of(ui), rect.shrink2(vec2(0.0, 4.0)));
+    let palette = Palette::of(ui);
     let on = ui.ctx().animate_bool_responsive(response.id, is_on);
     let ring = if response.has_focus() { Stroke::new(1.0, palette.text) } else { Stroke::NONE };
     let fill = palette.node_border.lerp_to_gamma(palette.accent, on);

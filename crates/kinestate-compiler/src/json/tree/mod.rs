@@ -73,8 +73,10 @@ struct Group {
 /// A member of an object or an element of a list, with its comments.
 #[derive(Clone, Debug)]
 pub struct Item {
-    /// What stands before it. `None` is whatever space suits its place.
-    lead: Option<String>,
+    /// The space and the comments before it.
+    lead: String,
+    /// Whether it is new to its place, and so takes the space that suits that.
+    is_loose: bool,
     key: Option<Key>,
     value: Node,
     before_comma: String,
@@ -334,7 +336,14 @@ impl Item {
     /// A member with `key`, or else an element.
     pub fn new(key: Option<&str>, value: impl Into<Node>) -> Self {
         let (before_comma, remark) = (String::new(), String::new());
-        let mut item = Self { lead: None, key: None, value: value.into(), before_comma, remark };
+        let mut item = Self {
+            lead: String::new(),
+            is_loose: true,
+            key: None,
+            value: value.into(),
+            before_comma,
+            remark,
+        };
         key.into_iter().for_each(|key| item.rename(key));
         item
     }
@@ -368,6 +377,6 @@ impl Item {
 
     /// Space belongs to a place in the group, and comments belong to the item.
     fn loosen(&mut self) {
-        self.lead.take_if(|lead| lead.trim().is_empty());
+        self.is_loose = true;
     }
 }

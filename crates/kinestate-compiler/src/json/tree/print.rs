@@ -78,11 +78,19 @@ impl<'u> Printer<'u> {
         self.push(&group.remark);
         let mut remark = &group.remark;
         for (index, item) in group.items.iter().enumerate() {
-            let lead = match &item.lead {
-                Some(lead) if !is_broken || lead.contains('\n') => shifted(lead),
-                Some(lead) => format!("{new_line}{}", lead.trim_start()),
-                None if is_broken || group.item_indent.is_some() => new_line.clone(),
-                None => if index > 0 || group.closing == " " { " " } else { "" }.into(),
+            let comments = item.lead.trim_start();
+            let lead = match item.lead.rsplit_once('\n') {
+                Some(_) if !item.is_loose => shifted(&item.lead),
+                Some((_, last)) if !comments.is_empty() => {
+                    format!("\n{}{comments}", indentation(last))
+                        .replace(&format!("\n{}", indentation(last)), &new_line)
+                }
+                _ if is_broken || (item.is_loose && group.item_indent.is_some()) => {
+                    format!("{new_line}{comments}")
+                }
+                _ if !item.is_loose => item.lead.clone(),
+                _ if index > 0 || group.closing == " " => format!(" {comments}"),
+                _ => comments.to_owned(),
             };
             self.push_after(remark, &lead, &new_line);
             self.item(item, index + 1 < group.items.len() || group.trailing_comma);

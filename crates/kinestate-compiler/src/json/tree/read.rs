@@ -74,7 +74,7 @@ impl Reader<'_> {
             if let Some((_, line)) = lead.rsplit_once('\n') {
                 group.item_indent = Some(indentation(line).into());
             }
-            item.lead = Some(lead.into());
+            (item.lead, item.is_loose) = (lead.into(), false);
             let mut between = &self.text[item.value.place.end..next];
             let comma = find_outside_comments(between, ',');
             if let Some(comma) = comma {

@@ -1,12 +1,14 @@
 //! Placing the boxes of one region for an editor, which measures and routes for itself.
 
+use std::collections::VecDeque;
+
 use super::flow::Flow;
 use super::geometry::{Point, Size};
 use super::level::{End, Item, Level, Link};
 use super::{MAX_SPAN, MAX_STATES, MAX_TRANSITIONS, grid};
 
-/// The width over the height of a window.
-const ASPECT: f64 = 1.4;
+/// The width over the height of a canvas between two panels.
+pub const ASPECT: f64 = 1.25;
 
 /// An arrow between two boxes, with the room that its label needs.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +21,7 @@ pub struct Arrow {
     pub label: Size,
 }
 
-/// The top left corner of each box, so that the arrows mostly lead away from the first.
+/// The top left corner of each box, so that the arrows mostly lead one way.
 ///
 /// Past the limits of a picture, the boxes go in a grid, with neighbours near each other.
 pub fn arrange(boxes: &[Size], arrows: &[Arrow]) -> Vec<Point> {
@@ -47,8 +49,10 @@ fn flow_order(count: usize, arrows: &[Arrow]) -> Vec<usize> {
     let mut next = vec![Vec::new(); count];
     arrows.iter().for_each(|arrow| next[arrow.from].push(arrow.to));
     let (mut order, mut met) = (Vec::new(), vec![false; count]);
-    for start in 0..count {
-        let mut waiting = std::collections::VecDeque::from([start]);
+    let mut is_source: Vec<_> = next.iter().map(|next| !next.is_empty()).collect();
+    arrows.iter().for_each(|arrow| is_source[arrow.to] = false);
+    let sources = (0..count).filter(|&item| is_source[item]).collect();
+    for mut waiting in [sources].into_iter().chain((0..count).map(|item| VecDeque::from([item]))) {
         while let Some(item) = waiting.pop_front() {
             if !std::mem::replace(&mut met[item], true) {
                 order.push(item);

@@ -18,7 +18,7 @@ mod untangle;
 
 use std::fmt;
 
-pub use arrange::{Arrow, arrange};
+pub use arrange::{ASPECT, Arrow, arrange};
 pub use caption::{Caption, PlacedLabel};
 pub use geometry::{Curve, Point, Rect, Size};
 

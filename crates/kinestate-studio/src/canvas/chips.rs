@@ -1,0 +1,43 @@
+//! Keeping labels readable when zoomed out: they stop shrinking, and those with no room fold up.
+
+use egui::{Rect, Vec2};
+
+use super::arrows::{Arrow, LABEL_PLACES};
+use super::curve;
+
+/// The zooms at which a label can be read, the more comfortable first.
+pub(super) const READABLE: [f32; 2] = [0.84, 0.73];
+/// Further out, or among more arrows, labels would hide the shape of the machine.
+const LEAST_ZOOM: f32 = 0.3;
+const MOST_ARROWS: usize = 150;
+
+/// Sets each arrow's chip for `zoom`. `boxes` are what no label may cover.
+pub(super) fn place(arrows: &mut [Arrow], mut boxes: Vec<Rect>, zoom: f32) {
+    let can_grow = zoom >= LEAST_ZOOM && arrows.len() <= MOST_ARROWS;
+    for arrow in arrows.iter_mut().filter(|arrow| arrow.row.is_some()) {
+        arrow.chip = match zoom >= READABLE[1] {
+            true => Some(arrow.label),
+            false => can_grow.then(|| enlarged(arrow, &boxes, zoom)).flatten(),
+        };
+        boxes.extend(arrow.chip.filter(|_| can_grow));
+    }
+}
+
+fn enlarged(arrow: &Arrow, taken: &[Rect], zoom: f32) -> Option<Rect> {
+    let on_the_way = LABEL_PLACES.map(|place| curve::along(&arrow.points, place));
+    let tip = curve::along(&arrow.points, 1.0);
+    let mut chips = READABLE.into_iter().flat_map(|readable| {
+        let size = arrow.label.size() * readable / zoom;
+        // It may also hang to one side of its arrow, as long as the arrow runs through it.
+        let shifts =
+            [Vec2::ZERO, Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y].map(|side| side * size * 0.4);
+        shifts.into_iter().flat_map(move |shift| {
+            let centres = [arrow.label.center()].into_iter().chain(on_the_way);
+            centres.map(move |centre| Rect::from_center_size(centre + shift, size))
+        })
+    });
+    chips.find(|chip| {
+        let room = chip.expand(1.5 / zoom);
+        !chip.expand(6.0 / zoom).contains(tip) && !taken.iter().any(|other| other.intersects(room))
+    })
+}

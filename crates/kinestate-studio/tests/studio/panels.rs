@@ -1,0 +1,167 @@
+//! The inspector, the declarations and the findings.
+
+use egui::{Event, Key};
+use serde_json::json;
+
+use crate::support::{CTRL, DOOR, Window};
+
+const NAMES: &str = r#"{
+  "inputs": [{"name": "speed", "type": "number"}, {"name": "speedy", "type": "trigger"}],
+  "events": ["GO"],
+  "listeners": [{"event": "pointerDown", "inputName": "speed", "action": "set"}],
+  "layers": [
+    {"name": "Body", "initialState": "run", "states": {
+      "rest": {"onEnter": ["set speed speed*2", "send GO", "request run"], "description": "speed GO run"},
+      "run": {
+        "type": "blend1d", "blendInput": "speed", "blendStates": [{"threshold": 0}, {"threshold": 4}],
+        "transitions": [{
+          "event": "GO", "target": "rest", "when": "speedy || -speed < 1 && !in( /Body/run )",
+          "conditions": [{"inputName": "speed", "comparator": "gt", "value": 1}]
+        }]
+      }
+    }},
+    {"name": "Face", "states": {
+      "run": {"type": "blendDirect", "blendStates": [{"mixInput": "speed"}], "transitions": [{"target": "run", "when": "in(Body/run)"}]}
+    }}
+  ]
+}"#;
+
+#[test]
+fn a_rename_updates_every_reference_and_nothing_else() {
+    let mut window = Window::with(NAMES);
+    window.fill("Input 1 name", "top pace");
+    window.fill("Event 1", "GO ON");
+    window.fill("Layer 1 name", "Legs");
+    window.click("State Legs/run");
+    window.fill("Name", "jog (slow)");
+    let expected = [
+        (r#""speed""#, r#""top pace""#),
+        ("set speed speed*2", "set 'top pace' 'top pace'*2"),
+        ("-speed <", "-'top pace' <"),
+        (r#"GO""#, r#"GO ON""#),
+        (r#""Body", "initialState": "run""#, r#""Legs", "initialState": "jog (slow)""#),
+        ("request run", "request 'jog (slow)'"),
+        ("\"run\": {\n", "\"jog (slow)\": {\n"),
+        ("( /Body/run )", "( '/Legs/jog (slow)' )"),
+        ("(Body/run)", "('Legs/jog (slow)')"),
+    ];
+    assert_eq!(
+        window.text(),
+        expected.iter().fold(NAMES.to_owned(), |text, (old, new)| text.replace(old, new))
+    );
+    window.text().parse::<kinestate::Chart>().unwrap();
+}
+
+#[test]
+fn a_transition_is_edited_field_by_field() {
+    let mut window = Window::with(DOOR);
+    window.click("Arrow open → broken");
+    window.choose(&["Target", "broken/ajar", "Choose event", "SLAM", "Easing", "easeOutBack"]);
+    window.choose(&["Add condition", "keys", "Condition 1 comparator", "<="]);
+    for (field, text) in [
+        ("Condition 1 value", "2.5"),
+        ("Expression", "!near"),
+        ("Before", "12"),
+        ("Duration", "40ms"),
+    ] {
+        window.fill(field, text);
+    }
+    window.choose(&["Add action", "add keys 1"]);
+    window.enter("add keys -1");
+    window.choose(&["Push", "History", "deep", "Re-enter", "false", "Earlier", "Interrupt"]);
+    window.click("After");
+    window.key(Key::Delete);
+    window.key(Key::Enter);
+    let expected = json!({
+        "event": "SLAM", "target": "broken/ajar",
+        "conditions": [{"inputName": "keys", "comparator": "lte", "value": 2.5}],
+        "when": "!near", "before": 12, "actions": ["add keys -1"], "duration": "40ms", "easing": "easeOutBack",
+        "interrupt": true, "reenter": false, "history": "deep", "push": true
+    });
+    assert_eq!(window.json()["states"]["open"]["transitions"][0], expected);
+    assert!(window.has("Easing curve"));
+}
+
+#[test]
+fn what_is_being_typed_is_kept_when_something_else_is_clicked_or_the_file_is_saved() {
+    let mut window = Window::with(DOOR);
+    window.choose(&["State shut", "Note"]);
+    window.send(Event::Text("first".into()));
+    window.choose(&["State open", "Note"]);
+    window.send(Event::Text("second".into()));
+    window.press(CTRL, Key::S);
+    let states = &window.json()["states"];
+    assert_eq!(
+        [&states["shut"]["description"], &states["open"]["description"]],
+        ["first", "second"]
+    );
+    assert_eq!(window.read(crate::support::FILE), window.text());
+}
+
+#[test]
+fn a_blend_is_built_and_a_threshold_dragged_in_one_step() {
+    let mut window = Window::with(DOOR);
+    window.choose(&["State shut", "Type", "blend1d", "Blend on", "keys", "Add entry", "Add entry"]);
+    window.choose(&["Entry 2 add property", "Transform.scale"]);
+    window.enter("2");
+    let (before, knob) = (window.text(), window.centre("Entry 2 on the axis"));
+    window.drag(knob, knob.lerp(window.centre("Entry 1 on the axis"), 0.5));
+    let entries = &window.json()["states"]["shut"]["blendStates"];
+    assert_eq!(
+        *entries,
+        json!([{"threshold": 0}, {"threshold": 0.5, "properties": {"Transform.scale": 2}}])
+    );
+    window.press(CTRL, Key::Z);
+    assert_eq!(window.text(), before);
+}
+
+#[test]
+fn a_timeline_shows_its_tracks_cues_and_play_head() {
+    let mut window = Window::of("conformance/games/platformer-hero.fsm.json");
+    window.click("State Body/combo/slash1");
+    ["Timeline of ", "Cue 1: ", "Sprite.texture"].iter().for_each(|part| window.assert_says(part));
+    window.key(Key::F5);
+    assert!(!window.says("playing at"));
+    window.click("fire attack");
+    window.assert_says("playing at");
+}
+
+#[test]
+fn findings_sit_on_their_state_or_arrow_and_in_a_list() {
+    let mut window = Window::with(DOOR);
+    window.click("Arrow shut → open");
+    window.fill("Expression", "nearr");
+    assert_eq!(window.status("Arrow shut → open"), "error");
+    window.assert_says("did you mean `near`?");
+    window.key(Key::F5);
+    window.assert_says("cannot play until its errors are mended");
+    window.fill("Expression", "near && keys > 0");
+
+    window.menu(window.on_canvas(-200.0, -250.0), "Add state");
+    window.enter("lost");
+    assert_eq!(window.status("State lost"), "warning");
+    window.click("State shut");
+    let line =
+        window.words().into_iter().find(|words| words.starts_with("unreachable-state")).unwrap();
+    window.choose(&[&line, "Silence", "unreachable-state"]);
+    assert_eq!(window.json()["states"]["lost"], json!({"$allow": ["unreachable-state"]}));
+    window.assert_says("No problems");
+}
+
+#[test]
+fn a_large_machine_is_checked_in_the_background() {
+    let ring = (0..40)
+        .map(|n| format!("s{n}: {{transitions: [{{target: 's{}', after: 1}}]}},", (n + 1) % 40));
+    let mut window =
+        Window::with(format!("{{states: {{{} lost: {{}}}}}}", ring.collect::<String>()));
+    crate::attach::until(&mut window, |window| window.says("1 warning"));
+    assert_eq!(window.status("State lost"), "warning");
+}
+
+#[test]
+fn declaring_an_event_declares_those_that_were_only_named() {
+    let mut window = Window::with(DOOR);
+    window.click("Add event");
+    window.enter("KNOCK");
+    assert_eq!(window.json()["events"], json!(["SLAM", "KNOCK"]));
+}

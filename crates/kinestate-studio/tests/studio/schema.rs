@@ -1,0 +1,54 @@
+//! Whatever the format can say has a control.
+
+use std::collections::BTreeSet;
+
+use egui_kittest::kittest::NodeT;
+use serde_json::Value;
+
+use crate::support::Window;
+
+/// It has an object of each kind, and each type of input and state.
+const EVERYTHING: &str = r#"{
+  "inputs": [{"name": "n", "type": "number"}, {"name": "t", "type": "trigger"}],
+  "listeners": [{"event": "pointerDown", "inputName": "t", "action": "set"}],
+  "states": {
+    "clip": {"timeline": "a.estl", "states": {"inner": {}}},
+    "axis": {"type": "blend1d", "blendInput": "n", "blendStates": [{"timeline": "a.estl"}]},
+    "direct": {"type": "blendDirect", "blendStates": [{}]},
+    "parallel": {
+      "layers": [{"name": "L", "states": {"inner": {}}}],
+      "transitions": [{"target": "clip", "conditions": [{"inputName": "n", "comparator": "gt", "value": 1}]}]
+    }
+  }
+}"#;
+
+/// Each key of each object, as `object.key`.
+fn keys_of_the_schema() -> BTreeSet<String> {
+    let schema: Value = serde_json::from_str(kinestate_compiler::SCHEMA).unwrap();
+    let parts = schema["$defs"].as_object().unwrap().iter().map(|(name, part)| (&name[..], part));
+    let objects = parts
+        .chain([("machine", &schema)])
+        .filter_map(|(name, part)| Some((name, part["properties"].as_object()?)));
+    objects.flat_map(|(name, keys)| keys.keys().map(move |key| format!("{name}.{key}"))).collect()
+}
+
+#[test]
+fn every_key_of_the_schema_has_a_control() {
+    let (mut window, mut bound) = (Window::with(EVERYTHING), BTreeSet::new());
+    let views: [&[&str]; 6] = [
+        &["Input 2 details", "Input 1 details", "Listener 1 details"],
+        &["State clip"],
+        &["State axis", "Entry 1 details"],
+        &["State direct"],
+        &["State parallel", "Layer 1 details"],
+        &["Arrow parallel → clip", "Condition 1 details"],
+    ];
+    for clicks in views {
+        window.choose(clicks);
+        let nodes = window.harness.root().children_recursive().map(|node| node.accesskit_node());
+        let usable = nodes.filter(|node| !node.is_disabled());
+        bound.extend(usable.filter_map(|node| node.data().author_id().map(String::from)));
+    }
+    assert_eq!(bound, keys_of_the_schema());
+    assert_eq!(window.text(), EVERYTHING, "looking changes nothing");
+}

@@ -1,0 +1,49 @@
+//! The steps of docs/studio.md, from an empty canvas to a file that passes its scenario.
+
+use egui::Key;
+use kinestate::Chart;
+
+use crate::support::{CTRL, Window, assert_passes, project};
+
+fn opacity(window: &Window) -> u8 {
+    let colour = window.find("Stage shape").value().unwrap();
+    u8::from_str_radix(&colour[7..], 16).unwrap()
+}
+
+#[test]
+fn the_hover_button_is_built_played_and_saved_by_clicks_and_keys() {
+    let mut window = Window::empty();
+    for (x, name, alpha) in [(-120.0, "idle", "1"), (180.0, "hover", "0.7")] {
+        window.menu(window.on_canvas(x, -100.0), "Add state");
+        window.enter(name);
+        window.choose(&["Add property", "Sprite.color.a"]);
+        window.enter(alpha);
+    }
+    window.choose(&["Add input", "bool"]);
+    window.enter("hovered");
+    window.choose(&["Add listener", "pointerEnter", "Add listener", "pointerExit"]);
+    for (from, to, value) in
+        [("State idle", "State hover", "true"), ("State hover", "State idle", "false")]
+    {
+        window.connect(from, to);
+        window.choose(&["Add condition", "hovered", "Condition 1 value", value]);
+        window.fill("Duration", "150ms");
+    }
+    window.assert_says("No problems");
+
+    window.key(Key::F5);
+    assert_eq!((window.status("State idle"), opacity(&window)), ("active".into(), 255));
+    window.hover(window.centre("Stage shape"));
+    window.wait(0.08);
+    assert_eq!(window.status("State hover"), "active");
+    assert_eq!(window.status("Arrow idle → hover"), "just taken");
+    assert!((185..250).contains(&opacity(&window)), "it is fading: {}", opacity(&window));
+    window.wait(0.2);
+    assert_eq!(opacity(&window), 179);
+
+    window.press(CTRL, Key::S);
+    let path = window.path("button.fsm.json");
+    window.enter(path.to_str().unwrap());
+    let chart = Chart::load(path).unwrap();
+    assert!(assert_passes(&project("conformance/logic/hover-button.scenario"), Some(&chart)) > 5);
+}
