@@ -2,12 +2,11 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{Atom, Button, Id, Key, Margin, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Atom, Button, Id, Key, RichText, ScrollArea, TextEdit, Ui};
 use kinestate_compiler::text::printable;
 
 use super::dialog::{buttons, primary};
-use crate::ui::{Palette, widgets};
+use crate::ui::{FIELD_MARGIN, Palette, select_all, widgets};
 
 const ROW: f32 = 24.0;
 
@@ -111,17 +110,12 @@ impl Picker {
         });
         let mut is_chosen = widgets::tinted_card(ui, Palette::of(ui).field, |ui| self.list(ui));
         let (id, hint) = (Id::unique("file name"), "A file's name or path");
-        let field = TextEdit::singleline(&mut self.name)
-            .id(id)
-            .hint_text(hint)
-            .margin(Margin::symmetric(6, 4));
+        let field =
+            TextEdit::singleline(&mut self.name).id(id).hint_text(hint).margin(FIELD_MARGIN);
         let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("File name");
         is_chosen |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_keyboard) {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), id);
+            select_all(&field, &self.name);
             field.request_focus();
         }
         let is_warned = self.warned.as_ref() == Some(&self.path());

@@ -14,6 +14,8 @@ const MOST_ARROWS: usize = 150;
 /// Sets each arrow's chip for `zoom`. `boxes` are what no label may cover.
 pub(super) fn place(arrows: &mut [Arrow], mut boxes: Vec<Rect>, zoom: f32) {
     let can_grow = zoom >= LEAST_ZOOM && arrows.len() <= MOST_ARROWS;
+    let tip = |arrow: &Arrow| Rect::from_pos(curve::along(&arrow.points, 1.0)).expand(4.0 / zoom);
+    boxes.extend(arrows.iter().filter(|_| can_grow).map(tip));
     for arrow in arrows.iter_mut().filter(|arrow| arrow.row.is_some()) {
         arrow.chip = match zoom >= READABLE[1] {
             true => Some(arrow.label),
@@ -25,7 +27,6 @@ pub(super) fn place(arrows: &mut [Arrow], mut boxes: Vec<Rect>, zoom: f32) {
 
 fn enlarged(arrow: &Arrow, taken: &[Rect], zoom: f32) -> Option<Rect> {
     let on_the_way = LABEL_PLACES.map(|place| curve::along(&arrow.points, place));
-    let tip = curve::along(&arrow.points, 1.0);
     let mut chips = READABLE.into_iter().flat_map(|readable| {
         let size = arrow.label.size() * readable / zoom;
         // It may also hang to one side of its arrow, as long as the arrow runs through it.
@@ -36,8 +37,5 @@ fn enlarged(arrow: &Arrow, taken: &[Rect], zoom: f32) -> Option<Rect> {
             centres.map(move |centre| Rect::from_center_size(centre + shift, size))
         })
     });
-    chips.find(|chip| {
-        let room = chip.expand(1.5 / zoom);
-        !chip.expand(6.0 / zoom).contains(tip) && !taken.iter().any(|other| other.intersects(room))
-    })
+    chips.find(|chip| !taken.iter().any(|other| other.intersects(chip.expand(1.5 / zoom))))
 }

@@ -275,6 +275,8 @@ impl Scene<'_> {
         let (colour, weight) = match self.hovered {
             _ if self.selection.contains(&item) => (palette.accent, 0.7),
             Some(Hit::Row(hovered)) if hovered == row => (palette.text, 0.3),
+            // The ways out of a state stand out from a tangle while it is pointed at.
+            Some(Hit::Node(hovered)) if hovered == arrow.ends[0] => (palette.text, 0.3),
             _ => (plain, 0.0),
         };
         let glow = self.live.glow.get(&item).copied().unwrap_or(0.0);

@@ -225,13 +225,8 @@ impl<'a> Form<'a> {
             Edit::Set(self.address.clone(), key, (!text.is_empty()).then(|| value(text)))
         };
         let id = Id::unique(self.address.join(key));
-        self.desk.field(
-            ui,
-            id,
-            shown,
-            |field| field.hint_text(absent.to_owned()).desired_width(width),
-            edit,
-        )
+        let hint = egui::RichText::new(absent).color(Palette::of(ui).weak.gamma_multiply(0.6));
+        self.desk.field(ui, id, shown, |field| field.hint_text(hint).desired_width(width), edit)
     }
 
     /// A field for a name, whose edit is more than setting its key.
@@ -347,7 +342,8 @@ pub(super) fn pick(button: &Response, words: &dyn Fn() -> Vec<String>) -> Option
     let menu = Popup::menu(button).show(|ui| {
         let (words, mut chosen) = (words(), None);
         words.is_empty().then(|| widgets::hint(ui, "Nothing to choose yet"));
-        ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+        ScrollArea::vertical().max_height(440.0).show(ui, |ui| {
+            ui.set_min_width(150.0);
             for word in words {
                 chosen = ui
                     .add(Button::new(printable(&word)))

@@ -1,11 +1,11 @@
 //! Every state as a tree, with a search.
 
-use egui::{Atom, AtomExt, Button, Id, Key, Margin, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Atom, AtomExt, Button, Id, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use kinestate_compiler::text::printable;
 
 use crate::app::Subject;
 use crate::model::{Item, Outline};
-use crate::ui::{Desk, Palette, widgets};
+use crate::ui::{Desk, FIELD_MARGIN, Palette, widgets};
 
 const ROW: f32 = 22.0;
 const INDENT: f32 = 14.0;
@@ -30,7 +30,7 @@ impl StateList {
         let field =
             TextEdit::singleline(&mut self.search).id(Self::search_id()).hint_text("Search states");
         let field = ui
-            .add(field.margin(Margin::symmetric(6, 4)).desired_width(f32::INFINITY))
+            .add(field.margin(FIELD_MARGIN).desired_width(f32::INFINITY))
             .accessible_name("Search states");
         let (mut lines, search) = (Vec::new(), self.search.trim().to_lowercase());
         list(outline, &outline.roots, 0, &mut lines);
@@ -68,6 +68,7 @@ impl StateList {
                 };
                 let item = Item::Node(node.path.clone());
                 let colour = match subject.findings.worst(&item) {
+                    _ if desk.selection.contains(&item) => palette.text,
                     _ if live.active.contains_key(&node.path) => palette.live,
                     Some(severity) => palette.severity(severity),
                     None => palette.text,

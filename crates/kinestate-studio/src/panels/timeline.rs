@@ -1,7 +1,7 @@
 //! A timeline's curves and cues, and where it is playing.
 
-use egui::{Align2, Color32, RichText, Ui};
-use egui_plot::{Line, LineStyle, PlotPoint, Text, VLine};
+use egui::{Align, Align2, Color32, Layout, RichText, Ui};
+use egui_plot::{LineStyle, PlotPoint, Text, VLine};
 use kinestate::Chart;
 use kinestate_compiler::text::{self, printable};
 use kinestate_core::position_at;
@@ -50,7 +50,7 @@ pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
         .include_x(seconds(timeline.duration));
     let shown = plot.show(ui, |plot| {
         for (index, points) in curves.into_iter().enumerate() {
-            plot.line(Line::new("", points).color(palette.series(index)).width(1.6));
+            plot.line(widgets::curve(points, palette.series(index)));
         }
         for (index, cue) in cues.iter().enumerate() {
             let at = seconds(cue.time);
@@ -119,8 +119,10 @@ fn points(chart: &Chart, channel: &Channel, duration: Micros) -> Vec<[f64; 2]> {
 }
 
 fn legend(ui: &mut Ui, colour: Color32, name: &str, value: &str) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().interact_size.y = 14.0;
+    let (size, layout) =
+        (egui::vec2(ui.available_width(), 14.0), Layout::left_to_right(Align::Center));
+    ui.allocate_ui_with_layout(size, layout, |ui| {
+        ui.spacing_mut().interact_size.y = size.y;
         widgets::dot(ui, colour);
         widgets::cell(ui, ui.available_width() * 0.62, RichText::new(printable(name)).small());
         widgets::cell(ui, ui.available_width(), RichText::new(printable(value)).small().weak());

@@ -96,7 +96,7 @@ pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, in
     form.row(ui, "event", "Event", Control::Suggested("every update", &names));
     ui.separator();
     conditions(ui, &mut form);
-    form.row(ui, "when", "Expression", Control::Text("speed > 3 && !in(hurt)"));
+    form.row(ui, "when", "Expression", Control::Text("e.g. speed > 3 && !in(hurt)"));
     form.row(ui, "after", "After", Control::Time("0ms"));
     form.row(ui, "before", "Before", Control::Time("no limit"));
     form.row(ui, "exitTime", "Exit time", Control::Scalar("0 to 1 of the timeline"));

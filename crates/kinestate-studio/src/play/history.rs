@@ -27,7 +27,7 @@ pub(super) fn states(ui: &mut Ui, player: &Player) {
             );
             ui.label(widgets::seconds(machine.time(region)));
             if let Some(previous) = machine.previous(region) {
-                let previous = format!("after {}", own_name(names.name(previous.index())));
+                let previous = format!("from {}", own_name(names.name(previous.index())));
                 ui.add(Label::new(RichText::new(previous).weak()).truncate());
             }
         });

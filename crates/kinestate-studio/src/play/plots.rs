@@ -1,7 +1,7 @@
 //! The machine's properties: numbers over time, and all as they are now.
 
 use egui::{Label, RichText, ScrollArea, Ui};
-use egui_plot::{Line, VLine};
+use egui_plot::VLine;
 use kinestate_compiler::text::printable;
 
 use super::player::Player;
@@ -53,11 +53,7 @@ pub(super) fn properties(ui: &mut Ui, player: &Player) {
                 .map(|it| [(it.clock as f64 / 1e6).max(end - WINDOW), it.value.into()]);
             let mut points: Vec<_> = points.take_while(|point| point[0] <= end).collect();
             points.extend(points.last().map(|&[time, value]| [time.max(now), value]));
-            plot.line(
-                Line::new(printable(property.name()), points)
-                    .color(palette.series(property.index()))
-                    .width(1.6),
-            );
+            plot.line(widgets::curve(points, palette.series(property.index())));
         }
         plot.vline(VLine::new("", now).color(palette.live));
     });

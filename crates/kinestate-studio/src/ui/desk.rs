@@ -5,6 +5,9 @@ use egui::{Context, Id, Key, Margin, Response, TextEdit, Ui};
 
 use crate::model::{Edit, Item, Outcome, Outline, moved};
 
+/// It makes a field as high as a button.
+pub(crate) const FIELD_MARGIN: Margin = Margin { left: 6, right: 6, top: 5, bottom: 4 };
+
 #[derive(Default)]
 pub(crate) struct Desk {
     pub(crate) selection: Vec<Item>,
@@ -54,17 +57,13 @@ impl Desk {
         let typing = self.typing.as_ref().filter(|typing| typing.id == id);
         let mut text = typing.map_or(current, |typing| &typing.text).to_owned();
         let is_wanted = self.focus.take_if(|focus| *focus == id).is_some();
-        let response =
-            ui.add(dress(TextEdit::singleline(&mut text).id(id).margin(Margin::symmetric(6, 4))));
+        let response = ui.add(dress(TextEdit::singleline(&mut text).id(id).margin(FIELD_MARGIN)));
         if is_wanted {
             response.request_focus();
             response.scroll_to_me(None);
         }
         if is_wanted || response.gained_focus() {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), id);
+            select_all(&response, &text);
         }
         if response.changed() {
             let earlier = self.typing.replace(Typing { id, edit: edit(text.trim()), text });
@@ -144,4 +143,12 @@ impl Desk {
         let chosen = outline.region(&self.layer).filter(|region| outline.roots.contains(region));
         chosen.or(outline.roots.first().copied())
     }
+}
+
+/// Selects the whole of a field's text, so that typing replaces it.
+pub(crate) fn select_all(field: &Response, text: &str) {
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
 }

@@ -5,6 +5,6 @@ mod icon;
 mod theme;
 pub(crate) mod widgets;
 
-pub(crate) use desk::Desk;
+pub(crate) use desk::{Desk, FIELD_MARGIN, select_all};
 pub(crate) use icon::Icon;
 pub(crate) use theme::{Palette, bold, install};

@@ -111,6 +111,28 @@ pub(crate) fn plot<'a>(ui: &Ui, id: impl egui::AsIdSalt) -> egui_plot::Plot<'a> 
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .grid_color(Palette::of(ui).node_border)
+        .y_axis_formatter(|mark, _| rounded(mark.value as f32))
+        .x_grid_spacer(round_marks)
+        .y_grid_spacer(round_marks)
         .y_axis_min_width(24.0)
         .x_axis_formatter(|mark, _| format!("{}s", rounded(mark.value as f32)))
+}
+
+/// A few grid lines, at multiples of 1, 2 or 5.
+fn round_marks(
+    egui_plot::GridInput { bounds: (least, most), .. }: egui_plot::GridInput,
+) -> Vec<egui_plot::GridMark> {
+    let power = 10_f64.powf(((most - least) / 5.0).log10().floor());
+    let mut steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power).into_iter();
+    let Some(step) = steps.find(|step| (most - least) / step <= 5.0) else { return Vec::new() };
+    let values = (0..6_u8).map(|index| ((least / step).ceil() + f64::from(index)) * step);
+    // The plot fades marks that it is told lie close together.
+    values
+        .filter(|&value| value <= most)
+        .map(|value| egui_plot::GridMark { value, step_size: most - least })
+        .collect()
+}
+
+pub(crate) fn curve<'a>(points: Vec<[f64; 2]>, colour: Color32) -> egui_plot::Line<'a> {
+    egui_plot::Line::new("", points).color(colour).width(1.6).allow_band(false)
 }

@@ -34,7 +34,7 @@ fn the_controls_drive_the_machine_and_the_deck_tells_what_it_did() {
     assert_eq!([window.status("State shut"), window.status("State open")], ["", "active"]);
     window.click("Set near");
     window.click("send SLAM");
-    for part in ["Transitions 2", "Overflows 0", "after open", "open → shut 224ms"] {
+    for part in ["Transitions 2", "Overflows 0", "from open", "open → shut 224ms"] {
         window.assert_says(part);
     }
     window.wait(1.0);
