@@ -14,7 +14,20 @@ use kinestate::{Chart, Loader};
 /// When it changes, the [`StateMachine`](crate::StateMachine)s that play it move over to the new
 /// version as they are. A version with errors is reported, and they run on as before.
 #[derive(Asset, TypePath, Clone, Debug)]
-pub struct MachineAsset(pub Chart);
+pub struct MachineAsset(pub(crate) Chart);
+
+impl MachineAsset {
+    /// The machine.
+    pub fn chart(&self) -> &Chart {
+        &self.0
+    }
+}
+
+impl From<Chart> for MachineAsset {
+    fn from(chart: Chart) -> Self {
+        Self(chart)
+    }
+}
 
 #[derive(TypePath)]
 pub(crate) struct MachineLoader;

@@ -6,9 +6,9 @@ use kinestate_core::tables::{Lists, Tables};
 /// An [`Instance`](crate::Instance), or a machine from `machine!` or `include_machine!`.
 ///
 /// It has nothing to call or to implement. It is the bound of what takes either, such as a save.
-pub trait StateMachine: Inspect {}
+pub trait AnyMachine: Inspect {}
 
-impl<M: Inspect> StateMachine for M {}
+impl<M: Inspect> AnyMachine for M {}
 
 /// The tables of names.
 #[derive(Clone, Copy)]

@@ -67,12 +67,12 @@ mod value;
 
 pub use cue::{Cue, CueKind};
 pub use error::{Error, ErrorKind};
-pub use inspect::StateMachine;
+pub use inspect::AnyMachine;
 #[cfg(feature = "std")]
 pub use kinestate_compiler::{Code, Diagnostic, Severity};
 pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
 #[cfg(feature = "crowd")]
-pub use loaded::crowd::{Crowd, CrowdHost, CrowdSnapshot, InstanceId, Transition};
+pub use loaded::crowd::{Crowd, CrowdHost, CrowdSnapshot, CrowdTransition, InstanceId};
 #[cfg(feature = "std")]
 pub use loaded::{
     chart::Chart,

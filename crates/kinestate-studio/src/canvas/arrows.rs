@@ -13,7 +13,7 @@ use crate::model::{Outline, Target};
 const DETOURS: [f32; 8] = [0.0, 22.0, 45.0, 75.0, 115.0, 170.0, 240.0, 330.0];
 pub(super) const LABEL_PLACES: [f32; 9] = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
 /// Past this many arrows nothing is avoided, so that an edit stays quick.
-const MOST_ROUTED: usize = 1_500;
+const MOST_ROUTED: usize = 400;
 const CELL: f32 = 128.0;
 /// An arrow is tested at points this far apart, unless it is very long.
 const STRIDE: f32 = 14.0;

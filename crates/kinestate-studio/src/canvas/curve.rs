@@ -80,6 +80,15 @@ fn leaving(point: impl Fn(f32) -> Pos2, frame: Rect) -> f32 {
     outside
 }
 
+/// As few of `points` as look the same at `zoom`.
+pub(super) fn coarse(points: &[Pos2], zoom: f32) -> impl Iterator<Item = Pos2> {
+    let last = points.len() - 1;
+    let bulge = distance(&[points[0], points[last]], points[last / 2]) * zoom;
+    // A chord strays from its arc by the bulge over the square of the number of chords.
+    let chords = (bulge / 0.25).sqrt().ceil().max(1.0) as usize;
+    points[..last].iter().step_by((last / chords).max(1)).chain([&points[last]]).copied()
+}
+
 /// The point that lies this fraction of the way along `points`.
 pub(super) fn along(points: &[Pos2], fraction: f32) -> Pos2 {
     let place = fraction * (points.len() - 1) as f32;

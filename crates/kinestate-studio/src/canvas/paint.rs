@@ -13,6 +13,7 @@ use super::arrows::Arrow;
 use super::board::Hit;
 use super::captions::{BADGE, HEADING, LINE, NAME_SIZE, NOTE_SIZE};
 use super::chips::READABLE;
+use super::curve;
 use super::gesture::{Gesture, handles};
 use crate::model::{Findings, Item, Kind};
 use crate::play::Live;
@@ -144,7 +145,9 @@ impl Scene<'_> {
             tint.map_or(palette.node, |tint| palette.tinted(tint, if is_dot { 1.0 } else { 0.2 }));
         let corner = self.zoom() * if node.kind == Kind::State { CORNER } else { 15.0 };
         let stroke = self.stroke(if time.is_some() { 2.0 } else { 1.0 }, edge);
-        if node.regions.is_empty() {
+        if frame.height() < LEAST_TEXT && node.regions.is_empty() {
+            self.painter.rect_filled(frame, 0, edge);
+        } else if node.regions.is_empty() {
             self.painter.rect(frame, corner, fill, stroke, StrokeKind::Inside);
         } else {
             self.inside(index, frame, fill);
@@ -285,7 +288,8 @@ impl Scene<'_> {
 
     fn line(&self, arrow: &Arrow) {
         let (colour, weight) = self.look(arrow);
-        let points = arrow.points.iter().map(|&point| self.pass.to_screen * point).collect();
+        let points = curve::coarse(&arrow.points, self.zoom());
+        let points = points.map(|point| self.pass.to_screen * point).collect();
         self.arrow(points, self.stroke(1.4 + 1.6 * weight, colour));
     }
 
@@ -321,7 +325,7 @@ impl Scene<'_> {
             Some(chip) => self.pass.to_screen * chip,
             None if weight > 0.0 => Rect::from_center_size(middle, caption.size * READABLE[0]),
             None => {
-                (self.zoom() >= 0.3).then(|| turn(middle, READABLE[0]));
+                (self.zoom() >= 0.45).then(|| turn(middle, READABLE[0]));
                 return self.badge(middle, &item);
             }
         };

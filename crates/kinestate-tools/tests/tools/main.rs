@@ -2,6 +2,7 @@
 
 mod attach;
 mod check;
+mod prefixes;
 mod random;
 mod reach;
 mod record;

@@ -6,9 +6,9 @@ use kinestate_core::{Order, Report, time};
 
 use super::Recorder;
 use crate::inspect::{Hosted, Typed};
-use crate::{Error, EventId, Host, Instance, Key, StateId, StateMachine};
+use crate::{AnyMachine, Error, EventId, Host, Instance, Key, StateId};
 
-impl<M: StateMachine> Recorder<M> {
+impl<M: AnyMachine> Recorder<M> {
     /// The machine's `start`.
     pub fn start<H: ?Sized>(&mut self, host: &mut H) -> Report
     where

@@ -16,7 +16,7 @@ use kinestate_core::{Call, Order, Report};
 use tap::{Heard, Tap};
 use tape::Tape;
 
-use crate::StateMachine;
+use crate::AnyMachine;
 use crate::inspect::Hosted;
 #[cfg(feature = "link")]
 use crate::link::{Server, Share};
@@ -42,7 +42,7 @@ use crate::link::{Server, Share};
 /// door.update(Duration::from_millis(16), &mut ());
 /// assert!(door.scenario().contains("set near true\nupdate 16ms\nexpect log exit Shut, enter Open\n"));
 /// ```
-pub struct Recorder<M: StateMachine> {
+pub struct Recorder<M: AnyMachine> {
     machine: M,
     tape: Option<Tape>,
     destination: Option<PathBuf>,
@@ -50,7 +50,7 @@ pub struct Recorder<M: StateMachine> {
     share: Option<Share>,
 }
 
-impl<M: StateMachine> Recorder<M> {
+impl<M: AnyMachine> Recorder<M> {
     /// Records `machine` from now on. It may be running already.
     pub fn new(machine: M) -> Self {
         Self::with(machine, Some(Tape::default()))
@@ -181,7 +181,7 @@ impl<M: StateMachine> Recorder<M> {
     }
 }
 
-impl<M: StateMachine> Deref for Recorder<M> {
+impl<M: AnyMachine> Deref for Recorder<M> {
     type Target = M;
 
     fn deref(&self) -> &M {
@@ -189,14 +189,14 @@ impl<M: StateMachine> Deref for Recorder<M> {
     }
 }
 
-impl<M: StateMachine> DerefMut for Recorder<M> {
+impl<M: AnyMachine> DerefMut for Recorder<M> {
     fn deref_mut(&mut self) -> &mut M {
         &mut self.machine
     }
 }
 
 /// The copy has the recording so far, but writes no file when it is dropped.
-impl<M: StateMachine + Clone> Clone for Recorder<M> {
+impl<M: AnyMachine + Clone> Clone for Recorder<M> {
     fn clone(&self) -> Self {
         Self {
             machine: self.machine.clone(),
@@ -209,21 +209,21 @@ impl<M: StateMachine + Clone> Clone for Recorder<M> {
 }
 
 /// Compares the machines.
-impl<M: StateMachine + PartialEq> PartialEq for Recorder<M> {
+impl<M: AnyMachine + PartialEq> PartialEq for Recorder<M> {
     fn eq(&self, other: &Self) -> bool {
         self.machine == other.machine
     }
 }
 
-impl<M: StateMachine + Eq> Eq for Recorder<M> {}
+impl<M: AnyMachine + Eq> Eq for Recorder<M> {}
 
-impl<M: StateMachine + fmt::Debug> fmt::Debug for Recorder<M> {
+impl<M: AnyMachine + fmt::Debug> fmt::Debug for Recorder<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Recorder").field(&self.machine).finish()
     }
 }
 
-impl<M: StateMachine> Drop for Recorder<M> {
+impl<M: AnyMachine> Drop for Recorder<M> {
     fn drop(&mut self) {
         use io::Write;
 

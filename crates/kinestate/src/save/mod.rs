@@ -15,7 +15,7 @@ use contents::Contents;
 pub use encoding::SaveError;
 use kinestate_compiler::text::quote;
 
-use crate::{StateMachine, Value};
+use crate::{AnyMachine, Value};
 
 /// An instance with all that it keeps, by names: states, times, history, the stack, inputs,
 /// triggers, blend phases, held values and fades.
@@ -45,7 +45,7 @@ pub struct Save(Contents);
 
 impl Save {
     /// The state of `machine` now.
-    pub fn of(machine: &impl StateMachine) -> Self {
+    pub fn of(machine: &impl AnyMachine) -> Self {
         let (tables, names, store) = machine.__parts();
         Self(capture::capture(tables, names, store, &|place| machine.__text(place)))
     }
@@ -55,7 +55,7 @@ impl Save {
     ///
     /// What the save does not name is as in a new instance. A region whose active state is gone
     /// starts at its initial state.
-    pub fn restore(&self, machine: &mut impl StateMachine) -> Vec<Dropped> {
+    pub fn restore(&self, machine: &mut impl AnyMachine) -> Vec<Dropped> {
         let (tables, names, _) = machine.__parts();
         let fit::Fitted { store, texts, dropped } = fit::fit(&self.0, tables, names);
         machine.__overwrite(&store, &|place| texts[place].clone());

@@ -177,7 +177,11 @@ fn compare<const HOOKS: bool>(seed: u64, style: Style) -> usize {
                 .map(|(id, property, value)| ((id, property.index()), format!("{value:?}"))),
         );
         for (&id, instance) in &singles.instances {
-            assert_eq!(crowd.get(id).unwrap().checksum(), instance.checksum(), "{context}, {id:?}");
+            assert_eq!(
+                crowd.instance(id).unwrap().checksum(),
+                instance.checksum(),
+                "{context}, {id:?}"
+            );
             for property in chart.properties() {
                 let value = instance.value(property).unwrap();
                 assert_eq!(
@@ -322,7 +326,7 @@ fn what_is_refused_changes_nothing() {
         kinds,
         [ErrorKind::Despawned, ErrorKind::NotFinite, ErrorKind::NotFinite, ErrorKind::WrongLength]
     );
-    assert!(crowd.ids().all(|id| crowd.input(id, "speed") == Ok(0.0)));
+    assert!(crowd.ids().all(|id| crowd.get(id, "speed") == Ok(0.0)));
 }
 
 #[test]
@@ -364,7 +368,7 @@ fn a_machine_with_more_combinations_than_are_kept_stays_exact() {
         assert_eq!(crowd.set(id, "n", n), single.set("n", n));
         crowd.update(ms(1), &mut ());
         single.update(ms(1), &mut ());
-        assert_eq!(crowd.get(id).unwrap().checksum(), single.checksum());
+        assert_eq!(crowd.instance(id).unwrap().checksum(), single.checksum());
         met.insert(single.active_states().map(State::index).collect::<Vec<_>>());
     }
     assert!(met.len() > 10_000);

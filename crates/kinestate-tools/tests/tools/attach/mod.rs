@@ -2,13 +2,14 @@
 
 mod bad_editors;
 mod bad_games;
+mod limits;
 mod processes;
 mod replay;
 
 use std::time::{Duration, Instant};
 
 use kinestate::link::Server;
-use kinestate::{Instance, Recorder, StateMachine};
+use kinestate::{AnyMachine, Instance, Recorder};
 use kinestate_compiler::Source;
 use kinestate_tools::attach::{Listed, News, Scanner};
 use kinestate_tools::scenario::{Script, Session};
@@ -105,7 +106,7 @@ impl Editor {
         }
     }
 
-    fn shows(&mut self, machine: &impl StateMachine) -> bool {
+    fn shows(&mut self, machine: &impl AnyMachine) -> bool {
         self.poll();
         assert_eq!(self.gone, None);
         let shown = self.session.as_ref().map(|session| kinestate::Save::of(session.instance()));
@@ -113,7 +114,7 @@ impl Editor {
     }
 
     #[track_caller]
-    fn catches_up_with(&mut self, machine: &impl StateMachine) {
+    fn catches_up_with(&mut self, machine: &impl AnyMachine) {
         until(|| self.shows(machine).then_some(()));
     }
 

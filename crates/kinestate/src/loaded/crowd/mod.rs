@@ -46,7 +46,7 @@ use kinestate_core::Order;
 use kinestate_core::tables::Id;
 use kinestate_core::time::Micros;
 use plan::Plan;
-pub use reading::Transition;
+pub use reading::CrowdTransition;
 use shard::Shard;
 use update::Bench;
 
@@ -211,7 +211,7 @@ impl Crowd {
     }
 
     /// A copy of one instance.
-    pub fn get(&self, id: InstanceId) -> Result<Instance, Error> {
+    pub fn instance(&self, id: InstanceId) -> Result<Instance, Error> {
         let ((shard, lane), mut instance) = (self.locate(id)?, Instance::new(self.chart()));
         self.shards[shard].gather(lane, &self.plan, self.clock, &mut instance);
         Ok(instance)

@@ -17,7 +17,7 @@ use crate::{
 /// A transition that an instance of a [`Crowd`] has taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Transition<'c> {
+pub struct CrowdTransition<'c> {
     /// The instance, which may have been despawned since.
     pub instance: InstanceId,
     /// The outermost state that it exited or suspended, unless the region had finished.
@@ -81,7 +81,7 @@ impl Crowd {
 
     /// The value of an input of one instance.
     #[inline]
-    pub fn input<V: InputValue>(
+    pub fn get<V: InputValue>(
         &self,
         id: InstanceId,
         input: impl Key<InputId<V>>,
@@ -164,12 +164,12 @@ impl Crowd {
     /// Takes the transitions of the last update, and of the calls before and since it.
     ///
     /// They come by 4,096 slots, and then in the order taken. Those not read are dropped by the next update.
-    pub fn transitions(&mut self) -> impl Iterator<Item = Transition<'_>> {
+    pub fn transitions(&mut self) -> impl Iterator<Item = CrowdTransition<'_>> {
         let chart = &self.plan.chart;
         let shards = if self.due == 0 { &mut self.shards[..] } else { &mut [] };
         shards.iter_mut().flat_map(|shard| shard.news.take_moves()).map(move |(instance, ends)| {
             let [source, target] = ends.map(|end| end.map(|state| Named::new(chart, state)));
-            Transition { instance, source, target }
+            CrowdTransition { instance, source, target }
         })
     }
 

@@ -1,0 +1,27 @@
+//! Giving a changed save its checksum, without which nothing behind that check would be reached.
+
+#![expect(dead_code, reason = "only the checksum is needed of the library's private modules")]
+
+#[path = "../../crates/kinestate/src/save/contents.rs"]
+mod contents;
+#[path = "../../crates/kinestate/src/save/validate.rs"]
+mod validate;
+#[path = "../../crates/kinestate/src/value.rs"]
+pub(crate) mod value;
+
+#[derive(serde::Deserialize)]
+struct Envelope {
+    instance: contents::Contents,
+}
+
+pub fn seal(save: &str) -> Option<String> {
+    let Envelope { instance } = serde_json::from_str(save).ok()?;
+    let (checksum, instance) = (instance.checksum(), serde_json::to_string(&instance).ok()?);
+    Some(format!(r#"{{"kinestateSave":1,"checksum":"{checksum:016x}","instance":{instance}}}"#))
+}
+
+/// `lines` with the save of each `load` sealed.
+pub fn seal_loads(lines: &str) -> String {
+    let sealed = |line: &str| Some(format!("load {}\n", seal(line.strip_prefix("load ")?)?));
+    lines.split_inclusive('\n').map(|line| sealed(line).unwrap_or_else(|| line.into())).collect()
+}

@@ -1,0 +1,25 @@
+//! A Mermaid diagram, or Markdown that holds some.
+
+#![no_main]
+
+use kinestate::Code;
+use kinestate_compiler::Source;
+use kinestate_fuzz::{drive, print, print_refusal};
+use kinestate_tools::mermaid;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let Ok(source) = Source::new("fuzz.md", text) else { return };
+    match mermaid::import(&source, None) {
+        Ok(imported) => {
+            assert!(mermaid::holds_diagram(&source));
+            print(&imported.warnings);
+            imported.machines.iter().for_each(|machine| drive(&machine.text.parse().unwrap()));
+        }
+        Err(errors) => {
+            print_refusal(&errors);
+            for error in errors.iter().filter(|error| error.code() != Code::Limit) {
+                assert!(!error.message().starts_with("the machine for this diagram"), "{error}");
+            }
+        }
+    }
+});
