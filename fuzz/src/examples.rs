@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use kinestate::{Chart, Loader};
 
-const FOLDERS: [&str; 3] = ["conformance", "machines", "crates/kinestate/tests/fixtures"];
+const FOLDERS: [&str; 3] = ["conformance", "machines", "compatibility/formats"];
 
 static PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");

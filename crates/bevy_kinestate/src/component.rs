@@ -10,8 +10,8 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_state::state::FreelyMutableState;
-use kinestate::__private::{Inspect, Table, text};
-use kinestate::{Chart, Instance, Pointer, Value};
+use kinestate::__private::{Inspect, Scalar, Table, text};
+use kinestate::{Chart, InputValue, Instance, Pointer};
 use kinestate_core::tables::Id;
 use kinestate_core::{Digest, Fired, Machine, Reading};
 
@@ -59,14 +59,12 @@ impl StateMachine {
     }
 
     /// Sets an input to an `f32` or a `bool`.
-    pub fn set<'v>(&mut self, input: &str, value: impl Into<Value<'v>>) {
-        let value = value.into();
-        self.write(
-            input,
-            value
-                .as_bool()
-                .map_or(Reading::Number(value.as_number().unwrap_or(f32::NAN)), Reading::Bool),
-        );
+    pub fn set(&mut self, input: &str, value: impl InputValue) {
+        let reading = match value.scalar() {
+            Scalar::Flag(flag) => Reading::Bool(flag),
+            Scalar::Number(number) => Reading::Number(number),
+        };
+        self.write(input, reading);
     }
 
     /// Fires a trigger. It stays true until a step has seen it, however many frames that takes.
@@ -116,6 +114,8 @@ pub(crate) fn write_input(instance: &mut impl Inspect, name: &str, reading: Read
 impl<M: Kind<Instance = M>> StateMachine<M> {
     /// Plays a machine from `machine!` or `include_machine!`, which the component derefs to for its
     /// inputs and states. The app needs [`add_state_machine`](crate::KinestateApp::add_state_machine).
+    ///
+    /// Its own setters act at once, so an event that waits for the next step sees what was set after it.
     pub fn typed(machine: M) -> Self {
         Self::playing(Some(machine))
     }

@@ -31,6 +31,30 @@ impl<K: Kind> Default for Effects<K> {
     }
 }
 
+/// What has been done to the world.
+pub(crate) struct InForce<K: Kind> {
+    effects: Option<Effects<K>>,
+    /// For each of those. It is empty if that is not known.
+    flags: Vec<bool>,
+}
+
+impl<K: Kind> InForce<K> {
+    pub(crate) const NONE: Self = Self { effects: None, flags: Vec::new() };
+
+    /// After a rollback, the game may have put markers back too.
+    pub(crate) fn doubt(&mut self) {
+        self.flags.clear();
+    }
+
+    /// Withdraws the effects of a machine that has been replaced.
+    fn hand_over(&mut self, heir: &Effects<K>, world: &mut World, entity: Entity) {
+        if self.effects.as_ref().is_none_or(|effects| !Arc::ptr_eq(&effects.0, &heir.0)) {
+            self.effects.replace(heir.clone()).inspect(|old| old.withdraw(world, entity));
+            self.doubt();
+        }
+    }
+}
+
 impl<K: Kind> Effects<K> {
     pub(crate) fn add_marker<B: Bundle + Clone>(&mut self, state: K::State, marker: B) {
         self.add::<B>(state, move |world, entity, wanted| {
@@ -59,14 +83,15 @@ impl<K: Kind> Effects<K> {
         });
     }
 
-    /// Brings the world in line with the active states. `in_force` has which effects were, or is empty if that is not known.
+    /// Brings the world in line with the active states.
     pub(crate) fn apply(
         &self,
         instance: &K::Instance,
-        in_force: &mut Vec<bool>,
+        in_force: &mut InForce<K>,
         world: &mut World,
         entity: Entity,
     ) {
+        in_force.hand_over(self, world, entity);
         let (tables, _, store) = instance.__parts();
         let mut wanted = vec![false; self.0.len()];
         for (index, Effect { state, group, .. }) in self.0.iter().enumerate().rev() {
@@ -87,7 +112,7 @@ impl<K: Kind> Effects<K> {
             .0
             .iter()
             .enumerate()
-            .filter(|&(index, _)| in_force.get(index) != Some(&wanted[index]))
+            .filter(|&(index, _)| in_force.flags.get(index) != Some(&wanted[index]))
         {
             let replaced = !wanted[index]
                 && self
@@ -99,7 +124,7 @@ impl<K: Kind> Effects<K> {
                 (effect.apply)(world, entity, wanted[index]);
             }
         }
-        *in_force = wanted;
+        in_force.flags = wanted;
     }
 
     pub(crate) fn withdraw(&self, world: &mut World, entity: Entity) {

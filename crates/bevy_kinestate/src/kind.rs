@@ -73,7 +73,11 @@ impl Kind for Loaded {
     }
 
     fn state_id(instance: &Instance, path: &Label) -> Option<StateId> {
-        instance.__parts().1.find(Table::States, path.trim_start_matches('/')).map(Id::new)
+        instance
+            .__parts()
+            .1
+            .find(Table::States, path.strip_prefix('/').unwrap_or(path))
+            .map(Id::new)
     }
 
     fn plain_event(instance: &Instance, id: EventId) -> Option<Label> {

@@ -30,10 +30,11 @@ const BETWEEN_LISTS: Duration = Duration::from_millis(500);
 /// use bevy_kinestate::{KinestateLinkPlugin, KinestatePlugin};
 ///
 /// # unsafe { std::env::set_var("KINESTATE_LINK_PORT", "0") };
-/// App::new().add_plugins((KinestatePlugin::default(), KinestateLinkPlugin)).update();
+/// App::new().add_plugins((KinestatePlugin::default(), KinestateLinkPlugin::default())).update();
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct KinestateLinkPlugin;
+#[non_exhaustive]
+pub struct KinestateLinkPlugin {}
 
 /// Where entities are listed. Kinestate's own tests insert theirs before the plugin.
 #[doc(hidden)]

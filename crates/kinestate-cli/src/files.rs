@@ -8,8 +8,8 @@ use kinestate::{Chart, Code, Diagnostic, Loader, Save, SaveError};
 use kinestate_compiler::{Disk, Files, Source};
 use kinestate_tools::scenario::Script;
 
+use crate::seen::Seen;
 use crate::status::{Stop, shown, warn};
-use crate::watch::Seen;
 
 /// The option of every command that takes a machine.
 #[derive(Clone, clap::Args)]

@@ -8,8 +8,9 @@ use kinestate::Loader;
 
 use crate::files::Entity;
 use crate::player::{Player, losses};
+use crate::seen::Seen;
 use crate::status::{GOOD, Stop, WARY, shown, write_diagnostics};
-use crate::watch::{Seen, Watcher};
+use crate::watch::Watcher;
 
 /// The file that a running machine follows.
 pub(crate) struct Followed {

@@ -6,6 +6,7 @@ mod live;
 mod player;
 mod png;
 mod prompt;
+mod seen;
 mod status;
 mod watch;
 

@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use kinestate::Chart;
+use kinestate::{Chart, Value};
 use kinestate_compiler::text::{self, printable};
 use kinestate_tools::scenario::{Session, completions};
-use kinestate_tools::trace::spell_value;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
@@ -129,20 +128,14 @@ fn show(out: &mut impl Write, session: &Session) -> std::io::Result<()> {
     for input in instance.chart().compiled().names.inputs.iter() {
         if let Ok(value) = instance
             .get::<f32>(input)
-            .map(Into::into)
-            .or_else(|_| instance.get::<bool>(input).map(Into::into))
+            .map(Value::from)
+            .or_else(|_| instance.get::<bool>(input).map(Value::from))
         {
-            writeln!(out, "  {:9} {} = {}", "input", printable(input), spell_value(value))?;
+            writeln!(out, "  {:9} {} = {}", "input", printable(input), value.spelled())?;
         }
     }
     for (property, value) in session.values() {
-        writeln!(
-            out,
-            "  {:9} {} = {}",
-            "property",
-            printable(property.name()),
-            spell_value(value)
-        )?;
+        writeln!(out, "  {:9} {} = {}", "property", printable(property.name()), value.spelled())?;
     }
     Ok(())
 }

@@ -114,7 +114,7 @@ pub(crate) fn parse_command<'t>(text: &'t Text, report: &mut Reporter) -> Option
 }
 
 /// Any script counts, and so do its combining marks.
-pub(crate) fn is_name_character(character: char) -> bool {
+pub fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric()
         || "_.$".contains(character)
         || !(character.is_ascii() || character.is_whitespace())

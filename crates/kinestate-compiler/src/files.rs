@@ -101,3 +101,14 @@ fn normalise(path: &Path) -> PathBuf {
     }
     normal
 }
+
+/// The path that an editor meant: with no `asset:` prefix, and with forward slashes.
+pub fn plain_path(spelling: &str) -> String {
+    let path = spelling.trim().replace('\\', "/");
+    match path.split_at_checked("asset:".len()) {
+        Some((prefix, rest)) if prefix.eq_ignore_ascii_case("asset:") => {
+            rest.trim_start_matches('/').to_owned()
+        }
+        _ => path,
+    }
+}

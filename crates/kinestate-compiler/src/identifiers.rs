@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::{Compiled, NameTable};
 
 /// The methods of every generated instance and context, which an input's must not hide.
+///
+/// These lists cannot grow, since that would rename users' methods. What is new goes in a trait of its own.
 const METHODS: &[&str] = &[
     "new",
     "default",
@@ -34,6 +36,8 @@ const METHODS: &[&str] = &[
     "event",
     "source",
     "target",
+    // Of the Bevy component, which derefs to the instance.
+    "cause",
 ];
 /// The methods of every generated host trait.
 const HOOKS: &[&str] = &["enter", "exit", "suspend", "resume", "update", "cue"];

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::expression::{self, Command, Expression, Name, Term, is_name_character};
+pub use crate::expression::is_name_character;
+use crate::expression::{self, Command, Expression, Name, Term};
 use crate::words::BOOLS;
 use crate::{Place, Reporter, Source, Text};
 
@@ -63,12 +64,17 @@ impl Mentioned {
                 name.trim() == name && !name.contains(')') && !name.starts_with(['"', '\''])
             }
         };
-        match is_plain {
-            true => name.into(),
-            false if name.contains('\'') => format!("\"{name}\"").into(),
-            false => format!("'{name}'").into(),
-        }
+        // No quotes can hold both kinds, but where a name is the rest of a command it needs none.
+        quoted(name).filter(|_| !is_plain).map_or(name.into(), Cow::from)
     }
+}
+
+/// `name` in the kind of quotes that it does not hold, since there are no escapes.
+pub fn quoted(name: &str) -> Option<String> {
+    ['\'', '"']
+        .into_iter()
+        .find(|&mark| !name.contains(mark))
+        .map(|mark| format!("{mark}{name}{mark}"))
 }
 
 /// As if it stood in quotes at the start of a file.
@@ -94,5 +100,23 @@ fn walk(expression: &Expression<'_>, found: &mut Vec<Mention>) {
             others.iter().for_each(|(_, operand)| walk(operand, found));
         }
         Term::Number(_) | Term::Bool(_) | Term::Guard(_) => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_read_back_as_it_was_spelled() {
+        for name in ["jump", "hit points", "it's", "say \"hi\"", "5'6\" (tall)"] {
+            for (kind, verb) in [
+                (Mentioned::Input, "fire"),
+                (Mentioned::Event, "send"),
+                (Mentioned::State, "request"),
+            ] {
+                assert_eq!(in_command(&format!("{verb} {}", kind.spell(name)))[0].name, name);
+            }
+        }
     }
 }

@@ -12,6 +12,7 @@ mod model;
 mod panels;
 mod play;
 mod storage;
+mod subject;
 mod ui;
 
 pub use app::{Options, Studio};

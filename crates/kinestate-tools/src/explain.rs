@@ -41,23 +41,26 @@ impl Explainer<'_> {
 
     /// What a row waits for: `on HIT when hp <= 1`.
     pub(crate) fn cause(self, row: RowId) -> String {
-        let row = &self.0.tables.rows[row.index()];
-        let (conditions, times): (Vec<_>, Vec<_>) = row
-            .tests
-            .ids()
-            .partition(|test| matches!(self.0.tables.tests[test.index()], Test::Holds(_)));
-        let mut parts = Vec::new();
-        parts.extend(
-            (row.event != EventId::UPDATE).then(|| format!("on {}", self.event(row.event))),
-        );
-        parts.extend(times.into_iter().map(|test| self.test(test)));
-        if !conditions.is_empty() {
-            parts.push(format!(
-                "when {}",
-                conditions.into_iter().map(|test| self.test(test)).collect::<Vec<_>>().join(" && ")
-            ));
-        }
+        let (event, (times, conditions)) = (self.0.tables.rows[row.index()].event, self.tests(row));
+        let event = (event != EventId::UPDATE).then(|| format!("on {}", self.event(event)));
+        let when = (!conditions.is_empty()).then(|| format!("when {}", conditions.join(" && ")));
+        let parts = Vec::from_iter(event.into_iter().chain(times).chain(when));
         if parts.is_empty() { "always".into() } else { parts.join(" ") }
+    }
+
+    /// A row's times, and its conditions, which can be joined by `&&`.
+    pub(crate) fn tests(self, row: RowId) -> (Vec<String>, Vec<String>) {
+        let (mut times, mut conditions) = (Vec::new(), Vec::new());
+        for test in self.0.tables.rows[row.index()].tests.ids() {
+            let is_condition = matches!(self.0.tables.tests[test.index()], Test::Holds(_));
+            if is_condition { &mut conditions } else { &mut times }.push(self.test(test));
+        }
+        if conditions.len() > 1 {
+            for condition in conditions.iter_mut().filter(|text| has_outermost_or(text)) {
+                *condition = format!("({condition})");
+            }
+        }
+        (times, conditions)
     }
 
     /// How properties follow a row, unless they switch at once.
@@ -151,5 +154,29 @@ impl Explainer<'_> {
             Operand::Constant(_) | Operand::Group(_) => return None,
         };
         Some(printable(&value).into_owned())
+    }
+}
+
+/// Whether `expression` would change its meaning beside an `&&`.
+fn has_outermost_or(expression: &str) -> bool {
+    let mut depth = 0;
+    expression.chars().any(|character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        character == '|' && depth == 0
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_or_beside_other_conditions_keeps_its_meaning() {
+        let chart: kinestate::Chart =
+            "{inputs: [{name: 'hp', type: 'number'}], states: {a: {transitions: [
+            {conditions: [{inputName: 'hp', comparator: 'gt', value: 0}], when: 'x() || y()'}]}}}"
+                .parse()
+                .unwrap();
+        assert_eq!(Explainer(chart.compiled()).cause(RowId::new(0)), "when hp > 0 && (x() || y())");
     }
 }

@@ -23,7 +23,8 @@ pub struct Cue<'a> {
 #[non_exhaustive]
 pub enum CueKind<'a> {
     /// A `marker` track.
-    Marker,
+    #[non_exhaustive]
+    Marker {},
     /// A `customEvent` track.
     #[non_exhaustive]
     CustomEvent {
@@ -37,7 +38,8 @@ pub enum CueKind<'a> {
         volume: f32,
     },
     /// A `spriteAnim` track.
-    SpriteAnim,
+    #[non_exhaustive]
+    SpriteAnim {},
     /// A `spine` track.
     #[non_exhaustive]
     Spine {
@@ -59,10 +61,10 @@ impl<'a> Cue<'a> {
         let text = |id: TextId| &*animation.texts[id.index()];
         let cue = &animation.cues[cue.index()];
         let kind = match cue.kind {
-            tables::CueKind::Marker => CueKind::Marker,
+            tables::CueKind::Marker => CueKind::Marker {},
             tables::CueKind::Event { payload } => CueKind::CustomEvent { payload: text(payload) },
             tables::CueKind::Audio { volume } => CueKind::Audio { volume },
-            tables::CueKind::SpriteAnimation => CueKind::SpriteAnim,
+            tables::CueKind::SpriteAnimation => CueKind::SpriteAnim {},
             tables::CueKind::Spine { duration, looping, speed, blend_in } => {
                 let [duration, blend_in] = [duration, blend_in].map(Duration::from_micros);
                 CueKind::Spine { duration, looping, speed, blend_in }

@@ -115,5 +115,7 @@ pub mod __private {
         Engage, Hosted, Inspect, Names, OwnText, StaticNames, StaticTimelines, Table, Typed,
         for_good,
     };
+    #[cfg(feature = "std")]
+    pub use crate::loaded::id::Scalar;
     pub use crate::typed::{Constant, Definition, Mailbox, hold, make};
 }

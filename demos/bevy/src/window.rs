@@ -34,6 +34,6 @@ pub fn default_plugins(title: &str, folder: &str) -> PluginGroupBuilder {
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(AssetPlugin { file_path: folder.into(), ..default() });
     #[cfg(feature = "link")]
-    let plugins = plugins.add(bevy_kinestate::KinestateLinkPlugin);
+    let plugins = plugins.add(bevy_kinestate::KinestateLinkPlugin::default());
     plugins
 }

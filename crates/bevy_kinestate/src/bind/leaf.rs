@@ -38,11 +38,8 @@ pub(super) struct Assets {
 
 impl Assets {
     fn load(&self, path: &str) -> Option<UntypedHandle> {
-        let path = path.replace('\\', "/");
-        let path = AssetPath::try_parse(
-            path.strip_prefix("asset:").unwrap_or(&path).trim_start_matches('/'),
-        )
-        .ok()?;
+        let path = kinestate_compiler::plain_path(path);
+        let path = AssetPath::try_parse(path.trim_start_matches('/')).ok()?;
         Some(self.server.load_builder().load_erased(self.handle.asset_type_id(), path.into_owned()))
     }
 }

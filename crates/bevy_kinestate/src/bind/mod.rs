@@ -4,7 +4,6 @@ mod field;
 mod leaf;
 mod resolve;
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy_ecs::archetype::ArchetypeId;
@@ -19,6 +18,7 @@ use kinestate_core::tables::{self, Id, PropertyId};
 
 use crate::Kind;
 use crate::complaints::complain;
+use crate::effects::InForce;
 
 /// What the plugin keeps beside a machine. It is no part of a rollback, so it can notice one.
 #[derive(Component)]
@@ -36,10 +36,8 @@ pub(crate) struct Bindings<K: Kind> {
     /// The machine's steps, and the bytes of its states, after its last step here.
     steps: u64,
     states: Vec<u8>,
-    /// Which of its effects are in force.
-    pub(crate) effects: Vec<bool>,
+    pub(crate) effects: InForce<K>,
     pub(crate) pressed_by: Option<PointerId>,
-    kind: PhantomData<K>,
 }
 
 impl<K: Kind> Default for Bindings<K> {
@@ -52,9 +50,8 @@ impl<K: Kind> Default for Bindings<K> {
             archetype: None,
             steps: 0,
             states: Vec::new(),
-            effects: Vec::new(),
+            effects: InForce::NONE,
             pressed_by: None,
-            kind: PhantomData,
         }
     }
 }
@@ -138,7 +135,7 @@ impl<K: Kind> Bindings<K> {
         };
         let jumped = self.steps != steps;
         if jumped {
-            self.effects.clear();
+            self.effects.doubt();
         }
 
         let (tables, store) = instance.__parts_mut();

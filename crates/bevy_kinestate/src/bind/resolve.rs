@@ -15,6 +15,7 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("Transform.rotation", &["Transform.rotation", "UiTransform.rotation"]),
     ("Sprite.color", &["Sprite.color", "ImageNode.color", "TextColor", "BackgroundColor"]),
     ("Sprite.texture", &["Sprite.image", "ImageNode.image"]),
+    ("Sprite.size", &["Sprite.custom_size"]),
     ("UIRect.size.x", &["Node.width", "Sprite.custom_size.x"]),
     ("UIRect.size.y", &["Node.height", "Sprite.custom_size.y"]),
 ];

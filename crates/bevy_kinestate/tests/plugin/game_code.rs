@@ -111,6 +111,16 @@ fn markers_and_bevys_states_follow_the_active_state() {
 }
 
 #[test]
+fn a_machine_that_is_replaced_takes_its_markers_with_it() {
+    let mut game = game();
+    let entity = game.start(machine(FLOW).with_marker("play", Frozen), ());
+    assert!(game.app.world().entity(entity).contains::<Frozen>());
+    game.app.world_mut().entity_mut(entity).insert(machine(FLOW));
+    game.frames(1);
+    assert!(!game.app.world().entity(entity).contains::<Frozen>());
+}
+
+#[test]
 fn mistakes_are_logged_once() {
     let mut game = Game::new();
     let entity = game.start(machine(FLOW).with_marker("paus", Frozen), ());

@@ -36,7 +36,7 @@ struct Editor {
 fn linked() -> (Game, Editor) {
     let (mut game, server) = (Game::new(), Server::listen(0..=0).unwrap());
     let scanner = Scanner::new(server.address().port()..=server.address().port());
-    game.app.insert_resource(LinkServer(server)).add_plugins(KinestateLinkPlugin);
+    game.app.insert_resource(LinkServer(server)).add_plugins(KinestateLinkPlugin::default());
     game.app.add_state_machine::<Lamp>();
     (game, Editor { scanner, session: None, lines: String::new(), is_gone: false })
 }

@@ -32,7 +32,7 @@ impl Args {
             Ok(_) => Ok(Status::CouldNotRun),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(Stop::Message(format!(
                 "the editor is not installed\n\
-                 help: in Kinestate's source, run `cargo install --path crates/{STUDIO}`"
+                 help: in Kinestate's source, run `cargo install --locked --path crates/{STUDIO}`"
             ))),
             Err(error) => Err(Stop::Message(format!("cannot start `{STUDIO}`: {error}"))),
         }

@@ -37,8 +37,8 @@ impl Args {
             MACHINE.replace("\"NAME\"", &Json::from(name).to_string()).as_bytes(),
             false,
         )?;
-        let spelled = kinestate_compiler::scenario::spell(&file, false);
-        files::write(&scenario, SCENARIO.replace("MACHINE", &spelled).as_bytes(), false)?;
+        let line = kinestate_compiler::scenario::machine_line(file.as_ref());
+        files::write(&scenario, SCENARIO.replace("machine MACHINE", &line).as_bytes(), false)?;
         let [machine, scenario] = [machine, scenario].map(|path| as_argument(shown(&path)));
         let mut out = output();
         writeln!(

@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use kinestate_compiler::scenario::machine_line;
 use kinestate_compiler::text::{closest, quote};
 use kinestate_core::tables::{Id, StateId};
 use kinestate_tools::reach::{BOUND, Reach, reach};
@@ -44,11 +45,7 @@ impl Args {
         let status =
             if matches!(found, Reach::Scenario(_)) { Status::Fine } else { Status::Failed };
         match found {
-            Reach::Scenario(lines) => {
-                let path = shown(&self.machine);
-                let quotes = if path.contains([' ', '#', ',', '\'']) { "\"" } else { "" };
-                write!(out, "machine {quotes}{path}{quotes}\n{lines}")?;
-            }
+            Reach::Scenario(lines) => write!(out, "{}\n{lines}", machine_line(&self.machine))?,
             Reach::Never(reason) => {
                 writeln!(out, "{BAD}unreachable{BAD:#}: nothing can reach {goal}: {reason}")?
             }

@@ -8,8 +8,9 @@ use crate::files::{self, Entity};
 use crate::live::{Followed, Live};
 use crate::player::Player;
 use crate::prompt;
+use crate::seen::Seen;
 use crate::status::{Ending, Stop, report, warn};
-use crate::watch::{Seen, Watcher, announce_waiting};
+use crate::watch::{Watcher, announce_waiting};
 
 /// Play a scenario on a machine, or drive the machine from a prompt
 #[derive(clap::Args)]

@@ -8,10 +8,11 @@ use kinestate_tools::scenario::{Happening, Script, Session};
 use walkdir::WalkDir;
 
 use crate::files::Entity;
+use crate::seen::Seen;
 use crate::status::{
     BAD, Ending, GOOD, Status, Stop, Unheard, output, report, shown, write_diagnostics,
 };
-use crate::watch::{Seen, Watcher, announce_waiting};
+use crate::watch::{Watcher, announce_waiting};
 
 /// Run scenario files, and check their `expect` lines
 #[derive(clap::Args)]

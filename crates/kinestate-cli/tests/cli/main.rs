@@ -1,9 +1,11 @@
 //! The `kinestate` command as people and scripts run it.
 
 mod check;
+mod compatibility;
 mod edit;
 mod graph;
 mod insight;
+mod manual;
 mod mermaid;
 mod new;
 mod plot;

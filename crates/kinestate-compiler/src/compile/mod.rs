@@ -2,6 +2,7 @@
 
 mod animation;
 mod expressions;
+mod file;
 mod inputs;
 mod names;
 mod outline;
@@ -61,11 +62,15 @@ pub fn compile(
     let mut report = Reporter::new(source.clone());
     let document = json::parse(source.text(), &mut report).and_then(|root| {
         let definition = scene::definition(&root, entity, &mut report)?;
-        Some((report.document(definition)?, json::place(definition)))
+        Some((
+            report.document(definition)?,
+            json::place(definition),
+            !std::ptr::eq(definition, &root),
+        ))
     });
-    let Some((document, definition)) = document else { return Err(report.finish()) };
+    let Some((document, definition, is_in_a_scene)) = document else { return Err(report.finish()) };
     let mut compiler = Compiler::new(&document, report);
-    compiler.origins.definition = definition;
+    (compiler.origins.definition, compiler.origins.is_in_a_scene) = (definition, is_in_a_scene);
     compiler.lower_inputs();
     compiler.lower_regions();
     compiler.lower_animation(files);

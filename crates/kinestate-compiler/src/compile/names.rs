@@ -59,6 +59,8 @@ pub struct Names {
 pub struct Origins {
     /// The machine's own object, which in a scene is not the whole file.
     pub definition: Place,
+    /// Whether the file is a scene or a prefab, whatever it is called.
+    pub is_in_a_scene: bool,
     /// The name of each state.
     pub states: Vec<Place>,
     /// The name of each input.

@@ -1,12 +1,9 @@
 //! Facts that are read off the finished tables.
 
-use std::path::Path;
-
 use kinestate_core::tables::{Animation, Curve, Features, Id, PropertyId, Tables, Value};
 use kinestate_core::{Counts, Layout};
 
 use super::{Compiled, Owned, empty_tables};
-use crate::{Json, Reporter, json};
 
 pub(super) fn text_properties(animation: &Animation<Owned>) -> Vec<PropertyId> {
     let roots = animation.properties.iter().enumerate();
@@ -69,21 +66,5 @@ impl Compiled {
                 ..empty_tables().animation
             },
         }
-    }
-
-    /// The file that it was read from, unless that is a scene, which may hold others too.
-    pub fn own_file(&self) -> Option<&Path> {
-        let path = self.source.path();
-        path.extension()
-            .is_none_or(|ending| ending != "esscene" && ending != "esprefab")
-            .then_some(path)
-    }
-
-    /// The machine as a file of its own: strict JSON, laid out to be read.
-    pub fn machine_file(&self) -> String {
-        let place = self.origins.definition;
-        let text = &self.source.text()[place.start..place.end];
-        let parsed = json::parse(text, &mut Reporter::new(self.source.clone()));
-        parsed.map_or_else(|| text.to_owned(), |machine| Json::from(&machine).to_file())
     }
 }

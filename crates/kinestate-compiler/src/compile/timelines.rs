@@ -11,6 +11,7 @@ use kinestate_core::tables::{
 };
 
 use super::{Compiler, append};
+use crate::files::plain_path;
 use crate::json::BACKSLASH_ADVICE;
 use crate::text::quote;
 use crate::timeline::{self, Detail};
@@ -37,17 +38,6 @@ impl Loaded {
 
     pub(super) fn paths(self) -> Vec<PathBuf> {
         self.by_path.into_keys().collect()
-    }
-}
-
-/// The path that an editor meant: with no `asset:` prefix, and with forward slashes.
-fn plain_path(spelling: &str) -> String {
-    let path = spelling.trim().replace('\\', "/");
-    match path.split_at_checked("asset:".len()) {
-        Some((prefix, rest)) if prefix.eq_ignore_ascii_case("asset:") => {
-            rest.trim_start_matches('/').to_owned()
-        }
-        _ => path,
     }
 }
 

@@ -2,11 +2,15 @@
 
 mod line;
 mod words;
+mod write;
 
 use kinestate_core::time::Micros;
 use kinestate_core::{Outcome, Pointer};
 pub use line::{COMMANDS, EXPECTATIONS, Expecting, HOOK_COMMANDS, HOOKS, LOG_KINDS, Verb};
 pub use words::spell;
+#[cfg(feature = "write")]
+pub use write::write_file;
+pub use write::{call_line, machine_line};
 
 use crate::document::Literal;
 use crate::{Code, Place, Placed, Reporter, Text};

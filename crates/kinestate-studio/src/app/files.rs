@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::{Context, ViewportCommand};
-use kinestate_compiler::scenario::spell;
-use kinestate_compiler::{Disk, Source};
+use kinestate_compiler::{Source, scenario};
 
 use super::Studio;
 use super::dialog::{Dialog, Leaving};
@@ -176,23 +175,14 @@ impl Studio {
         let failed = |error: std::io::Error| format!("Cannot save {}: {error}", path.display());
         let is_saved =
             !player.is_attached && !self.has_changes() && self.own.draft.entity().is_none();
-        let machine = match self.file.as_ref().filter(|_| is_saved) {
-            Some(file) => file.path().to_owned(),
-            None => {
-                let beside = path.with_extension("recorded.fsm.json");
-                Disk::write(&beside, player.run.chart().to_json().as_bytes(), true)
-                    .map_err(failed)?;
-                beside
-            }
-        };
-        let relative =
-            path.parent().and_then(|folder| machine.strip_prefix(folder).ok()).unwrap_or(&machine);
-        let text = format!(
-            "machine {}\n\n{}",
-            spell(&relative.to_string_lossy(), false),
-            player.run.scenario()
-        );
-        Disk::write(path, text.as_bytes(), true).map_err(failed)?;
+        let machine = self.file.as_ref().filter(|_| is_saved).map(|file| file.path());
+        scenario::write_file(
+            path,
+            machine,
+            || player.run.chart().to_json(),
+            &player.run.scenario(),
+        )
+        .map_err(failed)?;
         self.notices.tell(format!("Saved {}", path.file_name().unwrap_or_default().display()));
         Ok(())
     }

@@ -3,9 +3,9 @@
 use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 
 use super::workbench::Workbench;
-use super::{Command, Subject};
 use crate::panels;
-use crate::ui::{Icon, Palette};
+use crate::subject::Subject;
+use crate::ui::{Command, Icon, Palette};
 
 pub(super) fn frame(ui: &Ui, x: i8, y: i8) -> Frame {
     Frame::new().fill(Palette::of(ui).panel).inner_margin(Margin::symmetric(x, y))

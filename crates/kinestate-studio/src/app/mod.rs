@@ -2,7 +2,6 @@
 
 mod attachment;
 mod bars;
-mod command;
 mod dialog;
 mod files;
 mod layout;
@@ -15,16 +14,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use attachment::Attachment;
-pub(crate) use command::Command;
 use dialog::{Dialog, Leaving};
 use egui::{Context, Panel, Ui, ViewportCommand};
 use kinestate_compiler::text::printable;
 use notice::Notices;
 use picker::Purpose;
-pub(crate) use workbench::Subject;
 use workbench::Workbench;
 
 use crate::storage::{File, Recovery};
+use crate::ui::Command;
 
 /// How many seconds pass between looks at the disk, and so how much work a crash can cost.
 const DISK_PERIOD: f64 = 1.0;

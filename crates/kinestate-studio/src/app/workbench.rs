@@ -6,14 +6,13 @@ use egui::{Context, Id, ViewportCommand, vec2};
 use kinestate::Chart;
 use kinestate_compiler::Source;
 
-use super::Command;
 use super::notice::Notices;
 use crate::canvas::Canvas;
 use crate::model::{self, Draft, Edit, Findings, Item, Kind, Positions};
 use crate::panels::StateList;
 use crate::play::{Deck, Player};
 use crate::storage::Stamps;
-use crate::ui::Desk;
+use crate::ui::{Command, Desk};
 
 pub(super) struct Workbench {
     pub(super) draft: Draft,
@@ -33,21 +32,6 @@ pub(super) struct Workbench {
     stroke: Option<Id>,
     /// What was copied last, for where the system has no clipboard.
     copied: Option<String>,
-}
-
-/// What the canvas and the panels look at.
-pub(crate) struct Subject<'a> {
-    pub(crate) draft: &'a Draft,
-    pub(crate) findings: &'a Findings,
-    pub(crate) player: Option<&'a Player>,
-    /// Where the canvas has each node.
-    pub(crate) shown: &'a Positions,
-}
-
-impl Subject<'_> {
-    pub(crate) fn is_read_only(&self) -> bool {
-        self.player.is_some_and(|player| player.is_attached)
-    }
 }
 
 impl Workbench {

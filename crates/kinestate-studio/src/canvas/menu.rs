@@ -5,9 +5,8 @@ use egui::{Pos2, Ui, vec2};
 use super::Pass;
 use super::board::Hit;
 use super::gesture::Gesture;
-use crate::app::Command;
 use crate::model::{Edit, Kind};
-use crate::ui::Desk;
+use crate::ui::{Command, Desk};
 
 pub(super) struct Menu<'a> {
     pub(super) pass: &'a Pass<'a>,

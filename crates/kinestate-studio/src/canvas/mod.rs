@@ -16,17 +16,16 @@ use std::rc::Rc;
 
 use board::{Board, Hit};
 use camera::Camera;
-pub(crate) use captions::{causes, turns};
 use egui::emath::TSTransform;
 use egui::{Align2, FontId, Pos2, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use gesture::Gesture;
 use menu::Menu;
 use paint::Scene;
 
-use crate::app::{Command, Subject};
 use crate::model::{Draft, Edit, Item, Outline, Positions};
 use crate::play::Player;
-use crate::ui::{Desk, Palette};
+use crate::subject::Subject;
+use crate::ui::{Command, Desk, Palette};
 
 #[derive(Default)]
 pub(crate) struct Canvas {

@@ -8,6 +8,7 @@ mod members;
 mod outline;
 mod positions;
 mod references;
+pub(crate) mod rows;
 mod structure;
 #[cfg(test)]
 mod tests;

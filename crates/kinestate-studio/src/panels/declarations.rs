@@ -7,8 +7,8 @@ use kinestate_compiler::tree::Address;
 use kinestate_compiler::words::{INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS};
 
 use super::form::{Control, Form, object, pick, plain};
-use crate::app::Subject;
 use crate::model::{Edit, unused_name};
+use crate::subject::Subject;
 use crate::ui::{Desk, Icon, widgets};
 
 pub(crate) fn declarations(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {

@@ -10,8 +10,8 @@ use kinestate_compiler::tree::{Address, Node, Step};
 use kinestate_compiler::words::INPUT_TYPES;
 use kinestate_compiler::{Json, SCHEMA};
 
-use crate::app::Subject;
 use crate::model::Edit;
+use crate::subject::Subject;
 use crate::ui::{Desk, Icon, Palette, widgets};
 
 /// The tooltips are the schema's descriptions.

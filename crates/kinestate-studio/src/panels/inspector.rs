@@ -6,8 +6,8 @@ use kinestate_compiler::tree::Address;
 
 use super::form::{Control, Form};
 use super::{layers, properties, state, transition};
-use crate::app::Subject;
 use crate::model::Item;
+use crate::subject::Subject;
 use crate::ui::{Desk, widgets};
 
 pub(crate) fn inspector(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {

@@ -4,8 +4,8 @@ use egui::{Button, Sense, Ui};
 use kinestate_compiler::text::printable;
 
 use super::form::{Control, Form, plain};
-use crate::app::Subject;
 use crate::model::{Edit, Item};
+use crate::subject::Subject;
 use crate::ui::{Desk, Icon, widgets};
 
 /// A tab that is being dragged, by its place.

@@ -3,8 +3,8 @@
 use egui::{Atom, Button, RichText, ScrollArea, Ui};
 use kinestate_compiler::text::printable;
 
-use crate::app::Subject;
 use crate::model::Item;
+use crate::subject::Subject;
 use crate::ui::{Desk, Palette, widgets};
 
 const ROW: f32 = 24.0;

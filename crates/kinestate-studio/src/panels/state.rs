@@ -5,9 +5,9 @@ use kinestate_compiler::text::printable;
 
 use super::form::{Form, object, pick};
 use super::{commands, layers, pose, transition};
-use crate::app::Subject;
-use crate::canvas::{causes, turns};
+use crate::model::rows::{causes, turns};
 use crate::model::{Edit, Item, Kind};
+use crate::subject::Subject;
 use crate::ui::{Desk, Icon, widgets};
 
 const NO_TARGET: &str = "No target, only actions";

@@ -3,8 +3,8 @@
 use egui::{Atom, AtomExt, Button, Id, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use kinestate_compiler::text::printable;
 
-use crate::app::Subject;
 use crate::model::{Item, Outline};
+use crate::subject::Subject;
 use crate::ui::{Desk, FIELD_MARGIN, Palette, widgets};
 
 const ROW: f32 = 22.0;

@@ -2,8 +2,8 @@
 
 use egui::{Id, Label, RichText, ScrollArea, TextEdit, Ui};
 
-use crate::app::Subject;
 use crate::model::Edit;
+use crate::subject::Subject;
 use crate::ui::{Desk, Palette};
 
 pub(crate) fn text(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {

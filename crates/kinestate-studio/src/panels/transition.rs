@@ -8,9 +8,9 @@ use kinestate_compiler::words::{COMPARATORS, DONE, EASINGS, HISTORIES, OPERATORS
 
 use super::commands::commands;
 use super::form::{Control, Form, choose, object, optional, pick, plain};
-use crate::app::Subject;
-use crate::canvas::turns;
+use crate::model::rows::turns;
 use crate::model::{Kind, Outline, Target};
+use crate::subject::Subject;
 use crate::ui::{Desk, Palette, widgets};
 
 pub(super) fn title(outline: &Outline, row: usize) -> String {

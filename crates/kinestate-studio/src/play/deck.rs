@@ -6,8 +6,7 @@ use super::controls::Controls;
 use super::player::Player;
 use super::stage::Stage;
 use super::{history, plots};
-use crate::app::Command;
-use crate::ui::{Desk, Icon, Palette, bold, widgets};
+use crate::ui::{Command, Desk, Icon, Palette, bold, widgets};
 
 const GUTTER: f32 = 18.0;
 

@@ -248,7 +248,7 @@ impl Run {
             };
         }
         for (property, value) in self.head.values() {
-            let value = kinestate_tools::trace::spell_value(value);
+            let value = value.spelled();
             _ = writeln!(text, "expect property {} {value}", spell(property.name(), false));
         }
         text

@@ -36,6 +36,12 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("Transform.rotation.angle", "Transform.rotation"),
     ("Sprite.size.x", "UIRect.size.x"),
     ("Sprite.size.y", "UIRect.size.y"),
+    ("Sprite.custom_size.x", "UIRect.size.x"),
+    ("Sprite.custom_size.y", "UIRect.size.y"),
+    ("Sprite.color.red", "Sprite.color.r"),
+    ("Sprite.color.green", "Sprite.color.g"),
+    ("Sprite.color.blue", "Sprite.color.b"),
+    ("Sprite.color.alpha", "Sprite.color.a"),
 ];
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use kinestate::Chart;
 use kinestate_compiler::Compiled;
 use kinestate_compiler::text::printable;
-use kinestate_core::tables::{CommandId, EventId, History, Id, RowId, Rows, Span, Target, Test};
+use kinestate_core::tables::{CommandId, EventId, History, Id, RowId, Rows, Span, Target};
 
 use super::model::{Diagram, Edge, Label, Node, NodeKind, Region};
 use crate::explain::Explainer;
@@ -108,19 +108,8 @@ impl Reader<'_> {
     }
 
     fn label(&self, id: RowId, order: Option<usize>, interrupt: bool) -> Label {
-        let Compiled { tables, origins, .. } = self.compiled;
-        let row = &tables.rows[id.index()];
-        let (mut times, mut conditions) = (Vec::new(), Vec::new());
-        for test in row.tests.ids().map(Id::index) {
-            let is_condition = matches!(tables.tests[test], Test::Holds(_));
-            let list = if is_condition { &mut conditions } else { &mut times };
-            list.push(printable(&origins.tests[test].value).into_owned());
-        }
-        if conditions.len() > 1 {
-            for condition in conditions.iter_mut().filter(|text| has_outermost_or(text)) {
-                *condition = format!("({condition})");
-            }
-        }
+        let row = &self.compiled.tables.rows[id.index()];
+        let (times, conditions) = Explainer(self.compiled).tests(id);
         let (push, history) = match row.target {
             Target::State(route, _) => (route.push, route.history),
             _ => (false, History::None),
@@ -158,13 +147,4 @@ fn note(label: &Label) -> String {
     let order = label.order.map(|order| format!("({order})"));
     let words = order.into_iter().chain(label.lines().into_iter().map(|line| line.text));
     words.collect::<Vec<_>>().join(" ")
-}
-
-/// Whether `expression` would change its meaning beside an `&&`.
-fn has_outermost_or(expression: &str) -> bool {
-    let mut depth = 0;
-    expression.chars().any(|character| {
-        depth += i32::from(character == '(') - i32::from(character == ')');
-        character == '|' && depth == 0
-    })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kinestate_compiler::text::quote;
-use kinestate_compiler::{Code, Json, Place, Reporter};
+use kinestate_compiler::{Code, Json, Place, Reporter, mention};
 
 use super::load_error;
 use super::lower::object;
@@ -168,9 +168,7 @@ fn spelled(tokens: &[&str]) -> String {
 }
 
 fn is_name_character(character: char) -> bool {
-    character.is_ascii_alphanumeric()
-        || "_.$".contains(character)
-        || !(character.is_ascii() || character.is_whitespace() || "≤≥≠".contains(character))
+    mention::is_name_character(character) && !"≤≥≠".contains(character)
 }
 
 fn is_input(token: &str) -> bool {
@@ -180,9 +178,5 @@ fn is_input(token: &str) -> bool {
 
 /// Quotes have no escapes, so a name with both kinds in it keeps only one.
 fn quoted(name: &str) -> String {
-    if name.contains('\'') {
-        format!("\"{}\"", name.replace('"', "'"))
-    } else {
-        format!("'{name}'")
-    }
+    mention::quoted(name).unwrap_or_else(|| quoted(&name.replace('"', "'")))
 }

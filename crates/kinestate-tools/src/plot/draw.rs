@@ -13,7 +13,6 @@ use super::canvas::{self, Canvas, DrawError, Drawn, GLYPH, Lettering};
 use super::flags::{self, Flag};
 use super::palette::{self, CUE, FAINT, INK, LINES, PANEL, RULE};
 use super::record::{Lane, Recording, Sample};
-use crate::trace::spell_value;
 
 /// The most properties, and the most layers, that a picture has.
 pub const MAX_LANES: usize = 48;
@@ -47,7 +46,7 @@ impl Lane<Sample> {
     fn labels(&self) -> Vec<(Micros, String)> {
         let label = |sample: &Sample| match sample {
             Sample::Unknown => String::new(),
-            Sample::Number(number) => spell_value((*number).into()),
+            Sample::Number(number) => kinestate::Value::from(*number).spelled(),
             Sample::Other(text) => text.clone(),
         };
         let mut labels: Vec<_> =
@@ -89,7 +88,7 @@ fn cue_height(flags: &[Flag]) -> Option<f64> {
 
 fn spell(number: f64) -> String {
     // Adding zero turns -0 into 0.
-    spell_value((number as f32 + 0.0).into())
+    kinestate::Value::from(number as f32 + 0.0).spelled()
 }
 
 struct Page<'a, 'svg> {

@@ -8,18 +8,26 @@ use kinestate_compiler::scenario::{
 use kinestate_compiler::words::{BOOLS, OUTCOMES, POINTER_MOVES};
 use kinestate_core::tables::{Id, InputKind};
 
+const QUOTES: [char; 2] = ['"', '\''];
+
 /// Where the last word of `typed` starts, and what it can become. `extra` are more first words.
 pub fn completions(chart: &Chart, typed: &str, extra: &[&'static str]) -> (usize, Vec<String>) {
     let mut words = Vec::new();
-    let (mut start, mut quoted) = (0, false);
+    let (mut start, mut quoted) = (0, None);
     for (at, character) in typed.char_indices() {
-        quoted ^= character == '"';
-        if !quoted && (character.is_whitespace() || character == ',') {
-            words.extend(Some(typed[start..at].trim_matches('"')).filter(|word| !word.is_empty()));
+        quoted = match quoted {
+            None if at == start && QUOTES.contains(&character) => Some(character),
+            Some(mark) if character == mark => None,
+            still => still,
+        };
+        if quoted.is_none() && (character.is_whitespace() || character == ',') {
+            words.extend(
+                Some(typed[start..at].trim_matches(QUOTES)).filter(|word| !word.is_empty()),
+            );
             start = at + character.len_utf8();
         }
     }
-    let begun = typed[start..].trim_start_matches('"').to_lowercase();
+    let begun = typed[start..].trim_start_matches(QUOTES).to_lowercase();
     let mut choices = if words.is_empty() {
         COMMANDS.all().chain(extra.iter().copied()).collect()
     } else {
@@ -34,7 +42,7 @@ pub fn completions(chart: &Chart, typed: &str, extra: &[&'static str]) -> (usize
         start,
         choices
             .into_iter()
-            .map(|choice| spell(choice, typed[start..].starts_with('"')).into_owned())
+            .map(|choice| spell(choice, typed[start..].starts_with(QUOTES)).into_owned())
             .collect(),
     )
 }
@@ -119,6 +127,7 @@ mod tests {
         assert_eq!(complete("add j"), (4, vec!["jumps".into()]));
         assert_eq!(complete("set jump t"), (9, vec!["true".into()]));
         assert_eq!(complete("request \"base l"), (8, vec!["\"Base Layer/idle\"".into()]));
+        assert_eq!(complete("request 'base l"), complete("request \"base l"));
         assert_eq!(complete("expect log exit \"Base Layer/idle\", en").1, ["enter"]);
     }
 }

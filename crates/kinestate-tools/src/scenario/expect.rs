@@ -11,7 +11,6 @@ use kinestate_core::tables::{Id, StateId};
 use super::journal::LogEntry;
 use super::script::{Check, Script, Step};
 use super::session::Session;
-use crate::trace::spell_value;
 
 /// How many items of a list a failure shows.
 const SHOWN: usize = 40;
@@ -98,7 +97,7 @@ impl Session {
                 };
                 let expected = Literal::from(expected);
                 unless(matches(actual, &expected), || {
-                    (spell_value(as_value(&expected)), spell_value(actual))
+                    (as_value(&expected).spelled(), actual.spelled())
                 })
             }
             Check::Property(name, expected) => {
@@ -108,8 +107,8 @@ impl Session {
                     .unwrap_or_else(|_| self.others.get(name).map(as_value));
                 unless(actual.is_some_and(|actual| matches(actual, expected)), || {
                     (
-                        spell_value(as_value(expected)),
-                        actual.map_or_else(|| self.no_value(name), spell_value),
+                        as_value(expected).spelled(),
+                        actual.map_or_else(|| self.no_value(name), Value::spelled),
                     )
                 })
             }

@@ -1,14 +1,13 @@
 //! What a search found, as a scenario.
 
+use kinestate::Value;
 use kinestate_compiler::document::Scalar;
-use kinestate_compiler::scenario::spell;
-use kinestate_compiler::text;
+use kinestate_compiler::scenario::{call_line, spell};
 use kinestate_core::Note;
 use kinestate_core::tables::{Id, InputKind};
 
 use super::{Ground, Line, Position};
 use crate::scenario::Call;
-use crate::trace::spell_value;
 
 /// The longest route that is shortened, which takes a replay for each of its lines.
 const SHORTENED: usize = 200;
@@ -79,24 +78,18 @@ fn spelled(ground: &Ground<'_>, line: Line) -> String {
             match (ground.logic.inputs[input.index()].kind, value) {
                 (InputKind::Trigger(_), Scalar::Bool(true)) => format!("fire {name}"),
                 (_, Scalar::Bool(flag)) => format!("set {name} {flag}"),
-                (_, Scalar::Number(number)) => format!("set {name} {}", spell_value(number.into())),
+                (_, Scalar::Number(number)) => {
+                    format!("set {name} {}", Value::from(number).spelled())
+                }
             }
         }
         Line::Guard(guard, answer) => {
             format!("guard {} {answer}", spell(names.guards.name(guard.index()), false))
         }
-        Line::Call(Call::Start) => "start".into(),
-        Line::Call(Call::Stop) => "stop".into(),
-        Line::Call(Call::Reset) => "reset".into(),
-        Line::Call(Call::Send(event)) => {
-            format!("send {}", spell(names.events.name(event.index()), false))
-        }
-        Line::Call(Call::Request(state)) => {
-            format!("request {}", spell(names.states.name(state.index()), false))
-        }
-        Line::Call(Call::Restart(state)) => {
-            format!("restart {}", spell(names.states.name(state.index()), false))
-        }
-        Line::Call(Call::Update(dt)) => format!("update {}", text::time(dt)),
+        Line::Call(call) => call_line(
+            call,
+            |event| names.events.name(event.index()),
+            |state| names.states.name(state.index()),
+        ),
     }
 }

@@ -13,7 +13,6 @@ use kinestate_core::tables::{Id, Operand, RowId, StateId, Target};
 use kinestate_core::time::Micros;
 use kinestate_core::{MAX_ROUNDS, MAX_WAITING, Note, Round, Verdict};
 
-use super::spell_value;
 use crate::explain::Explainer;
 use crate::scenario::{Call, Entry, Happening, LogEntry, Session};
 use crate::why::{Account, Answer};
@@ -128,7 +127,7 @@ impl Story {
     /// Closes a step with the properties that have changed.
     pub fn tell_values(&mut self, out: &mut dyn Write, session: &Session) -> io::Result<()> {
         for (property, value) in session.values() {
-            let now = spell_value(rounded(value));
+            let now = rounded(value).spelled();
             let before = self.told.insert(property.id(), now.clone());
             if before.as_ref() != Some(&now) {
                 let was = before

@@ -83,7 +83,7 @@ fn a_scenario_that_is_cut_short_plays_or_is_refused_at_its_last_line() {
 
 #[test]
 fn a_save_that_is_cut_short_is_said_to_be() {
-    for (path, whole) in files("crates/kinestate/tests/fixtures/save-1", "json") {
+    for (path, whole) in files("compatibility/formats/save-1", "json") {
         if path.ends_with("machine.fsm.json") {
             continue;
         }

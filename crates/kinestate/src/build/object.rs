@@ -21,6 +21,13 @@ impl Object {
         self
     }
 
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        match self.members.iter().find(|(name, _)| name == key)? {
+            (_, Json::String(text)) => Some(text),
+            _ => None,
+        }
+    }
+
     /// Adds to the list `key`.
     pub(super) fn with_item(mut self, key: &str, item: impl Into<Json>) -> Self {
         if let Json::List(items) = self.slot(key, Json::List(Vec::new())) {

@@ -43,9 +43,13 @@ impl Transition {
         self.event(DONE)
     }
 
-    /// Enables it while an expression holds, such as `speed > 3 && !in(hurt)`.
+    /// Enables it while an expression holds, such as `speed > 3 && !in(hurt)`. If there are several, all must.
     pub fn when(self, expression: &str) -> Self {
-        Self(self.0.with("when", expression))
+        let all = match self.0.text("when") {
+            Some(earlier) => format!("({earlier}) && ({expression})"),
+            None => expression.to_owned(),
+        };
+        Self(self.0.with("when", &*all))
     }
 
     /// Enables it from this time in state on.

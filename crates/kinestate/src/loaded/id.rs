@@ -65,13 +65,15 @@ pub(super) mod sealed {
         fn read(flag: impl FnOnce() -> bool, number: impl FnOnce() -> f32) -> Self;
     }
 
+    #[doc(hidden)]
     pub enum Scalar {
         Flag(bool),
         Number(f32),
     }
 }
 
-pub(super) use sealed::{Scalar, Slot};
+pub use sealed::Scalar;
+pub(super) use sealed::Slot;
 
 pub(super) use crate::inspect::Table;
 

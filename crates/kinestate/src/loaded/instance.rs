@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
+use kinestate_compiler::Owned;
 use kinestate_core::tables::Id;
 use kinestate_core::{Call, Machine, Order, Pointer, Report, time};
 
@@ -15,6 +16,7 @@ use super::named::Property;
 use super::reading::states_and_inputs;
 use super::{Tables, call};
 use crate::error::Error;
+use crate::inspect::{Engage, Hosted, Inspect, Names, OwnText};
 use crate::{Value, held};
 
 /// One running copy of a [`Chart`]: plain data, with no pointers into the game.
@@ -219,5 +221,38 @@ impl fmt::Debug for Instance {
             .field("chart", &self.chart)
             .field("active", &active)
             .finish_non_exhaustive()
+    }
+}
+
+impl Inspect for Instance {
+    type Lists = Owned;
+
+    fn __parts(&self) -> (&Tables, &dyn Names, &[u8]) {
+        (self.chart.tables(), self.chart.all_names(), &self.store)
+    }
+
+    fn __parts_mut(&mut self) -> (&Tables, &mut [u8]) {
+        (self.chart.tables(), &mut self.store)
+    }
+
+    fn __text(&self, place: usize) -> &str {
+        self.texts[place].as_ref()
+    }
+
+    fn __overwrite(&mut self, store: &[u8], texts: &dyn Fn(usize) -> OwnText) {
+        self.store.copy_from_slice(store);
+        self.texts
+            .iter_mut()
+            .enumerate()
+            .for_each(|(place, text)| *text = Text::Shared(texts(place)));
+    }
+}
+
+impl<H: Host + ?Sized> Hosted<H> for Instance {
+    type Event = ();
+
+    fn __engage<R>(&mut self, host: &mut H, _: Option<()>, call: &mut Engage<'_, Owned, R>) -> R {
+        let Self { chart, store, .. } = self;
+        call(chart.tables(), store, &mut Adapter { chart, host })
     }
 }

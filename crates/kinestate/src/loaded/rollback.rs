@@ -1,13 +1,9 @@
 //! Taking an instance back to an earlier moment, or over to an edited chart.
 
-use kinestate_compiler::Owned;
 use kinestate_core::tables::Id;
 
 use super::chart::Chart;
-use super::held::Text;
-use super::host::{Adapter, Host};
 use super::instance::Instance;
-use crate::inspect::{Engage, Hosted, Inspect, Names, OwnText};
 use crate::{Dropped, Save, held};
 
 /// The whole of an [`Instance`] at one moment, to roll back to.
@@ -77,38 +73,5 @@ impl Instance {
         let save = Save::of(self);
         *self = Self::new(chart);
         save.restore(self)
-    }
-}
-
-impl Inspect for Instance {
-    type Lists = Owned;
-
-    fn __parts(&self) -> (&super::Tables, &dyn Names, &[u8]) {
-        (self.chart.tables(), self.chart.all_names(), &self.store)
-    }
-
-    fn __parts_mut(&mut self) -> (&super::Tables, &mut [u8]) {
-        (self.chart.tables(), &mut self.store)
-    }
-
-    fn __text(&self, place: usize) -> &str {
-        self.texts[place].as_ref()
-    }
-
-    fn __overwrite(&mut self, store: &[u8], texts: &dyn Fn(usize) -> OwnText) {
-        self.store.copy_from_slice(store);
-        self.texts
-            .iter_mut()
-            .enumerate()
-            .for_each(|(place, text)| *text = Text::Shared(texts(place)));
-    }
-}
-
-impl<H: Host + ?Sized> Hosted<H> for Instance {
-    type Event = ();
-
-    fn __engage<R>(&mut self, host: &mut H, _: Option<()>, call: &mut Engage<'_, Owned, R>) -> R {
-        let Self { chart, store, .. } = self;
-        call(chart.tables(), store, &mut Adapter { chart, host })
     }
 }

@@ -10,7 +10,7 @@ use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use kinestate_compiler::Disk;
+use kinestate_compiler::scenario;
 use kinestate_compiler::text::printable;
 use kinestate_core::{Call, Order, Report};
 use tap::{Heard, Tap};
@@ -139,20 +139,9 @@ impl<M: AnyMachine> Recorder<M> {
     /// It names the file that the machine came from. A machine that has none is written beside it,
     /// to `NAME.recorded.fsm.json`.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let path = std::path::absolute(path)?;
         let names = self.machine.__parts().1;
-        let machine = match names.path() {
-            Some(file) if file.is_file() => std::path::absolute(file)?,
-            _ => {
-                let beside = path.with_extension("recorded.fsm.json");
-                Disk::write(&beside, names.json().as_bytes(), true)?;
-                beside
-            }
-        };
-        let relative =
-            path.parent().and_then(|folder| machine.strip_prefix(folder).ok()).unwrap_or(&machine);
-        let text = format!("machine \"{}\"\n\n{}", relative.display(), self.scenario());
-        Disk::write(&path, text.as_bytes(), true)
+        let file = names.path().filter(|file| file.is_file());
+        scenario::write_file(path.as_ref(), file, || names.json(), &self.scenario())
     }
 
     fn make<H: ?Sized>(&mut self, order: Order, event: Option<M::Event>, host: &mut H) -> Report

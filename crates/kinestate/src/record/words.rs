@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use kinestate_compiler::scenario::{LOG_KINDS, LogKind, spell};
+use kinestate_compiler::scenario::{LOG_KINDS, LogKind, call_line, spell};
 use kinestate_compiler::text;
 use kinestate_core::tables::{Id, InputId, InputKind, PropertyId, StateId, Tables};
 use kinestate_core::{Ask, Machine, Order, Reading, Report};
@@ -31,15 +31,12 @@ impl<'a, M: Inspect> Words<'a, M> {
     }
 
     pub(super) fn order(&self, order: Order) -> String {
-        match order {
-            Order::Start => "start".into(),
-            Order::Stop => "stop".into(),
-            Order::Reset => "reset".into(),
-            Order::Send(event) => format!("send {}", self.name(Table::Events, event.index())),
-            Order::Request(state) => format!("request {}", self.path(state)),
-            Order::Restart(state) => format!("restart {}", self.path(state)),
-            Order::Update(dt) => format!("update {}", text::time(dt)),
-        }
+        let name = |table, index| self.names.name(table, index);
+        call_line(
+            order,
+            |event| name(Table::Events, event.index()),
+            |state| name(Table::States, state.index()),
+        )
     }
 
     pub(super) fn ask(&self, ask: Ask) -> String {

@@ -15,9 +15,18 @@ const VERSION: u64 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Envelope<C> {
+    #[serde(deserialize_with = "known_version")]
     kinestate_save: u64,
     checksum: String,
     instance: C,
+}
+
+/// Stops before the rest is read, which in a later version may have any shape.
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    match u64::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(D::Error::custom(SaveError::Version(other))),
+    }
 }
 
 /// What every version starts with.
@@ -97,12 +106,7 @@ impl Save {
         }
     }
 
-    fn open(
-        Envelope { kinestate_save, checksum, instance }: Envelope<Contents>,
-    ) -> Result<Self, SaveError> {
-        if kinestate_save != VERSION {
-            return Err(SaveError::Version(kinestate_save));
-        }
+    fn open(Envelope { checksum, instance, .. }: Envelope<Contents>) -> Result<Self, SaveError> {
         let save = Self(instance);
         if save.envelope().checksum != checksum {
             return Err(SaveError::Damaged);

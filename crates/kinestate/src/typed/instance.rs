@@ -233,7 +233,8 @@ macro_rules! __typed_instance {
 
         impl ::core::cmp::PartialEq for $machine {
             fn eq(&self, other: &Self) -> bool {
-                self.__state() == other.__state()
+                // A string that is no longer held stays in its place, and only the checksum passes over it.
+                self.__state() == other.__state() || ($texts > 0 && self.checksum() == other.checksum())
             }
         }
 
@@ -241,7 +242,7 @@ macro_rules! __typed_instance {
 
         impl ::core::hash::Hash for $machine {
             fn hash<H: ::core::hash::Hasher>(&self, hasher: &mut H) {
-                ::core::hash::Hash::hash(&self.__state(), hasher);
+                hasher.write_u64(self.checksum());
             }
         }
 

@@ -44,7 +44,9 @@ macro_rules! hooks {
 }
 
 impl<const HOOKS: bool> CrowdHost for Game<HOOKS> {
-    const STATE_HOOKS: bool = HOOKS;
+    fn has_state_hooks(&self) -> bool {
+        HOOKS
+    }
 
     hooks!(crowd: enter(State<'_>) exit(State<'_>) suspend(State<'_>) resume(State<'_>) action(Action<'_>));
 
@@ -327,6 +329,19 @@ fn what_is_refused_changes_nothing() {
         [ErrorKind::Despawned, ErrorKind::NotFinite, ErrorKind::NotFinite, ErrorKind::WrongLength]
     );
     assert!(crowd.ids().all(|id| crowd.get(id, "speed") == Ok(0.0)));
+}
+
+#[test]
+fn a_column_may_have_anything_in_its_empty_slots() {
+    let (mut crowd, ids) = runners(9);
+    crowd.despawn(ids[3]);
+    crowd.despawn(ids[4]);
+    let mut column = [5.0; 9];
+    column[3] = f32::NAN;
+    crowd.set_all("speed", &column).unwrap();
+    crowd.update(ms(16), &mut ());
+    assert_eq!(crowd.transitions().count(), 7);
+    assert!(crowd.ids().all(|id| crowd.get(id, "speed") == Ok(5.0)));
 }
 
 #[test]

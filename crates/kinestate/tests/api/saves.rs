@@ -4,54 +4,13 @@ use kinestate::{Chart, Dropped, ErrorKind, Instance, Save, SaveError, Value};
 
 use crate::support::{Log, chart, ms, names, started};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/save-1");
-
-/// That of the running save. It is the same on every platform.
-const CHECKSUM: u64 = 3_956_959_489_739_681_844;
-
-fn fixture(name: &str) -> (Instance, String) {
-    let chart = Chart::load(format!("{FIXTURES}/machine.fsm.json")).unwrap();
-    (Instance::new(&chart), std::fs::read_to_string(format!("{FIXTURES}/{name}.json")).unwrap())
-}
-
+/// An instance that has every part that a save can have.
 fn running() -> Instance {
-    let (mut machine, text) = fixture("running");
-    assert_eq!(text.parse::<Save>().unwrap().restore(&mut machine), []);
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../compatibility/formats/save-1");
+    let mut machine = Instance::new(&Chart::load(format!("{folder}/machine.fsm.json")).unwrap());
+    let text = std::fs::read_to_string(format!("{folder}/running.json")).unwrap();
+    text.parse::<Save>().unwrap().restore(&mut machine);
     machine
-}
-
-#[test]
-fn a_running_save_of_version_1_opens_whole() {
-    let mut machine = running();
-    assert_eq!(machine.checksum(), CHECKSUM);
-    assert_eq!(names(machine.suspended_states()), ["play", "menu", "menu/audio"]);
-    assert_eq!(
-        (machine.get("speed"), machine.get("armed"), machine.get("tap")),
-        (Ok(2.5), Ok(true), Ok(true))
-    );
-    assert_eq!(machine.value("Dim.alpha"), Ok(Some(Value::Number(0.25))));
-    assert_eq!(machine.value("Menu.title"), Ok(Some(Value::Text("Held"))));
-    machine.update(ms(800), &mut ());
-    assert_eq!(machine.get("jump"), Ok(true));
-    machine.update(ms(1), &mut ());
-    assert_eq!(machine.get("jump"), Ok(false));
-    (0..2).for_each(|_| _ = machine.send("BACK", &mut ()));
-    assert_eq!(
-        (machine.time_in("play"), machine.value("Leg.angle")),
-        (Ok(Some(ms(250))), Ok(Some(Value::Number(25.0))))
-    );
-    machine.send("MENU", &mut ()).unwrap();
-    assert_eq!(names(machine.active_states()), ["menu", "menu/audio"]);
-}
-
-#[test]
-fn a_stopped_save_of_version_1_opens_whole() {
-    let (mut machine, text) = fixture("stopped");
-    assert_eq!(text.parse::<Save>().unwrap().restore(&mut machine), []);
-    assert_eq!(
-        (machine.is_running(), machine.value("Dim.alpha")),
-        (false, Ok(Some(Value::Number(0.25))))
-    );
 }
 
 #[test]

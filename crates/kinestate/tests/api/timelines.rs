@@ -31,8 +31,8 @@ struct Cues(Vec<String>);
 impl Host for Cues {
     fn cue(&mut self, cue: Cue<'_>, state: State<'_>, _: &mut Context<'_>) {
         let detail = match cue.kind {
-            CueKind::Marker => "marker".into(),
-            CueKind::SpriteAnim => "sprite".into(),
+            CueKind::Marker { .. } => "marker".into(),
+            CueKind::SpriteAnim { .. } => "sprite".into(),
             CueKind::Audio { volume, .. } => format!("audio {volume}"),
             CueKind::CustomEvent { payload, .. } => {
                 format!("event {}", serde_json::from_str::<serde_json::Value>(payload).unwrap())

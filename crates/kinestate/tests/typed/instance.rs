@@ -134,3 +134,13 @@ fn properties_are_held_faded_and_reported() {
         [(LampProperty::LightPower, Value::Number(0.5))]
     );
 }
+
+#[test]
+fn a_string_that_is_no_longer_held_makes_no_difference() {
+    let (mut plain, mut used) = (Lamp::new(), Lamp::new());
+    used.hold(LampProperty::SpriteTexture, "own.png").unwrap();
+    assert_ne!(plain, used);
+    plain.hold(LampProperty::SpriteTexture, "lit.png").unwrap();
+    used.hold(LampProperty::SpriteTexture, "lit.png").unwrap();
+    assert_eq!(std::collections::HashSet::from([plain, used]).len(), 1);
+}

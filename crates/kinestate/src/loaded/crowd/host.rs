@@ -20,7 +20,9 @@ pub trait CrowdHost {
     /// Whether `enter`, `exit`, `suspend` and `resume` are called. Without them, a crowd can repeat a
     /// transition that it has seen before at a tenth of the cost, and the game can read
     /// [`transitions`](crate::Crowd::transitions) instead.
-    const STATE_HOOKS: bool = true;
+    fn has_state_hooks(&self) -> bool {
+        true
+    }
 
     /// As [`Host::enter`](crate::Host::enter).
     fn enter(&mut self, instance: InstanceId, state: State<'_>, context: &mut Context<'_>) {}
@@ -65,11 +67,17 @@ pub trait CrowdHost {
 }
 
 impl CrowdHost for () {
-    const STATE_HOOKS: bool = false;
+    #[inline]
+    fn has_state_hooks(&self) -> bool {
+        false
+    }
 }
 
 impl CrowdHost for &() {
-    const STATE_HOOKS: bool = false;
+    #[inline]
+    fn has_state_hooks(&self) -> bool {
+        false
+    }
 }
 
 reused! {
@@ -115,7 +123,7 @@ macro_rules! state_hooks {
             // A suspended state keeps its time elsewhere, and a timeline has a player to start or stop.
             self.witness.particular |= particular(state) || !handle.machine().is_active(id) || plan.plays_until(id) > 0;
             self.witness.restarted.push(state.region.index());
-            if H::STATE_HOOKS {
+            if self.host.has_state_hooks() {
                 let mut context = self.consult(handle);
                 self.host.$hook(self.instance, Named::new(&plan.chart, id), &mut context);
             }

@@ -24,12 +24,7 @@ impl Crowd {
             Scalar::Number(number) if !number.is_finite() => {
                 return Err(self.refusal(Cause::NotFinite, input));
             }
-            Scalar::Number(number) => {
-                let (cell, shard) = (self.cell(input), &mut self.shards[shard]);
-                let wakes = shard.numbers[cell].set(lane, number);
-                shard.awake.insert_if(lane, wakes);
-                self.due = if wakes { 0 } else { self.due };
-            }
+            Scalar::Number(number) => self.set_number(shard, lane, self.cell(input), number),
         }
         Ok(())
     }
@@ -43,7 +38,7 @@ impl Crowd {
     }
 
     /// Sets an input of every instance. `column` has a value for each of the [`slots`](Self::slots),
-    /// and those of empty slots are not used. If one is NaN or an infinity, nothing is set.
+    /// and those of empty slots are not used. If another is NaN or an infinity, nothing is set.
     pub fn set_all<V: InputValue>(
         &mut self,
         input: impl Key<InputId<V>>,
@@ -66,15 +61,30 @@ impl Crowd {
             }
             return Ok(());
         };
-        if !all_finite(numbers) {
-            return Err(self.refusal(Cause::NotFinite, input));
-        }
         let cell = self.cell(input);
+        if !all_finite(numbers) {
+            // A column from `values` has NaN in the empty slots.
+            if !self.ids().all(|id| numbers[id.index()].is_finite()) {
+                return Err(self.refusal(Cause::NotFinite, input));
+            }
+            for (slot, &number) in numbers.iter().enumerate().filter(|(_, it)| it.is_finite()) {
+                self.set_number(slot / LANES, slot % LANES, cell, number);
+            }
+            return Ok(());
+        }
         for (shard, numbers) in self.shards.iter_mut().zip(numbers.chunks(LANES)) {
             shard.numbers[cell].set_all(numbers, &mut shard.awake);
             self.due = if shard.awake.is_empty() { self.due } else { 0 };
         }
         Ok(())
+    }
+
+    #[inline]
+    fn set_number(&mut self, index: usize, lane: usize, cell: usize, number: f32) {
+        let shard = &mut self.shards[index];
+        let wakes = shard.numbers[cell].set(lane, number);
+        shard.awake.insert_if(lane, wakes);
+        self.due = if wakes { 0 } else { self.due };
     }
 
     #[inline]

@@ -244,7 +244,7 @@ impl Crowd {
         snapshot.0.clone_from(self);
     }
 
-    /// Goes back to `snapshot`, with the ids that it had. No hook runs, and
+    /// Goes back to `snapshot`, with the chart and the ids that it had. No hook runs, and
     /// [`changed`](Self::changed) gives every value again.
     pub fn restore(&mut self, snapshot: &CrowdSnapshot) {
         self.clone_from(&snapshot.0);

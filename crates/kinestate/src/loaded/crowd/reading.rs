@@ -65,7 +65,7 @@ impl Crowd {
             .map(|state| Named::new(self.chart(), state)))
     }
 
-    /// The time of one instance in `state`, if that is active.
+    /// The time of one instance in `state`, if that is active or suspended.
     pub fn time_in(
         &self,
         id: InstanceId,
@@ -73,10 +73,16 @@ impl Crowd {
     ) -> Result<Option<Duration>, Error> {
         let (state, (shard, lane)) = (self.chart().resolve(state)?, self.locate(id)?);
         let region = self.chart().tables().state(state).region;
+        if self.active_in(id, region)? != Some(state) {
+            // The time of a suspended state is at hand only in a whole instance.
+            let has_no_stack = self.chart().tables().region(region).slots.is_empty();
+            let name = Named::<StateId>::new(self.chart(), state);
+            return if has_no_stack { Ok(None) } else { self.instance(id)?.time_in(name) };
+        }
         let time = self
             .clock
             .wrapping_sub(self.shards[shard].since[lane * self.plan.regions + region.index()]);
-        Ok((self.active_in(id, region)? == Some(state)).then(|| Duration::from_micros(time)))
+        Ok(Some(Duration::from_micros(time)))
     }
 
     /// The value of an input of one instance.

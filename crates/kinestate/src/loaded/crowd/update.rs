@@ -92,7 +92,7 @@ impl Shard {
             self.looked_at += 1;
             let case = self.case(lane, plan, frame.now).filter(|_| !frame.saturating);
             match case.map(|case| self.modes.cases[case]) {
-                Some(Case::Step(step)) if !H::STATE_HOOKS => {
+                Some(Case::Step(step)) if !host.has_state_hooks() => {
                     self.take_step(lane, plan, step, frame.now)
                 }
                 Some(Case::Rest) => {
@@ -180,7 +180,7 @@ impl Shard {
         let witness = &bench.witness;
         if let Some(case) = case.filter(|_| self.modes.len() >= known_modes)
             && self.modes.cases[case] == Case::Unknown
-            && !(H::STATE_HOOKS && witness.stirred)
+            && !(host.has_state_hooks() && witness.stirred)
         {
             self.modes.cases[case] = if witness.stirred {
                 self.learn_step(lane, plan, (before, moves), witness, frame.now)

@@ -67,7 +67,7 @@ const SHORTCUTS: &[(Command, Modifiers, Key)] = &[
 
 impl Command {
     /// Those that were typed in this frame.
-    pub(super) fn typed(ctx: &Context) -> Vec<Self> {
+    pub(crate) fn typed(ctx: &Context) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
         ctx.input_mut(|input| {
             let clipboard =

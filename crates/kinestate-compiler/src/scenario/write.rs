@@ -1,0 +1,78 @@
+//! Writing a scenario's lines so that they are read back as they were meant.
+
+use std::path::Path;
+
+use kinestate_core::Order;
+use kinestate_core::tables::{EventId, StateId};
+
+use super::spell;
+use crate::text;
+
+/// The line that makes a call.
+pub fn call_line<'n>(
+    order: Order,
+    event_name: impl FnOnce(EventId) -> &'n str,
+    state_path: impl FnOnce(StateId) -> &'n str,
+) -> String {
+    match order {
+        Order::Start => "start".into(),
+        Order::Stop => "stop".into(),
+        Order::Reset => "reset".into(),
+        Order::Send(event) => format!("send {}", spell(event_name(event), false)),
+        Order::Request(state) => format!("request {}", spell(state_path(state), false)),
+        Order::Restart(state) => format!("restart {}", spell(state_path(state), false)),
+        Order::Update(dt) => format!("update {}", text::time(dt)),
+    }
+}
+
+/// The line that names a machine. Its path has no escapes, so it takes the quotes that it does not hold.
+pub fn machine_line(path: &Path) -> String {
+    let path = path.to_string_lossy().replace('\\', "/");
+    let needs_quotes = spell(&path, false) != path;
+    let mark =
+        ["\"", "'"].into_iter().find(|mark| needs_quotes && !path.contains(mark)).unwrap_or("");
+    format!("machine {mark}{}{mark}", text::printable(&path))
+}
+
+/// Replaces the file at `path` with a scenario of `lines`. It names the `machine`'s file, or else
+/// a new one beside it, with the text that `json` gives.
+#[cfg(feature = "write")]
+pub fn write_file(
+    path: &Path,
+    machine: Option<&Path>,
+    json: impl FnOnce() -> String,
+    lines: &str,
+) -> std::io::Result<()> {
+    use crate::Disk;
+
+    let path = std::path::absolute(path)?;
+    let machine = match machine {
+        Some(file) => std::path::absolute(file)?,
+        None => {
+            let beside = path.with_extension("recorded.fsm.json");
+            Disk::write(&beside, json().as_bytes(), true)?;
+            beside
+        }
+    };
+    let relative = path.parent().and_then(|folder| machine.strip_prefix(folder).ok());
+    let text = format!("{}\n\n{lines}", machine_line(relative.unwrap_or(&machine)));
+    Disk::write(&path, text.as_bytes(), true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::Scenario;
+    use crate::{Reporter, Source};
+
+    #[test]
+    fn a_machine_line_is_read_back_as_its_path() {
+        for path in
+            ["a.json", r"C:\My Games\a.json", "#1, it's.json", "say \"hi\" #2", "5'6\".json"]
+        {
+            let source = Source::new("a", machine_line(path.as_ref())).unwrap();
+            let read = Scenario::read(&mut Reporter::new(source)).machine.unwrap();
+            assert_eq!(read.value, path.replace('\\', "/"));
+        }
+    }
+}

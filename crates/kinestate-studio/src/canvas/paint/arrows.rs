@@ -1,0 +1,93 @@
+//! Drawing transitions.
+
+use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+
+use super::{Scene, stepped};
+use crate::canvas::arrows::Arrow;
+use crate::canvas::board::Hit;
+use crate::canvas::captions::{BADGE, LINE, NOTE_SIZE};
+use crate::canvas::chips::READABLE;
+use crate::canvas::curve;
+use crate::model::Kind;
+use crate::ui::bold;
+
+/// Further out, the numbers would cover the states.
+const LEAST_ZOOM_FOR_TURNS: f32 = 0.45;
+
+impl Scene<'_> {
+    /// The colour of an arrow, and how much it stands out, from 0 to 1.
+    fn look(&self, arrow: &Arrow) -> (Color32, f32) {
+        let (outline, palette) = (self.pass.outline, self.palette);
+        let Some(row) = arrow.row else { return (palette.entry, 0.0) };
+        let is_any = outline.nodes[arrow.ends[0]].kind == Kind::Any;
+        let (plain, item) =
+            (if is_any { palette.any } else { palette.arrow }, outline.item_of(row));
+        let (colour, weight) = match self.hovered {
+            _ if self.selection.contains(&item) => (palette.accent, 0.7),
+            Some(Hit::Row(hovered)) if hovered == row => (palette.text, 0.3),
+            // The ways out of a state stand out from a tangle while it is pointed at.
+            Some(Hit::Node(hovered)) if hovered == arrow.ends[0] => (palette.text, 0.3),
+            _ => (plain, 0.0),
+        };
+        let glow = self.live.glow.get(&item).copied().unwrap_or(0.0);
+        (colour.lerp_to_gamma(palette.live, glow), glow.max(weight))
+    }
+
+    pub(super) fn line(&self, arrow: &Arrow) {
+        let (colour, weight) = self.look(arrow);
+        let points = curve::coarse(&arrow.points, self.zoom());
+        let points = points.map(|point| self.pass.to_screen * point).collect();
+        self.arrow(points, self.stroke(1.4 + 1.6 * weight, colour));
+    }
+
+    pub(super) fn arrow(&self, mut points: Vec<Pos2>, stroke: Stroke) {
+        let [.., before, tip] = points[..] else { return };
+        let (way, length) =
+            ((tip - before).normalized(), (9.0 * self.zoom()).clamp(4.0, 12.0) + stroke.width);
+        let (base, half) = (tip - way * length, way.rot90() * length * 0.42);
+        while points.len() > 1 && points[points.len() - 1].distance(tip) < length {
+            points.pop();
+        }
+        points.push(base + way);
+        self.painter.line(points, stroke);
+        self.painter.add(Shape::convex_polygon(
+            vec![tip, base - half, base + half],
+            stroke.color,
+            Stroke::NONE,
+        ));
+    }
+
+    pub(super) fn label(&self, arrow: &Arrow) {
+        let Some(row) = arrow.row else { return };
+        let (caption, palette) = (&self.pass.board.captions.rows[row], self.palette);
+        let ((colour, weight), item) = (self.look(arrow), self.pass.outline.item_of(row));
+        let turn = |centre: Pos2, scale: f32| {
+            let Some(turn) = caption.turn else { return };
+            self.painter.circle_filled(centre, 6.5 * scale, colour);
+            let font = bold(stepped(9.5 * scale));
+            self.painter.text(centre, Align2::CENTER_CENTER, turn, font, palette.canvas);
+        };
+        let middle = self.pass.to_screen * arrow.label.center();
+        let chip = match arrow.chip {
+            Some(chip) => self.pass.to_screen * chip,
+            None if weight > 0.0 => Rect::from_center_size(middle, caption.size * READABLE[0]),
+            None => {
+                if self.zoom() >= LEAST_ZOOM_FOR_TURNS {
+                    turn(middle, READABLE[0]);
+                }
+                return self.badge(middle, &item);
+            }
+        };
+        let scale = chip.height() / caption.size.y;
+        let edge = palette.border.lerp_to_gamma(colour, (weight * 2.0).min(1.0));
+        self.painter.rect(chip, 6.0 * scale, palette.panel, (1.0, edge), StrokeKind::Inside);
+        let first = chip.min + vec2(6.0, 2.5 + LINE / 2.0) * scale;
+        turn(first + vec2(5.0 * scale, 0.0), scale);
+        for (index, line) in caption.lines.iter().enumerate() {
+            let at = first + vec2(caption.turn.map_or(0.0, |_| BADGE), index as f32 * LINE) * scale;
+            let font = FontId::proportional(stepped(NOTE_SIZE * scale));
+            self.painter.text(at, Align2::LEFT_CENTER, line, font, palette.text);
+        }
+        self.badge(chip.right_top(), &item);
+    }
+}
