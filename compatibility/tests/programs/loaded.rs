@@ -70,8 +70,8 @@ fn calls_move_it_and_states_can_be_read() -> Result<(), Error> {
 fn properties_are_read_and_held() -> Result<(), Error> {
     let mut knight = knight();
     assert!(
-        knight
-            .changed()
+        Vec::from_iter(knight.changed())
+            .into_iter()
             .any(|(property, value)| property == "Label.text" && value == Value::Text("ready"))
     );
     assert_eq!(knight.changed().count(), 0);

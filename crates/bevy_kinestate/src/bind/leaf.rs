@@ -1,8 +1,10 @@
 //! The types at which a path can end, and how a number, a bool or a string becomes one.
 
 use std::collections::HashMap;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
-use bevy_asset::{AssetPath, AssetServer, ReflectHandle, UntypedHandle};
+use bevy_asset::{AssetPath, AssetServer, ReflectAsset, ReflectHandle, UntypedHandle};
 use bevy_color::{Color, ColorToComponents, Srgba};
 use bevy_ecs::prelude::*;
 use bevy_ecs::reflect::AppTypeRegistry;
@@ -125,6 +127,15 @@ impl Leaf {
         else {
             return Err("its type of asset needs `register_asset_reflect`".into());
         };
+        // Bevy panics on loading a type that the app lacks, as a server may lack images.
+        let has_no_loader = {
+            let loader = pin!(server.get_asset_loader_with_asset_type_id(handle.asset_type_id()));
+            matches!(loader.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)))
+        };
+        if has_no_loader && registry.get_type_data::<ReflectAsset>(handle.asset_type_id()).is_none()
+        {
+            return Err("the app has no loader for its type of asset".into());
+        }
         let mut assets = Assets { handle, server, ahead: HashMap::new() };
         assets.ahead = texts
             .iter()

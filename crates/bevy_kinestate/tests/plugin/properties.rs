@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use bevy_asset::AssetApp;
+use bevy_asset::{AssetApp, Handle, ReflectHandle};
 use bevy_camera::visibility::Visibility;
 use bevy_color::{Alpha, Color};
 use bevy_ecs::entity_disabling::Disabled;
@@ -179,4 +179,15 @@ fn change_detection_stays_quiet_while_nothing_moves() {
     assert_eq!([0, 1, 2].map(|index| before[index] == after[index]), [false, true, false]);
     game.frames(5);
     assert_eq!(ticks(&game), after);
+}
+
+#[test]
+fn a_texture_in_an_app_with_no_images_is_a_warning() {
+    let mut game = Game::new();
+    game.app.register_type::<Sprite>().register_type_data::<Handle<Image>, ReflectHandle>();
+    game.start(
+        machine("{states: {a: {properties: {'Sprite.texture': 'a.png'}}}}"),
+        Sprite::default(),
+    );
+    assert_warned(&["no loader for its type of asset"]);
 }

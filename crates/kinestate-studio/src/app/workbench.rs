@@ -8,7 +8,7 @@ use kinestate_compiler::Source;
 
 use super::notice::Notices;
 use crate::canvas::Canvas;
-use crate::model::{self, Draft, Edit, Findings, Item, Kind, Positions};
+use crate::model::{self, Draft, Edit, Findings, Item, Kind};
 use crate::panels::StateList;
 use crate::play::{Deck, Player};
 use crate::storage::Stamps;

@@ -1,7 +1,7 @@
 //! The words on each box and arrow, and the room that they need.
 
 use egui::{Context, FontId, Vec2, vec2};
-use kinestate_compiler::text::{self, printable};
+use kinestate_compiler::text::printable;
 use kinestate_compiler::tree::Node;
 use kinestate_compiler::words::STATE_TYPES;
 

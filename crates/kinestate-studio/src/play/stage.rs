@@ -128,13 +128,9 @@ impl Stage {
             instance.value("Sprite.texture").ok().flatten().and_then(|it| it.as_text())
         {
             let name = printable(texture.rsplit(['/', '\\']).next().unwrap_or_default());
-            painter.text(
-                centre,
-                Align2::CENTER_CENTER,
-                name,
-                bold(11.0),
-                Color32::from_white_alpha(look.colour.a().max(90)),
-            );
+            let is_light = palette.canvas.blend(look.colour).intensity() > 0.6;
+            let ink = if is_light { Color32::BLACK } else { Color32::WHITE };
+            painter.text(centre, Align2::CENTER_CENTER, name, bold(11.0), ink);
         }
         let shape = ui.interact(
             Rect::from_center_size(centre, size).intersect(frame),

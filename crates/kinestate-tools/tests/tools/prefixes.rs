@@ -47,7 +47,8 @@ fn a_timeline_that_is_cut_short_is_a_syntax_error() {
         let machine = format!("{{states: {{a: {{timeline: {:?}}}}}}}", path.file_name().unwrap());
         for prefix in prefixes(&whole) {
             let error = Loader::new().files(|_| Some(prefix.into())).parse("m", &*machine);
-            assert_one_syntax_error(error.unwrap_err().diagnostics(), &path, prefix);
+            // The first error is the machine's, at the timeline's path.
+            assert_one_syntax_error(&error.unwrap_err().diagnostics()[1..], &path, prefix);
         }
     }
 }

@@ -83,10 +83,18 @@ impl fmt::Debug for SaveError {
 
 impl std::error::Error for SaveError {}
 
-fn unreadable(error: serde_json::Error) -> SaveError {
+fn unreadable(error: &serde_json::Error, text: &str) -> SaveError {
+    // A cut inside a number, as in `0.`, is reported as a wrong number.
+    let is_at_the_end = text
+        .split('\n')
+        .enumerate()
+        .last()
+        .is_some_and(|(index, line)| (index + 1, line.len()) == (error.line(), error.column()));
+    let is_cut = error.is_eof()
+        || (is_at_the_end && text.starts_with('{') && text.ends_with(['.', '-', '+', 'e']));
     let message = error.to_string();
     let cause = match message.rsplit_once(" at line ") {
-        _ if error.is_eof() => "it is cut short",
+        _ if is_cut => "it is cut short",
         Some((cause, _)) => cause,
         None => &message,
     };
@@ -129,6 +137,7 @@ impl FromStr for Save {
 
     fn from_str(text: &str) -> Result<Self, SaveError> {
         let text = text.trim_start_matches('\u{FEFF}');
+        let unreadable = |error| unreadable(&error, text);
         // A later version may have any shape, so the version is read first.
         match serde_json::from_str::<Head>(text).map_err(unreadable)?.kinestate_save {
             Some(VERSION) => Self::open(serde_json::from_str(text).map_err(unreadable)?),

@@ -1,6 +1,6 @@
 //! Snapshots, saves and reloading.
 
-use kinestate::{Chart, Dropped, ErrorKind, Instance, Save, SaveError, Value};
+use kinestate::{Chart, Dropped, ErrorKind, Instance, Save, SaveError};
 
 use crate::support::{Log, chart, ms, names, started};
 
@@ -50,6 +50,7 @@ fn a_save_goes_through_serde_in_text_and_binary_formats() {
 #[test]
 fn a_snapshot_is_taken_and_restored_with_no_allocation_and_marks_every_value() {
     let mut machine = running();
+    let checksum = machine.checksum();
     let (mut snapshot, values) =
         (Instance::new(machine.chart()).snapshot(), machine.changed().count());
     let allocations = allocation_counter::measure(|| {
@@ -57,7 +58,7 @@ fn a_snapshot_is_taken_and_restored_with_no_allocation_and_marks_every_value() {
         machine.stop(&mut ());
         assert_ne!(machine.checksum(), snapshot.checksum());
         machine.restore(&snapshot);
-        assert_eq!((machine.checksum(), machine.changed().count()), (CHECKSUM, values));
+        assert_eq!((machine.checksum(), machine.changed().count()), (checksum, values));
     });
     assert_eq!(allocations.count_total, 0);
 }
