@@ -142,9 +142,8 @@ fn the_component_can_be_rolled_back_and_a_chart_can_be_an_asset() {
         (copy.checksum(), hasher.hash_one(&copy)),
         (machine.checksum(), hasher.hash_one(&machine))
     );
-    assert!(
-        Label::from("Body/move") == "Body/move" && Label::from("Body/move").starts_with("Body")
-    );
+    let label = Label::from("Body/move");
+    assert!(label == "Body/move" && label.starts_with("Body"));
     // Not added, since that would open a port.
     assert!(KinestateLinkPlugin::default().is_unique());
 }

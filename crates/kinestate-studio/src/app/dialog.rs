@@ -7,15 +7,15 @@ use kinestate_compiler::text::printable;
 
 use super::Studio;
 use super::picker::{Picked, Picker, Purpose};
-use crate::storage::{File, Orphan};
+use crate::storage::Orphan;
 use crate::ui::Palette;
 
 pub(super) enum Dialog {
     /// With what was waiting for a save.
     Pick(Picker, Option<Leaving>),
     Unsaved(Leaving),
-    /// The file as it now is on disk, while the editor has changes too.
-    Changed(File),
+    /// The file has changed on disk, while the editor has changes too.
+    Changed,
     Recover(Orphan),
     Failed(String),
 }
@@ -85,14 +85,20 @@ impl Studio {
                     None => self.dialog = Some(Dialog::Unsaved(leaving)),
                 }
             }
-            Dialog::Changed(theirs) => {
+            Dialog::Changed => {
                 let text = format!(
                     "Another program changed {name}, and so have you. If you load its version, Undo brings yours back."
                 );
-                match ask(ctx, "The file has changed", &text, &["Load theirs", "Keep mine"]) {
-                    Some(0) => self.load(theirs, ctx),
-                    Some(_) => self.file = Some(theirs),
-                    None => self.dialog = Some(Dialog::Changed(theirs)),
+                match ask(
+                    ctx,
+                    "The file has changed",
+                    &text,
+                    &["Load theirs", "Keep mine", "Later"],
+                ) {
+                    Some(0) => self.load_theirs(ctx),
+                    Some(1) => self.file = self.theirs.take(),
+                    Some(_) => {}
+                    None => self.dialog = Some(Dialog::Changed),
                 }
             }
             Dialog::Recover(orphan) => {

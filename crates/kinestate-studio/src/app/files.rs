@@ -69,7 +69,7 @@ impl Studio {
     fn begin(&mut self, file: Option<File>, source: Arc<Source>, entity: Option<String>) {
         self.recovery.clear();
         self.attachment.detach();
-        (self.is_named, self.kept) = (file.is_some(), 0);
+        (self.is_named, self.kept, self.theirs) = (file.is_some(), 0, None);
         (self.file, self.own) = (file, Workbench::new(source, entity));
     }
 
@@ -77,6 +77,7 @@ impl Studio {
         let path = self.own.draft.source().path().to_owned();
         match self.file.as_mut().map(File::changed) {
             Some(Some(Ok(theirs))) => self.changed_on_disk(theirs, ctx),
+            Some(None) if self.theirs.is_some() => self.dialog = Some(Dialog::Changed),
             None if !self.is_named || path.exists() => self.pick(Purpose::Save, then),
             _ => self.write(&path, then, ctx),
         }
@@ -86,7 +87,7 @@ impl Studio {
         match File::write(path, self.own.draft.source(), self.file.as_ref()) {
             Ok(file) => {
                 self.own.draft.relocate(file.path());
-                (self.file, self.is_named) = (Some(file), true);
+                (self.file, self.theirs, self.is_named) = (Some(file), None, true);
                 self.recovery.clear();
                 self.notices.tell(format!("Saved {}", self.file_name()));
                 then.into_iter().for_each(|leaving| self.leave_now(leaving, ctx));
@@ -101,7 +102,7 @@ impl Studio {
             Some(Ok(theirs)) => self.changed_on_disk(theirs, ctx),
             Some(Err(why)) => {
                 // The editor now has the only copy, so that counts as a change.
-                self.file = None;
+                (self.file, self.theirs) = (None, None);
                 self.notices.warn(format!("{why}. Save to write it again."));
             }
             None => {}
@@ -120,8 +121,10 @@ impl Studio {
                 self.is_named.then(|| draft.source().path().into()),
                 draft.entity().map(Into::into),
             );
+            let replaces =
+                self.file.as_ref().filter(|_| self.theirs.is_none()).map(File::fingerprint);
             if let Err(error) =
-                self.recovery.keep(&Unsaved { path, entity, text: draft.text().into() })
+                self.recovery.keep(&Unsaved { path, entity, text: draft.text().into(), replaces })
             {
                 self.notices.warn(format!("Cannot keep a copy for recovery: {error}"));
             }
@@ -129,29 +132,30 @@ impl Studio {
     }
 
     fn changed_on_disk(&mut self, theirs: File, ctx: &Context) {
-        if self.has_changes() && theirs.text() != self.own.draft.text() {
-            self.dialog = Some(Dialog::Changed(theirs));
-        } else {
-            self.load(theirs, ctx);
-        }
+        let clashes = self.has_changes() && theirs.text() != self.own.draft.text();
+        self.theirs = Some(theirs);
+        if clashes { self.dialog = Some(Dialog::Changed) } else { self.load_theirs(ctx) }
     }
 
     /// It is an edit like any other, so it can be undone.
-    pub(super) fn load(&mut self, theirs: File, ctx: &Context) {
+    pub(super) fn load_theirs(&mut self, ctx: &Context) {
+        let Some(theirs) = self.theirs.take() else { return };
         self.notices.tell(format!("Loaded {} again, as it changed on disk", self.file_name()));
         self.own.edit(Edit::Rewrite(theirs.text().into()), ctx, &mut self.notices);
         self.file = Some(theirs);
     }
 
     pub(super) fn recover(&mut self, orphan: Orphan, ctx: &Context) {
-        let Unsaved { path, entity, .. } = &orphan.unsaved;
+        let Unsaved { path, entity, replaces, .. } = &orphan.unsaved;
         let file = path.as_deref().and_then(|path| File::open(path).ok());
         let source =
             file.as_ref().map_or_else(|| blank(path.as_deref()), |file| file.source().clone());
+        let theirs = file.clone().filter(|file| Some(file.fingerprint()) != *replaces);
         self.begin(file, source, entity.clone());
         self.is_named = path.is_some();
         let text = self.recovery.adopt(orphan).text;
         self.own.edit(Edit::Rewrite(text), ctx, &mut self.notices);
+        theirs.into_iter().for_each(|theirs| self.changed_on_disk(theirs, ctx));
     }
 
     pub(super) fn open_scenario(&mut self, path: &Path) -> Result<(), String> {
@@ -162,9 +166,10 @@ impl Studio {
         self.own.play(player);
         match &failures[..] {
             [] => self.notices.tell("The scenario passes. Drag the slider to go through it."),
-            [first, ..] => {
-                self.notices.warn(format!("{} of its checks fail: {first}", failures.len()))
-            }
+            [only] => self.notices.warn(format!("The scenario fails here: {only}")),
+            [first, more @ ..] => self
+                .notices
+                .warn(format!("The scenario fails here, and {} more times: {first}", more.len())),
         }
         Ok(())
     }

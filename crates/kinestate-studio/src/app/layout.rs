@@ -23,8 +23,8 @@ impl Workbench {
     pub(super) fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let Self { draft, findings, player, desk, canvas, deck, states, .. } = self;
         if let Some(player) = player {
-            let panel =
-                Panel::bottom("deck").resizable(true).default_size(256.0).size_range(150.0..=520.0);
+            let sizes = 150.0..=(ui.available_height() * 0.4).max(150.0);
+            let panel = Panel::bottom("deck").resizable(true).default_size(256.0).size_range(sizes);
             panel.frame(frame(ui, 12, 8)).show(ui, |ui| deck.show(ui, player, desk, commands));
         }
         canvas.refresh(draft, desk, ui.ctx());
@@ -38,8 +38,8 @@ impl Workbench {
         }
         let left = Panel::left("declarations").default_size(264.0).size_range(240.0..=440.0);
         left.frame(frame(ui, 0, 0)).show(ui, |ui| {
-            let top =
-                Panel::top("states").resizable(true).default_size(230.0).size_range(60.0..=600.0);
+            let sizes = 60.0..=(ui.available_height() * 0.55).max(60.0);
+            let top = Panel::top("states").resizable(true).default_size(230.0).size_range(sizes);
             top.frame(frame(ui, 12, 8)).show(ui, |ui| states.show(ui, subject, desk));
             scrolled(ui, "declarations", |ui| {
                 subject.is_read_only().then(|| ui.disable());

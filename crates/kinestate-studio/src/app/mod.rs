@@ -44,6 +44,8 @@ pub struct Studio {
     own: Workbench,
     /// `None` while the machine is not on disk.
     file: Option<File>,
+    /// Another program's version of it, until the user has chosen between that and their own.
+    theirs: Option<File>,
     /// Whether the user has chosen the path of the draft.
     is_named: bool,
     attachment: Attachment,
@@ -71,6 +73,7 @@ impl Studio {
             dialog: recovery.orphan(path.as_ref().map(|_| source.path())).map(Dialog::Recover),
             own: Workbench::new(source, entity),
             file,
+            theirs: None,
             is_named: path.is_some(),
             attachment: Attachment::new(ports),
             notices: Notices::default(),
@@ -160,6 +163,9 @@ impl Studio {
             Command::New => self.leave(Leaving::New, ctx),
             Command::Quit => self.leave(Leaving::Quit, ctx),
             Command::Open => self.pick(Purpose::Open, None),
+            Command::Save | Command::SaveAs if self.attachment.guest.is_some() => {
+                self.notices.warn(format!("Detach to see and save {}.", self.file_name()))
+            }
             Command::Save => self.save(None, ctx),
             Command::SaveAs => self.pick(Purpose::Save, None),
             Command::OpenScenario => self.pick(Purpose::OpenScenario, None),

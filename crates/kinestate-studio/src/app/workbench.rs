@@ -92,11 +92,18 @@ impl Workbench {
         }
         let adds_a_state = matches!(edit, Edit::Add { kind: Kind::State, .. });
         let adds_a_layer = matches!(&edit, Edit::AddLayer(owner) if owner.is_empty());
+        let cut_off =
+            if let Edit::Delete(items) = &edit { self.draft.outline().rows_into(items) } else { 0 };
         self.canvas.refresh(&self.draft, &self.desk, ctx);
         let outcome = match self.draft.edit(edit, self.canvas.shown()) {
             Ok(outcome) => outcome,
             Err(refusal) => return notices.warn(refusal),
         };
+        match cut_off {
+            0 => {}
+            1 => notices.tell("The transition that led there is gone too."),
+            count => notices.tell(format!("The {count} transitions that led there are gone too.")),
+        }
         self.canvas.follow(&outcome.moves);
         self.desk.follow(&outcome);
         if let Some(player) = &mut self.player {
@@ -185,8 +192,13 @@ impl Workbench {
         let copy = || model::copy(&self.draft, &selection, self.canvas.shown());
         let mut edit = None;
         match command {
-            Command::Undo => self.draft.undo(),
-            Command::Redo => self.draft.redo(),
+            Command::Undo | Command::Redo => {
+                let at =
+                    if command == Command::Undo { self.draft.undo() } else { self.draft.redo() };
+                if let Some(layer) = at.and_then(|at| self.draft.layer_at(at)) {
+                    layer.clone_into(&mut self.desk.layer);
+                }
+            }
             Command::Problems => self.shows_problems ^= true,
             Command::Text => self.shows_text ^= true,
             Command::Play if self.player.is_some() => self.player = None,

@@ -141,14 +141,27 @@ impl Draft {
         !self.redo.is_empty()
     }
 
-    pub(crate) fn undo(&mut self) {
-        let back = self.undo.pop().and_then(|step| self.replace(step.applied_to(self.text())).ok());
-        self.redo.extend(back);
+    /// Returns the first byte that it changed, as `redo` does.
+    pub(crate) fn undo(&mut self) -> Option<usize> {
+        let step = self.undo.pop()?;
+        let back = self.replace(step.applied_to(self.text())).ok()?;
+        self.redo.push(back);
+        Some(step.kept.0)
     }
 
-    pub(crate) fn redo(&mut self) {
-        let back = self.redo.pop().and_then(|step| self.replace(step.applied_to(self.text())).ok());
-        self.undo.extend(back);
+    pub(crate) fn redo(&mut self) -> Option<usize> {
+        let step = self.redo.pop()?;
+        let back = self.replace(step.applied_to(self.text())).ok()?;
+        self.undo.push(back);
+        Some(step.kept.0)
+    }
+
+    /// The root's layer in whose text a byte lies.
+    pub(crate) fn layer_at(&self, byte: usize) -> Option<&str> {
+        let address = self.machine()?.address_of(byte);
+        let layers = || self.outline.roots.iter().map(|&root| &self.outline.regions[root]);
+        std::iter::successors(Some(address), |at| Some(at.split()?.0))
+            .find_map(|at| Some(&*layers().find(|layer| layer.address == at)?.path))
     }
 
     /// Timelines are looked for beside `path` from now on.

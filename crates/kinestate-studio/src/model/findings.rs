@@ -10,7 +10,7 @@ use kinestate_compiler::{Disk, Files};
 use kinestate_tools::check;
 
 use super::draft::Draft;
-use super::outline::Item;
+use super::outline::{Item, Target};
 
 /// A machine of up to this many states is checked at once. A larger one could hold up a frame.
 const SMALL: usize = 24;
@@ -30,6 +30,7 @@ pub(crate) struct Findings {
     /// The timeline files that were read.
     pub(crate) timelines: Vec<PathBuf>,
     worst: HashMap<Item, Severity>,
+    worst_in_layer: HashMap<String, Severity>,
     /// The check that is under way, and the chart that it is of. One runs at a time.
     checking: Option<(Chart, Receiver<Vec<Diagnostic>>)>,
 }
@@ -78,6 +79,7 @@ impl Findings {
         // The warnings stay until the new ones come, so that they do not blink.
         self.list.retain(|finding| !finding.is_error());
         self.worst.retain(|_, severity| *severity != Severity::Error);
+        self.worst_in_layer.retain(|_, severity| *severity != Severity::Error);
         if self.checking.is_none() {
             let (sender, receiver) = mpsc::channel();
             self.checking = Some((chart.clone(), receiver));
@@ -106,6 +108,10 @@ impl Findings {
         self.worst.get(item).copied()
     }
 
+    pub(crate) fn worst_in_layer(&self, path: &str) -> Option<Severity> {
+        self.worst_in_layer.get(path).copied()
+    }
+
     fn place(&mut self, diagnostics: Vec<Diagnostic>, draft: &Draft) {
         let outline = draft.outline();
         let nodes = outline.nodes.iter().map(|node| (&node.address, Item::Node(node.path.clone())));
@@ -121,8 +127,27 @@ impl Findings {
         };
         self.list = diagnostics.into_iter().map(finding).collect();
         self.list.sort_by_key(|finding| !finding.is_error());
-        let placed = self.list.iter().rev();
-        self.worst =
-            placed.filter_map(|one| Some((one.item.clone()?, one.diagnostic.severity()))).collect();
+        self.worst.clear();
+        self.worst_in_layer.clear();
+        // Errors come last, and so win.
+        for finding in self.list.iter().rev() {
+            let Some((item, node)) =
+                finding.item.as_ref().and_then(|it| Some((it, outline.node_of(it)?)))
+            else {
+                continue;
+            };
+            let severity = finding.diagnostic.severity();
+            self.worst.insert(item.clone(), severity);
+            self.worst_in_layer
+                .insert(outline.regions[outline.root_of(node)].path.clone(), severity);
+            // A transition with no arrow is a line in its state's box.
+            if let Item::Row(source, index) = item
+                && outline
+                    .row(source, *index)
+                    .is_some_and(|row| !matches!(outline.rows[row].target, Target::Node(_)))
+            {
+                self.worst.insert(Item::Node(source.clone()), severity);
+            }
+        }
     }
 }

@@ -275,6 +275,16 @@ impl Outline {
         }
     }
 
+    /// How many other transitions lead into `selection` from outside it.
+    pub(crate) fn rows_into(&self, selection: &[Item]) -> usize {
+        let nodes = self.outermost(selection);
+        let is_inside = |node| self.lineage(node).any(|outer| nodes.contains(&outer));
+        let leads_in = |row: &Row| matches!(row.target, Target::Node(end) if is_inside(end) && !is_inside(row.source));
+        let rows = self.rows.iter().enumerate();
+        rows.filter(|&(index, row)| leads_in(row) && !selection.contains(&self.item_of(index)))
+            .count()
+    }
+
     pub(crate) fn item_of(&self, row: usize) -> Item {
         Item::Row(self.nodes[self.rows[row].source].path.clone(), self.rows[row].index)
     }

@@ -137,12 +137,18 @@ fn events(ui: &mut Ui, machine: &mut Form<'_>) {
                 |field| field.desired_width(width),
                 rename,
             );
-            // One that is only named by a transition goes when that does.
             if let Some(declared) = machine.node.list("events").position(|it| it.text() == event) {
                 machine.flag_findings(ui, &field, &list.join(declared));
                 if Icon::Close.button(ui, &format!("Remove event {}", index + 1)).clicked() {
                     machine.desk.ask(Edit::Remove(list.join(declared)));
                 }
+            } else {
+                ui.disable();
+                Icon::Close
+                    .button(ui, &format!("Remove event {}", index + 1))
+                    .on_disabled_hover_text(
+                        "It goes with the last transition or action that names it",
+                    );
             }
             field.accessible_name(format!("Event {}", index + 1));
         });

@@ -294,7 +294,7 @@ impl<'a> Form<'a> {
     fn allowances(&mut self, ui: &mut Ui) {
         let single = self.node.get("$allow").and_then(Node::as_str);
         let allowed: Vec<_> = self.node.list("$allow").map(Node::text).chain(single).collect();
-        let shown = if allowed.is_empty() { "no warnings".to_owned() } else { allowed.join(", ") };
+        let shown = if allowed.is_empty() { "nothing".to_owned() } else { allowed.join(", ") };
         let toggled = |code: &Code| {
             let (word, mut words) = (code.as_str(), allowed.clone());
             let was_allowed = words.extract_if(.., |other| *other == word).count() > 0;

@@ -48,8 +48,8 @@ fn machine(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
     ui.add_enabled_ui(!subject.is_read_only(), |ui| {
         machine.row(ui, "name", "Name", Control::Text(""));
         machine.notes(ui);
-        let versions = || vec![("not stated".into(), None), ("1".into(), Some(1.0.into()))];
-        machine.row(ui, "version", "Format", Control::Choice("not stated", &versions));
+        let versions = || vec![("the default".into(), None), ("1".into(), Some(1.0.into()))];
+        machine.row(ui, "version", "Version", Control::Choice("the default", &versions));
         ui.separator();
         properties::properties(ui, &mut machine, "Values beneath every state's.");
         ui.separator();

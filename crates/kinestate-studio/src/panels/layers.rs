@@ -1,12 +1,12 @@
 //! The regions of the machine or of a state: the tabs over the canvas, and the list in the inspector.
 
-use egui::{Button, Sense, Ui};
+use egui::{Button, Sense, Ui, vec2};
 use kinestate_compiler::text::printable;
 
 use super::form::{Control, Form, plain};
 use crate::model::{Edit, Item};
 use crate::subject::Subject;
-use crate::ui::{Desk, Icon, widgets};
+use crate::ui::{Desk, Icon, Palette, widgets};
 
 /// A tab that is being dragged, by its place.
 struct Dragged(usize);
@@ -22,6 +22,10 @@ pub(crate) fn tabs(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
         let tab = Button::selectable(desk.root(outline) == Some(root), &*name)
             .sense(Sense::click_and_drag());
         let tab = ui.add(tab).accessible_name(format!("Tab {name}"));
+        if let Some(severity) = subject.findings.worst_in_layer(&region.path) {
+            let corner = tab.rect.right_top() + vec2(-3.0, 4.0);
+            ui.painter().circle_filled(corner, 3.0, Palette::of(ui).severity(severity));
+        }
         if tab.clicked() {
             desk.layer.clone_from(&region.path);
             desk.selection.clear();

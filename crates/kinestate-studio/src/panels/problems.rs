@@ -1,6 +1,6 @@
 //! The list of errors and warnings.
 
-use egui::{Atom, Button, RichText, ScrollArea, Ui};
+use egui::{Atom, AtomExt, Button, RichText, ScrollArea, Ui};
 use kinestate_compiler::text::printable;
 
 use crate::model::Item;
@@ -27,8 +27,9 @@ pub(crate) fn problems(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
             };
             let code = RichText::new(diagnostic.code().as_str())
                 .color(palette.severity(diagnostic.severity()));
-            let place = RichText::new(printable(&place)).weak();
-            let line = Button::selectable(false, (code, diagnostic.message(), Atom::grow(), place))
+            let place = RichText::new(printable(&place)).weak().atom_max_width(160.0);
+            let message = diagnostic.message().atom_shrink(true);
+            let line = Button::selectable(false, (code, message, Atom::grow(), place))
                 .gap(10.0)
                 .truncate();
             let mut line = ui.add_sized([ui.available_width(), ROW], line);

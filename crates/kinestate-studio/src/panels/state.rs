@@ -1,6 +1,6 @@
 //! The inspector of a state or a mark.
 
-use egui::{Button, Id, RichText, Ui};
+use egui::{Atom, AtomExt, Button, Id, RichText, Ui};
 use kinestate_compiler::text::printable;
 
 use super::form::{Form, object, pick};
@@ -95,11 +95,10 @@ fn transitions(ui: &mut Ui, form: &mut Form<'_>, source: usize) {
             ui.spacing_mut().item_spacing.x = 0.0;
             let target = format!("{}  {}", turns[index], transition::target_title(outline, found));
             let cause = RichText::new(printable(&causes(row.node).join(", "))).weak().small();
-            let button = Button::new((printable(&target).into_owned(), cause, egui::Atom::grow()))
-                .truncate();
-            let button = ui
-                .add_sized([widgets::width_before(ui, 3), 24.0], button)
-                .accessible_name(&row.name);
+            let width = widgets::width_before(ui, 3);
+            let target = printable(&target).into_owned().atom_max_width(width * 0.7);
+            let button = Button::new((target, cause.atom_shrink(true), Atom::grow())).truncate();
+            let button = ui.add_sized([width, 24.0], button).accessible_name(&row.name);
             row.flag_findings(ui, &button, &row.address);
             button.clicked().then(|| row.desk.reveal(outline.item_of(found)));
             row.order(ui);

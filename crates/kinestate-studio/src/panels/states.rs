@@ -1,6 +1,7 @@
 //! Every state as a tree, with a search.
 
-use egui::{Atom, AtomExt, Button, Id, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::style::ScrollAnimation;
+use egui::{Atom, AtomExt, Button, Id, Key, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 use kinestate_compiler::text::printable;
 
 use crate::model::{Item, Outline};
@@ -13,6 +14,8 @@ const INDENT: f32 = 14.0;
 #[derive(Default)]
 pub(crate) struct StateList {
     search: String,
+    /// The selected item that it has last scrolled to.
+    followed: Option<Item>,
 }
 
 enum Line {
@@ -48,7 +51,17 @@ impl StateList {
         let live = subject.player.map(|player| player.live()).unwrap_or_default();
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW;
+        let selected = desk.selection.last();
+        let is_new = std::mem::replace(&mut self.followed, selected.cloned()).as_ref() != selected;
+        let node = selected.filter(|_| is_new).and_then(|item| outline.node_of(item));
+        let wanted =
+            lines.iter().position(|(line, _)| matches!(*line, Line::State(it) if Some(it) == node));
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, lines.len(), |ui, rows| {
+            if let Some(wanted) = wanted {
+                let top = ui.cursor().min + vec2(0.0, (wanted as f32 - rows.start as f32) * ROW);
+                let line = Rect::from_min_size(top, vec2(0.0, ROW));
+                ui.scroll_to_rect_animation(line, None, ScrollAnimation::none());
+            }
             for (line, depth) in &lines[rows] {
                 let indent = Atom::default().atom_size(vec2(
                     if search.is_empty() { INDENT * *depth as f32 } else { 0.0 },

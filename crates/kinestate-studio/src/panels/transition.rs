@@ -61,6 +61,15 @@ pub(super) fn why(ui: &mut Ui, subject: &Subject<'_>, index: usize) {
                 (rounds.len() > 1).then(|| widgets::hint(ui, title));
                 ui.add(Label::new(printable(&answer.reason)).wrap());
             }
+            let earlier =
+                player.run.record().last_asked(&outline.item_of(index), player.run.frame());
+            if let Some((clock, reason)) = earlier.filter(|_| !fired) {
+                widgets::hint(
+                    ui,
+                    &format!("When its event last came, at {}", widgets::seconds(clock)),
+                );
+                ui.add(Label::new(printable(reason)).wrap());
+            }
         },
     );
 }

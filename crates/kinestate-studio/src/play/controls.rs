@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Button, DragValue, Rangef, RichText, Slider, SliderClamping, Ui};
+use egui::{AtomExt, Button, DragValue, Label, Rangef, RichText, Slider, SliderClamping, Ui};
 use kinestate_compiler::Compiled;
 use kinestate_compiler::mention;
 use kinestate_compiler::scenario::spell;
@@ -54,11 +54,15 @@ impl Controls {
         }
         for guard in chart.guards() {
             let (name, answer) = (format!("{}()", guard.name()), session.answer(guard.index()));
-            let answer = switch(ui, &name, answer, &format!("Answer {name}"));
-            lines.extend(
-                answer.map(|answer| format!("guard {} {answer}", spell(guard.name(), false))),
-            );
+            // Its switch goes first, because a guard's name is seldom short.
+            ui.horizontal(|ui| {
+                if widgets::switch(ui, answer, &format!("Answer {name}")).clicked() {
+                    lines.push(format!("guard {} {}", spell(guard.name(), false), !answer));
+                }
+                ui.add(Label::new(RichText::new(printable(&name)).weak()).truncate());
+            });
         }
+        let widest = ui.available_width() - 56.0;
         ui.horizontal_wrapped(|ui| {
             let triggers =
                 inputs().filter(|(_, (_, input))| matches!(input.kind, InputKind::Trigger(_)));
@@ -67,8 +71,9 @@ impl Controls {
             for (verb, name, is_lit) in
                 triggers.chain(chart.events().map(|event| ("send", event.name(), false)))
             {
+                let shown = printable(name).into_owned().atom_max_width(widest);
                 let button =
-                    Button::new((RichText::new(verb).weak(), printable(name))).selected(is_lit);
+                    Button::new((RichText::new(verb).weak(), shown)).truncate().selected(is_lit);
                 if ui.add(button).accessible_name(format!("{verb} {name}")).clicked() {
                     lines.push(format!("{verb} {}", spell(name, false)));
                 }

@@ -4,7 +4,7 @@ use egui::{Align, Layout, RichText, ScrollArea, Slider, Ui, UiBuilder, vec2};
 
 use super::controls::Controls;
 use super::player::Player;
-use super::stage::Stage;
+use super::stage::{self, Stage};
 use super::{history, plots};
 use crate::ui::{Command, Desk, Icon, Palette, bold, widgets};
 
@@ -32,8 +32,14 @@ impl Deck {
         ui.separator();
         let (area, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
         let mut left = area.left();
+        // A machine that is only logic gives the room to the rest.
+        let chart = player.run.chart();
+        let has_stage = stage::has_a_part_in(chart);
+        let has_values = chart.properties().len() > 0;
+        let shares = 0.56 + f32::from(has_stage) * 0.19 + f32::from(has_values) * 0.25;
+        let gutters = (2.0 + f32::from(has_stage) + f32::from(has_values)) * GUTTER;
         let mut column = |title: &str, share: f32| {
-            let width = ((area.width() - 4.0 * GUTTER) * share).max(0.0).floor();
+            let width = ((area.width() - gutters) * share / shares).max(0.0).floor();
             let rect =
                 egui::Rect::from_min_size(egui::pos2(left, area.top()), vec2(width, area.height()));
             left += width + GUTTER;
@@ -42,7 +48,9 @@ impl Deck {
             ui.label(RichText::new(title).font(bold(12.5)));
             ui
         };
-        self.stage.show(&mut column("Stage", 0.19), player);
+        if has_stage {
+            self.stage.show(&mut column("Stage", 0.19), player);
+        }
         ScrollArea::vertical().auto_shrink(false).show(&mut column("Controls", 0.21), |ui| {
             ui.add_enabled_ui(!player.is_attached, |ui| self.controls.show(ui, player));
         });
@@ -50,7 +58,9 @@ impl Deck {
             .auto_shrink(false)
             .show(&mut column("Now", 0.16), |ui| history::states(ui, player));
         history::history(&mut column("History", 0.19), player, desk);
-        plots::properties(&mut column("Values", 0.25), player);
+        if has_values {
+            plots::properties(&mut column("Values", 0.25), player);
+        }
     }
 }
 
@@ -73,7 +83,10 @@ fn transport(ui: &mut Ui, player: &mut Player, commands: &mut Vec<Command>) {
     let overflows = run.session().instance().overflows();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let colour = if overflows > 0 { Palette::of(ui).exit } else { Palette::of(ui).weak };
-        widgets::cell(ui, 84.0, RichText::new(format!("Overflows {overflows}")).color(colour));
+        widgets::cell(ui, 84.0, RichText::new(format!("Overflows {overflows}")).color(colour))
+            .on_hover_text(
+                "How often actions set off more transitions at once than a machine allows",
+            );
         widgets::cell(ui, 110.0, RichText::new(format!("Transitions {transitions}")).weak());
         ui.spacing_mut().slider_width = (ui.available_width() - GUTTER).max(20.0);
         ui.add_space(GUTTER - ui.spacing().item_spacing.x);

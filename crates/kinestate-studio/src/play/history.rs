@@ -1,6 +1,6 @@
 //! Where the machine is, and how it came there.
 
-use egui::{Atom, Button, Label, RichText, ScrollArea, Ui};
+use egui::{Atom, AtomExt, Button, Label, RichText, ScrollArea, Ui};
 use kinestate_compiler::text::{self, printable};
 use kinestate_core::tables::{Id, RegionId};
 
@@ -68,9 +68,12 @@ pub(super) fn history(ui: &mut Ui, player: &mut Player, desk: &mut Desk) {
                 let [clock, dwell] = [widgets::seconds(moment.clock), dwell]
                     .map(|it| RichText::new(it).small().weak());
                 let is_shown = player.is_paused && moment.frame == run.frame();
-                let line = Button::selectable(is_shown, (clock, words, Atom::grow(), dwell))
-                    .gap(8.0)
-                    .truncate();
+                let line = Button::selectable(
+                    is_shown,
+                    (clock, words.atom_shrink(true), Atom::grow(), dwell),
+                )
+                .gap(8.0)
+                .truncate();
                 if ui.add_sized([ui.available_width(), ROW], line).clicked() {
                     chosen = Some((moment.frame, moment.arrow.clone()));
                 }

@@ -60,7 +60,7 @@ impl Player {
         Self::new(chart, true)
     }
 
-    /// Paused at the end of a scenario. It comes with each `expect` that failed.
+    /// Paused at a scenario's first failure, or else at its end. It comes with each `expect` that failed.
     pub(crate) fn of_scenario(
         chart: &Chart,
         source: Arc<Source>,
@@ -75,12 +75,19 @@ impl Player {
             return Err(format!("it is longer than a run's limit of {MOST_FRAMES} frames"));
         }
         let (mut session, mut failures) = (Session::new(chart), Vec::new());
+        let mut frames_until_failure = 0;
         let steps = script.steps.iter().map(|step| (step.line, &step.operation));
         for (line, operation) in [(0, &Session::START)].into_iter().chain(steps) {
             _ = session.play(operation, &mut |_, happening| {
-                if let Happening::Checked(Err(failure)) = happening {
-                    let (expected, actual) = (&failure.expected, &failure.actual);
-                    failures.push(format!("line {line} expects {expected}, but finds {actual}"));
+                match happening {
+                    Happening::Called { .. } if failures.is_empty() => frames_until_failure += 1,
+                    Happening::Checked(Err(failure)) => {
+                        let (expected, actual) = (&failure.expected, &failure.actual);
+                        failures.push(format!(
+                            "line {line} expects “{expected}”, and finds “{actual}”"
+                        ));
+                    }
+                    _ => {}
                 }
                 Ok(())
             });
@@ -88,6 +95,7 @@ impl Player {
         let mut player = Self { is_paused: true, ..Self::new(chart, false) };
         player.say("start");
         player.run.play(script, &HashSet::new());
+        player.seek(frames_until_failure - 1);
         Ok((player, failures))
     }
 

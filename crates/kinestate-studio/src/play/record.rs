@@ -1,6 +1,6 @@
 //! What the history and the plots show of a run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use kinestate::{Chart, Outcome};
@@ -17,6 +17,7 @@ pub(crate) struct Record {
     moments: Vec<Moment>,
     /// By property: where its number changed.
     pub(crate) series: BTreeMap<String, Vec<Sample>>,
+    asked: HashMap<Item, Vec<Asked>>,
     /// The frame before, with its clock.
     last: (usize, Micros),
 }
@@ -31,6 +32,13 @@ pub(crate) struct Moment {
     pub(crate) arrow: Option<Item>,
     /// How many transitions there have been, with this one.
     pub(crate) transitions: usize,
+}
+
+/// What came of an arrow when an event was sent.
+struct Asked {
+    frame: usize,
+    clock: Micros,
+    reason: String,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +72,13 @@ impl Record {
     /// Those up to and with `frame`.
     pub(crate) fn moments(&self, frame: usize) -> &[Moment] {
         &self.moments[..self.moments.partition_point(|moment| moment.frame <= frame)]
+    }
+
+    /// When an event last asked `arrow` before `frame`, and what came of that.
+    pub(crate) fn last_asked(&self, arrow: &Item, frame: usize) -> Option<(Micros, &str)> {
+        let asked = self.asked.get(arrow)?;
+        let last = asked[..asked.partition_point(|it| it.frame < frame)].last()?;
+        Some((last.clock, &last.reason))
     }
 
     pub(super) fn note(
@@ -100,6 +115,13 @@ impl Record {
                 transitions,
             });
         }
+        // Such a frame is over before anyone can read its answers.
+        if line.starts_with("send") {
+            for answer in session.why(None).into_iter().flat_map(|round| round.rows) {
+                let asked = Asked { frame, clock, reason: answer.reason };
+                self.asked.entry(arrow_of(chart, answer.row)).or_default().push(asked);
+            }
+        }
         for (property, value) in session.values() {
             value.as_number().into_iter().for_each(|value| {
                 self.sample(property.name(), Sample { frame, clock, value });
@@ -124,9 +146,15 @@ impl Record {
         series.push(now);
     }
 
+    /// After an edit, an arrow's place may be another's.
+    pub(super) fn forget_answers(&mut self) {
+        self.asked.clear();
+    }
+
     /// Forgets all but `frames`. A property keeps the value with which they begin.
     pub(super) fn keep(&mut self, frames: RangeInclusive<usize>) {
         self.moments.retain(|moment| frames.contains(&moment.frame));
+        self.asked.values_mut().for_each(|asked| asked.retain(|it| frames.contains(&it.frame)));
         for series in self.series.values_mut() {
             series.truncate(series.partition_point(|sample| sample.frame <= *frames.end()));
             let older = series.partition_point(|sample| sample.frame < *frames.start());

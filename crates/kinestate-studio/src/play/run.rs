@@ -116,6 +116,7 @@ impl Run {
     /// Goes on with an edited machine, and says what that has no place for.
     pub(crate) fn reload(&mut self, chart: &Chart) -> Vec<Dropped> {
         self.chart = chart.clone();
+        self.record.forget_answers();
         let dropped = self.head.reload(chart);
         let before = Some(self.head.clone().into());
         self.next = Frame { before, follows_edit: true, ..Frame::default() };

@@ -6,7 +6,7 @@ use egui::emath::Rot2;
 use egui::epaint::RoundedRect;
 use egui::epaint::tessellator::path;
 use egui::{Align2, Color32, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
-use kinestate::Instance;
+use kinestate::{Chart, Instance};
 use kinestate_compiler::text::printable;
 use kinestate_tools::scenario::Session;
 
@@ -56,6 +56,14 @@ fn start_value(name: &str) -> Option<f32> {
     let name =
         SYNONYMS.iter().find(|(synonym, _)| *synonym == name).map_or(name, |&(_, usual)| usual);
     STAGE_PROPERTIES.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+}
+
+/// Whether the machine changes the shape, or listens to the pointer on it.
+pub(super) fn has_a_part_in(chart: &Chart) -> bool {
+    let is_shown =
+        |name| start_value(name).is_some() || ["Sprite.texture", "enabled"].contains(&name);
+    !chart.compiled().tables.listeners.is_empty()
+        || chart.properties().any(|it| is_shown(it.name()))
 }
 
 /// Scenario lines that give a value to each of the shape's properties that has none yet.

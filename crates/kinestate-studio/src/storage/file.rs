@@ -7,8 +7,10 @@ use std::time::SystemTime;
 
 use kinestate_compiler::text::printable;
 use kinestate_compiler::{Disk, Files, Source};
+use kinestate_core::Digest;
 
 /// A file as it was when it was last read or written.
+#[derive(Clone)]
 pub(crate) struct File {
     bytes: Vec<u8>,
     source: Arc<Source>,
@@ -16,7 +18,7 @@ pub(crate) struct File {
 }
 
 /// When some files were last changed. It is asked once a second, which also works on network drives.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Stamps(Vec<Option<(SystemTime, u64)>>);
 
 impl Stamps {
@@ -74,6 +76,13 @@ impl File {
 
     pub(crate) fn text(&self) -> &str {
         self.source.text()
+    }
+
+    /// A hash of its text that is the same in every run.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut digest = Digest::EMPTY;
+        digest.text(self.text());
+        digest.0
     }
 
     /// The file as it is now, if it says something else, or why it can no longer be read.

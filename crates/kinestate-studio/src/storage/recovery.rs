@@ -15,6 +15,8 @@ pub(crate) struct Unsaved {
     pub(crate) path: Option<PathBuf>,
     pub(crate) entity: Option<String>,
     pub(crate) text: String,
+    /// The [fingerprint](super::File::fingerprint) of the file that it was meant to replace.
+    pub(crate) replaces: Option<u64>,
 }
 
 pub(crate) struct Recovery {

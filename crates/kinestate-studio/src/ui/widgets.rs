@@ -31,12 +31,13 @@ pub(crate) fn row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> 
 }
 
 /// Text that takes exactly `width`, and is cut short if it needs more.
-pub(crate) fn cell(ui: &mut Ui, width: f32, text: RichText) {
+pub(crate) fn cell(ui: &mut Ui, width: f32, text: RichText) -> Response {
     let size = vec2(width, ui.spacing().interact_size.y);
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(width);
-        ui.add(Label::new(text).truncate());
-    });
+        ui.add(Label::new(text).truncate())
+    })
+    .inner
 }
 
 /// The width that is left on this line, if `icons` buttons are to follow.

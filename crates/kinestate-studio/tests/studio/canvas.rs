@@ -246,3 +246,16 @@ fn layers_are_added_renamed_reordered_and_deleted() {
     assert_eq!(names(&window), r#""Door""#);
     assert!(!window.text().contains("locked"));
 }
+
+#[test]
+fn deleting_says_what_else_goes_and_undo_shows_the_layer() {
+    let mut window = Window::with(
+        "{layers: [{name: 'One', states: {a: {transitions: [{after: 1, target: 'b'}]}, b: {}}}, {name: 'Two', states: {c: {}}}]}",
+    );
+    window.click("State One/b");
+    window.key(Key::Delete);
+    window.assert_says("The transition that led there is gone too.");
+    window.click("Tab Two");
+    window.press(CTRL, Key::Z);
+    assert!(window.has("State One/b"));
+}

@@ -139,6 +139,9 @@ fn a_change_on_disk_is_loaded_or_asked_about() {
     fs::write(window.path(FILE), DOOR).unwrap();
     window.press(CTRL, Key::S);
     assert_eq!(window.read(FILE), DOOR, "a save does not overwrite what it has not seen");
+    window.key(Key::Escape);
+    window.press(CTRL, Key::S);
+    assert_eq!(window.read(FILE), DOOR, "nor what the user has not decided about");
     window.click("Load theirs");
     assert_eq!(window.text(), DOOR);
     window.press(CTRL, Key::Z);
@@ -185,4 +188,22 @@ fn the_theme_is_kept() {
         Window::start(window.folder.clone(), None, 0).harness.ctx.theme(),
         egui::Theme::Light
     );
+}
+
+#[test]
+fn recovered_work_does_not_replace_a_newer_file_unasked() {
+    let mut window = Window::with(DOOR);
+    rename(&mut window, "shut", "closed");
+    let (folder, file, mine) = (window.folder.clone(), window.path(FILE), window.text());
+    drop(window);
+    let theirs = DOOR.replace("ajar", "swinging");
+    fs::write(&file, &theirs).unwrap();
+
+    let mut window = Window::start(folder, Some(file), 0);
+    window.choose(&["Recover", "Later"]);
+    window.press(CTRL, Key::S);
+    assert_eq!(window.read(FILE), theirs);
+    window.click("Keep mine");
+    window.press(CTRL, Key::S);
+    assert_eq!(window.read(FILE), mine);
 }

@@ -165,3 +165,14 @@ fn declaring_an_event_declares_those_that_were_only_named() {
     window.enter("KNOCK");
     assert_eq!(window.json()["events"], json!(["SLAM", "KNOCK"]));
 }
+
+#[test]
+fn long_names_do_not_widen_the_inspector() {
+    let long = "long ".repeat(30) + "name";
+    let mut window = Window::with(format!(
+        "{{states: {{a: {{transitions: [{{event: '{long}', target: '{long}'}}]}}, '{long}': {{}}}}}}"
+    ));
+    let before = window.rect("Fit");
+    window.click("Go to a");
+    assert!(window.has("Transition 1") && window.rect("Fit") == before);
+}

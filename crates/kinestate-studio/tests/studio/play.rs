@@ -175,3 +175,21 @@ fn a_scenario_that_fails_or_does_not_fit_says_where() {
         window.assert_says(said);
     }
 }
+
+#[test]
+fn a_scenario_opens_at_its_first_failure() {
+    let mut window = Window::with(DOOR);
+    fs::write(window.path("a.scenario"), "update 1s x3\nexpect state open\nupdate 1s x9").unwrap();
+    window.choose(&["File", "Open a scenario as a run…", "a.scenario", "Open"]);
+    window.assert_says("3.00s   frame 3");
+}
+
+#[test]
+fn a_refused_event_is_still_explained_frames_later() {
+    let mut window = playing(
+        "{states: {a: {transitions: [{event: 'GO', when: 'ready()', target: 'b'}]}, b: {}}}",
+    );
+    window.choose(&["Arrow a → b", "send GO"]);
+    window.wait(0.5);
+    window.assert_says("ready() is false");
+}
