@@ -23,7 +23,7 @@ fn respell(text: &str, mentions: fn(&str) -> Vec<Mention>) {
     let names = |text| Vec::from_iter(mentions(text).into_iter().map(|it| (it.kind, it.name)));
     let mut renamed = text.to_owned();
     for Mention { kind, name, range } in mentions(text).into_iter().rev() {
-        renamed.replace_range(range, &kind.spell(&name));
+        kind.replace(&mut renamed, range, &name);
     }
     assert_eq!(names(&renamed), names(text), "{text:?} became {renamed:?}");
 }

@@ -67,6 +67,16 @@ impl Mentioned {
         // No quotes can hold both kinds, but where a name is the rest of a command it needs none.
         quoted(name).filter(|_| !is_plain).map_or(name.into(), Cow::from)
     }
+
+    /// Puts `name` in place of the mention at `range` of `text`.
+    pub fn replace(self, text: &mut String, range: Range<usize>, name: &str) {
+        // In `add 'hit points'-1`, only the quotes end the name.
+        let keeps_quotes = text[range.start..].starts_with(['"', '\''])
+            && text[range.end..].starts_with(|next: char| !next.is_whitespace() && next != ')');
+        let spelled =
+            quoted(name).filter(|_| keeps_quotes).map_or_else(|| self.spell(name), Cow::from);
+        text.replace_range(range, &spelled);
+    }
 }
 
 /// `name` in the kind of quotes that it does not hold, since there are no escapes.
@@ -106,6 +116,17 @@ fn walk(expression: &Expression<'_>, found: &mut Vec<Mention>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_new_name_does_not_run_into_what_follows() {
+        for (before, after) in
+            [("add 'hit points'-1", "add 'hp'-1"), ("add 'hit points' -1", "add hp -1")]
+        {
+            let mut text = before.to_owned();
+            Mentioned::Input.replace(&mut text, in_command(before)[0].range.clone(), "hp");
+            assert_eq!(text, after);
+        }
+    }
 
     #[test]
     fn a_name_is_read_back_as_it_was_spelled() {

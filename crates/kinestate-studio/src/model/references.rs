@@ -120,7 +120,7 @@ impl Reference {
         };
         let mut text = string.text().to_owned();
         match self.range.clone().filter(|range| text.get(range.clone()).is_some()) {
-            Some(range) => text.replace_range(range, &self.kind.spell(name)),
+            Some(range) => self.kind.replace(&mut text, range, name),
             None => text = name.to_owned(),
         }
         *string = Json::String(text).into();
