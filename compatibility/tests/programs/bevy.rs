@@ -7,7 +7,7 @@ use bevy::state::app::StatesPlugin;
 use bevy::time::TimeUpdateStrategy;
 use bevy_kinestate::kinestate::Pointer;
 use bevy_kinestate::prelude::*;
-use bevy_kinestate::{Kind, Label, Loaded, MachineAsset};
+use bevy_kinestate::{Kind, KinestateApp, Label, Loaded, MachineAsset};
 
 use crate::typed::{Knight, KnightEvent, KnightState};
 use crate::{formats, knight, ms};
