@@ -191,3 +191,14 @@ fn a_texture_in_an_app_with_no_images_is_a_warning() {
     );
     assert_warned(&["no loader for its type of asset"]);
 }
+
+#[test]
+fn a_sprite_takes_the_stages_size_and_a_timelines_asset_prefix() {
+    let mut game = game();
+    let properties = "{'Sprite.size.x': 5, 'Sprite.texture': ' Asset:/a.png'}";
+    let machine = machine(&format!("{{states: {{a: {{properties: {properties}}}}}}}"));
+    let entity = game.start(machine, Sprite::sized(Vec2::ONE));
+    let sprite = game.get::<Sprite>(entity);
+    assert_eq!(sprite.custom_size, Some(Vec2::new(5.0, 1.0)));
+    assert_eq!(sprite.image.path().unwrap().to_string(), "a.png");
+}

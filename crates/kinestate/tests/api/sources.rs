@@ -197,3 +197,15 @@ fn names_may_be_in_any_script() {
     assert_eq!(behaviour(&chart(&text)).join("\n"), expected);
     assert_eq!(names(chart(&text).states()), ["Body/रुका", "Body/走る", "Body/hurt"]);
 }
+
+#[test]
+fn a_recording_does_not_name_a_scene_whatever_that_is_called() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scene, recording] = ["level.json", "run.scenario"].map(|name| folder.path().join(name));
+    let door = "{name: 'Door', components: [{type: 'StateMachine', data: {states: {shut: {}}}}]}";
+    std::fs::write(&scene, format!("{{entities: [{door}]}}")).unwrap();
+    let door = kinestate::Instance::new(&Chart::load(scene).unwrap());
+    kinestate::Recorder::new(door).write(&recording).unwrap();
+    let written = std::fs::read_to_string(recording).unwrap();
+    assert!(written.starts_with("machine run.recorded.fsm.json\n"), "{written}");
+}
