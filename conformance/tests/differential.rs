@@ -13,7 +13,7 @@ use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::LOG_KINDS;
 use kinestate_compiler::{Disk, Files};
 use kinestate_core::tables::{Id, InputKind};
-use kinestate_tools::scenario::{Call, Entry, Happening, Operation, Script, Session};
+use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
 
 /// All that can be seen after one call or one given value. Numbers must agree bit for bit.
 #[derive(Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use kinestate::Loader;
 use kinestate_compiler::{Disk, Files};
-use kinestate_tools::scenario::{Happening, Script, Session};
+use kinestate_scenario::{Happening, Script, Session};
 
 /// Has `play` record to a file, requires that to pass as `kinestate test` would, and gives its text.
 pub(crate) fn record_and_replay(play: impl FnOnce(&Path)) -> String {

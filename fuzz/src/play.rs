@@ -2,8 +2,8 @@
 
 use std::io;
 
-use kinestate_tools::scenario::{Happening, Operation, Script, Session};
-use kinestate_tools::trace::{Story, write_json};
+use kinestate_scenario::trace::{Story, write_json};
+use kinestate_scenario::{Happening, Operation, Script, Session};
 
 /// A line may ask for millions, which is slow and no mistake.
 const MOST_REPEATS: u32 = 8;

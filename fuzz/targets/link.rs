@@ -5,15 +5,15 @@
 
 #![no_main]
 
-#[path = "../../crates/kinestate-tools/src/attach/watch.rs"]
+#[path = "../../crates/kinestate-scenario/src/attach/watch.rs"]
 #[expect(dead_code, reason = "only a connection reads its fields")]
 mod watch;
 
 use kinestate::link::wire::{FromEditor, FromGame};
 use kinestate_compiler::Source;
 use kinestate_fuzz::{drive_on, examples, play, seal_loads};
-use kinestate_tools::attach::News;
-use kinestate_tools::scenario::{self, Script, Session};
+use kinestate_scenario::attach::News;
+use kinestate_scenario::{self, Script, Session};
 use watch::Watch;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

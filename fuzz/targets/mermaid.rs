@@ -5,7 +5,7 @@
 use kinestate::Code;
 use kinestate_compiler::Source;
 use kinestate_fuzz::{drive, print, print_refusal};
-use kinestate_tools::mermaid;
+use kinestate_import::mermaid;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(source) = Source::new("fuzz.md", text) else { return };

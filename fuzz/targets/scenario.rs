@@ -4,7 +4,7 @@
 
 use kinestate_compiler::Source;
 use kinestate_fuzz::{drive_on, examples, play, print_refusal, seal_loads};
-use kinestate_tools::scenario::{Script, Session};
+use kinestate_scenario::{Script, Session};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(source) = Source::new("fuzz.scenario", seal_loads(text)) else { return };

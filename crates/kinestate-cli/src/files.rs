@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kinestate::{Chart, Code, Diagnostic, Loader, Save, SaveError};
 use kinestate_compiler::{Disk, Files, Source};
-use kinestate_tools::scenario::Script;
+use kinestate_scenario::Script;
 
 use crate::seen::Seen;
 use crate::status::{Stop, shown, warn};

@@ -1,4 +1,4 @@
-//! The `kinestate` command. The logic is in `kinestate-tools`; this reads arguments and prints.
+//! The `kinestate` command. It reads arguments and prints; the logic is in the other crates.
 
 mod commands;
 mod files;

@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 
 use kinestate::{Chart, Dropped, Outcome, Save};
 use kinestate_compiler::Source;
-use kinestate_tools::scenario::{Call, Happening, Operation, Script, Session, Step};
-use kinestate_tools::trace::{Story, write_json};
+use kinestate_scenario::trace::{Story, write_json};
+use kinestate_scenario::{Call, Happening, Operation, Script, Session, Step};
 
 use crate::status::{Ending, GOOD, Status, WARY, output, warn};
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use kinestate::{Chart, Value};
 use kinestate_compiler::text::{self, printable};
-use kinestate_tools::scenario::{Session, completions};
+use kinestate_scenario::{Session, completions};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;

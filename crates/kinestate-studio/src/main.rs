@@ -19,7 +19,7 @@ struct Cli {
 
 fn run(Cli { file, entity }: Cli) -> Result<(), String> {
     let folder = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir);
-    let (folder, ports) = (folder.join("kinestate-studio"), kinestate_tools::attach::ports());
+    let (folder, ports) = (folder.join("kinestate-studio"), kinestate_scenario::attach::ports());
     let studio = Studio::new(Options { file, entity, folder, ports })?;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("kinestate-studio")

@@ -7,8 +7,8 @@ use bevy_kinestate::prelude::*;
 use bevy_transform::components::Transform;
 use kinestate::link::Server;
 use kinestate_compiler::Source;
-use kinestate_tools::attach::{News, Scanner};
-use kinestate_tools::scenario::{Script, Session};
+use kinestate_scenario::attach::{News, Scanner};
+use kinestate_scenario::{Script, Session};
 
 use crate::support::{Game, machine};
 

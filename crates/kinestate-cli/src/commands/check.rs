@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kinestate::{Chart, Diagnostic, Instance, Severity};
-use kinestate_tools::check;
+use kinestate_verify::check;
 use serde_json::json;
 
 use crate::files::Entity;

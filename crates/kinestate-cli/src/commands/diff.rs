@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kinestate_compiler::text::{self, printable};
-use kinestate_tools::scenario::{Parting, diff};
+use kinestate_scenario::{Parting, diff};
 
 use crate::files::{self, Entity};
 use crate::status::{BAD, Ending, GOOD, Status, Unheard, output, shown};

@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use kinestate_tools::graph::{self, Diagram};
+use kinestate_diagram::graph::{self, Diagram};
 
 use crate::files::{self, Entity};
 use crate::png;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kinestate::Chart;
 use kinestate_compiler::{Source, scene};
-use kinestate_tools::mermaid::{self, Machine};
+use kinestate_import::mermaid::{self, Machine};
 
 use crate::files;
 use crate::status::{Ending, Status, Stop, Unheard, output, shown, warn};

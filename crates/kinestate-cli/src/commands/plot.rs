@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kinestate_compiler::text::quote;
-use kinestate_tools::plot::{MAX_LANES, Recording};
-use kinestate_tools::scenario::Script;
+use kinestate_diagram::plot::{MAX_LANES, Recording};
+use kinestate_scenario::Script;
 
 use crate::files::{self, Entity};
 use crate::png;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use kinestate_compiler::scenario::machine_line;
 use kinestate_compiler::text::{closest, quote};
 use kinestate_core::tables::{Id, StateId};
-use kinestate_tools::reach::{BOUND, Reach, reach};
+use kinestate_verify::reach::{BOUND, Reach, reach};
 
 use crate::files::Entity;
 use crate::status::{BAD, Ending, Status, Stop, Unheard, output, shown};

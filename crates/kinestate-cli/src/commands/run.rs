@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use kinestate::Save;
-use kinestate_tools::scenario::Session;
+use kinestate_scenario::Session;
 
 use crate::files::{self, Entity};
 use crate::live::{Followed, Live};

@@ -3,8 +3,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use kinestate::Chart;
-use kinestate_tools::coverage::{Coverage, Gap};
-use kinestate_tools::scenario::{Happening, Script, Session};
+use kinestate_scenario::coverage::{Coverage, Gap};
+use kinestate_scenario::{Happening, Script, Session};
 use walkdir::WalkDir;
 
 use crate::files::Entity;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Button, Context, RichText, ScrollArea, Ui};
 use kinestate_compiler::Source;
-use kinestate_tools::attach::{Listed, News, Scanner};
+use kinestate_scenario::attach::{Listed, News, Scanner};
 
 use super::notice::Notices;
 use super::workbench::Workbench;

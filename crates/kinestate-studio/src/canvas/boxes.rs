@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
-use kinestate_tools::graph::layout::{self, Arrow, Size};
+use kinestate_diagram::graph::layout::{self, Arrow, Size};
 
 use super::captions::Captions;
 use crate::model::{Kind, Outline, Positions, Target};

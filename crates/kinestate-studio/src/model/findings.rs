@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use kinestate::{Chart, Diagnostic, Loader, Severity};
 use kinestate_compiler::tree::Address;
 use kinestate_compiler::{Disk, Files};
-use kinestate_tools::check;
+use kinestate_verify::check;
 
 use super::draft::Draft;
 use super::outline::{Item, Target};

@@ -7,8 +7,8 @@ use kinestate::Chart;
 use kinestate_compiler::Source;
 use kinestate_core::tables::{Id, StateId};
 use kinestate_core::time::Micros;
-use kinestate_tools::scenario::{Happening, Operation, Script, Session};
-use kinestate_tools::why::Answer;
+use kinestate_scenario::why::Answer;
+use kinestate_scenario::{Happening, Operation, Script, Session};
 
 use super::record::arrow_of;
 use super::run::{MOST_FRAMES, Run};

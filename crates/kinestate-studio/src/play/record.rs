@@ -8,7 +8,7 @@ use kinestate_compiler::words::{ANY, OUTCOMES};
 use kinestate_core::Note;
 use kinestate_core::tables::{Id, RowId, StateId};
 use kinestate_core::time::Micros;
-use kinestate_tools::scenario::{Entry, Session};
+use kinestate_scenario::{Entry, Session};
 
 use crate::model::{Item, join};
 

@@ -10,7 +10,7 @@ use kinestate::{Chart, Dropped};
 use kinestate_compiler::scenario::{LogKind, spell};
 use kinestate_compiler::{Source, text};
 use kinestate_core::time::Micros;
-use kinestate_tools::scenario::{Call, Entry, Happening, Operation, Script, Session};
+use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
 
 use super::record::Record;
 

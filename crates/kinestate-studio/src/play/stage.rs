@@ -8,7 +8,7 @@ use egui::epaint::tessellator::path;
 use egui::{Align2, Color32, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use kinestate::{Chart, Instance};
 use kinestate_compiler::text::printable;
-use kinestate_tools::scenario::Session;
+use kinestate_scenario::Session;
 
 use super::player::Player;
 use crate::ui::{Palette, bold};

@@ -149,7 +149,7 @@ fn every_scenario_of_the_games_and_saves_opens_as_a_run_and_is_saved_to_the_same
         let source =
             kinestate_compiler::Source::new(&scenario, fs::read_to_string(&scenario).unwrap())
                 .unwrap();
-        let machine = kinestate_tools::scenario::Script::machine_named_by(&source).unwrap();
+        let machine = kinestate_scenario::Script::machine_named_by(&source).unwrap();
         let mut window = Window::of(machine.to_str().unwrap());
         window.choose(&["File", "Open a scenario as a run…"]);
         window.enter(scenario.to_str().unwrap());

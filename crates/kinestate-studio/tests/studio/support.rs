@@ -10,8 +10,8 @@ use egui_kittest::{Harness, Node};
 use kinestate::{Chart, Loader};
 use kinestate_compiler::Source;
 use kinestate_compiler::tree::Tree;
+use kinestate_scenario::{Happening, Script, Session};
 use kinestate_studio::{Options, Studio};
-use kinestate_tools::scenario::{Happening, Script, Session};
 use serde_json::Value;
 use tempfile::TempDir;
 

@@ -7,7 +7,7 @@ mod reports;
 
 use kinestate::Diagnostic;
 use kinestate_compiler::Source;
-use kinestate_tools::mermaid::{self, Imported};
+use kinestate_import::mermaid::{self, Imported};
 use serde_json::Value;
 
 fn import(text: &str) -> Result<Imported, Vec<Diagnostic>> {

@@ -1,0 +1,150 @@
+//! Making a diagram from a chart's tables.
+
+use kinestate::Chart;
+use kinestate_compiler::Compiled;
+use kinestate_compiler::text::printable;
+use kinestate_core::tables::{CommandId, EventId, History, Id, RowId, Rows, Span, Target};
+
+use super::model::{Diagram, Edge, Label, Node, NodeKind, Region};
+use kinestate_scenario::explain::Explainer;
+
+impl Diagram {
+    /// The diagram of `chart`.
+    pub fn of(chart: &Chart) -> Self {
+        let compiled = chart.compiled();
+        let diagram = Self {
+            title: chart.name().map(|name| printable(name).into_owned()),
+            roots: compiled.tables.roots.ids().map(Id::index).collect(),
+            ..Self::default()
+        };
+        let exits = vec![None; compiled.tables.regions.len()];
+        let mut reader = Reader { compiled, diagram, exits };
+        reader.add_regions();
+        reader.add_states();
+        reader.add_arrows();
+        reader.diagram
+    }
+}
+
+struct Reader<'c> {
+    compiled: &'c Compiled,
+    diagram: Diagram,
+    /// The exit mark of each region, once a row needs it.
+    exits: Vec<Option<usize>>,
+}
+
+impl Reader<'_> {
+    fn add_regions(&mut self) {
+        let Compiled { tables, names, .. } = self.compiled;
+        for (region, path) in tables.regions.iter().zip(names.regions.iter()) {
+            let owner = region.owner.map(Id::index);
+            let is_layer = path != owner.map_or("", |owner| names.states.name(owner));
+            let name = is_layer.then(|| last_name(path));
+            self.diagram.regions.push(Region { name, owner, nodes: Vec::new() });
+        }
+    }
+
+    fn add_states(&mut self) {
+        let Compiled { tables, names, .. } = self.compiled;
+        for (state, path) in tables.states.iter().zip(names.states.iter()) {
+            let node = self.add_node(NodeKind::State, &last_name(path), state.region.index());
+            let notes =
+                [("enter", state.on_enter), ("exit", state.on_exit)].into_iter().filter_map(
+                    |(when, commands)| Some(format!("{when} / {}", self.commands(commands)?)),
+                );
+            self.diagram.nodes[node].notes = notes.collect();
+            self.diagram.nodes[node].regions = state.regions.ids().map(Id::index).collect();
+        }
+    }
+
+    fn add_arrows(&mut self) {
+        let tables = &self.compiled.tables;
+        for (index, region) in tables.regions.iter().enumerate() {
+            let from = self.add_node(NodeKind::Entry, "", index);
+            self.diagram.edges.push(Edge { from, to: region.initial.index(), label: None });
+        }
+        for (index, state) in tables.states.iter().enumerate() {
+            self.add_rows(index, state.rows);
+        }
+        for (index, region) in tables.regions.iter().enumerate() {
+            if region.wildcards.ids().next().is_some() {
+                let any = self.add_node(NodeKind::Any, "Any State", index);
+                self.add_rows(any, region.wildcards);
+            }
+        }
+    }
+
+    fn add_node(&mut self, kind: NodeKind, name: &str, region: usize) -> usize {
+        let node = self.diagram.nodes.len();
+        let name = name.to_owned();
+        self.diagram.nodes.push(Node { kind, name, notes: vec![], region, regions: vec![] });
+        self.diagram.regions[region].nodes.push(node);
+        node
+    }
+
+    fn add_rows(&mut self, from: usize, rows: Rows) {
+        let region = self.diagram.nodes[from].region;
+        let several = rows.ids().nth(1).is_some();
+        let mut pop = None;
+        for (row, turn) in rows.ids().zip(1..) {
+            let label = self.label(row, several.then_some(turn), rows.interrupts.contains(row));
+            let to = match self.compiled.tables.rows[row.index()].target {
+                Target::State(route, _) => route.target.index(),
+                Target::Pop => {
+                    *pop.get_or_insert_with(|| self.add_node(NodeKind::Pop, "pop", region))
+                }
+                Target::Exit => {
+                    let exit = self.exits[region]
+                        .unwrap_or_else(|| self.add_node(NodeKind::Exit, "", region));
+                    *self.exits[region].insert(exit)
+                }
+                Target::None => {
+                    self.diagram.nodes[from].notes.push(note(&label));
+                    continue;
+                }
+            };
+            self.diagram.edges.push(Edge { from, to, label: Some(label) });
+        }
+    }
+
+    fn label(&self, id: RowId, order: Option<usize>, interrupt: bool) -> Label {
+        let row = &self.compiled.tables.rows[id.index()];
+        let (times, conditions) = Explainer(self.compiled).tests(id);
+        let (push, history) = match row.target {
+            Target::State(route, _) => (route.push, route.history),
+            _ => (false, History::None),
+        };
+        Label {
+            row: id,
+            order,
+            event: (row.event != EventId::UPDATE)
+                .then(|| Explainer(self.compiled).event(row.event)),
+            times: joined(&times, ", "),
+            condition: joined(&conditions, " && "),
+            actions: self.commands(row.actions),
+            interrupt,
+            push,
+            history,
+        }
+    }
+
+    fn commands(&self, commands: Span<CommandId>) -> Option<String> {
+        let written = commands.of(&self.compiled.origins.commands).iter();
+        joined(&written.map(|text| printable(&text.value).into_owned()).collect::<Vec<_>>(), ", ")
+    }
+}
+
+fn joined(parts: &[String], separator: &str) -> Option<String> {
+    (!parts.is_empty()).then(|| parts.join(separator))
+}
+
+fn last_name(path: &str) -> String {
+    printable(path.rsplit('/').next().unwrap_or_default()).into_owned()
+}
+
+/// A row with no target, in one line.
+fn note(label: &Label) -> String {
+    let order = label.order.map(|order| format!("({order})"));
+    let words = order.into_iter().chain(label.lines().into_iter().map(|line| line.text));
+    words.collect::<Vec<_>>().join(" ")
+}

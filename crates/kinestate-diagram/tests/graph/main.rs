@@ -1,0 +1,13 @@
+//! Diagrams, as an editor or a writer gets them.
+
+mod geometry;
+mod layout;
+mod words;
+
+use kinestate::Loader;
+use kinestate_diagram::graph::Diagram;
+use serde_json::Value;
+
+fn diagram(machine: &Value) -> Diagram {
+    Diagram::of(&Loader::new().parse("test.fsm.json", machine.to_string()).unwrap())
+}

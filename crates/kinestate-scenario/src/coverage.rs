@@ -1,0 +1,104 @@
+//! The states and transitions that no scenario has exercised.
+
+use kinestate::Chart;
+use kinestate_compiler::Place;
+use kinestate_compiler::scenario::LogKind;
+use kinestate_core::Note;
+use kinestate_core::Verdict;
+use kinestate_core::tables::{Id, RowId, StateId};
+
+use crate::explain::Explainer;
+use crate::play::{Entry, Happening};
+
+/// What the scenarios of one machine have done.
+#[derive(Debug)]
+pub struct Coverage {
+    chart: Chart,
+    entered: Vec<bool>,
+    taken: Vec<bool>,
+}
+
+/// A state that was never entered, or a transition that was never taken.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Gap {
+    /// Its line in the machine file, from 1.
+    pub line: usize,
+    /// Its column, from 1.
+    pub column: usize,
+    /// What it is: `state idle`, or `transition idle → run  when speed > 3`.
+    pub what: String,
+}
+
+impl Coverage {
+    /// Nothing has been played on `chart` yet.
+    pub fn new(chart: &Chart) -> Self {
+        let tables = &chart.compiled().tables;
+        Self {
+            chart: chart.clone(),
+            entered: vec![false; tables.states.len()],
+            taken: vec![false; tables.rows.len()],
+        }
+    }
+
+    /// The machine.
+    pub fn chart(&self) -> &Chart {
+        &self.chart
+    }
+
+    /// Takes in what a session on the same machine did.
+    pub fn watch(&mut self, happening: Happening<'_>) {
+        let Happening::Called { entries, .. } = happening else { return };
+        for (index, entry) in entries.iter().enumerate() {
+            match *entry {
+                Entry::Log(entry) if entry.kind == LogKind::Enter => {
+                    self.entered[entry.index as usize] = true
+                }
+                Entry::Note(Note::Asked { row, verdict: Verdict::Enabled, .. }) => {
+                    self.taken[row.index()] |=
+                        entries.get(index + 1) != Some(&Entry::Note(Note::Dropped(row)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// How many states were entered, and how many there are.
+    pub fn states(&self) -> (usize, usize) {
+        share(&self.entered)
+    }
+
+    /// How many transitions were taken or ran their actions, and how many there are.
+    pub fn transitions(&self) -> (usize, usize) {
+        share(&self.taken)
+    }
+
+    /// What is left, in file order.
+    pub fn gaps(&self) -> Vec<Gap> {
+        let compiled = self.chart.compiled();
+        let (explain, origins) = (Explainer(compiled), &compiled.origins);
+        let gap = |place: Place, what| {
+            let (line, column) = compiled.source.line_and_column(place.start);
+            Gap { line, column, what }
+        };
+        let states = missing::<StateId>(&self.entered).map(|state| {
+            gap(origins.states[state.index()], format!("state {}", explain.state(state)))
+        });
+        let rows = missing::<RowId>(&self.taken).map(|row| {
+            gap(
+                origins.rows[row.index()].place,
+                format!("transition {}  {}", explain.row(row), explain.cause(row)),
+            )
+        });
+        let mut gaps: Vec<_> = states.chain(rows).collect();
+        gaps.sort_by_key(|gap| (gap.line, gap.column));
+        gaps
+    }
+}
+
+fn share(done: &[bool]) -> (usize, usize) {
+    (done.iter().filter(|&&done| done).count(), done.len())
+}
+
+fn missing<I: Id>(done: &[bool]) -> impl Iterator<Item = I> {
+    (0..done.len()).filter(|&index| !done[index]).map(I::new)
+}

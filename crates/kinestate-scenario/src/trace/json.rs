@@ -1,0 +1,105 @@
+//! The trace for scripts: one JSON object for each call.
+
+use std::io::{self, Write};
+
+use kinestate::Value;
+use kinestate_compiler::scenario::LOG_KINDS;
+use kinestate_core::tables::{Id, StateId};
+use serde::{Serialize, Serializer};
+
+use crate::play::{Call, Entry, Happening, Session};
+use crate::why::{Account, Answer};
+
+#[derive(Serialize)]
+struct Line<'a> {
+    line: usize,
+    time: f64,
+    states: Vec<&'a str>,
+    log: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<&'static str>,
+    overflows: u8,
+    #[serde(serialize_with = "values")]
+    properties: &'a Session,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<Vec<Round>>,
+}
+
+#[derive(Serialize)]
+struct Round {
+    round: String,
+    rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    transition: String,
+    line: usize,
+    fired: bool,
+    reason: String,
+}
+
+fn why(session: &Session, subject: Option<StateId>) -> Vec<Round> {
+    let compiled = session.instance().chart().compiled();
+    let row = |Answer { row, name, fired, reason }| {
+        let (line, _) =
+            compiled.source.line_and_column(compiled.origins.rows[row.index()].place.start);
+        Row { transition: name, line, fired, reason }
+    };
+    let round =
+        |Account { title, rows }| Round { round: title, rows: rows.into_iter().map(row).collect() };
+    session.why(subject).into_iter().map(round).collect()
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Plain<'a> {
+    Number(f32),
+    Bool(bool),
+    Text(&'a str),
+}
+
+fn values<S: Serializer>(session: &Session, serializer: S) -> Result<S::Ok, S::Error> {
+    let plain = |value: Value<'_>| {
+        value.as_number().map(Plain::Number).or(value.as_bool().map(Plain::Bool))
+    };
+    let values = session.values().filter_map(|(property, value)| {
+        Some((property.name(), plain(value).or(value.as_text().map(Plain::Text))?))
+    });
+    serializer.collect_map(values)
+}
+
+/// Writes the line for a call or a `why` on scenario line `line`. With `explained`, a call's says why too.
+pub fn write_json(
+    out: &mut dyn Write,
+    line: usize,
+    session: &Session,
+    happening: Happening<'_>,
+    explained: bool,
+) -> io::Result<()> {
+    let (entries, outcome, why) = match happening {
+        Happening::Called { call, outcome, entries } => {
+            let has_outcome = matches!(call, Call::Send(_) | Call::Request(_) | Call::Restart(_));
+            (entries, has_outcome.then(|| outcome.as_str()), explained.then(|| why(session, None)))
+        }
+        Happening::Asked(subject) => (&[][..], None, Some(why(session, subject))),
+        _ => return Ok(()),
+    };
+    let chart = session.instance().chart();
+    let log = entries.iter().filter_map(|entry| match entry {
+        Entry::Log(entry) => Some(format!("{} {}", LOG_KINDS.word(entry.kind), entry.name(chart))),
+        Entry::Note(_) => None,
+    });
+    let line = Line {
+        line,
+        time: session.time() as f64 / 1e6,
+        states: session.innermost_states(),
+        log: log.collect(),
+        outcome,
+        overflows: session.instance().overflows(),
+        properties: session,
+        why,
+    };
+    serde_json::to_writer(&mut *out, &line)?;
+    writeln!(out)
+}

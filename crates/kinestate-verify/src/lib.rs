@@ -1,0 +1,8 @@
+//! Finding mistakes in a machine (`check`), and a way to reach a state (`reach`).
+//!
+//! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
+
+mod analysis;
+pub mod check;
+pub mod reach;
+mod search;

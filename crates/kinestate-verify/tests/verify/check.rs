@@ -1,0 +1,281 @@
+//! Each warning is raised by a mistake, and not by the nearest machine without it.
+
+use kinestate::{Chart, Code};
+use kinestate_verify::check::warnings;
+
+use crate::support::{load, play, project, with_inputs};
+
+fn codes(chart: &Chart) -> Vec<&'static str> {
+    warnings(chart).iter().map(|warning| warning.code().as_str()).collect()
+}
+
+/// `regions` with each of `mistakes` for its `@` has just that warning, and with each of `near` none.
+#[track_caller]
+fn assert_warns(code: &str, regions: &str, mistakes: &[&str], near: &[&str]) {
+    for (parts, expected) in [(mistakes, &[code][..]), (near, &[])] {
+        for part in parts {
+            let chart = with_inputs(&regions.replace('@', part));
+            assert_eq!(codes(&chart), expected, "{part}: {:?}", warnings(&chart));
+            for warning in warnings(&chart) {
+                assert!(warning.advice().is_some());
+                warning.scenario().map(|scenario| play(&chart, scenario, &mut |_, _| {}));
+            }
+        }
+    }
+}
+
+/// The rows `@` of a state, whose targets are reachable without them.
+const ROWS: &str = "states: {
+    a: {transitions: [@, {event: 'B', target: 'b'}, {event: 'C', target: 'c'}]}, b: {}, c: {}
+}";
+
+#[test]
+fn unreachable_state() {
+    let machine = "states: {a: {transitions: [{event: 'GO', target: 'b/y'}@]}, b: {states: {x: {transitions: [{event: 'GO', target: 'y'}]}, y: {}}}}";
+    let near = [
+        ", {event: 'X', target: 'b'}",
+        ", {event: 'X', actions: ['request b/x']}",
+        ", {event: 'X', target: 'b', history: 'deep'}",
+    ];
+    assert_warns("unreachable-state", machine, &[""], &near);
+    assert_warns(
+        "unreachable-state",
+        "states: {a: {@}, b: {}, c: {states: {inner: {}}}}",
+        &["transitions: [{event: 'GO', target: 'b'}]"],
+        &[""],
+    );
+}
+
+#[test]
+fn what_follows_a_requested_state_is_reachable() {
+    let machine = "states: {a: {transitions: [{event: 'GO', target: 'a'}]}, b: {@ transitions: [{event: 'GO', target: 'c'}]}, c: {}}";
+    assert_eq!(codes(&with_inputs(&machine.replace('@', ""))), ["unreachable-state"; 2]);
+    assert_eq!(
+        codes(&with_inputs(&machine.replace('@', "$allow: ['unreachable-state'],"))),
+        [""; 0]
+    );
+}
+
+#[test]
+fn shadowed_transition() {
+    let mistakes = [
+        "{when: 'x > 1', target: 'b'}, {when: 'x > 5 && on', target: 'c'}",
+        "{when: 'on', target: 'b'}, {when: '!on', target: 'b'}, {after: 1, target: 'c'}",
+        "{after: 1, target: 'b'}, {after: 2, target: 'c'}",
+        "{when: 'x > y', target: 'b'}, {when: 'y < x', target: 'c'}",
+        "{event: 'GO', target: 'c'}, {event: 'GO', target: 'b', interrupt: true}",
+        "{event: 'GO'}, {event: 'GO', target: 'c'}",
+    ];
+    let near = [
+        "{when: 'x > 5', target: 'b'}, {when: 'x > 1', target: 'c'}",
+        "{after: 2, target: 'b'}, {after: 1, target: 'c'}",
+        "{when: 'x > 1', target: 'b'}, {when: 'x >= 1', target: 'c'}",
+        "{when: 'x / y > 1', target: 'b'}, {when: 'x / y <= 1', target: 'b'}, {target: 'c'}",
+        "{when: 'lucky()', target: 'b'}, {when: 'lucky()', target: 'c'}",
+        "{when: 'on', actions: ['do tick']}, {when: 'on', target: 'c'}",
+        "{when: 'on', target: 'b'}, {actions: ['set on true']}, {when: 'on', target: 'c'}",
+    ];
+    assert_warns("shadowed-transition", ROWS, &mistakes, &near);
+}
+
+#[test]
+fn wildcards_and_parents_shadow_only_by_interrupts() {
+    let row = "{event: 'GO', target: '/b'@}";
+    let inner = "transitions: [{event: 'GO', target: '/b'}]";
+    for machine in [
+        format!("states: {{a: {{{inner}}}, b: {{}}, __any__: {{transitions: [{row}]}}}}"),
+        format!("states: {{a: {{transitions: [{row}], states: {{x: {{{inner}}}}}}}, b: {{}}}}"),
+    ] {
+        assert_warns(
+            "shadowed-transition",
+            &machine,
+            &[", interrupt: true"],
+            &["", ", interrupt: true, when: 'on'"],
+        );
+    }
+}
+
+#[test]
+fn impossible_condition() {
+    let mistakes = [
+        "when: 'x > 5 && x < 3'",
+        "when: 'x > 5', conditions: [{inputName: 'x', comparator: 'lte', value: 5}]",
+        "conditions: [{inputName: 'on', comparator: 'eq', value: 1}]",
+        "when: '(on || up) && !on && !up'",
+        "when: 'x + y == 1 && 2 < x + y'",
+        "when: 'in(b)'",
+        "after: 1, before: 1",
+    ];
+    let near = [
+        "when: 'x > 3 && x < 5'",
+        "when: 'x >= 5 && x <= 5'",
+        "when: 'x > 5 || x < 3'",
+        "when: 'x > 5 && y < 3'",
+        "after: 1, before: 2",
+    ];
+    assert_warns("impossible-condition", &ROWS.replace('@', "{target: 'b', @}"), &mistakes, &near);
+}
+
+#[test]
+fn never_taken() {
+    let mistakes = [
+        "{when: 'on', target: 'a'}",
+        "{event: 'GO', target: 'a', reenter: false}",
+        "{event: 'GO', target: 'a', push: true}",
+        "{event: 'GO', target: '__pop__'}",
+        "{event: '__done__', target: 'b'}",
+    ];
+    let near = [
+        "{when: 'tap', target: 'a'}",
+        "{when: 'on', target: 'a', reenter: true}",
+        "{after: 1, target: 'a'}",
+        "{event: 'GO', target: 'a'}",
+    ];
+    assert_warns("never-taken", ROWS, &mistakes, &near);
+    let nested = "states: {a: {states: {x: {transitions: [{when: 'on', target: '@'}, {event: 'GO', target: 'y'}]}, y: {}}}}";
+    assert_warns("never-taken", nested, &["/a"], &["y"]);
+}
+
+#[test]
+fn flicker() {
+    let machine = "states: {start: {transitions: [{event: 'GO', after: 5, target: 'a'}]}, a: {transitions: [{when: 'x > 1', target: 'b'}]}, b: {transitions: [{target: 'a', @}]}}";
+    let mistakes =
+        ["when: 'x < 2'", "when: 'x >= 7 && on'", "when: 'sees()'", "when: 'x * y > 100'", ""];
+    let near = [
+        "when: 'x <= 1'",
+        "when: 'x < 2', after: '100ms'",
+        "when: 'tap'",
+        "when: 'jump'",
+        "event: 'GO'",
+        "actions: ['set x 0']",
+    ];
+    assert_warns("flicker", machine, &mistakes, &near);
+}
+
+#[test]
+fn chain_overflow() {
+    let machine = "states: {a: {transitions: [{event: 'GO', target: 'b', actions: ['send GO']}]}, b: {transitions: [{event: 'GO', target: 'a', @}]}}";
+    let near = [
+        "",
+        "actions: ['send GO'], after: '1s'",
+        "when: 'on', actions: ['set on false', 'send GO']",
+    ];
+    assert_warns(
+        "chain-overflow",
+        machine,
+        &["actions: ['send GO']", "when: 'x == 7', actions: ['send GO']"],
+        &near,
+    );
+    assert_warns(
+        "chain-overflow",
+        "states: {a: {onEnter: ['request b']}, b: {onEnter: ['@']}}",
+        &["request a"],
+        &["request b"],
+    );
+}
+
+#[test]
+fn trigger_can_be_lost() {
+    let machine = "states: {
+        ground: {
+            transitions: [{target: 'air', @}],
+            states: {idle: {transitions: [{when: 'x > 0', target: 'run'}]}, run: {}}
+        },
+        air: {}
+    }";
+    let near = [
+        "when: 'jump'",
+        "when: 'tap', interrupt: true",
+        "when: 'tap && x <= 0'",
+        "when: 'on'",
+        "when: 'tap', event: 'GO'",
+    ];
+    assert_warns("trigger-can-be-lost", machine, &["when: 'tap'", "when: 'tap && on'"], &near);
+}
+
+#[test]
+fn short_window() {
+    let row = ROWS.replace('@', "{target: 'b', when: 'tap', after: '200ms', before: '@'}");
+    assert_warns("short-window", &row, &["233ms"], &["234ms"]);
+    assert_warns("short-window", "states: {a: {timeline: '@'}}", &["jab.estl"], &["swing.estl"]);
+}
+
+#[test]
+fn exit_time_without_timeline() {
+    let machine = "states: {a: {transitions: [{target: 'b', exitTime: 0.8}], @}, b: {}}";
+    let blend = |kind| {
+        format!("type: '{kind}', blendInput: 'x', blendStates: [{{timeline: 'swing.estl'}}]")
+    };
+    assert_warns(
+        "exit-time-without-timeline",
+        machine,
+        &["", &blend("blendDirect")],
+        &["timeline: 'swing.estl'", &blend("blend1d")],
+    );
+}
+
+#[test]
+fn equal_thresholds() {
+    let machine = "states: {a: {type: 'blend1d', blendInput: 'x', blendStates: [{threshold: 1}, {}, {threshold: @}]}}";
+    assert_warns("equal-thresholds", machine, &["1", "-0"], &["1.001"]);
+}
+
+#[test]
+fn sticky_property() {
+    let machine = |root, idle, back| {
+        format!(
+            "{root} states: {{idle: {{{idle} transitions: [{{event: 'GO', target: 'hurt'}}]}}, hurt: {{properties: {{red: 1}}, {back}}}}}"
+        )
+    };
+    let (usual, back) = ("properties: {red: 0},", "transitions: [{after: 1, target: 'idle'}]");
+    let near = [machine(usual, "", back), machine("", usual, back), machine("", "", "")];
+    assert_warns(
+        "sticky-property",
+        "@",
+        &[&machine("", "", back)],
+        &near.each_ref().map(String::as_str),
+    );
+}
+
+#[test]
+fn unused_input_and_event() {
+    let machine = |state| {
+        load(&format!(
+            "{{inputs: [{{name: 'n', type: 'number'}}], events: ['GO'], states: {{a: {{{state}}}}}}}"
+        ))
+    };
+    assert_eq!(codes(&machine("")), ["unused-input", "unused-event"]);
+    assert_eq!(
+        codes(&machine(
+            "type: 'blend1d', blendInput: 'n', blendStates: [{}], onEnter: ['send GO']"
+        )),
+        ["unused-event"]
+    );
+    assert_eq!(codes(&machine("transitions: [{event: 'GO', actions: ['add n 1']}]")), [""; 0]);
+}
+
+#[test]
+fn an_allow_silences_its_own_code_within_its_own_object() {
+    let machine = |[root, state, row, other]: [&str; 4]| {
+        codes(&with_inputs(&format!(
+            "{root} states: {{a: {{{state} transitions: [{{{row} when: 'false'}}, {{{other} when: 'on'}}]}}}}"
+        )))
+    };
+    let allow = "$allow: ['impossible-condition'],";
+    for place in 0..4 {
+        let found = machine(std::array::from_fn(|at| if at == place { allow } else { "" }));
+        assert_eq!(found.is_empty(), place < 3);
+    }
+    assert_eq!(machine(["$allow: ['flicker'],", "", "", ""]), ["impossible-condition"]);
+    assert_eq!(machine(["$allow: ['flickr', 3],", "", allow, ""]), ["unknown-name", "wrong-type"]);
+}
+
+#[test]
+fn the_manual_shows_every_warning_with_a_machine_that_raises_it_alone() {
+    let manual = std::fs::read_to_string(project("docs/check.md")).unwrap();
+    for code in Code::WARNINGS {
+        let (_, section) = manual.split_once(&format!("### `{code}`")).unwrap();
+        let example = section.split("```").nth(1).unwrap().strip_prefix("json").unwrap();
+        assert_eq!(codes(&load(example)), [code.as_str()]);
+    }
+}

@@ -1,0 +1,165 @@
+//! What `reach` finds, what it proves, and where it gives up.
+
+use kinestate::Chart;
+use kinestate_core::tables::{Id, StateId};
+use kinestate_verify::reach::{Reach, reach};
+
+use crate::support::{play, project, with_inputs};
+
+fn search(chart: &Chart, path: &str) -> Reach {
+    reach(
+        chart,
+        StateId::new(chart.compiled().names.states.find(path).unwrap()),
+        2_000_000,
+        &mut |_| {},
+    )
+}
+
+#[track_caller]
+fn scenario(chart: &Chart, path: &str) -> String {
+    let found = search(chart, path);
+    let Reach::Scenario(scenario) = found else {
+        panic!("{path}: {found:?} in {}", chart.to_json())
+    };
+    assert!(
+        scenario.ends_with(&format!("expect state {path}\n")) && !scenario.contains("request"),
+        "{scenario}"
+    );
+    play(chart, &scenario, &mut |_, _| {});
+    scenario
+}
+
+#[track_caller]
+fn assert_never(chart: &Chart, path: &str) {
+    let found = search(chart, path);
+    assert!(matches!(found, Reach::Never(_)), "{path}: {found:?} in {}", chart.to_json());
+}
+
+#[test]
+fn every_state_of_the_games_is_reached_in_a_few_lines() {
+    for game in ["menu-flow", "platformer-hero", "two-phase-boss"] {
+        let chart = Chart::load(project(&format!("conformance/games/{game}.fsm.json"))).unwrap();
+        for state in chart.states() {
+            assert!(scenario(&chart, state.name()).lines().count() <= 12, "{state}");
+        }
+    }
+}
+
+#[test]
+fn a_state_planted_in_a_game_is_proved_unreachable() {
+    let path = project("conformance/games/two-phase-boss.fsm.json");
+    let text = std::fs::read_to_string(&path)
+        .unwrap()
+        .replace(r#""stunned": {"#, r#""planted": {}, "stunned": {"#);
+    let plant = |before: &str, tests: &str| {
+        let text = text.replacen(
+            before,
+            &format!(r#"{{"target": "/Brain/planted", {tests}}}, {before}"#),
+            1,
+        );
+        kinestate::Loader::new().parse(&path, text).unwrap()
+    };
+    let (strike, dash) = (r#"{"target": "recover""#, r#"{"target": "circle""#);
+    // The strike starts the cooldown, unless one was about to end.
+    scenario(&plant(strike, r#""when": "in(Cooldown/ready)""#), "Brain/planted");
+    assert_never(&plant(strike, r#""when": "hp < 0""#), "Brain/planted");
+    assert_never(&plant(dash, r#""event": "STAGGER", "after": "300ms""#), "Brain/planted");
+    scenario(&plant(dash, r#""event": "STAGGER", "after": "299ms""#), "Brain/planted");
+}
+
+#[test]
+fn inputs_are_found_by_the_intervals_that_matter() {
+    for test in [
+        "x > 0.25 && x < 0.26",
+        "x == -1234.5",
+        "x * 2 == 7",
+        "x * x + y * y > 25",
+        "x > y && y > 5",
+        "x / y < 0",
+        "on != up && tap && jump",
+        "sees() && !hears()",
+    ] {
+        scenario(
+            &with_inputs(&format!(
+                "states: {{a: {{transitions: [{{when: '{test}', target: 'b'}}]}}, b: {{}}}}"
+            )),
+            "b",
+        );
+    }
+}
+
+#[test]
+fn a_scenario_has_only_the_lines_that_it_needs() {
+    let chart = with_inputs(
+        "states: {
+        a: {transitions: [{when: 'on', target: 'a2'}, {when: 'x > 3', target: 'b'}]}, a2: {},
+        b: {transitions: [{event: 'GO', after: '400ms', target: 'c'}]}, c: {}
+    }",
+    );
+    assert_eq!(
+        scenario(&chart, "c"),
+        "set x 4\nupdate 16ms\nupdate 400ms\nsend GO\nexpect state c\n"
+    );
+}
+
+#[test]
+fn what_a_chain_changes_before_a_test_is_allowed_for() {
+    let machine = |action| {
+        with_inputs(&format!("states: {{
+        a: {{transitions: [{{event: 'HIT', target: 'b', actions: ['{action}', 'send HIT']}}]}},
+        b: {{transitions: [{{event: 'HIT', when: 'x == 10', target: 'c'}}, {{event: 'HIT', target: 'a'}}]}}, c: {{}}
+    }}"))
+    };
+    scenario(&machine("add x -3"), "c");
+    assert_never(&machine("set x 9"), "c");
+    assert_eq!(
+        search(&machine("add x -3"), "b"),
+        Reach::Never("whenever it is entered, the same call leaves it again".into())
+    );
+}
+
+#[test]
+fn the_times_of_two_layers_are_related() {
+    let machine = |wait| {
+        with_inputs(&format!("layers: [
+        {{name: 'Fuse', states: {{lit: {{transitions: [{{after: '1s', target: 'out'}}]}}, out: {{}}}}}},
+        {{name: 'Thief', states: {{
+            a: {{transitions: [{{after: '600ms', target: 'b'}}]}},
+            b: {{transitions: [{{after: '{wait}', when: 'in(Fuse/lit)', target: 'c'}}]}}, c: {{}}
+        }}}}
+    ]"))
+    };
+    scenario(&machine("399ms"), "Thief/c");
+    assert_never(&machine("400ms"), "Thief/c");
+}
+
+#[test]
+fn inputs_can_be_set_before_the_start() {
+    let chart = with_inputs(
+        "events: ['GO'], states: {a: {onEnter: ['send GO'], transitions: [{event: 'GO', when: 'on', target: 'b'}, {event: 'GO', target: 'c'}]}, b: {}, c: {}}",
+    );
+    assert_eq!(scenario(&chart, "b"), "reset\nset on true\nstart\nexpect state b\n");
+}
+
+#[test]
+fn layers_that_have_no_effect_on_the_goal_cost_little() {
+    let layer = |index| {
+        format!("{{name: 'L{index}', states: {{
+        a: {{transitions: [{{when: 'g{index}()', after: 0.{index}1, target: 'b'}}]}},
+        b: {{transitions: [{{event: 'E{index}', after: 2, target: 'c'}}, {{after: 1, target: 'a'}}]}}, c: {{}}
+    }}}}")
+    };
+    let chart =
+        with_inputs(&format!("layers: [{}]", (0..40).map(layer).collect::<Vec<_>>().join(",")));
+    scenario(&chart, "L39/b");
+    assert_never(&chart, "L39/c");
+}
+
+#[test]
+fn what_is_neither_found_nor_disproved_is_undecided() {
+    let chart = with_inputs(
+        "states: {a: {transitions: [{when: 'x * x < 0', target: 'b'}, {when: 'x > 1', target: 'c'}]}, b: {}, c: {}}",
+    );
+    assert_eq!(search(&chart, "b"), Reach::Undecided);
+    assert_eq!(reach(&chart, StateId(2), 1, &mut |_| {}), Reach::Undecided);
+}
