@@ -15,10 +15,12 @@ use kinestate_core::{Easing, Gate, Verdict};
 pub struct Explainer<'c>(pub &'c Compiled);
 
 impl Explainer<'_> {
+    /// A state's path.
     pub fn state(self, state: StateId) -> String {
         printable(self.0.names.states.name(state.index())).into_owned()
     }
 
+    /// An event's name.
     pub fn event(self, event: EventId) -> String {
         if event == EventId::DONE {
             DONE.into()
