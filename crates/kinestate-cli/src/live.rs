@@ -1,68 +1,83 @@
-//! A machine that is driven line by line, and that may follow its file meanwhile.
+//! A machine that is driven line by line, and that `--watch` reloads when its file changes.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Stdin, Write};
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use kinestate::Loader;
 
-use crate::files::Entity;
-use crate::player::{Player, losses};
-use crate::seen::Seen;
+use crate::files::{Entity, TrackedFiles};
+use crate::interrupt;
+use crate::player::{Player, drop_warnings};
 use crate::status::{GOOD, Stop, WARY, shown, write_diagnostics};
 use crate::watch::Watcher;
 
-/// The file that a running machine follows.
-pub(crate) struct Followed {
+/// How often to check for Ctrl-C while waiting for a line.
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+
+/// The machine file that `--watch` reloads.
+pub(crate) struct WatchedMachine {
     pub(crate) path: PathBuf,
     pub(crate) entity: Entity,
-    pub(crate) seen: Seen,
+    pub(crate) tracked: TrackedFiles,
 }
 
-/// A player that the lines and the watcher's thread take turns at.
+/// A player that is shared between the thread that reads lines and the one that watches files.
 #[derive(Clone)]
-pub(crate) struct Live(Arc<Mutex<(Player, Option<Followed>)>>);
+pub(crate) struct LivePlayer(Arc<Mutex<(Player, Option<WatchedMachine>)>>);
 
-impl Live {
-    pub(crate) fn new(player: Player, followed: Option<Followed>) -> Self {
-        Self(Arc::new(Mutex::new((player, followed))))
+impl LivePlayer {
+    pub(crate) fn new(player: Player, watched: Option<WatchedMachine>) -> Self {
+        Self(Arc::new(Mutex::new((player, watched))))
     }
 
     pub(crate) fn is_watched(&self) -> bool {
         self.lock().1.is_some()
     }
 
-    /// Does something with the player, on the file as it is now, and flushes what that printed.
+    /// Reloads the machine if it has changed, runs `work`, and flushes the output.
     pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Player) -> io::Result<T>) -> io::Result<T> {
         _ = write!(anstream::stderr(), "{}", self.refresh());
         let (player, _) = &mut *self.lock();
-        let answer = work(player)?;
-        player.out.flush().map(|()| answer)
+        let result = work(player)?;
+        player.out.flush().map(|()| result)
     }
 
-    /// Reloads the machine in the background whenever it changes, and has `tell` say so.
+    /// Reloads the machine in the background whenever it changes, and passes the message to `tell`.
     pub(crate) fn follow(&self, mut tell: impl FnMut(String) + Send + 'static) -> Result<(), Stop> {
         let (live, mut watcher) = (self.clone(), Watcher::new()?);
         std::thread::spawn(move || {
             loop {
                 let folders =
-                    || live.lock().1.iter().flat_map(|followed| followed.seen.folders()).collect();
+                    || live.lock().1.iter().flat_map(|watched| watched.tracked.folders()).collect();
                 watcher.wait(folders, || {
-                    live.lock().1.as_ref().is_some_and(|followed| followed.seen.has_changed())
+                    live.lock().1.as_ref().is_some_and(|watched| watched.tracked.has_changed())
                 });
-                Some(live.refresh())
-                    .filter(|news| !news.is_empty())
-                    .into_iter()
-                    .for_each(&mut tell);
+                let message = live.refresh();
+                if !message.is_empty() {
+                    tell(message);
+                }
             }
         });
         Ok(())
     }
 
-    /// Plays the lines of standard input as they come.
-    pub(crate) fn read_lines(&self) -> Result<(), Stop> {
-        self.follow(|news| _ = write!(anstream::stderr(), "{news}"))?;
-        for (line, number) in io::stdin().lock().split(b'\n').zip(1..) {
+    /// Plays the lines of standard input as they come, until it ends or Ctrl-C is pressed.
+    pub(crate) fn read_lines(&self, stdin: Stdin) -> Result<(), Stop> {
+        self.follow(|message| _ = write!(anstream::stderr(), "{message}"))?;
+        // Ctrl-C does not end a blocked read, so another thread reads.
+        let (sender, lines) = mpsc::sync_channel(64);
+        std::thread::spawn(move || {
+            stdin.lock().split(b'\n').zip(1..).try_for_each(|line| sender.send(line))
+        });
+        while !interrupt::is_pending() {
+            let (line, number) = match lines.recv_timeout(INTERRUPT_POLL) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => break,
+            };
             let line = line
                 .map_err(|error| Stop::Message(format!("cannot read standard input: {error}")))?;
             self.with(|player| {
@@ -72,16 +87,16 @@ impl Live {
         Ok(())
     }
 
-    /// Moves the instance to the file as it is now, if that has changed. Answers what there is to say.
+    /// Reloads the machine if its files have changed. Returns the message to print, if any.
     fn refresh(&self) -> String {
-        let (player, Some(Followed { path, entity, seen })) = &mut *self.lock() else {
+        let (player, Some(WatchedMachine { path, entity, tracked })) = &mut *self.lock() else {
             return String::new();
         };
-        if !seen.has_changed() {
+        if !tracked.has_changed() {
             return String::new();
         }
-        *seen = Seen::default();
-        let loaded = Loader::through(entity.loader(), seen).load(&*path);
+        *tracked = TrackedFiles::default();
+        let loaded = Loader::through(entity.loader(), tracked).load(&*path);
         let mut findings = Vec::new();
         _ = write_diagnostics(
             &mut findings,
@@ -91,7 +106,7 @@ impl Live {
         match loaded {
             Ok(chart) => format!(
                 "{findings}{GOOD}reloaded{GOOD:#} {path}\n{}",
-                losses(&player.session.reload(&chart))
+                drop_warnings(&player.session.reload(&chart))
             ),
             Err(_) => format!(
                 "{findings}{WARY}not reloaded{WARY:#}: {path} has errors, so the machine runs on as it was\n"
@@ -99,7 +114,7 @@ impl Live {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, (Player, Option<Followed>)> {
+    fn lock(&self) -> MutexGuard<'_, (Player, Option<WatchedMachine>)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

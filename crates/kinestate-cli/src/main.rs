@@ -2,11 +2,11 @@
 
 mod commands;
 mod files;
+mod interrupt;
 mod live;
 mod player;
 mod png;
 mod prompt;
-mod seen;
 mod status;
 mod watch;
 

@@ -1,54 +1,59 @@
 //! Playing steps, and printing their trace.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, ErrorKind, Write};
+use std::ops::ControlFlow;
 
 use kinestate::{Chart, Dropped, Outcome, Save};
-use kinestate_compiler::Source;
+use kinestate_compiler::{Source, text};
 use kinestate_scenario::trace::{Story, write_json};
 use kinestate_scenario::{Call, Happening, Operation, Script, Session, Step};
 
-use crate::status::{Ending, GOOD, Status, WARY, output, warn};
+use crate::interrupt;
+use crate::status::{Ending, GOOD, Output, Status, WARY, warn};
 
 /// A session, and the trace that it prints.
 pub(crate) struct Player {
     pub(crate) session: Session,
-    pub(crate) out: BufWriter<anstream::Stdout>,
+    pub(crate) out: Output,
     /// `None` for the JSON trace.
     pub(crate) story: Option<Story>,
     /// Whether calls are followed by their `why`.
     explains: bool,
+    /// True once the rest of the run matters only for its trace, and so may stop if nobody reads it.
+    is_only_traced: bool,
     status: Status,
 }
 
 impl Player {
-    pub(crate) fn new(chart: &Chart, json: bool, explains: bool) -> Self {
+    pub(crate) fn new(chart: &Chart, out: Output, json: bool, explains: bool) -> Self {
         Self {
             session: Session::new(chart),
-            out: output(),
+            out,
             story: (!json).then(Story::default),
             explains,
+            is_only_traced: false,
             status: Status::Fine,
         }
     }
 
-    /// Plays a whole scenario, from `save` or else from the start.
-    pub(crate) fn play(&mut self, save: Option<&Save>, script: &Script) -> Ending {
-        let played = self.start(save).and_then(|()| {
-            script.steps.iter().try_for_each(|step| {
-                let is_check = matches!(step.operation, Operation::Expect(_));
-                self.step(
-                    &step.operation,
-                    step.line,
-                    (!is_check).then(|| script.text(step)),
-                    Some((script, step)),
-                )
-            })
-        });
-        match played {
-            // A reader that has gone does not undo an `expect` that failed.
-            Err(_) if self.status == Status::Failed => Ok(Status::Failed),
-            played => played.map_err(Into::into).and_then(|()| self.finish()),
+    /// Plays a whole scenario, from `save` or else from the start, until its end or Ctrl-C.
+    pub(crate) fn play(
+        &mut self,
+        save: Option<&Save>,
+        script: &Script,
+        will_be_saved: bool,
+    ) -> io::Result<()> {
+        let is_check = |step: &Step| matches!(step.operation, Operation::Expect(_));
+        let last_check = script.steps.iter().rposition(is_check);
+        self.start(save)?;
+        for (index, step) in script.steps.iter().enumerate() {
+            self.is_only_traced = !will_be_saved && Some(index) > last_check;
+            let text = (!is_check(step)).then(|| script.text(step));
+            if self.step(&step.operation, step.line, text, Some((script, step)))?.is_break() {
+                break;
+            }
         }
+        Ok(())
     }
 
     pub(crate) fn start(&mut self, save: Option<&Save>) -> io::Result<()> {
@@ -58,9 +63,10 @@ impl Player {
             }
             None => self.step(&Session::START, 0, Some("start"), None),
         }
+        .map(drop)
     }
 
-    /// Plays line `number` as it comes. One that is wrong is reported, and changes nothing.
+    /// Plays line `number` as it comes. A line with an error is reported, and changes nothing.
     pub(crate) fn play_line(&mut self, line: String, number: usize, typed: bool) -> io::Result<()> {
         let source = Source::new(if typed { "<prompt>" } else { "<stdin>" }, line)
             .map_err(|error| vec![error]);
@@ -73,7 +79,7 @@ impl Player {
         };
         for step in &script.steps {
             let before = std::mem::replace(&mut self.status, Status::Fine);
-            self.step(
+            _ = self.step(
                 &step.operation,
                 number,
                 (!typed).then(|| script.text(step)),
@@ -92,29 +98,38 @@ impl Player {
 
     pub(crate) fn finish(&mut self) -> Ending {
         self.out.flush()?;
-        Ok(self.status)
+        Ok(if interrupt::is_pending() { Status::Interrupted } else { self.status })
     }
 
+    /// Plays one step. Breaks if it was cut short, by Ctrl-C or because nobody reads its trace.
     fn step(
         &mut self,
         operation: &Operation,
         line: usize,
         text: Option<&str>,
         origin: Option<(&Script, &Step)>,
-    ) -> io::Result<()> {
-        let Self { session, out, story, explains, status } = self;
+    ) -> io::Result<ControlFlow<()>> {
+        let Self { session, out, story, explains, is_only_traced, status } = self;
         let mut calls_left = if let Operation::Call(_, repeats) = *operation { repeats } else { 0 };
         if let Some(story) = story {
             story.begin(out, session, text)?;
         }
-        session.play(operation, &mut |session, happening| {
+        let played = session.play(operation, &mut |session, happening| {
+            // The first start always runs, so that there is a machine to save.
+            let may_stop = origin.is_some() && matches!(happening, Happening::Calling(_));
+            if may_stop && (interrupt::is_pending() || (*is_only_traced && out.is_closed())) {
+                return Err(ErrorKind::Interrupted.into());
+            }
             if let (Happening::Checked(Err(failure)), Some((script, step))) = (happening, origin) {
                 *status = Status::Failed;
                 out.flush()?;
                 _ = writeln!(anstream::stderr(), "{:#}\n", failure.at(script, step));
             }
             if let (Happening::Restored(dropped), None) = (happening, &story) {
-                _ = write!(anstream::stderr(), "{}", losses(dropped));
+                _ = write!(anstream::stderr(), "{}", drop_warnings(dropped));
+            }
+            if out.is_closed() {
+                return Ok(());
             }
             let Some(story) = story else {
                 return write_json(out, line, session, happening, *explains);
@@ -124,18 +139,30 @@ impl Player {
                 happening
             {
                 calls_left -= 1;
-                // Of many updates, those that take something and the last are enough.
+                // Of repeated updates, explain only the last and those that take a transition.
                 if *explains && (calls_left == 0 || outcome == Outcome::Taken) {
                     story.tell_why(out, session, None)?;
                 }
             }
             Ok(())
-        })?;
-        story.as_mut().map_or(Ok(()), |story| story.tell_values(out, session))
+        });
+        let flow = match played {
+            Err(error) if error.kind() == ErrorKind::Interrupted => ControlFlow::Break(()),
+            played => ControlFlow::Continue(played?),
+        };
+        if let Some(story) = story {
+            story.tell_values(out, session)?;
+        }
+        if flow.is_break() && interrupt::is_pending() {
+            out.flush()?;
+            let time = text::time(session.time());
+            _ = writeln!(anstream::stderr(), "{WARY}interrupted{WARY:#} at {time}");
+        }
+        Ok(flow)
     }
 }
 
-/// A warning for each thing that a machine had no place for.
-pub(crate) fn losses(dropped: &[Dropped]) -> String {
+/// A warning for each thing that a restore or a reload has dropped.
+pub(crate) fn drop_warnings(dropped: &[Dropped]) -> String {
     dropped.iter().map(|dropped| format!("{WARY}warning{WARY:#}: {dropped}\n")).collect()
 }

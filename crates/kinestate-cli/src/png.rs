@@ -14,7 +14,7 @@ pub(crate) fn render(svg: &str) -> Result<Vec<u8>, Stop> {
 
 fn to_png(svg: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let fonts = usvg::FontdbResolver::new(|| {
-        // One font comes along, so that labels show on a machine with none. The system's fill its gaps.
+        // One font is built in, so that labels always show. System fonts supply missing glyphs.
         let mut fonts = usvg::fontdb::Database::new();
         fonts.load_font_data(dejavu::sans::regular().to_vec());
         fonts.load_system_fonts();

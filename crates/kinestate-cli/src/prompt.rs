@@ -1,6 +1,7 @@
 //! The prompt of `kinestate run`.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use kinestate::{Chart, Value};
 use kinestate_compiler::text::{self, printable};
@@ -10,7 +11,9 @@ use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Editor, ExternalPrinter};
 
-use crate::live::Live;
+use crate::interrupt;
+use crate::live::LivePlayer;
+use crate::player::Player;
 use crate::status::Stop;
 
 const OWN_COMMANDS: [&str; 3] = ["show", "help", "quit"];
@@ -23,15 +26,15 @@ const HELP: &str = "\
   guard sees true      choose what the host answers to sees()
   property PATH 1      give a property its held value
   expect state PATH    check something; Tab lists what
-  why, why PATH        explain the last call, row by row
+  why, why PATH        explain the last call, transition by transition
   save a, restore a    keep the instance under a name, and go back to it
   start, stop, reset   start or tear down the machine
   show                 print the states, inputs and properties
-  quit                 leave; so does Ctrl-D";
+  quit                 leave; so does Ctrl-D. Ctrl-C only stops a long update";
 
-struct Names(Chart);
+struct NameCompleter(Chart);
 
-impl Completer for Names {
+impl Completer for NameCompleter {
     type Candidate = String;
 
     fn complete(
@@ -48,15 +51,15 @@ impl Completer for Names {
     }
 }
 
-impl rustyline::hint::Hinter for Names {
+impl rustyline::hint::Hinter for NameCompleter {
     type Hint = String;
 }
-impl rustyline::highlight::Highlighter for Names {}
-impl rustyline::validate::Validator for Names {}
-impl rustyline::Helper for Names {}
+impl rustyline::highlight::Highlighter for NameCompleter {}
+impl rustyline::validate::Validator for NameCompleter {}
+impl rustyline::Helper for NameCompleter {}
 
 /// Plays lines as they are typed.
-pub(crate) fn converse(live: &Live) -> Result<(), Stop> {
+pub(crate) fn interact(live: &LivePlayer) -> Result<(), Stop> {
     let broken = |error: ReadlineError| Stop::Message(format!("cannot read the terminal: {error}"));
     let config =
         Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
@@ -64,42 +67,55 @@ pub(crate) fn converse(live: &Live) -> Result<(), Stop> {
         Editor::with_history(config.clone(), MemHistory::with_config(&config)).map_err(broken)?;
     if live.is_watched() {
         let mut printer = editor.create_external_printer().ok();
-        live.follow(move |news| match &mut printer {
-            Some(printer) => _ = printer.print(anstream::adapter::strip_str(&news).to_string()),
-            None => _ = write!(anstream::stderr(), "{news}"),
+        live.follow(move |message| match &mut printer {
+            Some(printer) => _ = printer.print(anstream::adapter::strip_str(&message).to_string()),
+            None => _ = write!(anstream::stderr(), "{message}"),
         })?;
     }
     _ = writeln!(
         anstream::stderr(),
         "Type `help` for the commands. Tab completes names, and Ctrl-D leaves."
     );
-    for number in 1.. {
+    let mut number = 0;
+    loop {
         let prompt = live.with(|player| {
-            editor.set_helper(Some(Names(player.session.instance().chart().clone())));
+            editor.set_helper(Some(NameCompleter(player.session.instance().chart().clone())));
             // With `--json` the output is for a script, which a prompt would only get in the way of.
             Ok(if player.story.is_some() { prompt(&player.session) } else { String::new() })
         })?;
-        let line = match editor.readline(&prompt) {
-            Ok(line) => line,
+        let entered = match editor.readline(&prompt) {
+            Ok(entered) => entered + "\n",
             Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => break,
+            Err(ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(broken(error)),
         };
-        let said = line.split('#').next().unwrap_or_default().to_lowercase();
-        match said.split_whitespace().collect::<Vec<_>>()[..] {
-            ["quit" | "exit"] => break,
-            ["help" | "?", ..] => live.with(|player| writeln!(player.out, "  {HELP}"))?,
-            ["show", ..] => live.with(|player| show(&mut player.out, &player.session))?,
-            ["machine", ..] => {
-                _ = writeln!(
-                    anstream::stderr(),
-                    "The machine on the command line stays; to run another, `quit` first."
-                );
+        // A paste may hold several lines.
+        for line in entered.lines() {
+            number += 1;
+            if live.with(|player| obey(player, line, number))?.is_break() {
+                return Ok(());
             }
-            _ => live.with(|player| player.play_line(line, number, true))?,
         }
     }
-    Ok(())
+}
+
+/// Runs one of the prompt's own commands, or else a scenario line.
+fn obey(player: &mut Player, line: &str, number: usize) -> io::Result<ControlFlow<()>> {
+    let command = line.split('#').next().unwrap_or_default().to_lowercase();
+    match command.split_whitespace().collect::<Vec<_>>()[..] {
+        ["quit" | "exit"] => return Ok(ControlFlow::Break(())),
+        ["help" | "?", ..] => writeln!(player.out, "  {HELP}")?,
+        ["show", ..] => show(&mut player.out, &player.session)?,
+        ["machine", ..] => {
+            _ = writeln!(
+                anstream::stderr(),
+                "The machine on the command line stays; to run another, `quit` first."
+            );
+        }
+        _ => player.play_line(line.into(), number, true)?,
+    }
+    interrupt::clear();
+    Ok(ControlFlow::Continue(()))
 }
 
 fn prompt(session: &Session) -> String {
@@ -113,7 +129,7 @@ fn prompt(session: &Session) -> String {
     format!("{}> ", printable(&shown))
 }
 
-fn show(out: &mut impl Write, session: &Session) -> std::io::Result<()> {
+fn show(out: &mut impl Write, session: &Session) -> io::Result<()> {
     let instance = session.instance();
     let suspended = instance.suspended_states().map(|state| ("suspended", state));
     for (kind, state) in suspended.chain(instance.active_states().map(|state| ("active", state))) {

@@ -12,12 +12,14 @@ pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const WARY: Style = AnsiColor::Yellow.on_default().bold();
 
-/// The exit status. A later one is worse.
+/// The exit status. Later variants are worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     Fine = 0,
     Failed = 1,
     CouldNotRun = 2,
+    /// What shells report for a program that Ctrl-C has ended.
+    Interrupted = 130,
 }
 
 /// Why a command could not run.
@@ -75,11 +77,11 @@ pub(crate) fn report(ending: Ending) -> Status {
 }
 
 /// Standard output, which drops colours unless it is a terminal that wants them.
-pub(crate) fn output() -> BufWriter<anstream::Stdout> {
-    BufWriter::new(anstream::stdout())
+pub(crate) fn output() -> Output {
+    Output::new(anstream::stdout())
 }
 
-/// Prints to standard error. If that is closed there is nobody left to tell.
+/// Prints to standard error. A failure is ignored, since there is nowhere left to report it.
 pub(crate) fn warn(diagnostics: &[Diagnostic]) {
     _ = write_diagnostics(&mut BufWriter::new(anstream::stderr()), diagnostics);
 }
@@ -91,23 +93,47 @@ pub(crate) fn write_diagnostics(
     diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{diagnostic:#}\n"))
 }
 
+/// A path that is safe to print.
 pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy()).into_owned()
 }
 
-/// Lets a command finish, for the sake of its exit status, after its reader has gone.
-pub(crate) struct Unheard<W>(pub(crate) W);
+/// A buffered stream that discards what is written after its reader has gone, so that a closed
+/// pipe changes neither a command's exit status nor the files that it writes.
+pub(crate) struct Output {
+    stream: BufWriter<Box<dyn Write + Send>>,
+    is_closed: bool,
+}
 
-impl<W: Write> Write for Unheard<W> {
+impl Output {
+    pub(crate) fn new(stream: impl Write + Send + 'static) -> Self {
+        Self { stream: BufWriter::new(Box::new(stream)), is_closed: false }
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    fn unless_closed(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if !self.is_closed {
+            match write(&mut self.stream) {
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => self.is_closed = true,
+                result => result?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).or_else(|error| {
-            if error.kind() == ErrorKind::BrokenPipe { Ok(bytes.len()) } else { Err(error) }
-        })
+        self.unless_closed(|stream| stream.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().or_else(|error| {
-            if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-        })
+        self.unless_closed(|stream| stream.flush())
     }
 }

@@ -13,9 +13,9 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::status::Stop;
 
-/// An editor saves in several steps, which have ended when it has been quiet for this long.
+/// An editor saves in several steps, so wait until there has been no event for this long.
 const QUIET: Duration = Duration::from_millis(50);
-/// The longest wait for that quiet, in a folder where something else is always being written.
+/// Limits that wait, for a folder in which something is always being written.
 const MOST_EVENTS: usize = 20;
 
 /// Ends one run of a command that watches.
@@ -44,14 +44,14 @@ impl Watcher {
         })
     }
 
-    /// Returns when `has_changed`, which it asks whenever something happens in one of `folders`.
+    /// Blocks until `has_changed` is true. It is called after each event in one of `folders`.
     pub(crate) fn wait(
         &mut self,
         mut folders: impl FnMut() -> BTreeSet<PathBuf>,
         mut has_changed: impl FnMut() -> bool,
     ) {
         loop {
-            // One that cannot be watched has just gone, which the folder around it shows.
+            // A folder that cannot be watched has just been removed, and its parent reports that.
             folders()
                 .iter()
                 .for_each(|folder| _ = self.system.watch(folder, RecursiveMode::NonRecursive));

@@ -32,7 +32,7 @@ pub use compile::{
     Compiled, EntryOrigin, NameTable, Names, Origins, Owned, RowOrigin, Wakers, compile,
 };
 pub use diagnostic::{Diagnostic, Reporter, Severity};
-pub use files::{Disk, Files, plain_path};
+pub use files::{Disk, Files, normalise, plain_path};
 #[cfg(feature = "write")]
 pub use json::tree;
 pub use json::write::Json;

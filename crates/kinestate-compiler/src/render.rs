@@ -1,4 +1,4 @@
-//! Printing a finding with its source line, as rustc does.
+//! Printing a diagnostic with its source line, as rustc does.
 
 use std::fmt;
 
@@ -34,7 +34,7 @@ impl fmt::Display for Diagnostic {
 }
 
 impl Source {
-    /// An error that is no [`Diagnostic`], such as a failed `expect`, to print in the same way.
+    /// Formats another kind of error, such as a failed `expect`, like a [`Diagnostic`].
     pub fn excerpt<'a>(
         &'a self,
         place: Place,
@@ -122,9 +122,9 @@ impl fmt::Display for Excerpt<'_> {
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         let rendered = renderer.decor_style(DecorStyle::Ascii).render(&[group]);
         for (index, line) in rendered.split_inclusive('\n').enumerate() {
-            // The renderer announces each snippet as another file, with a line of its own.
-            let announces = index > 1 && line.contains(":::") && !line.contains(['|', '=']);
-            f.write_str(if announces { "" } else { line })?;
+            // Drop the `:::` line with which the renderer introduces a snippet as another file.
+            let is_file_header = index > 1 && line.contains(":::") && !line.contains(['|', '=']);
+            f.write_str(if is_file_header { "" } else { line })?;
         }
         Ok(())
     }

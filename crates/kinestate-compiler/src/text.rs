@@ -5,24 +5,33 @@ use std::fmt::Write;
 
 use kinestate_core::time::Micros;
 
-/// `text` with everything that a terminal would act on, or XML cannot hold, spelled out.
+/// Escapes the characters that a terminal would act on, or that XML cannot hold.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let acts = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+    escape(text, |escaped, character| escaped.extend(character.escape_default()))
+}
+
+/// Like [`printable`], for one line of JSON. The result parses to the same value.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    escape(json, |escaped, character| _ = write!(escaped, "\\u{:04x}", u32::from(character)))
+}
+
+fn escape(text: &str, write_escape: fn(&mut String, char)) -> Cow<'_, str> {
+    let is_unprintable = |c: char| {
+        let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        c.is_control() || reorders_text || matches!(c, '\u{FFFE}' | '\u{FFFF}')
     };
-    if !text.contains(acts) {
+    if !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
-    let mut shown = String::new();
+    let mut escaped = String::new();
     for character in text.chars() {
-        if acts(character) {
-            shown.extend(character.escape_default());
+        if is_unprintable(character) {
+            write_escape(&mut escaped, character);
         } else {
-            shown.push(character);
+            escaped.push(character);
         }
     }
-    Cow::Owned(shown)
+    Cow::Owned(escaped)
 }
 
 /// A user's word in backticks, cut short if it is very long.
@@ -42,7 +51,7 @@ pub fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-/// The candidate that `word` most likely is a slip for.
+/// The candidate that `word` is most likely a typo of, if any is close enough.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 200;
     let word = Some(word).filter(|word| word.len() <= LONGEST)?.to_lowercase();

@@ -2,11 +2,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kinestate::{Chart, Diagnostic, Instance, Severity};
+use kinestate_compiler::text::printable_json;
 use kinestate_verify::check;
 use serde_json::json;
 
 use crate::files::Entity;
-use crate::status::{BAD, Ending, GOOD, Status, Unheard, output, shown, write_diagnostics};
+use crate::status::{BAD, Ending, GOOD, Status, output, shown, write_diagnostics};
 
 /// Report the errors and warnings of machine files
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     /// Fail on a warning too
     #[arg(long)]
     deny_warnings: bool,
-    /// Also print the bytes of an instance, and the most rows that a round inspects
+    /// Also print the bytes of an instance, and the most transitions that a round inspects
     #[arg(long)]
     stats: bool,
     #[command(flatten)]
@@ -34,7 +35,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Ending {
-        let mut out = Unheard(output());
+        let mut out = output();
         let (mut errors, mut warnings) = (0, 0);
         for machine in &self.machines {
             let loaded = self.entity.loader().load(machine);
@@ -45,7 +46,9 @@ impl Args {
             errors += count;
             warnings += findings.len() - count;
             if self.json {
-                findings.iter().try_for_each(|finding| writeln!(out, "{}", to_json(finding)))?;
+                for finding in findings {
+                    writeln!(out, "{}", printable_json(&to_json(finding).to_string()))?;
+                }
             } else {
                 write_diagnostics(&mut out, findings)?;
             }
@@ -71,7 +74,14 @@ impl Args {
         let (bytes, rows) = (Instance::heap_bytes(chart), compiled.most_rows_per_round());
         if self.json {
             let file = file.to_string_lossy();
-            return json!({"file": file, "states": states, "transitions": transitions, "bytesPerInstance": bytes, "rowsPerRound": rows}).to_string();
+            let stats = json!({
+                "file": file,
+                "states": states,
+                "transitions": transitions,
+                "bytesPerInstance": bytes,
+                "rowsPerRound": rows,
+            });
+            return printable_json(&stats.to_string()).into_owned();
         }
         let [states, transitions, rows] =
             [(states, "state"), (transitions, "transition"), (rows, "row")].map(counted);

@@ -5,7 +5,7 @@ use kinestate_compiler::text::{self, printable};
 use kinestate_scenario::{Parting, diff};
 
 use crate::files::{self, Entity};
-use crate::status::{BAD, Ending, GOOD, Status, Unheard, output, shown};
+use crate::status::{BAD, Ending, GOOD, Status, output, shown};
 
 /// Show the first frame of a scenario at which two versions of a machine part, and why
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ impl Args {
     pub(crate) fn run(self) -> Ending {
         let (old, new) = (self.entity.load(&self.old)?, self.entity.load(&self.new)?);
         let source = files::read(&self.scenario)?;
-        let mut out = Unheard(output());
+        let mut out = output();
         let Some(Parting { line, place, frame, time, differences, why }) =
             diff([&old, &new], &source)?
         else {

@@ -1,4 +1,4 @@
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use kinestate_diagram::graph::{self, Diagram};
@@ -17,9 +17,9 @@ Examples:
 pub(crate) struct Args {
     /// A machine file, or an ESEngine scene or prefab
     machine: PathBuf,
-    /// The file to write: .svg, .png, .mmd, .mermaid, .md, .dot or .gv [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    /// The file to write: .svg, .png, .mmd, .mermaid, .md, .dot or .gv; `-` for standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
     /// What to write [default: what the file's extension says, or svg on standard output]
     #[arg(long)]
     format: Option<Format>,
@@ -62,7 +62,7 @@ impl Args {
                 ))
             })
         };
-        let is_markdown = self.output.as_deref().is_some_and(|path| extension(path) == "md");
+        let is_markdown = extension(&self.output) == "md";
         let contents = match format {
             Format::Svg => svg()?.into(),
             Format::Png => png::render(&svg()?)?,
@@ -72,18 +72,13 @@ impl Args {
             Format::Mermaid => diagram.to_mermaid(theme).into(),
             Format::Dot => diagram.to_dot(theme).into(),
         };
-        match &self.output {
-            Some(path) => files::write(path, &contents, true)?,
-            None => {
-                io::stdout().write_all(&contents)?;
-                io::stdout().flush()?;
-            }
-        }
+        files::write(&self.output, &contents, true)?;
         Ok(Status::Fine)
     }
 
     fn format(&self) -> Result<Format, Stop> {
-        match (self.format, &self.output) {
+        let file = Some(&self.output).filter(|path| *path != "-");
+        match (self.format, file) {
             (Some(Format::Png), None) if io::stdout().is_terminal() => {
                 Err(Stop::Message("a terminal cannot show a PNG; name a file with `-o`".into()))
             }

@@ -7,7 +7,7 @@ use kinestate_compiler::{Source, scene};
 use kinestate_import::mermaid::{self, Machine};
 
 use crate::files;
-use crate::status::{Ending, Status, Stop, Unheard, output, shown, warn};
+use crate::status::{Ending, Status, Stop, output, shown, warn};
 
 /// Write each machine of a Mermaid state diagram or an ESEngine scene out as a machine file
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ impl Args {
         if !self.force {
             files::require_free(paths.iter().map(PathBuf::as_path), "`--force` replaces it")?;
         }
-        let mut out = Unheard(output());
+        let mut out = output();
         let mut status = Status::Fine;
         for (machine, path) in machines.iter().zip(&paths) {
             files::write(path, machine.text.as_bytes(), self.force)?;

@@ -22,7 +22,8 @@ impl Args {
         let name = self.name.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let endings = [".fsm.json", ".json", ".scenario"];
         let name = endings.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
-        if name.is_empty() || name.contains(|c: char| c.is_control() || "\"\\".contains(c)) {
+        let is_printable = self.name == *shown(&self.name);
+        if name.is_empty() || name.contains(['"', '\\']) || !is_printable {
             return Err(Stop::Message(format!(
                 "`{}` cannot name a machine; try a word such as `hero`",
                 shown(&self.name)
@@ -50,10 +51,20 @@ impl Args {
     }
 }
 
-/// `path` as it is typed. Double quotes work in every shell, and a name cannot hold one.
+/// Quotes `path` so that a shell passes it on unchanged, and `kinestate` takes it for no option.
 fn as_argument(path: String) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "_-.:/\\".contains(c);
-    if path.chars().all(is_plain) { path } else { format!("\"{path}\"") }
+    let path = if path.starts_with('-') { format!("./{path}") } else { path };
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "_-.:/".contains(c) || std::path::is_separator(c);
+    if path.chars().all(is_plain) {
+        path
+    } else if path.chars().all(|c| is_plain(c) || " #&'()+,;=@".contains(c)) {
+        // Double quotes work in every shell, but leave `$`, `` ` ``, `!` and `%` active.
+        format!("\"{path}\"")
+    } else {
+        let apostrophe = if cfg!(windows) { "''" } else { r"'\''" };
+        format!("'{}'", path.replace('\'', apostrophe))
+    }
 }
 
 #[cfg(test)]

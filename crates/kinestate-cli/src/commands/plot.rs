@@ -20,7 +20,7 @@ pub(crate) struct Args {
     machine: PathBuf,
     /// The scenario to play, or `-` for standard input. Its `expect` lines are not checked
     scenario: PathBuf,
-    /// The picture to write: an .svg or a .png
+    /// The picture to write: an .svg or a .png, or `-` for an SVG on standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Draw only the properties whose path holds this text. It may be given several times
@@ -33,7 +33,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Ending {
         let format = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        if format != "svg" && format != "png" {
+        if format != "svg" && format != "png" && self.output != *"-" {
             return Err(Stop::Message(format!("{} must end in .svg or .png", shown(&self.output))));
         }
         let chart = self.entity.load(&self.machine)?;

@@ -8,7 +8,7 @@ use kinestate_core::tables::{Id, StateId};
 use kinestate_verify::reach::{BOUND, Reach, reach};
 
 use crate::files::Entity;
-use crate::status::{BAD, Ending, Status, Stop, Unheard, output, shown};
+use crate::status::{BAD, Ending, Status, Stop, output, shown};
 
 /// Find a scenario that gets a machine to a state, or prove that there is none
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ impl Args {
         let found = reach(&chart, goal, self.bound, &mut |steps| progress.show(steps));
         progress.clear();
 
-        let (mut out, goal) = (Unheard(output()), quote(states.name(goal.index())));
+        let (mut out, goal) = (output(), quote(states.name(goal.index())));
         let status =
             if matches!(found, Reach::Scenario(_)) { Status::Fine } else { Status::Failed };
         match found {

@@ -1,16 +1,14 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use kinestate::Save;
-use kinestate_scenario::Session;
+use kinestate::{Chart, Save};
 
-use crate::files::{self, Entity};
-use crate::live::{Followed, Live};
+use crate::files::{self, Entity, ScriptLoader, TrackedFiles};
+use crate::live::{LivePlayer, WatchedMachine};
 use crate::player::Player;
-use crate::prompt;
-use crate::seen::Seen;
-use crate::status::{Ending, Stop, report, warn};
+use crate::status::{Ending, Output, Status, Stop, output, report, warn};
 use crate::watch::{Watcher, announce_waiting};
+use crate::{interrupt, prompt};
 
 /// Play a scenario on a machine, or drive the machine from a prompt
 #[derive(clap::Args)]
@@ -36,7 +34,7 @@ pub(crate) struct Args {
     /// Begin from this save, in place of starting the machine
     #[arg(long, value_name = "FILE")]
     restore: Option<PathBuf>,
-    /// Write the instance to this file after the last line
+    /// Write the instance to this file after the last line, or at Ctrl-C. With `-`, the trace goes to standard error
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Follow the machine and its timelines: reload the running machine, or play a scenario file again
@@ -48,28 +46,32 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Ending {
-        let save = self.restore.as_deref().map(files::read_save).transpose()?;
         let names_its_machine = self.scenario.is_none()
             && self.machine.extension().is_some_and(|extension| extension == "scenario");
         let (machine, scenario) = match &self.scenario {
             _ if names_its_machine => (None, &*self.machine),
             scenario => (Some(&*self.machine), scenario.as_deref().unwrap_or(Path::new("-"))),
         };
+        if scenario == "-" && self.restore.as_deref() == Some(scenario) {
+            let message = "standard input cannot be both the save and the scenario";
+            return Err(Stop::Message(message.into()));
+        }
+        let save = self.restore.as_deref().map(files::read_save).transpose()?;
         if scenario == "-" && (self.watch || io::stdin().is_terminal()) {
             return self.run_live(save.as_ref());
         }
         if !self.watch {
-            return self.run_once(machine, scenario, save.as_ref(), &mut Seen::default());
+            return self.run_once(machine, scenario, save.as_ref(), &mut TrackedFiles::default());
         }
         let mut watcher = Watcher::new()?;
         loop {
-            let mut seen = Seen::default();
-            match self.run_once(machine, scenario, save.as_ref(), &mut seen) {
-                Err(Stop::Output(error)) => return Err(error.into()),
+            let mut tracked = TrackedFiles::default();
+            match self.run_once(machine, scenario, save.as_ref(), &mut tracked) {
+                ending @ (Ok(Status::Interrupted) | Err(Stop::Output(_))) => return ending,
                 ending => report(ending),
             };
             announce_waiting()?;
-            watcher.wait(|| seen.folders(), || seen.has_changed());
+            watcher.wait(|| tracked.folders(), || tracked.has_changed());
         }
     }
 
@@ -78,36 +80,58 @@ impl Args {
         machine: Option<&Path>,
         scenario: &Path,
         save: Option<&Save>,
-        seen: &mut Seen,
+        tracked: &mut TrackedFiles,
     ) -> Ending {
-        let chart = machine.map(|machine| self.entity.load_seen(machine, seen)).transpose()?;
-        let script = self.entity.script(scenario, chart.as_ref(), seen)?;
-        if chart.is_none() {
+        let chart =
+            machine.map(|machine| self.entity.load_tracked(machine, tracked)).transpose()?;
+        let script = ScriptLoader::new(&self.entity, chart, tracked).load(scenario)?;
+        if machine.is_none() {
             warn(script.chart.warnings());
         }
-        let mut player = Player::new(&script.chart, self.json, self.why);
-        let status = player.play(save, &script)?;
-        self.write_save(&player.session).map(|()| status)
+        let mut player = self.player(&script.chart)?;
+        let _catcher = if self.save.is_some() { Some(interrupt::catch()?) } else { None };
+        player.play(save, &script, self.save.is_some())?;
+        let status = self.finish(&mut player)?;
+        // Nobody would see another run.
+        if self.watch && self.save.is_none() && player.out.is_closed() {
+            return Err(io::Error::from(io::ErrorKind::BrokenPipe).into());
+        }
+        Ok(status)
     }
 
     fn run_live(&self, save: Option<&Save>) -> Ending {
-        let mut seen = Seen::default();
-        let player =
-            Player::new(&self.entity.load_seen(&self.machine, &mut seen)?, self.json, self.why);
-        let followed = self.watch.then(|| Followed {
+        let (stdin, mut tracked) = (files::stdin(), TrackedFiles::default());
+        let player = self.player(&self.entity.load_tracked(&self.machine, &mut tracked)?)?;
+        let watched = self.watch.then(|| WatchedMachine {
             path: self.machine.clone(),
             entity: self.entity.clone(),
-            seen,
+            tracked,
         });
-        let live = Live::new(player, followed);
+        let live = LivePlayer::new(player, watched);
+        let _catcher = interrupt::catch()?;
         live.with(|player| player.start(save))?;
-        if io::stdin().is_terminal() { prompt::converse(&live) } else { live.read_lines() }?;
-        live.with(|player| Ok(self.write_save(&player.session).and_then(|()| player.finish())))?
+        let played =
+            if stdin.is_terminal() { prompt::interact(&live) } else { live.read_lines(stdin) };
+        // The session is saved even if its input or output has failed.
+        let finished = live.with(|player| Ok(self.finish(player)))?;
+        played.and(finished)
     }
 
-    fn write_save(&self, session: &Session) -> Result<(), Stop> {
-        self.save.iter().try_for_each(|path| {
-            files::write(path, format!("{:#}\n", session.save()).as_bytes(), true)
-        })
+    /// Checks the path of `--save` first, so that no session is played only to be lost.
+    fn player(&self, chart: &Chart) -> Result<Player, Stop> {
+        let out = match &self.save {
+            Some(path) if path == "-" => Output::new(anstream::stderr()),
+            Some(path) => files::require_save_slot(path).map(|()| output())?,
+            None => output(),
+        };
+        Ok(Player::new(chart, out, self.json, self.why))
+    }
+
+    fn finish(&self, player: &mut Player) -> Ending {
+        let ending = player.finish();
+        if let Some(path) = &self.save {
+            files::write(path, format!("{:#}\n", player.session.save()).as_bytes(), true)?;
+        }
+        ending
     }
 }

@@ -1,17 +1,15 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kinestate::Chart;
 use kinestate_scenario::coverage::{Coverage, Gap};
 use kinestate_scenario::{Happening, Script, Session};
 use walkdir::WalkDir;
 
-use crate::files::Entity;
-use crate::seen::Seen;
-use crate::status::{
-    BAD, Ending, GOOD, Status, Stop, Unheard, output, report, shown, write_diagnostics,
-};
+use crate::files::{Entity, ScriptLoader, TrackedFiles};
+use crate::status::{BAD, Ending, GOOD, Status, Stop, output, report, shown, write_diagnostics};
 use crate::watch::{Watcher, announce_waiting};
 
 /// Run scenario files, and check their `expect` lines
@@ -42,12 +40,12 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Ending {
         if !self.watch {
-            return self.run_once(&mut Seen::default());
+            return self.run_once(&mut TrackedFiles::default());
         }
         let mut watcher = Watcher::new()?;
         loop {
-            let (mut seen, scenarios) = (Seen::default(), self.scenarios().ok());
-            report(self.run_once(&mut seen));
+            let (mut tracked, scenarios) = (TrackedFiles::default(), self.scenarios().ok());
+            report(self.run_once(&mut tracked));
             announce_waiting()?;
             let folders = || {
                 let listed =
@@ -55,9 +53,9 @@ impl Args {
                 let listed = listed
                     .filter(|entry| entry.file_type().is_dir())
                     .map(walkdir::DirEntry::into_path);
-                listed.chain(seen.folders()).collect()
+                listed.chain(tracked.folders()).collect()
             };
-            watcher.wait(folders, || seen.has_changed() || self.scenarios().ok() != scenarios);
+            watcher.wait(folders, || tracked.has_changed() || self.scenarios().ok() != scenarios);
         }
     }
 
@@ -70,19 +68,20 @@ impl Args {
             .concat())
     }
 
-    fn run_once(&self, seen: &mut Seen) -> Ending {
+    fn run_once(&self, tracked: &mut TrackedFiles) -> Ending {
         let scenarios = self.scenarios()?;
         let chart = self
             .machine
             .as_ref()
-            .map(|machine| self.entity.load_seen(machine, seen))
+            .map(|machine| self.entity.load_tracked(machine, tracked))
             .transpose()?;
-        let mut out = Unheard(output());
+        let mut out = output();
         let (mut worst, mut failed) = (Status::Fine, 0);
         let mut coverage = BTreeMap::new();
+        let mut loader = ScriptLoader::new(&self.entity, chart, tracked);
         for path in &scenarios {
             let mut details = Vec::new();
-            let status = match self.entity.script(path, chart.as_ref(), seen) {
+            let status = match loader.load(path) {
                 Ok(script) => play(
                     &script,
                     self.coverage.then(|| of_machine(&mut coverage, &script.chart)),
@@ -113,8 +112,9 @@ fn of_machine<'a>(all: &'a mut BTreeMap<PathBuf, Coverage>, chart: &Chart) -> &'
     let known =
         all.entry(source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned()));
     let coverage = known.or_insert_with(|| Coverage::new(chart));
-    // It was edited while the scenarios ran.
-    if coverage.chart().compiled().source.text() != source.text() {
+    // Start again if the file was edited while the scenarios ran.
+    let covered = &coverage.chart().compiled().source;
+    if !Arc::ptr_eq(covered, source) && covered.text() != source.text() {
         *coverage = Coverage::new(chart);
     }
     coverage
@@ -140,7 +140,9 @@ fn play(
     let mut session = Session::new(&script.chart);
     let mut status = Status::Fine;
     let mut cover = |happening: Happening<'_>| {
-        coverage.iter_mut().for_each(|coverage| coverage.watch(happening))
+        if let Some(coverage) = &mut coverage {
+            coverage.watch(happening);
+        }
     };
     session.play(&Session::START, &mut |_, happening| {
         cover(happening);

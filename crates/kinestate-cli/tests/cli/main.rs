@@ -8,6 +8,7 @@ mod insight;
 mod manual;
 mod mermaid;
 mod new;
+mod overwrite;
 mod plot;
 mod saves;
 mod scenes;

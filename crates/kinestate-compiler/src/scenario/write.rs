@@ -47,6 +47,9 @@ pub fn write_file(
 
     let path = std::path::absolute(path)?;
     let machine = match machine {
+        Some(file) if Disk::resolve(file)? == Disk::resolve(&path)? => {
+            return Err(std::io::Error::other("it is the machine's own file"));
+        }
         Some(file) => std::path::absolute(file)?,
         None => {
             let beside = path.with_extension("recorded.fsm.json");
@@ -54,8 +57,8 @@ pub fn write_file(
             beside
         }
     };
-    let relative = path.parent().and_then(|folder| machine.strip_prefix(folder).ok());
-    let text = format!("{}\n\n{lines}", machine_line(relative.unwrap_or(&machine)));
+    let machine = Disk::relative(&machine, path.parent().unwrap_or(&path))?;
+    let text = format!("{}\n\n{lines}", machine_line(&machine));
     Disk::write(&path, text.as_bytes(), true)
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kinestate::{Chart, Loader, Outcome, Pointer, Save};
+use kinestate::{Chart, LoadError, Loader, Outcome, Pointer, Save};
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::{Line, Scenario};
 use kinestate_compiler::text::quote;
@@ -98,6 +98,14 @@ impl Script {
         source: Arc<Source>,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Vec<Diagnostic>> {
+        Self::with_machine_from(source, |path| loader.load(path))
+    }
+
+    /// Like [`with_its_machine`](Self::with_its_machine), for a caller that caches charts.
+    pub fn with_machine_from(
+        source: Arc<Source>,
+        load: impl FnOnce(&Path) -> Result<Chart, LoadError>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut report = Reporter::new(source.clone());
         let scenario = Scenario::read(&mut report);
         let Some(machine) = &scenario.machine else {
@@ -123,7 +131,7 @@ impl Script {
                 .help("the path is relative to the scenario");
             return Err(report.finish());
         }
-        match loader.load(&path) {
+        match load(&path) {
             Ok(chart) => Self::resolve(scenario, &chart, HashSet::new(), report),
             Err(error) => Err(error.diagnostics().iter().cloned().chain(report.finish()).collect()),
         }

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use kinestate_compiler::{Disk, Files};
 
-/// Reads the disk, and remembers what it found.
+/// Reads from the disk, and keeps a hash of each file so that `--watch` can tell what changed.
 #[derive(Default)]
-pub(crate) struct Seen {
+pub(crate) struct TrackedFiles {
     files: HashMap<PathBuf, Option<u64>>,
-    /// Each timeline that was looked for, by its machine, with the files that it could be.
+    /// The candidate files that were found for each pair of a machine and a timeline.
     searches: RefCell<HashMap<(PathBuf, PathBuf), Vec<PathBuf>>>,
 }
 
@@ -20,8 +20,9 @@ fn fingerprint(bytes: &io::Result<Vec<u8>>) -> Option<u64> {
     Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes.as_ref().ok()?))
 }
 
-impl Files for &mut Seen {
+impl Files for &mut TrackedFiles {
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        super::overwrite::protect(path);
         let bytes = Disk.read(path);
         self.files.entry(path.to_owned()).or_insert(fingerprint(&bytes));
         bytes
@@ -34,14 +35,14 @@ impl Files for &mut Seen {
     }
 }
 
-impl Seen {
-    /// Notes a file that was found missing without being read.
-    pub(crate) fn missed(&mut self, path: &Path) {
+impl TrackedFiles {
+    /// Tracks a file that does not exist, so that creating it counts as a change.
+    pub(super) fn add_missing(&mut self, path: &Path) {
         self.files.entry(path.to_owned()).or_insert(None);
     }
 
     pub(crate) fn has_changed(&self) -> bool {
-        // A pipe has been read once and for all.
+        // A pipe cannot be read a second time.
         let differs = |(path, was): (&PathBuf, &Option<u64>)| {
             (path.is_file() || !path.exists()) && fingerprint(&Disk.read(path)) != *was
         };
@@ -53,7 +54,7 @@ impl Seen {
                 .any(|((machine, timeline), found)| Disk.candidates(machine, timeline) != *found)
     }
 
-    /// The folders in which a change to any of it would show.
+    /// The folders to watch for changes to these files.
     pub(crate) fn folders(&self) -> BTreeSet<PathBuf> {
         let searches = self.searches.borrow();
         let sought = searches

@@ -1,5 +1,8 @@
 //! Where the bytes of machines and timelines come from.
 
+#[cfg(feature = "write")]
+mod write;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -12,7 +15,7 @@ pub trait Files {
     /// The bytes of a file.
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>>;
 
-    /// Where the machine at `machine` may have the timeline that it calls `timeline`, nearest first.
+    /// The paths at which to look for a timeline that `machine` names, nearest first.
     fn candidates(&self, machine: &Path, timeline: &Path) -> Vec<PathBuf> {
         let machine = normalise(machine);
         machine.ancestors().skip(1).map(|folder| normalise(&folder.join(timeline))).collect()
@@ -42,35 +45,11 @@ impl<F: FnMut(&Path) -> io::Result<Vec<u8>>> Files for F {
 pub struct Disk;
 
 impl Disk {
-    /// Reads to the end, or far enough to know that the input is past the limit.
+    /// Reads to the end, or to one byte past the size limit of a file.
     pub fn read_bounded(input: impl Read) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         input.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
-    }
-
-    /// Writes beside `path` and then renames, so that nobody ever sees half a file.
-    #[cfg(feature = "write")]
-    pub fn write(path: &Path, contents: &[u8], replace: bool) -> io::Result<()> {
-        use std::io::Write;
-
-        // A link stays a link: the file that it leads to is the one replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(contents)?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        if replace { file.persist(&path) } else { file.persist_noclobber(&path) }?;
-        Ok(())
     }
 }
 
@@ -89,8 +68,8 @@ impl Files for Disk {
     }
 }
 
-/// `path` with no `.`, and no `..` that follows a name.
-fn normalise(path: &Path) -> PathBuf {
+/// Removes `.` and `name/..` from `path`, without looking at the disk.
+pub fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
         match component {
@@ -102,7 +81,7 @@ fn normalise(path: &Path) -> PathBuf {
     normal
 }
 
-/// The path that an editor meant: with no `asset:` prefix, and with forward slashes.
+/// Strips ESEngine's `asset:` prefix from a path, and turns backslashes into slashes.
 pub fn plain_path(spelling: &str) -> String {
     let path = spelling.trim().replace('\\', "/");
     match path.split_at_checked("asset:".len()) {
