@@ -1,16 +1,20 @@
 //! A crowd gives what its instances would give one by one, bit for bit, and lets them sleep.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::time::Duration;
 
 use kinestate::__private::Note;
 use kinestate::{
     Action, Chart, Context, Crowd, CrowdHost, Cue, ErrorKind, Guard, Host, Instance, InstanceId,
-    State,
+    Outcome, State,
 };
 use kinestate_random::{EVENTS, NUMBERS, Random, Style};
 
 use crate::support::{chart, ms};
+
+/// How many instances a crowd stores together.
+const SHARD: usize = 4096;
 
 /// The host of both sides. What it answers and asks for follows from the instance and the frame alone.
 #[derive(Default)]
@@ -127,13 +131,16 @@ impl<const HOOKS: bool> Singles<HOOKS> {
 }
 
 /// Plays a crowd beside plain instances. Answers how many of its instance-frames were slept through.
-fn compare<const HOOKS: bool>(seed: u64, style: Style) -> usize {
+fn compare<const HOOKS: bool>(seed: u64, style: Style, sharded: bool) -> usize {
     let mut random = Random::new(seed, style);
     let chart = random.definition().chart();
     let hooked = random.chance(20).then(|| random.pick(&chart.states().collect::<Vec<_>>()));
     let (mut crowd, mut game) =
         (Crowd::with_update_hooks(&chart, hooked).unwrap(), Game::<HOOKS>::default());
     let mut singles = Singles::<HOOKS> { hooked: hooked.map(State::index), ..Singles::default() };
+    if sharded {
+        spread_over_shards(&mut crowd, seed);
+    }
     let (mut applied, mut slept) = (BTreeMap::new(), 0);
     for frame in 0..120 {
         (game.frame, singles.game.frame) = (frame, frame);
@@ -209,6 +216,15 @@ fn compare<const HOOKS: bool>(seed: u64, style: Style) -> usize {
     slept
 }
 
+/// Frees the slots of three shards in a random order, so that the next instances land in all of them.
+fn spread_over_shards(crowd: &mut Crowd, seed: u64) {
+    let mut ids: Vec<_> = (0..3 * SHARD).map(|_| crowd.spawn_stopped()).collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut ids);
+    let shards: BTreeSet<_> = ids.iter().rev().take(21).map(|id| id.index() / SHARD).collect();
+    assert!(shards.len() > 1);
+    assert!(ids.into_iter().all(|id| crowd.despawn(id)));
+}
+
 /// Does one thing to both sides.
 fn meddle<const HOOKS: bool>(
     random: &mut Random,
@@ -270,11 +286,25 @@ fn meddle<const HOOKS: bool>(
     }
 }
 
+/// Compares the machine of each seed, and adds up what [`compare`] answers.
+fn compare_seeds(seeds: Range<u64>, sharded: bool) -> usize {
+    let styles = [Style::Ordinary, Style::Plain, Style::Extreme, Style::Plain, Style::Smooth];
+    let compare = |seed: u64| {
+        let compare = if seed.is_multiple_of(4) { compare::<true> } else { compare::<false> };
+        compare(seed, styles[seed as usize % 5], sharded)
+    };
+    seeds.map(compare).sum()
+}
+
 #[test]
 fn random_machines_give_the_same_bits() {
-    let styles = [Style::Ordinary, Style::Plain, Style::Extreme, Style::Plain, Style::Smooth];
-    let slept: usize = (0..250).map(|seed| if seed % 4 == 0 { compare::<true> } else { compare::<false> }(seed, styles[seed as usize % 5])).sum();
+    let slept = compare_seeds(0..250, false);
     assert!(slept > 100_000, "{slept}");
+}
+
+#[test]
+fn random_machines_give_the_same_bits_in_several_shards() {
+    assert!(compare_seeds(250..260, true) > 0);
 }
 
 fn runners(count: usize) -> (Crowd, Vec<InstanceId>) {
@@ -363,17 +393,25 @@ fn in_steady_state_nothing_is_allocated_whatever_comes_and_goes() {
     assert_eq!(allocation_counter::measure(|| frames(300)).count_total, 0);
 }
 
-#[test]
-fn a_machine_with_more_combinations_than_are_kept_stays_exact() {
+/// Sixteen layers of two states. The input `n` says which of them switches, and fades as it does.
+fn switchboard() -> Chart {
     let layer = |index| {
-        format!(
-            "{{name: 'L{index}', states: {{a: {{transitions: [{{when: 'n == {index}', target: 'b'}}]}}, b: {{transitions: [{{when: 'n == {index}', target: 'a'}}]}}}}}}"
-        )
+        let state = |value, target| {
+            format!(
+                "{{properties: {{x: {value}}}, transitions: [{{when: 'n == {index}', target: '{target}', duration: 1}}]}}"
+            )
+        };
+        format!("{{name: 'L{index}', states: {{a: {}, b: {}}}}}", state(0, "b"), state(1, "a"))
     };
-    let chart = chart(&format!(
+    chart(&format!(
         "{{inputs: [{{name: 'n', type: 'number'}}], layers: [{}]}}",
         (0..16).map(layer).collect::<Vec<_>>().join(",")
-    ));
+    ))
+}
+
+#[test]
+fn a_machine_with_more_combinations_than_are_kept_stays_exact() {
+    let chart = switchboard();
     let (mut crowd, mut single, mut random) =
         (Crowd::new(&chart), Instance::new(&chart), fastrand::Rng::with_seed(1));
     single.start(&mut ());
@@ -387,6 +425,51 @@ fn a_machine_with_more_combinations_than_are_kept_stays_exact() {
         met.insert(single.active_states().map(State::index).collect::<Vec<_>>());
     }
     assert!(met.len() > 10_000);
+}
+
+#[test]
+fn more_combinations_than_16_bits_can_count_stay_exact_while_fades_start() {
+    let (chart, mut random) = (switchboard(), fastrand::Rng::with_seed(1));
+    let (mut crowd, mut first) = (Crowd::new(&chart), Instance::new(&chart));
+    first.start(&mut ());
+    let mut singles: Vec<_> = (0..SHARD).map(|_| (crowd.insert(&first), first.clone())).collect();
+    for _ in 0..30 {
+        for (id, single) in &mut singles {
+            // The first instance repeats a known fade in each update, before the others move.
+            let n = f32::from(if id.index() == 0 { 15 } else { random.u8(..16) });
+            assert_eq!(crowd.set(*id, "n", n), single.set("n", n));
+            single.update(ms(1), &mut ());
+        }
+        crowd.update(ms(1), &mut ());
+    }
+    for (id, single) in singles {
+        assert_eq!(crowd.instance(id).unwrap().checksum(), single.checksum(), "{id:?}");
+    }
+}
+
+#[test]
+fn a_game_can_prepare_a_reused_slot_before_the_first_hook() {
+    struct Names {
+        by_slot: [&'static str; 1],
+        entered: Vec<&'static str>,
+    }
+    impl CrowdHost for Names {
+        fn enter(&mut self, id: InstanceId, _: State<'_>, _: &mut Context<'_>) {
+            self.entered.push(self.by_slot[id.index()]);
+        }
+    }
+    let (mut crowd, mut host) =
+        (Crowd::new(&runner()), Names { by_slot: ["orc"], entered: Vec::new() });
+    let orc = crowd.spawn(&mut host);
+    crowd.despawn(orc);
+
+    let elf = crowd.spawn_stopped();
+    crowd.update(ms(16), &mut host);
+    host.by_slot[elf.index()] = "elf";
+    let outcomes = [(); 2].map(|()| crowd.start(elf, &mut host).unwrap().outcome);
+    assert_eq!(outcomes, [Outcome::Taken, Outcome::Refused]);
+    assert_eq!(crowd.start(orc, &mut host).unwrap_err().kind(), ErrorKind::Despawned);
+    assert_eq!(host.entered, ["orc", "elf"]);
 }
 
 #[cfg(feature = "parallel")]

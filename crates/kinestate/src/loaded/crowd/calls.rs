@@ -11,6 +11,16 @@ use super::{Crowd, CrowdHost, InstanceId};
 use crate::{Error, EventId, Key, StateId};
 
 impl Crowd {
+    /// [Starts](crate::Instance::start) one instance, such as one from
+    /// [`spawn_stopped`](Self::spawn_stopped). It is refused while that is running.
+    pub fn start(
+        &mut self,
+        id: InstanceId,
+        host: &mut (impl CrowdHost + ?Sized),
+    ) -> Result<Report, Error> {
+        self.call(id, Order::Start, host)
+    }
+
     /// [Updates](crate::Instance::update) every instance, by slot.
     #[inline]
     pub fn update(&mut self, dt: Duration, host: &mut (impl CrowdHost + ?Sized)) {
@@ -114,7 +124,7 @@ impl Crowd {
         self.looked_at
     }
 
-    pub(super) fn call(
+    fn call(
         &mut self,
         id: InstanceId,
         order: Order,

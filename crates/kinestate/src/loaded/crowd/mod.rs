@@ -42,7 +42,6 @@ use std::sync::Arc;
 
 use bits::LANES;
 pub use host::CrowdHost;
-use kinestate_core::Order;
 use kinestate_core::tables::Id;
 use kinestate_core::time::Micros;
 use plan::Plan;
@@ -192,9 +191,27 @@ impl Crowd {
 
     /// Adds an instance and starts it.
     pub fn spawn(&mut self, host: &mut (impl CrowdHost + ?Sized)) -> InstanceId {
-        let id = self.occupy(|instance| instance.store.copy_from_slice(instance.chart.blank()));
-        _ = self.call(id, Order::Start, host);
+        let id = self.spawn_stopped();
+        _ = self.start(id, host);
         id
+    }
+
+    /// Adds an instance that has not started. The game can prepare its own data for the id and set
+    /// inputs before [`start`](Self::start) runs the first hook.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Crowd};
+    ///
+    /// let chart: Chart = r#"{"inputs": [{"name": "hp", "type": "number"}], "states": {"idle": {}}}"#.parse()?;
+    /// let mut crowd = Crowd::new(&chart);
+    /// let orc = crowd.spawn_stopped();
+    /// crowd.set(orc, "hp", 30.0)?;
+    /// crowd.start(orc, &mut ())?;
+    /// assert!(crowd.is_active(orc, "idle")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn spawn_stopped(&mut self) -> InstanceId {
+        self.occupy(|instance| instance.store.copy_from_slice(instance.chart.blank()))
     }
 
     /// Adds a copy of `instance`, as it is. One of another chart is [reloaded](Instance::reload).

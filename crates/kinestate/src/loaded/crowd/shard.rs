@@ -237,7 +237,9 @@ impl Shard {
         }
     }
 
-    fn forget_unused_modes(&mut self, plan: &Plan) {
+    /// It must wait while `stepped` points into the modes. So each update also calls it first, and
+    /// then adds at most one mode for each lane, which keeps their number within a [`ModeId`].
+    pub(super) fn forget_unused_modes(&mut self, plan: &Plan) {
         if self.modes.len() < MOST_MODES || !self.stepped.is_empty() {
             return;
         }

@@ -85,6 +85,7 @@ impl Shard {
         if frame.now < self.due() && !frame.saturating {
             return;
         }
+        self.forget_unused_modes(plan);
         self.news.begin_update();
         self.wake_those_due(frame);
         let (due, mut visited) = (std::mem::replace(&mut self.awake, Lanes::NONE), Lanes::NONE);
