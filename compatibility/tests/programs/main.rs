@@ -2,6 +2,7 @@
 
 mod bevy;
 mod builder;
+mod catching_up;
 mod crowd;
 mod loaded;
 mod loading;

@@ -34,6 +34,20 @@ fn an_edited_machine_says_what_it_dropped() {
 }
 
 #[test]
+fn a_layer_that_was_added_is_reported_and_entered() {
+    let body = "{name: 'Body', states: {idle: {}}}";
+    let gun = "{name: 'Gun', states: {loaded: {onEnter: ['set ammo 6']}}}";
+    let machine =
+        |layers| format!("{{inputs: [{{name: 'ammo', type: 'number'}}], layers: [{layers}]}}");
+    let folder = Folder::new()
+        .with("old", machine(body.to_owned()))
+        .with("new", machine(format!("{body}, {gun}")))
+        .with("armed", "expect input ammo 6\n");
+    folder.run("run old --save old.save", 0);
+    assert_says(&folder.run("run new armed --restore old.save", 0).out, &["`Gun` starts afresh"]);
+}
+
+#[test]
 fn a_bad_save_is_refused_and_nothing_is_written() {
     let folder = saved();
     let save = folder.read("door.save");

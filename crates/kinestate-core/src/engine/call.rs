@@ -2,7 +2,7 @@
 
 use super::chain::Chain;
 use super::{Engine, GENERAL, SEND, UPDATE};
-use crate::tables::{EventId, Source, StateId};
+use crate::tables::{EventId, RegionId, Source, StateId};
 use crate::time::Micros;
 use crate::{Hooks, Machine, Outcome, Report, Round, Store};
 
@@ -90,6 +90,22 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T,
     #[inline(always)]
     pub fn restart(self, state: StateId) -> Report {
         self.along::<GENERAL>(&mut Chain::new()).call(Round::Restart(state))
+    }
+
+    /// Enters `regions` in one round, as `start` enters the root's. A restore has left each in its
+    /// initial states with no hook run.
+    pub fn start_regions(self, regions: &[RegionId]) -> Report {
+        let chain = &mut Chain::new();
+        let mut engine = self.along::<GENERAL>(chain);
+        engine.begin_round(Round::Start);
+        regions.iter().for_each(|&region| engine.enter_initial(region));
+        let outcome = engine.end_round(Round::Start, true);
+        Report { outcome, overflowed: engine.drain(1, false) }
+    }
+
+    /// Sends `__done__` to `state`, if it is active and all its regions have finished.
+    pub fn send_done(self, state: StateId) -> Report {
+        self.along::<GENERAL>(&mut Chain::new()).call(Round::Done(state))
     }
 
     /// Exits everything, discards what the hooks ask for, and resets.

@@ -11,7 +11,7 @@ mod walk;
 use chain::{Chain, MAX_ROUNDS};
 
 use crate::hooks::Moment;
-use crate::tables::{EventId, Features, History, Source, StateId, Tables};
+use crate::tables::{EventId, Features, History, RegionId, Source, StateId, Tables};
 use crate::time::Micros;
 use crate::{Handle, Hooks, Machine, Note, Outcome, Report, Round, Store, unroll};
 
@@ -129,10 +129,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     #[inline(always)]
     fn run(&mut self, round: Round) -> Outcome {
-        self.moment.round = Some(round);
-        self.asked = false;
-        self.moved_inside = None;
-        self.hooks.observe(Note::Round(round));
+        self.begin_round(round);
         let taken = match round {
             Round::Update => self.pass(EventId::UPDATE),
             Round::Event(event) => self.pass(event),
@@ -146,6 +143,19 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 true
             }
         };
+        self.end_round(round, taken)
+    }
+
+    #[inline(always)]
+    fn begin_round(&mut self, round: Round) {
+        self.moment.round = Some(round);
+        self.asked = false;
+        self.moved_inside = None;
+        self.hooks.observe(Note::Round(round));
+    }
+
+    #[inline(always)]
+    fn end_round(&mut self, round: Round, taken: bool) -> Outcome {
         if self.uses(Features::TRIGGERS) {
             self.machine.settle_triggers(round == Round::Update, |note| self.hooks.observe(note));
         }
@@ -162,16 +172,18 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     #[inline]
     fn enter_roots(&mut self) {
-        let tables = self.tables();
         unroll::each(
             self.source(),
-            tables.roots,
+            self.tables().roots,
             #[inline(always)]
-            |region| {
-                let initial = tables.region(region).initial;
-                self.enter(initial, initial, History::None);
-            },
+            |region| self.enter_initial(region),
         );
+    }
+
+    #[inline(always)]
+    fn enter_initial(&mut self, region: RegionId) {
+        let initial = self.tables().region(region).initial;
+        self.enter(initial, initial, History::None);
     }
 
     /// Whether every region of `state` has finished.

@@ -26,9 +26,9 @@ impl Session {
         Save::of(&self.instance).in_scenario(self.time, others)
     }
 
-    /// Takes the state in `save`, and says what the machine has no place for.
+    /// Takes the state in `save`, catches up with any edit of the machine, and reports it.
     pub fn load(&mut self, save: &Save) -> Vec<Dropped> {
-        let dropped = save.restore(&mut self.instance);
+        let dropped = save.restore_with(&mut self.instance, &mut self.journal);
         let (time, others) = save.scenario();
         let literal = |value: Value<'_>| match (value.as_number(), value.as_bool()) {
             (Some(number), _) => Literal::Number(number),
@@ -41,7 +41,7 @@ impl Session {
         dropped
     }
 
-    /// Moves to an edited chart, and says what that has no place for. Guards keep their answers.
+    /// Moves to an edited chart, catches up with the edit, and reports it. Guards keep their answers.
     pub fn reload(&mut self, chart: &Chart) -> Vec<Dropped> {
         let old = std::mem::replace(&mut self.journal, Journal::new(chart));
         for (guard, answers) in self.instance.chart().guards().zip(old.answers) {
@@ -49,7 +49,7 @@ impl Session {
                 self.journal.answers[index] = answers;
             }
         }
-        let dropped = self.instance.reload(chart);
+        let dropped = self.instance.reload_with(chart, &mut self.journal);
         self.log.clear();
         self.forget_the_past();
         dropped

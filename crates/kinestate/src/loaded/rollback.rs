@@ -3,7 +3,9 @@
 use kinestate_core::tables::Id;
 
 use super::chart::Chart;
+use super::host::Host;
 use super::instance::Instance;
+use crate::save::{RestoreReport, done_transitions};
 use crate::{Dropped, Save, held};
 
 /// The whole of an [`Instance`] at one moment, to roll back to.
@@ -50,7 +52,8 @@ impl Instance {
     /// gives every value again.
     ///
     /// One from another chart, such as before a [`reload`](Self::reload), is mapped by names as a
-    /// [`Save`] is, which does allocate.
+    /// [`Save`] is, which does allocate. Nothing is reported then: to be told what that edit changes,
+    /// restore the snapshot into an instance of its own chart and reload that.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         if self.chart.is(&snapshot.0.chart) {
             self.clone_from(&snapshot.0);
@@ -67,11 +70,39 @@ impl Instance {
             .checksum(|id| held::text(tables, |place| self.texts[place].as_ref(), id.index()))
     }
 
-    /// Moves to an edited chart, as [restoring a save](Save::restore) would, and says what that had
-    /// no place for. Ids that were looked up in the old chart keep standing for their names.
+    /// Moves to an edited chart, as [restoring a save](Save::restore) would, and reports what the
+    /// edit has changed. Ids that were looked up in the old chart keep standing for their names.
     pub fn reload(&mut self, chart: &Chart) -> Vec<Dropped> {
-        let save = Save::of(self);
-        *self = Self::new(chart);
-        save.restore(self)
+        self.move_to(chart).dropped
+    }
+
+    /// As [`reload`](Self::reload), and then catches up with the edit as [`Save::restore_with`] does.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Instance};
+    ///
+    /// let intro = r#""states": {"logo": {"transitions": [{"event": "SKIP", "target": "__exit__"}]}}"#;
+    /// let chart: Chart = format!(r#"{{"states": {{"intro": {{{intro}}}}}}}"#).parse()?;
+    /// let mut game = Instance::new(&chart);
+    /// game.start(&mut ());
+    /// game.send("SKIP", &mut ())?;
+    ///
+    /// let done = r#""transitions": [{"event": "__done__", "target": "menu"}]"#;
+    /// let edited: Chart = format!(r#"{{"states": {{"intro": {{{intro}, {done}}}, "menu": {{}}}}}}"#).parse()?;
+    /// game.reload_with(&edited, &mut ());
+    /// assert!(game.is_active("menu")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn reload_with(&mut self, chart: &Chart, host: &mut (impl Host + ?Sized)) -> Vec<Dropped> {
+        self.move_to(chart).catch_up(self, host)
+    }
+
+    fn move_to(&mut self, chart: &Chart) -> RestoreReport {
+        let old = std::mem::replace(self, Self::new(chart));
+        let lacked_done = |path: &str| {
+            let state = old.chart.compiled().names.states.find(path).map(Id::new);
+            state.is_some_and(|state| done_transitions(old.chart.tables(), state).next().is_none())
+        };
+        Save::of(&old).restore_knowing(self, &lacked_done)
     }
 }

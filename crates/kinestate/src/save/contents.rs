@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Value;
 
-/// A struct whose fields after the `;` are left out of the text while they have their default.
+/// Declares structs whose fields after the `;` are not written while they have their default value.
 macro_rules! sparse {
     ($($(#[$doc:meta])* $name:ident { $($(#[$a:meta])* $field:ident: $type:ty),*; $($(#[$b:meta])* $optional:ident: $rest:ty),* $(,)? })*) => {$(
         $(#[$doc])*
@@ -28,74 +28,76 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 sparse! {
-    Contents {
+    SavedInstance {
         running: bool;
         machine: Option<String>,
         overflows: u8,
-        /// By path: those that are under way or remember something.
-        regions: BTreeMap<String, Region>,
-        inputs: BTreeMap<String, Input>,
-        properties: BTreeMap<String, Property>,
-        scenario: Option<Scenario>,
+        /// By path. A region is left out if its owner is not active or suspended and it has no history.
+        regions: BTreeMap<String, SavedRegion>,
+        inputs: BTreeMap<String, SavedInput>,
+        properties: BTreeMap<String, SavedProperty>,
+        scenario: Option<SavedScenario>,
     }
 
-    /// With an owner that is active or suspended, and no state of its own that is, it has finished.
-    Region {
+    /// A region has finished if its owner is active or suspended and none of its own states is.
+    SavedRegion {
         ;
         owner: Option<String>,
         /// Bottom first.
-        suspended: Vec<Occupant>,
-        active: Option<Occupant>,
+        suspended: Vec<SavedState>,
+        active: Option<SavedState>,
         previous: Option<String>,
         history: Option<String>,
     }
 
-    Occupant { state: String, micros: u64; phase: u32 }
+    /// An active or suspended state.
+    SavedState { state: String, micros: u64; phase: u32 }
 
-    Property {
+    SavedProperty {
         ;
-        held: Option<Scalar>,
-        /// What a machine that is not running goes on showing.
-        frozen: Option<Scalar>,
-        fade: Option<Fade>,
+        held: Option<SavedValue>,
+        /// The value that is shown while the machine is stopped.
+        frozen: Option<SavedValue>,
+        fade: Option<SavedFade>,
     }
 
     /// A trigger that is true.
-    Fired { micros: u64, had_pass: bool; }
+    SavedTrigger { micros: u64, had_pass: bool; }
 
-    Fade { from: f32, micros: u64, duration_micros: u64, easing: String; }
+    SavedFade { from: f32, micros: u64, duration_micros: u64, easing: String; }
 
-    /// What a scenario keeps beside its instance.
-    Scenario { micros: u64; held: BTreeMap<String, Scalar> }
+    /// A scenario's clock, and its held values for properties that the machine does not name.
+    SavedScenario { micros: u64; held: BTreeMap<String, SavedValue> }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "camelCase"))]
-pub(super) enum Input {
+pub(super) enum SavedInput {
     Bool(bool),
     Number(f32),
     /// A trigger that is false.
     Idle,
-    Fired(Fired),
+    Fired(SavedTrigger),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "camelCase"))]
-pub(super) enum Scalar {
+pub(super) enum SavedValue {
     Bool(bool),
     Number(f32),
     Text(String),
 }
 
-impl Region {
-    pub(super) fn occupants(&self) -> impl Iterator<Item = &Occupant> {
+impl SavedRegion {
+    /// The suspended states, bottom first, and then the active one.
+    pub(super) fn states(&self) -> impl Iterator<Item = &SavedState> {
         self.suspended.iter().chain(&self.active)
     }
 }
 
-impl Scalar {
+impl SavedValue {
     pub(super) fn borrowed(&self) -> Value<'_> {
         match self {
             Self::Bool(flag) => Value::Bool(*flag),
@@ -105,7 +107,7 @@ impl Scalar {
     }
 }
 
-impl From<Value<'_>> for Scalar {
+impl From<Value<'_>> for SavedValue {
     fn from(value: Value<'_>) -> Self {
         match value {
             Value::Bool(flag) => Self::Bool(flag),

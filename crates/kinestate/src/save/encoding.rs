@@ -8,20 +8,20 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Save;
-use super::contents::Contents;
+use super::contents::SavedInstance;
 
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct Envelope<C> {
+struct SaveEnvelope<C> {
     #[serde(deserialize_with = "known_version")]
     kinestate_save: u64,
     checksum: String,
     instance: C,
 }
 
-/// Stops before the rest is read, which in a later version may have any shape.
+/// Refuses a later version before the rest is read, because the rest may have any shape.
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     match u64::deserialize(deserializer)? {
         VERSION => Ok(VERSION),
@@ -29,10 +29,10 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::E
     }
 }
 
-/// What every version starts with.
+/// The key that every version of the format has.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Head {
+struct VersionHeader {
     kinestate_save: Option<u64>,
 }
 
@@ -106,15 +106,17 @@ fn unreadable(error: &serde_json::Error, text: &str) -> SaveError {
 }
 
 impl Save {
-    fn envelope(&self) -> Envelope<&Contents> {
-        Envelope {
+    fn envelope(&self) -> SaveEnvelope<&SavedInstance> {
+        SaveEnvelope {
             kinestate_save: VERSION,
             checksum: format!("{:016x}", self.0.checksum()),
             instance: &self.0,
         }
     }
 
-    fn open(Envelope { checksum, instance, .. }: Envelope<Contents>) -> Result<Self, SaveError> {
+    fn open(
+        SaveEnvelope { checksum, instance, .. }: SaveEnvelope<SavedInstance>,
+    ) -> Result<Self, SaveError> {
         let save = Self(instance);
         if save.envelope().checksum != checksum {
             return Err(SaveError::Damaged);
@@ -123,7 +125,7 @@ impl Save {
     }
 }
 
-/// JSON on one line, or with `{:#}` laid out to be read.
+/// JSON on one line, or indented with `{:#}`.
 impl fmt::Display for Save {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let write =
@@ -139,7 +141,7 @@ impl FromStr for Save {
         let text = text.trim_start_matches('\u{FEFF}');
         let unreadable = |error| unreadable(&error, text);
         // A later version may have any shape, so the version is read first.
-        match serde_json::from_str::<Head>(text).map_err(unreadable)?.kinestate_save {
+        match serde_json::from_str::<VersionHeader>(text).map_err(unreadable)?.kinestate_save {
             Some(VERSION) => Self::open(serde_json::from_str(text).map_err(unreadable)?),
             Some(other) => Err(SaveError::Version(other)),
             None => Err(SaveError::Unreadable {
@@ -165,7 +167,7 @@ impl Serialize for Save {
 impl<'de> Deserialize<'de> for Save {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let save = if deserializer.is_human_readable() {
-            Self::open(Envelope::deserialize(deserializer)?)
+            Self::open(SaveEnvelope::deserialize(deserializer)?)
         } else {
             String::deserialize(deserializer)?.parse()
         };

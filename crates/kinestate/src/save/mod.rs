@@ -1,27 +1,28 @@
-//! Saves: an instance by its names, so that it outlives an edit of its machine.
+//! Saves. They refer to states, inputs and properties by name, so they survive edits of the machine.
 
 mod capture;
 mod contents;
+mod dropped;
 #[cfg(feature = "serde")]
 mod encoding;
-mod fit;
+mod restore;
 #[cfg(feature = "serde")]
 mod validate;
 
-use std::fmt;
-
-use contents::Contents;
+use contents::SavedInstance;
+pub use dropped::Dropped;
 #[cfg(feature = "serde")]
 pub use encoding::SaveError;
-use kinestate_compiler::text::quote;
+pub(crate) use restore::{RestoreReport, done_transitions};
 
+use crate::inspect::Hosted;
 use crate::{AnyMachine, Value};
 
-/// An instance with all that it keeps, by names: states, times, history, the stack, inputs,
+/// The whole state of an instance, by name: states, times, history, the stack, inputs,
 /// triggers, blend phases, held values and fades.
 ///
 /// With the feature `serde` it prints as JSON, parses from it, and can be a field of a game's own
-/// save. A `Save` that exists is whole and possible, so restoring one cannot fail.
+/// save. A save is validated when it is read, so restoring one cannot fail.
 ///
 /// ```
 /// use std::time::Duration;
@@ -41,7 +42,7 @@ use crate::{AnyMachine, Value};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Save(Contents);
+pub struct Save(SavedInstance);
 
 impl Save {
     /// The state of `machine` now.
@@ -50,19 +51,54 @@ impl Save {
         Self(capture::capture(tables, names, store, &|place| machine.__text(place)))
     }
 
-    /// Puts `machine` in the saved state, and says what it had no place for. No hook runs, and its
-    /// `changed` gives every value again.
+    /// Puts `machine` in the saved state, and reports what an edit of the machine has changed. No hook
+    /// runs, and its `changed` gives every value again.
     ///
-    /// What the save does not name is as in a new instance. A region whose active state is gone
-    /// starts at its initial state.
+    /// What the save does not name is as in a new instance. A region that is new, or whose active
+    /// state is gone, starts afresh: it is put in its initial states without entering them.
     pub fn restore(&self, machine: &mut impl AnyMachine) -> Vec<Dropped> {
-        let (tables, names, _) = machine.__parts();
-        let fit::Fitted { store, texts, dropped } = fit::fit(&self.0, tables, names);
-        machine.__overwrite(&store, &|place| texts[place].clone());
-        dropped
+        self.restore_knowing(machine, &|_| false).dropped
     }
 
-    /// It with a scenario's clock, and with the held values that only the scenario names.
+    /// As [`restore`](Self::restore), and then catches up with the edit. The active regions that
+    /// start afresh are entered, with their hooks and `onEnter`, and each [missed](Dropped::Done)
+    /// `__done__` is sent. If the report is empty, `host` is not called.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Dropped, Instance, Save};
+    ///
+    /// let chart: Chart = r#"{"layers": [{"name": "Body", "states": {"idle": {}}}]}"#.parse()?;
+    /// let mut hero = Instance::new(&chart);
+    /// hero.start(&mut ());
+    /// let save = Save::of(&hero);
+    ///
+    /// let edited: Chart = r#"{"inputs": [{"name": "ammo", "type": "number"}], "layers": [
+    ///     {"name": "Body", "states": {"idle": {}}},
+    ///     {"name": "Gun", "states": {"loaded": {"onEnter": ["set ammo 6"]}}}
+    /// ]}"#.parse()?;
+    /// let mut hero = Instance::new(&edited);
+    /// assert_eq!(save.restore_with(&mut hero, &mut ()), [Dropped::NewRegion("Gun".into())]);
+    /// assert_eq!(hero.get("ammo"), Ok(6.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn restore_with<H: ?Sized>(
+        &self,
+        machine: &mut impl Hosted<H>,
+        host: &mut H,
+    ) -> Vec<Dropped> {
+        self.restore_knowing(machine, &|_| false).catch_up(machine, host)
+    }
+
+    /// `lacked_done` is true for the path of a state that had no transition on `__done__` when saved.
+    pub(crate) fn restore_knowing(
+        &self,
+        machine: &mut impl AnyMachine,
+        lacked_done: &dyn Fn(&str) -> bool,
+    ) -> RestoreReport {
+        restore::restore(&self.0, machine, lacked_done)
+    }
+
+    /// Adds a scenario's clock, and the held values that only the scenario names.
     #[doc(hidden)]
     #[must_use]
     pub fn in_scenario<'a>(
@@ -71,7 +107,7 @@ impl Save {
         held: impl IntoIterator<Item = (&'a str, Value<'a>)>,
     ) -> Self {
         let held = held.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect();
-        self.0.scenario = Some(contents::Scenario { micros, held });
+        self.0.scenario = Some(contents::SavedScenario { micros, held });
         self
     }
 
@@ -95,34 +131,5 @@ impl Save {
         text: &dyn Fn(usize) -> &'t str,
     ) -> Self {
         Self(capture::capture(tables, names, store, text))
-    }
-}
-
-/// Something of a save that an edited machine has no place for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dropped {
-    /// The state with this path was active or suspended. It is gone, or can no longer lie where it did.
-    State(String),
-    /// The state with this path was a region's history, and is gone.
-    History(String),
-    /// The input is gone, or has another type.
-    Input(String),
-    /// The property is gone, or can no longer be a string, so its held value was dropped.
-    Held(String),
-    /// The property was fading, but no transition has that duration and easing now. It shows its goal.
-    Fade(String),
-}
-
-impl fmt::Display for Dropped {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (what, name) = match self {
-            Self::State(path) => ("the state", path),
-            Self::History(path) => ("the history of the state", path),
-            Self::Input(name) => ("the value of the input", name),
-            Self::Held(path) => ("the held value of", path),
-            Self::Fade(path) => ("the fade of", path),
-        };
-        write!(f, "dropped {what} {}", quote(name))
     }
 }

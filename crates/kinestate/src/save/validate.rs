@@ -6,15 +6,17 @@ use kinestate_compiler::text::quote;
 use kinestate_compiler::words::EASINGS;
 use kinestate_core::{Digest, LAP};
 
-use super::contents::{Contents, Input, Occupant, Property, Region, Scalar};
+use super::contents::{
+    SavedInput, SavedInstance, SavedProperty, SavedRegion, SavedState, SavedValue,
+};
 
 /// Fails with `cause` unless `holds`.
 fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(cause()) }
 }
 
-impl Contents {
-    /// It goes by values and not by text, so a save may be laid out anew or kept in another format.
+impl SavedInstance {
+    /// Hashes the values, not the text, so a save may be reformatted or kept in another format.
     pub(super) fn checksum(&self) -> u64 {
         let Self { running, machine, overflows, regions, inputs, properties, scenario } = self;
         let mut digest = Digest::EMPTY;
@@ -23,10 +25,10 @@ impl Contents {
         digest.each(machine.as_deref(), Digest::text);
         digest.each(
             regions,
-            |digest, (path, Region { owner, suspended, active, previous, history })| {
+            |digest, (path, SavedRegion { owner, suspended, active, previous, history })| {
                 digest.text(path);
-                digest.each(suspended, add_occupant);
-                digest.each(active, add_occupant);
+                digest.each(suspended, add_state);
+                digest.each(active, add_state);
                 [owner, previous, history]
                     .into_iter()
                     .for_each(|state| digest.each(state.as_deref(), Digest::text));
@@ -35,17 +37,17 @@ impl Contents {
         digest.each(inputs, |digest, (name, input)| {
             digest.text(name);
             let parts: [u64; 3] = match input {
-                Input::Bool(flag) => [0, (*flag).into(), 0],
-                Input::Number(number) => [1, number.to_bits().into(), 0],
-                Input::Idle => [2, 0, 0],
-                Input::Fired(fired) => [3, fired.micros, fired.had_pass.into()],
+                SavedInput::Bool(flag) => [0, (*flag).into(), 0],
+                SavedInput::Number(number) => [1, number.to_bits().into(), 0],
+                SavedInput::Idle => [2, 0, 0],
+                SavedInput::Fired(fired) => [3, fired.micros, fired.had_pass.into()],
             };
             digest.each(parts, Digest::number);
         });
-        digest.each(properties, |digest, (name, Property { held, frozen, fade })| {
+        digest.each(properties, |digest, (name, SavedProperty { held, frozen, fade })| {
             digest.text(name);
-            digest.each(held, add_scalar);
-            digest.each(frozen, add_scalar);
+            digest.each(held, add_value);
+            digest.each(frozen, add_value);
             digest.each(fade, |digest, fade| {
                 digest.each(
                     [fade.from.to_bits().into(), fade.micros, fade.duration_micros],
@@ -58,25 +60,25 @@ impl Contents {
             digest.number(scenario.micros);
             digest.each(&scenario.held, |digest, (name, value)| {
                 digest.text(name);
-                add_scalar(digest, value);
+                add_value(digest, value);
             });
         });
         digest.0
     }
 
-    /// Says why it is impossible, if it is.
+    /// Fails with the reason if no machine could have made this save.
     pub(super) fn validate(&self) -> Result<(), String> {
         let mut is_active = HashMap::new();
         for (path, region) in &self.regions {
-            let occupants = region.occupants().map(|occupant| &occupant.state);
-            for state in occupants.chain(&region.previous).chain(&region.history) {
+            let states = region.states().map(|saved| &saved.state);
+            for state in states.chain(&region.previous).chain(&region.history) {
                 let parent = state.rsplit_once('/').map_or("", |(parent, _)| parent);
                 require(parent == path, || {
                     format!("{} is not a state of the region {}", quote(state), quote(path))
                 })?;
             }
             let mut seen = HashSet::new();
-            for Occupant { state, phase, .. } in region.occupants() {
+            for SavedState { state, phase, .. } in region.states() {
                 require(seen.insert(state), || {
                     format!("{} is active or suspended twice", quote(state))
                 })?;
@@ -96,7 +98,7 @@ impl Contents {
                 .as_deref()
                 .map_or(around.is_none(), |owner| owner == path || Some(owner) == around);
             require(fits, || format!("the region {} does not lie in its owner", quote(path)))?;
-            let Some(Occupant { state, .. }) = region.occupants().last() else { continue };
+            let Some(SavedState { state, .. }) = region.states().last() else { continue };
             let owner_is_active = region
                 .owner
                 .as_ref()
@@ -118,7 +120,7 @@ impl Contents {
             })?;
         }
         for (name, input) in &self.inputs {
-            require(!matches!(input, Input::Number(number) if !number.is_finite()), || {
+            require(!matches!(input, SavedInput::Number(number) if !number.is_finite()), || {
                 format!("{} is not finite", quote(name))
             })?;
         }
@@ -130,7 +132,7 @@ impl Contents {
     fn validate_property(
         &self,
         name: &str,
-        Property { held, frozen, fade }: &Property,
+        SavedProperty { held, frozen, fade }: &SavedProperty,
     ) -> Result<(), String> {
         let mut numbers = held
             .iter()
@@ -150,16 +152,16 @@ impl Contents {
     }
 }
 
-fn add_occupant(digest: &mut Digest, Occupant { state, micros, phase }: &Occupant) {
+fn add_state(digest: &mut Digest, SavedState { state, micros, phase }: &SavedState) {
     digest.text(state);
     digest.number(*micros);
     digest.number(*phase);
 }
 
-fn add_scalar(digest: &mut Digest, scalar: &Scalar) {
-    match scalar {
-        Scalar::Bool(flag) => digest.each([0, u64::from(*flag)], Digest::number),
-        Scalar::Number(number) => digest.each([1, number.to_bits()], Digest::number),
-        Scalar::Text(text) => digest.text(text),
+fn add_value(digest: &mut Digest, value: &SavedValue) {
+    match value {
+        SavedValue::Bool(flag) => digest.each([0, u64::from(*flag)], Digest::number),
+        SavedValue::Number(number) => digest.each([1, number.to_bits()], Digest::number),
+        SavedValue::Text(text) => digest.text(text),
     }
 }

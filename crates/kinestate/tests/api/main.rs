@@ -3,10 +3,12 @@
 mod allocation;
 mod calls;
 mod crowd;
+mod edits;
 mod errors;
 mod hooks;
 mod invariants;
 mod limits;
+mod random_edits;
 mod reading;
 mod saves;
 mod sources;

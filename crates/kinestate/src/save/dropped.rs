@@ -1,0 +1,58 @@
+//! The report of a restore.
+
+use std::fmt;
+
+use kinestate_compiler::text::quote;
+
+/// A part of a save that could not be restored as it was, because the machine has been edited.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dropped {
+    /// The state with this path was active or suspended. It is gone, or can no longer be where it
+    /// was. If it was on top of its region, that region starts afresh.
+    State(String),
+    /// The state with this path was a region's history, and is gone.
+    History(String),
+    /// The input is gone or has another type, or it is a trigger whose buffer no longer covers it.
+    Input(String),
+    /// The property is gone or has another type, so its held value was dropped.
+    Held(String),
+    /// The property was fading, but it is no longer a number, or no transition has that duration
+    /// and easing now. It shows its goal.
+    Fade(String),
+    /// The region with this path is not in the save, so it starts afresh.
+    NewRegion(String),
+    /// The region with this path had finished, but has no `__exit__` now, so it starts afresh.
+    Finished(String),
+    /// The state with this path has finished, and its transition on `__done__` has not been asked.
+    /// [`Save::restore_with`](crate::Save::restore_with) sends that event if the state is active.
+    Done(String),
+    /// The state with this path is no longer a 1D blend of timelines, so its phase was dropped.
+    Phase(String),
+}
+
+impl fmt::Display for Dropped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let region = |path: &str| match path {
+            "" => "the machine".to_owned(),
+            _ => format!("the region {}", quote(path)),
+        };
+        match self {
+            Self::State(path) => write!(f, "dropped the state {}", quote(path)),
+            Self::History(path) => write!(f, "dropped the history of the state {}", quote(path)),
+            Self::Input(name) => write!(f, "dropped the value of the input {}", quote(name)),
+            Self::Held(path) => write!(f, "dropped the held value of {}", quote(path)),
+            Self::Fade(path) => write!(f, "dropped the fade of {}", quote(path)),
+            Self::Phase(path) => write!(f, "dropped the blend phase of {}", quote(path)),
+            Self::NewRegion(path) => {
+                write!(f, "{} starts afresh: it had no state before the edit", region(path))
+            }
+            Self::Finished(path) => {
+                write!(f, "{} starts afresh: it had finished, and no longer can", region(path))
+            }
+            Self::Done(path) => {
+                write!(f, "the state {} has finished, and had missed its `__done__`", quote(path))
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Builds an instance from a save, for a machine that may have been edited since.
+
+mod done;
+mod regions;
+mod values;
+
+use std::sync::Arc;
+
+pub(crate) use done::done_transitions;
+use kinestate_core::tables::{Lists, RegionId, StateId, Tables};
+use kinestate_core::{Call, Machine};
+
+use super::Dropped;
+use super::contents::SavedInstance;
+use crate::held;
+use crate::inspect::{Hosted, Inspect, Names};
+
+/// What a restore could not keep, and the work that it leaves because it runs no hook.
+#[derive(Default)]
+pub(crate) struct RestoreReport {
+    pub(crate) dropped: Vec<Dropped>,
+    /// The outermost active regions that start afresh, in entry order.
+    fresh: Vec<RegionId>,
+    /// The finished states that have missed their `__done__`.
+    done: Vec<StateId>,
+}
+
+impl RestoreReport {
+    /// Enters the regions that start afresh, and sends each missed `__done__`.
+    pub(crate) fn catch_up<H: ?Sized>(
+        self,
+        machine: &mut impl Hosted<H>,
+        host: &mut H,
+    ) -> Vec<Dropped> {
+        machine.__engage(host, None, &mut |tables, store, hooks| {
+            if !self.fresh.is_empty() {
+                Call::new(tables, store, hooks).start_regions(&self.fresh);
+            }
+            for &state in &self.done {
+                Call::new(tables, store, hooks).send_done(state);
+            }
+        });
+        self.dropped
+    }
+}
+
+/// Puts `target` in the saved state. `lacked_done` is true for the path of a state that is known to
+/// have had no transition on `__done__` when it was saved.
+pub(super) fn restore(
+    save: &SavedInstance,
+    target: &mut impl Inspect,
+    lacked_done: &dyn Fn(&str) -> bool,
+) -> RestoreReport {
+    let (tables, names, _) = target.__parts();
+    let mut store = vec![0; tables.layout.size];
+    let mut restorer = Restorer {
+        save,
+        tables,
+        names,
+        machine: Machine::new(tables, &mut store[..]),
+        texts: vec![Arc::from(""); held::places(tables.animation.text_properties.len())],
+        report: RestoreReport::default(),
+    };
+    restorer.machine.reset();
+    restorer.machine.put_status(save.running, save.overflows);
+    restorer.restore_regions();
+    restorer.find_missed_done(lacked_done);
+    restorer.restore_inputs();
+    restorer.restore_properties();
+    let Restorer { texts, report, .. } = restorer;
+    target.__overwrite(&store, &|place| texts[place].clone());
+    report
+}
+
+struct Restorer<'a, L: Lists> {
+    save: &'a SavedInstance,
+    tables: &'a Tables<L>,
+    names: &'a dyn Names,
+    /// The instance that is being built.
+    machine: Machine<&'a Tables<L>, &'a mut [u8]>,
+    /// Its held strings that the chart lacks.
+    texts: Vec<Arc<str>>,
+    report: RestoreReport,
+}

@@ -1,0 +1,149 @@
+//! Restores active and suspended states, and history.
+
+use std::collections::HashSet;
+
+use kinestate_core::Occupant;
+use kinestate_core::tables::{Id, Lists, RegionId, Span, StateId, Tables, Target};
+
+use super::Restorer;
+use crate::Dropped;
+use crate::inspect::Table;
+use crate::save::contents::{SavedRegion, SavedState};
+
+/// What a machine's transitions can lead to. A restore builds nothing else.
+#[derive(Default)]
+struct Reachable {
+    /// The regions with a transition to `__exit__`.
+    finishing: HashSet<RegionId>,
+    /// The states that a transition pushes.
+    pushed: HashSet<StateId>,
+}
+
+impl Reachable {
+    fn of<L: Lists>(tables: &Tables<L>) -> Self {
+        let own = tables.states.iter().map(|state| (state.region, state.rows));
+        let wildcards = tables.regions.iter().enumerate();
+        let wildcards = wildcards.map(|(index, region)| (RegionId::new(index), region.wildcards));
+        let mut reachable = Self::default();
+        for (region, transitions) in own.chain(wildcards) {
+            for transition in transitions.ids() {
+                match tables.rows[transition.index()].target {
+                    Target::Exit => _ = reachable.finishing.insert(region),
+                    Target::State(route, _) if route.push => _ = reachable.pushed.insert(route.top),
+                    Target::State(..) | Target::Pop | Target::None => {}
+                }
+            }
+        }
+        reachable
+    }
+}
+
+impl<L: Lists> Restorer<'_, L> {
+    pub(super) fn restore_regions(&mut self) {
+        for (path, saved) in &self.save.regions {
+            let region = self.names.find(Table::Regions, path).map(RegionId::new);
+            let [previous, history] =
+                [&saved.previous, &saved.history].map(|path| self.state(region?, path.as_ref()?));
+            if let Some(region) = region {
+                self.machine.put_memory(region, previous, history);
+            }
+            // In a region that has states, the history is the bottom one, which is reported below.
+            if history.is_none() && saved.states().next().is_none() {
+                self.report.dropped.extend(saved.history.clone().map(Dropped::History));
+            }
+        }
+        let mut restored = HashSet::new();
+        if self.save.running {
+            self.restore_states(
+                self.tables.roots,
+                false,
+                &Reachable::of(self.tables),
+                &mut restored,
+            );
+        }
+        for SavedState { state: path, .. } in
+            self.save.regions.values().flat_map(SavedRegion::states)
+        {
+            let state = self.names.find(Table::States, path).map(StateId::new);
+            if state.is_none_or(|state| !restored.contains(&state)) {
+                self.report.dropped.push(Dropped::State(path.clone()));
+            }
+        }
+    }
+
+    /// Fills `regions`, whose owner has been restored and may be `suspended`.
+    fn restore_states(
+        &mut self,
+        regions: Span<RegionId>,
+        suspended: bool,
+        reachable: &Reachable,
+        restored: &mut HashSet<StateId>,
+    ) {
+        for region in regions.ids() {
+            let Some(stack) = self.saved_stack(region, reachable) else {
+                self.put_initial_states(region, suspended);
+                if !suspended {
+                    self.report.fresh.push(region);
+                }
+                continue;
+            };
+            for (level, &occupant) in stack.iter().enumerate() {
+                let suspended = suspended || level + 1 < stack.len();
+                self.machine.put_occupant(occupant, suspended);
+                restored.insert(occupant.state);
+                if self.machine.occupants(region).last() != Some(occupant) {
+                    let path = self.names.name(Table::States, occupant.state.index());
+                    self.report.dropped.push(Dropped::Phase(path.into()));
+                }
+                let inner = self.tables.state(occupant.state).regions;
+                self.restore_states(inner, suspended, reachable, restored);
+            }
+        }
+    }
+
+    fn put_initial_states(&mut self, region: RegionId, suspended: bool) {
+        let state = self.tables.region(region).initial;
+        self.machine.put_occupant(Occupant { state, time: 0, phase: 0 }, suspended);
+        for inner in self.tables.state(state).regions.ids() {
+            self.put_initial_states(inner, suspended);
+        }
+    }
+
+    /// The region's saved states that this machine can reach, bottom first. It is empty if the region
+    /// has finished, and `None` if the region must start afresh.
+    fn saved_stack(&mut self, region: RegionId, reachable: &Reachable) -> Option<Vec<Occupant>> {
+        let path = self.names.name(Table::Regions, region.index());
+        let saved = self.save.regions.get(path);
+        let Some(top) = saved.and_then(|saved| saved.states().last()) else {
+            // A layer can take the path of a state's region, which may be empty because it was not active.
+            let owner = self.tables.region(region).owner;
+            let owner = owner.map(|owner| self.names.name(Table::States, owner.index()));
+            let has_finished = saved.is_some_and(|saved| saved.owner.as_deref() == owner);
+            if has_finished && reachable.finishing.contains(&region) {
+                return Some(Vec::new());
+            }
+            let why = if has_finished { Dropped::Finished } else { Dropped::NewRegion };
+            self.report.dropped.push(why(path.into()));
+            return None;
+        };
+        let find = |saved: &SavedState| {
+            let state = self.state(region, &saved.state)?;
+            Some(Occupant { state, time: saved.micros, phase: saved.phase })
+        };
+        let top = find(top)?;
+        // A stack has one slot for each state that is pushed, so all above the bottom must be pushed.
+        if !reachable.pushed.contains(&top.state) {
+            return Some(vec![top]);
+        }
+        let mut stack: Vec<_> = saved?.states().filter_map(find).collect();
+        let bottom = stack[0].state;
+        stack.retain(|each| each.state == bottom || reachable.pushed.contains(&each.state));
+        Some(stack)
+    }
+
+    /// The state with this path, if it belongs to `region`.
+    fn state(&self, region: RegionId, path: &str) -> Option<StateId> {
+        let state = StateId::new(self.names.find(Table::States, path)?);
+        (self.tables.state(state).region == region).then_some(state)
+    }
+}

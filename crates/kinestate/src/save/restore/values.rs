@@ -1,0 +1,139 @@
+//! Restores inputs, held values and fades.
+
+use std::collections::{HashMap, HashSet};
+use std::mem::{Discriminant, discriminant};
+
+use kinestate_compiler::words::EASINGS;
+use kinestate_core::tables::{
+    Animation, Fade, FadeId, Id, InputId, InputKind, Lists, PropertyId, TextId, Value,
+};
+use kinestate_core::{Fired, Kept, Reading};
+
+use super::Restorer;
+use crate::inspect::Table;
+use crate::save::contents::{SavedFade, SavedInput, SavedProperty, SavedValue};
+use crate::{Dropped, held};
+
+/// The types of the values that a machine gives each property.
+struct PropertyTypes(HashMap<usize, HashSet<Discriminant<Value>>>);
+
+impl PropertyTypes {
+    fn of<L: Lists>(animation: &Animation<L>) -> Self {
+        let roots = animation.properties.iter().enumerate();
+        let roots = roots.filter_map(|(index, each)| Some((PropertyId::new(index), each.root?)));
+        let fixed = animation.settings.iter().map(|setting| (setting.property, setting.value));
+        let animated = animation.channels.iter();
+        let animated = animated.map(|each| (each.property, animation.sample(each.curve, 0)));
+        let mut types = HashMap::<_, HashSet<_>>::new();
+        for (property, value) in roots.chain(fixed).chain(animated) {
+            types.entry(property.index()).or_default().insert(discriminant(&value));
+        }
+        Self(types)
+    }
+
+    fn allow(&self, property: PropertyId, value: Value) -> bool {
+        self.0.get(&property.index()).is_none_or(|types| types.contains(&discriminant(&value)))
+    }
+}
+
+impl<L: Lists> Restorer<'_, L> {
+    pub(super) fn restore_inputs(&mut self) {
+        for (name, saved) in &self.save.inputs {
+            let input = self.names.find(Table::Inputs, name).map(InputId::new);
+            if !input.is_some_and(|input| self.restore_input(input, saved)) {
+                self.report.dropped.push(Dropped::Input(name.clone()));
+            }
+        }
+    }
+
+    /// False if `input` cannot have the saved value.
+    fn restore_input(&mut self, input: InputId, saved: &SavedInput) -> bool {
+        let reading = match saved {
+            SavedInput::Bool(flag) => Reading::Bool(*flag),
+            SavedInput::Number(number) => Reading::Number(*number),
+            SavedInput::Idle => Reading::Trigger(None),
+            SavedInput::Fired(fired) => {
+                let buffer = match self.tables.inputs[input.index()].kind {
+                    InputKind::Trigger(buffer) => buffer,
+                    InputKind::Bool(_) | InputKind::Number(_) => None,
+                };
+                // After its first pass, only a buffer keeps a trigger true.
+                if fired.had_pass && buffer.is_none_or(|buffer| fired.micros > buffer.time) {
+                    return false;
+                }
+                Reading::Trigger(Some(Fired { age: fired.micros, had_pass: fired.had_pass }))
+            }
+        };
+        self.machine.put_reading(input, reading)
+    }
+
+    pub(super) fn restore_properties(&mut self) {
+        let types = PropertyTypes::of(&self.tables.animation);
+        for (name, saved) in &self.save.properties {
+            let mut kept = Kept { held: None, origin: None, fade: None };
+            if let Some(property) = self.names.find(Table::Properties, name).map(PropertyId::new) {
+                kept = self.property(property, saved, &types);
+                self.machine.put_kept(property, kept);
+            }
+            if (saved.held.is_some() && kept.held.is_none())
+                || (saved.frozen.is_some() && kept.origin.is_none())
+            {
+                self.report.dropped.push(Dropped::Held(name.clone()));
+            }
+            if saved.fade.is_some() && kept.fade.is_none() {
+                self.report.dropped.push(Dropped::Fade(name.clone()));
+            }
+        }
+    }
+
+    /// The parts of `saved` that `property` can still have.
+    fn property(
+        &mut self,
+        property: PropertyId,
+        saved: &SavedProperty,
+        types: &PropertyTypes,
+    ) -> Kept {
+        // An activation's held value is always false, and it shows that while the machine is stopped.
+        let activation = self.tables.animation.properties[property.index()].activation;
+        let mut value = |place, saved: &Option<SavedValue>| {
+            let value = self.value(property, place, saved.as_ref()?)?;
+            (types.allow(property, value) && !activation).then_some(value)
+        };
+        let held = value(0, &saved.held);
+        let frozen = if saved.frozen == saved.held { held } else { value(1, &saved.frozen) };
+        if let Some(saved) = &saved.fade
+            && types.allow(property, Value::Number(saved.from))
+            && let Some(fade) = self.fade(saved)
+        {
+            return Kept {
+                held,
+                origin: Some(Value::Number(saved.from)),
+                fade: Some((fade, saved.micros)),
+            };
+        }
+        Kept { held, origin: frozen, fade: None }
+    }
+
+    /// A string that the chart lacks is kept in `place`, 0 or 1, of the property's two.
+    fn value(&mut self, property: PropertyId, place: usize, saved: &SavedValue) -> Option<Value> {
+        let animation = &self.tables.animation;
+        let text = match saved {
+            SavedValue::Bool(flag) => return Some(Value::Bool(*flag)),
+            SavedValue::Number(number) => return Some(Value::Number(*number)),
+            SavedValue::Text(text) => text.as_str(),
+        };
+        let place = held::places(animation.text_properties.binary_search(&property).ok()?) + place;
+        let index =
+            animation.texts.iter().position(|known| **known == *text).unwrap_or_else(|| {
+                self.texts[place] = text.into();
+                animation.texts.len() + place
+            });
+        Some(Value::Text(TextId::new(index)))
+    }
+
+    fn fade(&self, saved: &SavedFade) -> Option<FadeId> {
+        let wanted =
+            Fade { duration: saved.duration_micros, easing: EASINGS.meaning(&saved.easing)? };
+        self.tables.animation.fades.iter().position(|&fade| fade == wanted).map(FadeId::new)
+    }
+}
