@@ -3,146 +3,16 @@
 //! The typed side uses only what a game would: the generated methods, enums and host trait.
 //! After every line it is saved, and goes on as a new instance.
 
+mod common;
+
 use std::any::Any;
-use std::collections::HashMap;
-use std::path::Path;
 use std::time::Duration;
 
-use kinestate::{Loader, Outcome, Pointer, Save, Value};
-use kinestate_compiler::document::{Literal, Scalar};
-use kinestate_compiler::scenario::LOG_KINDS;
-use kinestate_compiler::{Disk, Files};
-use kinestate_core::tables::{Id, InputKind};
-use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
-
-/// All that can be seen after one call or one given value. Numbers must agree bit for bit.
-#[derive(Debug, Default, PartialEq)]
-struct Frame {
-    outcome: Option<Outcome>,
-    log: Vec<String>,
-    states: Vec<(String, Option<Duration>)>,
-    suspended: Vec<String>,
-    inputs: Vec<Scalar>,
-    values: Vec<String>,
-    overflows: u8,
-    checksum: u64,
-}
-
-/// The host of a typed machine.
-#[derive(Default)]
-struct Journal {
-    log: Vec<String>,
-    answers: Vec<bool>,
-    actions: Vec<String>,
-    saves: HashMap<String, Box<dyn Typed>>,
-}
-
-/// A typed machine, driven by the ids of the loaded chart.
-trait Typed: Any {
-    fn call(&mut self, call: Call, journal: &mut Journal) -> Outcome;
-    fn write(&mut self, input: usize, value: Scalar);
-    fn point(&mut self, pointer: Pointer);
-    fn supply(&mut self, property: usize, value: Value<'static>);
-    fn frame(&self) -> Frame;
-    fn copy(&self) -> Box<dyn Typed>;
-    fn restore_from(&mut self, snapshot: &dyn Typed);
-    /// Becomes a new instance, restored from the text of its own save.
-    fn renew(&mut self);
-}
-
-fn loaded_frame(session: &Session) -> Frame {
-    let instance = session.instance();
-    let input = |(index, input): (usize, &kinestate_core::tables::Input)| match input.kind {
-        InputKind::Number(_) => Scalar::Number(instance.machine().number(Id::new(index))),
-        _ => Scalar::Bool(instance.machine().flag(Id::new(index))),
-    };
-    Frame {
-        states: instance
-            .active_states()
-            .map(|state| (state.to_string(), instance.time_in(state).unwrap()))
-            .collect(),
-        suspended: instance.suspended_states().map(|state| state.to_string()).collect(),
-        inputs: instance.chart().compiled().tables.inputs.iter().enumerate().map(input).collect(),
-        values: session.values().map(|(property, value)| format!("{property} {value:?}")).collect(),
-        overflows: instance.overflows(),
-        checksum: instance.checksum(),
-        ..Frame::default()
-    }
-}
-
-fn give(typed: &mut dyn Typed, operation: &Operation, script: &Script, journal: &mut Journal) {
-    match operation {
-        Operation::Set(input, value) => typed.write(input.index(), *value),
-        Operation::Add(input, amount) => {
-            typed.write(
-                input.index(),
-                Scalar::Number(typed.frame().inputs[input.index()].to_number() + amount),
-            );
-        }
-        Operation::Pointer(pointer) => typed.point(*pointer),
-        Operation::Guard(guard, answers) => journal.answers[guard.index()] = answers[0],
-        Operation::Save(name) => _ = journal.saves.insert(name.clone(), typed.copy()),
-        Operation::Restore(name) => typed.restore_from(&*journal.saves[name]),
-        Operation::Hook(_) | Operation::Load(_) => {
-            unimplemented!("no case has a recording's commands")
-        }
-        Operation::Hold(name, value) => {
-            let value = match value {
-                Literal::Number(number) => Value::Number(*number),
-                Literal::Bool(flag) => Value::Bool(*flag),
-                Literal::Text(text) => Value::Text(text.clone().leak()),
-            };
-            script
-                .chart
-                .properties()
-                .filter(|known| known.name() == name)
-                .for_each(|known| typed.supply(known.index(), value));
-        }
-        Operation::Call(..) | Operation::Why(_) | Operation::Expect(_) => {}
-    }
-}
-
-fn compare(scenario: &str, typed: &mut dyn Typed) {
-    let script =
-        Script::with_its_machine(Disk.source(Path::new(scenario)).unwrap(), &mut Loader::new())
-            .unwrap();
-    let chart = &script.chart;
-    let actions = chart.actions().map(|action| format!("do {action}")).collect();
-    let mut journal =
-        Journal { answers: vec![false; chart.guards().len()], actions, ..Journal::default() };
-    let mut session = Session::new(chart);
-    let steps = script.steps.iter().map(|step| (step.line, &step.operation));
-    for (line, operation) in [(0, &Session::START)].into_iter().chain(steps) {
-        let played = session.play(operation, &mut |session, happening| {
-            let (mut expected, mut outcome) = (loaded_frame(session), None);
-            match happening {
-                Happening::Called { call, outcome: loaded, entries } => {
-                    let log = entries.iter().filter_map(|entry| {
-                        if let Entry::Log(entry) = entry { Some(entry) } else { None }
-                    });
-                    expected.log = log
-                        .map(|entry| {
-                            format!("{} {}", LOG_KINDS.word(entry.kind), entry.name(chart))
-                        })
-                        .collect();
-                    expected.outcome = Some(loaded);
-                    outcome = Some(typed.call(call, &mut journal));
-                }
-                Happening::Given(_) | Happening::Restored(_) => {
-                    give(typed, operation, &script, &mut journal)
-                }
-                Happening::Calling(_) | Happening::Asked(_) | Happening::Checked(_) => {
-                    return Ok(());
-                }
-            }
-            let actual = Frame { outcome, log: std::mem::take(&mut journal.log), ..typed.frame() };
-            assert_eq!(actual, expected, "{scenario}:{line}");
-            Ok(())
-        });
-        played.unwrap();
-        typed.renew();
-    }
-}
+use common::{Frame, Journal, Subject, compare, script};
+use kinestate::{Outcome, Pointer, Save, Value};
+use kinestate_compiler::document::Scalar;
+use kinestate_core::tables::Id;
+use kinestate_scenario::Call;
 
 macro_rules! input {
     (get number $read:expr) => {
@@ -193,8 +63,8 @@ macro_rules! case {
                 })*
             }
 
-            impl Typed for Case {
-                fn call(&mut self, call: Call, journal: &mut Journal) -> Outcome {
+            impl Subject for Case {
+                fn call(&mut self, call: Call, journal: &mut Journal) -> Option<Outcome> {
                     let report = match call {
                         Call::Start => self.start(journal),
                         Call::Send(event) => self.send(CaseEvent::ALL[event.index()], journal),
@@ -203,10 +73,10 @@ macro_rules! case {
                         Call::Update(dt) => self.update(Duration::from_micros(dt), journal),
                         Call::Stop | Call::Reset => {
                             if call == Call::Stop { self.stop(journal) } else { self.reset() }
-                            return Outcome::Taken;
+                            return Some(Outcome::Taken);
                         }
                     };
-                    report.outcome
+                    Some(report.outcome)
                 }
 
                 fn write(&mut self, input: usize, value: Scalar) {
@@ -222,12 +92,12 @@ macro_rules! case {
                     _ = self.hold(CaseProperty::ALL[property], value);
                 }
 
-                fn copy(&self) -> Box<dyn Typed> {
+                fn snapshot(&self) -> Box<dyn Any> {
                     Box::new(*self)
                 }
 
-                fn restore_from(&mut self, snapshot: &dyn Typed) {
-                    self.restore((snapshot as &dyn Any).downcast_ref().unwrap());
+                fn roll_back(&mut self, snapshot: &dyn Any) {
+                    self.restore(snapshot.downcast_ref().unwrap());
                 }
 
                 fn renew(&mut self) {
@@ -249,7 +119,7 @@ macro_rules! case {
                 }
             }
 
-            compare($scenario, &mut Case::new());
+            compare(&script($scenario), &mut Case::new());
         }
     };
 }
