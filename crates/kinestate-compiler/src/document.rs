@@ -1,7 +1,7 @@
 //! A machine as a person wrote it: names, not ids, each with its place.
 //!
-//! Its fields are the keys of the machine file. One that could not be read is `None` or left out,
-//! and has been reported, so the rest can still be checked.
+//! The fields mirror the file's keys. A value that could not be read has been reported, and is
+//! `None` or left out here, so that the rest can still be checked.
 
 #![expect(missing_docs, reason = "the fields are the file's keys, which docs/format.md describes")]
 
@@ -97,7 +97,7 @@ impl From<Scalar> for Literal {
 }
 
 impl Literal {
-    /// The number or bool that it is, also if it was written in quotes.
+    /// Its value as a number or a bool, even if that was written in quotes.
     pub fn unquoted(&self) -> Option<Scalar> {
         match self {
             Self::Number(number) => Some(Scalar::Number(*number)),

@@ -15,6 +15,7 @@ mod expression;
 mod files;
 pub mod identifiers;
 mod json;
+pub mod keys;
 pub mod limits;
 mod lookup;
 pub mod mention;
@@ -38,6 +39,3 @@ pub use json::tree;
 pub use json::write::Json;
 pub use lookup::Scopes;
 pub use source::{Place, Placed, Source, Text};
-
-/// The JSON Schema of a machine file.
-pub const SCHEMA: &str = include_str!("../machine.schema.json");

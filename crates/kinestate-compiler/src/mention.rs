@@ -31,7 +31,9 @@ pub enum Mentioned {
 /// The names in a `when`, from left to right. There are none if it does not parse.
 pub fn in_expression(text: &str) -> Vec<Mention> {
     let (text, mut report, mut found) = (placed(text), reporter(), Vec::new());
-    expression::parse(&text, &mut report).inspect(|parsed| walk(parsed, &mut found));
+    if let Some(parsed) = expression::parse(&text, &mut report) {
+        walk(&parsed, &mut found);
+    }
     found
 }
 
@@ -64,7 +66,7 @@ impl Mentioned {
                 name.trim() == name && !name.contains(')') && !name.starts_with(['"', '\''])
             }
         };
-        // No quotes can hold both kinds, but where a name is the rest of a command it needs none.
+        // A name with both kinds of quote cannot be quoted. It still works at the end of a command.
         quoted(name).filter(|_| !is_plain).map_or(name.into(), Cow::from)
     }
 
@@ -87,7 +89,7 @@ pub fn quoted(name: &str) -> Option<String> {
         .map(|mark| format!("{mark}{name}{mark}"))
 }
 
-/// As if it stood in quotes at the start of a file.
+/// `text` with the place that it would have as a quoted string at the start of a file.
 fn placed(text: &str) -> Text {
     Text { value: text.into(), place: Place { start: 0, end: text.len() + 2 } }
 }
@@ -107,7 +109,9 @@ fn walk(expression: &Expression<'_>, found: &mut Vec<Mention>) {
         Term::Not(inner) | Term::Negative(inner) => walk(inner, found),
         Term::Chain(first, others) => {
             walk(first, found);
-            others.iter().for_each(|(_, operand)| walk(operand, found));
+            for (_, operand) in others {
+                walk(operand, found);
+            }
         }
         Term::Number(_) | Term::Bool(_) | Term::Guard(_) => {}
     }

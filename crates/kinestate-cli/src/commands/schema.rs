@@ -13,7 +13,7 @@ pub(crate) struct Args {}
 
 impl Args {
     pub(crate) fn run(self) -> Ending {
-        io::stdout().write_all(kinestate_compiler::SCHEMA.as_bytes())?;
+        io::stdout().write_all(kinestate_compiler::keys::schema().as_bytes())?;
         Ok(Status::Fine)
     }
 }

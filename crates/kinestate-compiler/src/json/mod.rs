@@ -82,15 +82,19 @@ impl Reporter {
         &mut self,
         value: &'v Value<'v>,
         what: &'static str,
-        known: &[&str],
+        known: &[impl AsRef<str>],
         keys: Keys,
     ) -> Option<Fields<'v>> {
+        let known = || known.iter().map(AsRef::as_ref);
         for member in self.members(value, what)? {
             let name = member.name.as_str();
-            if known.contains(&name) || name.starts_with(['_', '$']) || name == "description" {
+            if known().any(|key| key == name)
+                || name.starts_with(['_', '$'])
+                || name == "description"
+            {
                 continue;
             }
-            let advice = self.advise(name, known.iter().copied());
+            let advice = self.advise(name, known());
             let message = format!("{what} has no key {}", quote(name));
             let finding = match keys {
                 Keys::Closed => self.error(Code::UnknownKey, key(member).place, message),

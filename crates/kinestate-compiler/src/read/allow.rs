@@ -1,4 +1,4 @@
-//! Reading `$allow`. Its key is a free one, so nothing in it stops a file from loading.
+//! Reading `$allow`. Keys that start with `$` are free for tools, so a mistake here is only a warning.
 
 use crate::json::{self, Fields};
 use crate::text::quote;

@@ -3,26 +3,15 @@
 mod allow;
 mod size;
 mod state;
+#[cfg(test)]
+mod tests;
 mod transition;
 
 use crate::document::{Document, Input, InputType, Listener, Literal, Property};
 use crate::json::{self, Fields, Keys, Value, decimal_of};
+use crate::keys::ObjectKind;
 use crate::words::{INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS};
-use crate::{Code, Reporter};
-
-const ROOT_KEYS: &[&str] = &[
-    "version",
-    "name",
-    "inputs",
-    "events",
-    "listeners",
-    "properties",
-    "initialState",
-    "states",
-    "layers",
-];
-const INPUT_KEYS: &[&str] = &["name", "type", "defaultValue", "buffer"];
-const LISTENER_KEYS: &[&str] = &["event", "inputName", "action", "value"];
+use crate::{Code, Place, Reporter};
 
 impl Reporter {
     /// `None` if the file is too far from a machine for more errors to help.
@@ -37,8 +26,7 @@ impl Reporter {
             self.check_version(version)?;
         }
         self.check_size(root)?;
-        let fields = self.fields(root, "a machine", ROOT_KEYS, Keys::Closed)?;
-        self.allowances(fields, fields.place);
+        let fields = self.object(root, ObjectKind::Machine)?;
         let declares_events =
             fields.get("events").is_some_and(|events| events.as_array().is_some());
         let events = self.list(fields, "events", Self::name);
@@ -50,6 +38,26 @@ impl Reporter {
             properties: self.properties(fields),
             regions: self.regions(fields),
         })
+    }
+
+    /// Checks an object's keys against the table, and notes what its `$allow` silences.
+    fn object<'v>(&mut self, value: &'v Value<'v>, kind: ObjectKind) -> Option<Fields<'v>> {
+        self.object_with_scope(value, kind, json::place(value))
+    }
+
+    /// The same, but `$allow` covers `scope`.
+    fn object_with_scope<'v>(
+        &mut self,
+        value: &'v Value<'v>,
+        kind: ObjectKind,
+        scope: Place,
+    ) -> Option<Fields<'v>> {
+        let spec = kind.spec();
+        let fields = self.fields(value, spec.noun, spec.keys, Keys::Closed)?;
+        if spec.takes_allow {
+            self.allowances(fields, scope);
+        }
+        Some(fields)
     }
 
     fn check_version(&mut self, version: &Value<'_>) -> Option<()> {
@@ -66,20 +74,21 @@ impl Reporter {
     }
 
     fn input(&mut self, value: &Value<'_>) -> Option<Input> {
-        let fields = self.fields(value, "an input", INPUT_KEYS, Keys::Closed)?;
-        self.allowances(fields, fields.place);
+        let fields = self.object(value, ObjectKind::Input)?;
         let name = self.required(fields, "name", Self::name);
         let kind = self.required(fields, "type", |report, kind| report.word(kind, INPUT_TYPES));
         let kind = kind.map(|kind| kind.value);
-        let has_default = kind != Some(InputType::Trigger);
-        let default =
-            has_default.then(|| self.optional(fields, "defaultValue", Self::scalar)).flatten();
+        let default = if kind == Some(InputType::Trigger) {
+            None
+        } else {
+            self.optional(fields, "defaultValue", Self::scalar)
+        };
         let buffer = self.optional(fields, "buffer", Self::time);
         Some(Input { name: name?, kind, default, buffer })
     }
 
     fn listener(&mut self, value: &Value<'_>) -> Option<Listener> {
-        let fields = self.fields(value, "a listener", LISTENER_KEYS, Keys::Closed)?;
+        let fields = self.object(value, ObjectKind::Listener)?;
         let event =
             self.required(fields, "event", |report, event| report.word(event, POINTER_EVENTS));
         let action =
@@ -103,40 +112,5 @@ impl Reporter {
             self.check_name(&name).then_some(Property { name, value })
         };
         members.into_iter().flatten().filter_map(property).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The keys of `properties` in the part of the schema at `path`, without the free ones.
-    fn schema_keys(path: &[&str]) -> Vec<String> {
-        let parsed =
-            jsonc_parser::parse_to_ast(crate::SCHEMA, &Default::default(), &Default::default());
-        let root = parsed.unwrap().value.unwrap();
-        let part = path
-            .iter()
-            .chain(&["properties"])
-            .fold(&root, |part, key| Fields::peek(part).unwrap().get(key).unwrap());
-        let keys =
-            part.as_object().unwrap().properties.iter().map(|member| json::key(member).value);
-        keys.filter(|key| key != "description" && !key.starts_with('$')).collect()
-    }
-
-    #[test]
-    fn the_schema_has_the_keys_that_are_read() {
-        assert_eq!(schema_keys(&[]), ROOT_KEYS);
-        for (name, keys) in [
-            ("input", INPUT_KEYS),
-            ("listener", LISTENER_KEYS),
-            ("layer", state::LAYER_KEYS),
-            ("state", state::STATE_KEYS),
-            ("blendEntry", state::ENTRY_KEYS),
-            ("transition", transition::TRANSITION_KEYS),
-            ("condition", transition::CONDITION_KEYS),
-        ] {
-            assert_eq!(schema_keys(&["$defs", name]), keys, "{name}");
-        }
     }
 }

@@ -42,13 +42,16 @@ impl Tally {
             if [EXIT, ENTRY].contains(&name) {
                 continue;
             }
-            let rows =
+            let transitions =
                 Fields::peek(&state.value).and_then(|fields| fields.get("transitions")?.as_array());
-            let rows = rows.map_or(&[][..], |rows| &rows.elements);
-            if let Some(row) = rows.get(limits::TRANSITIONS - self.transitions) {
-                return Err((json::place(row), format!("{} transitions", limits::TRANSITIONS)));
+            let transitions = transitions.map_or(&[][..], |transitions| &transitions.elements);
+            if let Some(transition) = transitions.get(limits::TRANSITIONS - self.transitions) {
+                return Err((
+                    json::place(transition),
+                    format!("{} transitions", limits::TRANSITIONS),
+                ));
             }
-            self.transitions += rows.len();
+            self.transitions += transitions.len();
             if name == ANY {
                 continue;
             }

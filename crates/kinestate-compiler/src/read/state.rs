@@ -3,28 +3,11 @@
 use std::collections::HashMap;
 
 use crate::document::{Entry, Region, State, StateType, Transition};
-use crate::json::{self, Fields, Keys, Value};
+use crate::json::{self, Fields, Value};
+use crate::keys::ObjectKind;
 use crate::text::quote;
 use crate::words::{ANY, DONE, ENTRY, EXIT, POP, STATE_TYPES, WRAP_MODES};
 use crate::{Code, Reporter, Text};
-
-pub(super) const LAYER_KEYS: &[&str] = &["name", "initialState", "states"];
-pub(super) const STATE_KEYS: &[&str] = &[
-    "transitions",
-    "onEnter",
-    "onExit",
-    "properties",
-    "timeline",
-    "timelineWrapMode",
-    "type",
-    "blendInput",
-    "blendStates",
-    "initialState",
-    "states",
-    "layers",
-];
-pub(super) const ENTRY_KEYS: &[&str] =
-    &["properties", "timeline", "timelineWrapMode", "threshold", "mixInput", "mixValue"];
 
 /// The `layers` of the root or a state, if they win over its `states`.
 pub(super) fn layers<'v>(owner: Fields<'v>) -> Option<&'v [Value<'v>]> {
@@ -36,8 +19,7 @@ impl Reporter {
     pub(super) fn regions(&mut self, owner: Fields<'_>) -> Vec<Region> {
         let mut names = HashMap::new();
         let regions = self.list(owner, "layers", |report, layer| {
-            let fields = report.fields(layer, "a layer", LAYER_KEYS, Keys::Closed)?;
-            report.allowances(fields, fields.place);
+            let fields = report.object(layer, ObjectKind::Layer)?;
             let name = report.required(fields, "name", Self::name);
             if let Some(name) = &name {
                 report.check_no_slash(name, "layer");
@@ -88,9 +70,8 @@ impl Reporter {
     }
 
     fn wildcards(&mut self, any: &Value<'_>) -> Option<Vec<Transition>> {
-        let fields = self.fields(any, "a state", STATE_KEYS, Keys::Closed)?;
-        self.allowances(fields, fields.place);
-        // Editors leave animation fields on it, which are harmless. Logic that never ran would not be.
+        let fields = self.object(any, ObjectKind::State)?;
+        // Editors leave animation keys here, which is harmless. Logic that never runs is a mistake.
         for key in ["onEnter", "onExit", "states", "layers"] {
             let filled = |value: &&Value<'_>| match value {
                 Value::Array(array) => !array.elements.is_empty(),
@@ -109,7 +90,7 @@ impl Reporter {
         Some(self.list(fields, "transitions", Self::transition))
     }
 
-    /// A state that cannot be read still counts, so that what names it is no second error.
+    /// An unreadable state is still declared, so that references to it cause no second error.
     fn state(&mut self, name: Text, value: &Value<'_>) -> State {
         self.check_name(&name);
         self.check_no_slash(&name, "state");
@@ -123,8 +104,8 @@ impl Reporter {
             entries: Vec::new(),
             regions: Vec::new(),
         };
-        if let Some(fields) = self.fields(value, "a state", STATE_KEYS, Keys::Closed) {
-            self.allowances(fields, state.name.place.to(fields.place));
+        let scope = state.name.place.to(json::place(value));
+        if let Some(fields) = self.object_with_scope(value, ObjectKind::State, scope) {
             state.transitions = self.list(fields, "transitions", Self::transition);
             state.on_enter = self.list(fields, "onEnter", Self::text);
             state.on_exit = self.list(fields, "onExit", Self::text);
@@ -139,14 +120,13 @@ impl Reporter {
         state.kind = kind.map(|kind| kind.value).unwrap_or_default();
         if state.kind == StateType::Standard {
             let entry = self.entry(fields, state.kind);
-            state.entries.extend(
-                (entry.timeline.is_some() || !entry.properties.is_empty()).then_some(entry),
-            );
+            if entry.timeline.is_some() || !entry.properties.is_empty() {
+                state.entries.push(entry);
+            }
             return;
         }
         state.entries = self.list(fields, "blendStates", |report, entry| {
-            let fields = report.fields(entry, "a blend entry", ENTRY_KEYS, Keys::Closed)?;
-            report.allowances(fields, fields.place);
+            let fields = report.object(entry, ObjectKind::BlendEntry)?;
             Some(report.entry(fields, state.kind))
         });
         if state.kind == StateType::Blend1d {

@@ -3,32 +3,14 @@
 use kinestate_core::tables::Test;
 
 use crate::document::{Condition, Transition};
-use crate::json::{self, Keys, Value, decimal_of};
+use crate::json::{self, Value, decimal_of};
+use crate::keys::ObjectKind;
 use crate::words::{COMPARATORS, EASINGS, HISTORIES};
 use crate::{Code, Placed, Reporter};
 
-pub(super) const TRANSITION_KEYS: &[&str] = &[
-    "target",
-    "event",
-    "conditions",
-    "when",
-    "after",
-    "before",
-    "exitTime",
-    "actions",
-    "duration",
-    "easing",
-    "interrupt",
-    "reenter",
-    "history",
-    "push",
-];
-pub(super) const CONDITION_KEYS: &[&str] = &["inputName", "comparator", "value"];
-
 impl Reporter {
     pub(super) fn transition(&mut self, value: &Value<'_>) -> Option<Transition> {
-        let fields = self.fields(value, "a transition", TRANSITION_KEYS, Keys::Closed)?;
-        self.allowances(fields, fields.place);
+        let fields = self.object(value, ObjectKind::Transition)?;
         let easing = self.optional(fields, "easing", |report, easing| report.word(easing, EASINGS));
         Some(Transition {
             place: fields.place,
@@ -56,7 +38,7 @@ impl Reporter {
     }
 
     fn condition(&mut self, value: &Value<'_>) -> Option<Condition> {
-        let fields = self.fields(value, "a condition", CONDITION_KEYS, Keys::Closed)?;
+        let fields = self.object(value, ObjectKind::Condition)?;
         let comparator =
             self.required(fields, "comparator", |report, word| report.word(word, COMPARATORS));
         let value = self.required(fields, "value", Self::scalar);

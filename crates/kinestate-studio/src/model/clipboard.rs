@@ -2,7 +2,7 @@
 
 use egui::{Pos2, Rect, vec2};
 use kinestate_compiler::Source;
-use kinestate_compiler::tree::{Node, Tree};
+use kinestate_compiler::tree::{Address, Node, Tree};
 
 use super::draft::Draft;
 use super::edit::{Editor, OrRefuse, Refusal};
@@ -15,7 +15,7 @@ use super::references::{self, moved, unused_name};
 pub(crate) fn copy(draft: &Draft, selection: &[Item], shown: &Positions) -> Option<String> {
     let (machine, outline) = (draft.machine()?, draft.outline());
     let mut copied = Node::from(OBJECT);
-    let states = members::collection(&mut copied, "states", OBJECT)?;
+    let states = members::collection(&mut copied, &Address::default(), "states", OBJECT)?;
     let mut nodes = outline.outermost(selection);
     nodes.retain(|&node| outline.nodes[node].kind == Kind::State);
     let moves =

@@ -8,8 +8,9 @@ use kinestate_compiler::tree::{Node, Tree};
 use kinestate_compiler::{Diagnostic, Source};
 
 use super::edit::{Edit, Editor, Outcome};
+use super::members::LAYOUT;
 use super::outline::Outline;
-use super::positions::{self, ESENGINE_LAYOUT, LAYOUT, Positions};
+use super::positions::{self, ESENGINE_LAYOUT, Positions};
 use super::references;
 
 /// The text is the truth. Everything else is read from it again after each edit.

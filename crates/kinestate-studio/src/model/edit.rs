@@ -117,14 +117,12 @@ pub(super) struct Editor<'a> {
 impl Editor<'_> {
     pub(super) fn make(&mut self, edit: Edit) -> Result<(), Refusal> {
         match edit {
-            Edit::Set(object, key, Some(value)) => {
-                members::set(self.at(&object)?, key, value).or_refuse()?;
-            }
+            Edit::Set(object, key, Some(value)) => self.set(&object, key, value)?,
             Edit::Set(object, key, None) => _ = self.at(&object)?.remove(&key.into()),
             Edit::Replace(address, value) => *self.at(&address)? = value.into(),
             Edit::Append(object, key, value) => _ = self.append(&object, key, value)?,
             Edit::AddProperty(object, name, value) => {
-                let properties = members::collection(self.at(&object)?, "properties", OBJECT);
+                let properties = members::collection(self.machine, &object, "properties", OBJECT);
                 let property = tree::Item::new(Some(&name), value);
                 properties.and_then(|all| all.insert(usize::MAX, property)).or_refuse()?;
             }
@@ -170,6 +168,10 @@ impl Editor<'_> {
         self.machine.at_mut(address).or_refuse()
     }
 
+    pub(super) fn set(&mut self, object: &Address, key: &str, value: Json) -> Result<(), Refusal> {
+        members::set(self.machine, object, key, value).or_refuse()
+    }
+
     pub(super) fn node(&self, path: &str) -> Result<usize, Refusal> {
         self.outline.node(path).or_refuse()
     }
@@ -181,7 +183,7 @@ impl Editor<'_> {
         key: &str,
         value: impl Into<Node>,
     ) -> Result<usize, Refusal> {
-        let list = members::collection(self.at(object)?, key, LIST).or_refuse()?;
+        let list = members::collection(self.machine, object, key, LIST).or_refuse()?;
         list.insert(usize::MAX, tree::Item::new(None, value)).or_refuse()?;
         Ok(list.items().len() - 1)
     }
@@ -212,13 +214,11 @@ impl Editor<'_> {
         if names.iter().filter(|&name| name == old).count() == 1 {
             references::rename(self.machine, self.outline, Mentioned::Input, old, new);
         }
-        let input = self.at(&Address::default().join("inputs").join(index))?;
-        if input.text_of("name") == new {
-            Some(())
-        } else {
-            members::set(input, "name", Json::from(new))
+        let input = Address::default().join("inputs").join(index);
+        if self.at(&input)?.text_of("name") != new {
+            self.set(&input, "name", new.into())?;
         }
-        .or_refuse()
+        Ok(())
     }
 
     /// Once there is a list of events, it must have them all.

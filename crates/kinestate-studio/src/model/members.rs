@@ -1,49 +1,68 @@
 //! Adding, changing and removing the members of an object.
 
 use kinestate_compiler::Json;
-use kinestate_compiler::tree::{Address, Item, Node};
+use kinestate_compiler::keys::{ObjectKind, ValueType};
+use kinestate_compiler::tree::{Address, Item, Node, Step};
 
-use super::positions::LAYOUT;
-
-/// Where a new key goes among those that are there. One order suits every kind of object.
-#[rustfmt::skip]
-const ORDER: &[&str] = &[
-    "version", "name", "description", "event", "inputName", "target", "type", "action",
-    "comparator", "conditions", "when", "after", "before", "exitTime", "value", "defaultValue",
-    "buffer", "inputs", "events", "listeners", "onEnter", "onExit", "threshold", "mixInput",
-    "mixValue", "properties", "timeline", "timelineWrapMode", "blendInput", "blendStates",
-    "actions", "duration", "easing", "interrupt", "reenter", "history", "push", "transitions",
-    "initialState", "states", "layers", "$allow", LAYOUT,
-];
+/// Where Studio keeps the positions of states: `{path: [x, y]}`, from the corner of their region.
+pub(super) const LAYOUT: &str = "_layout";
 
 pub(super) const OBJECT: Json = Json::Object(Vec::new());
 pub(super) const LIST: Json = Json::List(Vec::new());
 
-/// Gives `key` a value, where it stands if it is there. `None` if `object` is none.
-pub(super) fn set(object: &mut Node, key: &str, value: impl Into<Node>) -> Option<()> {
+/// The kind of object that belongs at `address` in a machine.
+pub(crate) fn kind_at(address: &Address) -> Option<ObjectKind> {
+    let step_into = |outer: ValueType, step: &Step| match step {
+        Step::Key(key) => outer.member(key),
+        Step::Index(_) => outer.element(),
+    };
+    address.0.iter().try_fold(ValueType::Object(ObjectKind::Machine), step_into)?.object()
+}
+
+/// Sets `key` in the object at `address`. Returns `None` if there is no object there.
+pub(super) fn set(
+    machine: &mut Node,
+    address: &Address,
+    key: &str,
+    value: impl Into<Node>,
+) -> Option<()> {
+    let object = machine.at_mut(address)?;
     if let Some(old) = member(object, key) {
         *old = value.into();
         return Some(());
     }
-    let later = ORDER.iter().position(|known| *known == key).map_or(&[][..], |at| &ORDER[at..]);
+    let later = keys_after(key, kind_at(address));
     let index = object.members().position(|(other, _)| later.contains(&other));
     object.insert(index.unwrap_or(usize::MAX), Item::new(Some(key), value))
+}
+
+/// The keys that a new `key` is written in front of. An unknown key has none, and so goes last.
+fn keys_after(key: &str, kind: Option<ObjectKind>) -> Vec<&'static str> {
+    let mut keys: Vec<_> = kind.into_iter().flat_map(ObjectKind::keys).collect();
+    keys.sort_by_key(|key| key.placement);
+    let names = keys.into_iter().map(|key| key.name).chain([LAYOUT]);
+    names.skip_while(|&name| name != key).collect()
 }
 
 pub(super) fn member<'n>(object: &'n mut Node, key: &str) -> Option<&'n mut Node> {
     object.at_mut(&Address::default().join(key))
 }
 
-/// The object or list at `key`, which starts as `empty`. Something else that stands there is left alone.
-pub(super) fn collection<'n>(object: &'n mut Node, key: &str, empty: Json) -> Option<&'n mut Node> {
+/// The value of `key` in the object at `address`, which is first set to `empty` if it is absent.
+pub(super) fn collection<'n>(
+    machine: &'n mut Node,
+    address: &Address,
+    key: &str,
+    empty: Json,
+) -> Option<&'n mut Node> {
     let is_absent = |node: &Node| !node.is_list() && !node.is_object() && node.text().is_empty();
-    if object.get(key).is_none_or(is_absent) {
-        set(object, key, empty)?;
+    if machine.at(address)?.get(key).is_none_or(is_absent) {
+        set(machine, address, key, empty)?;
     }
-    member(object, key)
+    machine.at_mut(&address.join(key))
 }
 
-/// Takes a value out, and then its list or object too if that leaves it saying nothing.
+/// Removes a value, and its list or object too if that is then empty.
 pub(super) fn remove(machine: &mut Node, address: &Address) -> Option<Item> {
     let (parent, step) = address.split()?;
     let item = machine.at_mut(&parent)?.remove(step)?;

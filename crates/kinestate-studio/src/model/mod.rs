@@ -17,6 +17,7 @@ pub(crate) use clipboard::copy;
 pub(crate) use draft::Draft;
 pub(crate) use edit::{Edit, Outcome};
 pub(crate) use findings::{Finding, Findings};
+pub(crate) use members::kind_at;
 pub(crate) use outline::{Item, Kind, Outline, Target, join};
 pub(crate) use positions::Positions;
 pub(crate) use references::{moved, unused_name};

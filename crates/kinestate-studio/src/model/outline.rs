@@ -7,7 +7,7 @@ use kinestate_compiler::tree::{self, Address};
 use kinestate_compiler::words::{ANY, ENTRY, EXIT, POP};
 use kinestate_compiler::{Scopes, limits};
 
-use super::positions::LAYOUT;
+use super::members::LAYOUT;
 
 /// Something to select. It goes by path, so that it outlives an edit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,12 +6,10 @@ use egui::{Pos2, pos2};
 use kinestate_compiler::Json;
 use kinestate_compiler::tree::{Address, Item, Node};
 
-use super::members::{self, OBJECT};
+use super::members::{self, LAYOUT, OBJECT};
 use super::outline::Outline;
 use super::references::moved;
 
-/// `{path: [x, y]}`, from the corner of the region that the state lies in.
-pub(super) const LAYOUT: &str = "_layout";
 /// ESEngine's `{name: {x, y}}`, one for all layers.
 pub(super) const ESENGINE_LAYOUT: &str = "_editorLayout";
 /// Much further out, an `f32` has no room for whole pixels once it is zoomed.
@@ -48,7 +46,7 @@ pub(super) fn write<'p>(
     machine: &mut Node,
     positions: impl IntoIterator<Item = (&'p str, Pos2)>,
 ) -> Option<()> {
-    let layout = members::collection(machine, LAYOUT, OBJECT)?;
+    let layout = members::collection(machine, &Address::default(), LAYOUT, OBJECT)?;
     let written: HashMap<_, _> =
         layout.members().map(|(path, value)| (path.to_owned(), point(value))).collect();
     for (path, at) in positions {
@@ -56,7 +54,7 @@ pub(super) fn write<'p>(
         let value = || Json::List(vec![(at.x + 0.0).into(), (at.y + 0.0).into()]);
         match written.get(path) {
             Some(old) if *old == Some(at) => {}
-            Some(_) => members::set(layout, path, value())?,
+            Some(_) => *members::member(layout, path)? = value().into(),
             None => layout.insert(usize::MAX, Item::new(Some(path), value()))?,
         }
     }

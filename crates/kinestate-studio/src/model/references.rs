@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use kinestate_compiler::Json;
-use kinestate_compiler::mention::{self, Mentioned};
+use kinestate_compiler::keys::{ObjectKind, ValueType};
+use kinestate_compiler::mention::{self, Mention, Mentioned};
 use kinestate_compiler::tree::{Address, Node};
 use kinestate_compiler::words::DONE;
 
@@ -127,72 +128,75 @@ impl Reference {
     }
 }
 
-/// How a string is read.
-#[derive(Clone, Copy)]
-enum Reading {
-    Name(Mentioned),
-    Expression,
-    Command,
-}
-
-const INPUT: Reading = Reading::Name(Mentioned::Input);
-const EVENT: Reading = Reading::Name(Mentioned::Event);
-
-/// Ways from an object to the strings that name something. `*` is each element of a list.
-type Routes = &'static [(&'static [&'static str], Reading)];
-
-const IN_THE_ROOT: Routes = &[
-    (&["inputs", "*", "name"], INPUT),
-    (&["events", "*"], EVENT),
-    (&["listeners", "*", "inputName"], INPUT),
-];
-
-const IN_A_STATE: Routes = &[
-    (&["onEnter", "*"], Reading::Command),
-    (&["onExit", "*"], Reading::Command),
-    (&["blendInput"], INPUT),
-    (&["blendStates", "*", "mixInput"], INPUT),
-    (&["transitions", "*", "target"], Reading::Name(Mentioned::State)),
-    (&["transitions", "*", "event"], EVENT),
-    (&["transitions", "*", "conditions", "*", "inputName"], INPUT),
-    (&["transitions", "*", "when"], Reading::Expression),
-    (&["transitions", "*", "actions", "*"], Reading::Command),
-];
-
+/// Every reference in the machine, in the order of the table of keys.
 fn all(machine: &Node, outline: &Outline) -> Vec<Reference> {
     let states = outline.nodes.iter().enumerate().filter_map(|(index, node)| {
         let written = machine.at(&node.address).filter(|_| node.kind != Kind::Entry)?;
-        Some((Some(index), written, IN_A_STATE))
+        Some((Some(index), written, ObjectKind::State))
     });
     let mut found = Vec::new();
-    for (holder, object, routes) in [(None, machine, IN_THE_ROOT)].into_iter().chain(states) {
-        for &(route, reading) in routes {
-            follow(object, route, &Address::default(), &mut |within, text| {
-                let mut add = |kind, name, range| {
-                    found.push(Reference { kind, name, holder, within: within.clone(), range });
-                };
-                let mentions = match reading {
-                    Reading::Name(kind) => return add(kind, text.to_owned(), None),
-                    Reading::Expression => mention::in_expression(text),
-                    Reading::Command => mention::in_command(text),
-                };
-                mentions.into_iter().for_each(|one| add(one.kind, one.name, Some(one.range)));
-            });
-        }
+    for (holder, object, kind) in [(None, machine, ObjectKind::Machine)].into_iter().chain(states) {
+        collect(&[(Address::default(), object)], ValueType::Object(kind), holder, &mut found);
     }
     found
 }
 
-fn follow(node: &Node, route: &[&str], at: &Address, visit: &mut impl FnMut(&Address, &str)) {
-    match route {
-        [] => node.as_str().filter(|text| !text.is_empty()).into_iter().for_each(|t| visit(at, t)),
-        ["*", rest @ ..] => {
-            for (index, element) in node.elements().enumerate() {
-                follow(element, rest, &at.join(index), visit);
+/// Adds the references in `values`, which all have the type `of`, to `found`.
+fn collect(
+    values: &[(Address, &Node)],
+    of: ValueType,
+    holder: Option<usize>,
+    found: &mut Vec<Reference>,
+) {
+    use ValueType::*;
+    match of {
+        _ if values.is_empty() => {}
+        Object(kind) => {
+            for key in kind.keys() {
+                let members = values.iter().filter_map(|(at, object)| {
+                    object.get(key.name).map(|member| (at.join(key.name), member))
+                });
+                collect(&members.collect::<Vec<_>>(), key.value, holder, found);
             }
         }
-        [key, rest @ ..] => {
-            node.get(key).into_iter().for_each(|value| follow(value, rest, &at.join(*key), visit));
+        List(element) => {
+            let elements = values.iter().flat_map(|(at, list)| {
+                list.elements().enumerate().map(|(index, element)| (at.join(index), element))
+            });
+            collect(&elements.collect::<Vec<_>>(), *element, holder, found);
         }
+        OneOf(types) => {
+            for &alternative in types {
+                collect(values, alternative, holder, found);
+            }
+        }
+        Declares(kind) | RefersTo(kind) => {
+            for (within, name) in strings(values) {
+                let (name, within) = (name.to_owned(), within.clone());
+                found.push(Reference { kind, name, holder, within, range: None });
+            }
+        }
+        NumberInput => collect(values, RefersTo(Mentioned::Input), holder, found),
+        Expression | Command => {
+            let mentions =
+                if matches!(of, Command) { mention::in_command } else { mention::in_expression };
+            for (within, text) in strings(values) {
+                for Mention { kind, name, range } in mentions(text) {
+                    let (within, range) = (within.clone(), Some(range));
+                    found.push(Reference { kind, name, holder, within, range });
+                }
+            }
+        }
+        // `all` visits each state itself, and the edits that rename or move a state update these.
+        States | ChildState | LayerName => {}
+        Version | Note | Text | Flag | Number | Fraction | Time | Word(_) | Timeline
+        | WarningCodes | Properties => {}
     }
+}
+
+/// The values that are strings, and not empty.
+fn strings<'v>(values: &'v [(Address, &Node)]) -> impl Iterator<Item = (&'v Address, &'v str)> {
+    values
+        .iter()
+        .filter_map(|(at, value)| Some((at, value.as_str().filter(|text| !text.is_empty())?)))
 }

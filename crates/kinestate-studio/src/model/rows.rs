@@ -1,5 +1,7 @@
 //! Transitions in words, read from the file, so that those with errors have them too.
 
+use kinestate_compiler::keys::{KeySpec, ObjectKind, ValueType};
+use kinestate_compiler::mention::Mentioned;
 use kinestate_compiler::text;
 use kinestate_compiler::tree::Node;
 use kinestate_compiler::words::{COMPARATORS, DONE, OPERATORS};
@@ -19,28 +21,39 @@ pub(crate) fn is_set(object: &Node, key: &str) -> bool {
     object.get(key).and_then(Node::scalar).is_some_and(|flag| flag.to_bool())
 }
 
-/// What a transition waits for, a phrase at a time.
-pub(crate) fn causes(row: &Node) -> Vec<String> {
-    let given = |key| Some(row.text_of(key)).filter(|text| !text.is_empty());
-    let time = |key| {
-        let written = given(key)?;
-        Some(format!("{key} {}", row.get(key)?.time().map_or(written.to_owned(), text::time)))
-    };
-    // Each phrase must hold, so an expression that is only `&&`s can be cut at them.
-    let when = given("when").into_iter().flat_map(|when| {
-        let can_be_cut = !when.contains(['|', '\'', '"']) && when.split("&&").all(is_balanced);
-        when.splitn(if can_be_cut { usize::MAX } else { 1 }, "&&").map(|part| part.trim().into())
-    });
-    let tests = row.list("conditions").map(condition).chain(when);
-    let phrases = [
-        given("event")
-            .map(|event| if event == DONE { "on done".into() } else { format!("on {event}") }),
-        time("after"),
-        time("before"),
-        given("exitTime").map(|fraction| format!("exit time {fraction}")),
-    ];
-    let phrases: Vec<_> = phrases.into_iter().flatten().chain(tests).collect();
+/// What a transition waits for, one phrase for each thing: its event and times, then its tests.
+pub(crate) fn causes(transition: &Node) -> Vec<String> {
+    let (mut phrases, mut tests) = (Vec::new(), Vec::new());
+    for key in ObjectKind::Transition.keys().filter(|key| key.is_condition) {
+        let Some(value) = transition.get(key.name) else { continue };
+        match key.value {
+            ValueType::List(ValueType::Object(ObjectKind::Condition)) => {
+                tests.extend(value.elements().map(condition))
+            }
+            _ if value.text().is_empty() => {}
+            ValueType::Expression => tests.extend(and_terms(value.text())),
+            _ => phrases.push(phrase(key, value)),
+        }
+    }
+    phrases.append(&mut tests);
     if phrases.is_empty() { vec!["always".into()] } else { phrases }
+}
+
+fn phrase(key: &KeySpec, value: &Node) -> String {
+    let (label, written) = (key.label.to_lowercase(), value.text());
+    match (key.value, value.time()) {
+        (ValueType::RefersTo(Mentioned::Event), _) if written == DONE => "on done".into(),
+        (ValueType::RefersTo(Mentioned::Event), _) => format!("on {written}"),
+        (ValueType::Time, Some(time)) => format!("{label} {}", text::time(time)),
+        _ => format!("{label} {written}"),
+    }
+}
+
+/// Splits `a && b` into its parts. Anything more complex stays whole.
+fn and_terms(expression: &str) -> impl Iterator<Item = String> {
+    let can_split =
+        !expression.contains(['|', '\'', '"']) && expression.split("&&").all(is_balanced);
+    expression.splitn(if can_split { usize::MAX } else { 1 }, "&&").map(|part| part.trim().into())
 }
 
 fn is_balanced(part: &str) -> bool {

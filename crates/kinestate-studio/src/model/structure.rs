@@ -41,7 +41,7 @@ impl Editor<'_> {
                 is_leaf.then_some(&state.address).or_refuse()?
             }
         };
-        members::collection(self.at(address)?, "states", OBJECT).or_refuse()
+        members::collection(self.machine, address, "states", OBJECT).or_refuse()
     }
 
     pub(super) fn rename(&mut self, path: &str, name: &str) -> Result<(), Refusal> {
@@ -59,7 +59,7 @@ impl Editor<'_> {
         self.outcome.moves.push((path.to_owned(), new_path));
         let Some(state) = outline.node(path) else {
             let layer = &outline.regions[outline.region(path).or_refuse()?];
-            return members::set(self.at(&layer.address)?, "name", Json::from(name)).or_refuse();
+            return self.set(&layer.address, "name", name.into());
         };
         let region = &outline.regions[outline.nodes[state].region];
         let holder = self.at(&region.address)?;
@@ -67,7 +67,7 @@ impl Editor<'_> {
             .and_then(|states| states.rename(old, name))
             .or_refuse()?;
         if holder.text_of("initialState") == old {
-            members::set(holder, "initialState", Json::from(name)).or_refuse()?;
+            self.set(&region.address, "initialState", name.into())?;
         }
         let namesakes = outline.roots.iter().filter_map(|&root| outline.in_region(root, old));
         if namesakes.eq([state])
@@ -131,8 +131,10 @@ impl Editor<'_> {
         };
         refusal.map_or(Ok(()), |why| Err(Refusal(why.into())))?;
         if tail.kind == Kind::Any {
-            let states = self.states_in(&outline.regions[tail.region].path)?;
-            members::collection(states, ANY, OBJECT).or_refuse()?;
+            let region = &outline.regions[tail.region];
+            self.states_in(&region.path)?;
+            members::collection(self.machine, &region.address.join("states"), ANY, OBJECT)
+                .or_refuse()?;
         }
         let row = vec![("target".into(), Json::String(outline.spell(target, source)))];
         let index = self.append(&tail.address, "transitions", Json::Object(row))?;
@@ -147,7 +149,7 @@ impl Editor<'_> {
         if region.initial == Some(state) {
             return Ok(());
         }
-        members::set(self.at(&region.address)?, "initialState", Json::from(&*node.name)).or_refuse()
+        self.set(&region.address, "initialState", (*node.name).into())
     }
 
     pub(super) fn delete(&mut self, items: &[Item]) -> Result<(), Refusal> {

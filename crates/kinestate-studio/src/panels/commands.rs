@@ -5,24 +5,19 @@ use kinestate_compiler::Json;
 use kinestate_compiler::document::InputType;
 use kinestate_compiler::mention::Mentioned;
 
-use super::form::{Form, pick};
+use super::form::{Form, inputs, pick};
 use crate::model::Edit;
 use crate::ui::widgets;
 
 /// `holder` is the node in which they stand.
-pub(super) fn commands(
-    ui: &mut Ui,
-    form: &mut Form<'_>,
-    key: &'static str,
-    title: &str,
-    holder: usize,
-) {
+pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, holder: usize) {
+    let title = form.spec(key).label;
     let noun = if key == "actions" { "Action".to_owned() } else { format!("{title} action") };
-    let add = form.section(ui, key, title, &format!("Add {}", noun.to_lowercase()));
+    let add = form.section(ui, key, &format!("Add {}", noun.to_lowercase()));
     if let Some(command) = pick(&add, &|| examples(form, holder)) {
         form.desk.focus = Some(Id::unique(form.append(key, Json::String(command))));
     }
-    form.each(key, "command", &noun, |command, _| {
+    form.each(key, &noun, |command, _| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let (width, address) = (widgets::width_before(ui, 3), &command.address);
@@ -45,7 +40,7 @@ pub(super) fn commands(
 /// A command of each kind for each thing that it could name, to choose and then adjust.
 fn examples(form: &Form<'_>, holder: usize) -> Vec<String> {
     let (draft, mut examples) = (form.subject.draft, vec!["do something".to_owned()]);
-    for (name, kind) in form.inputs(|_| true) {
+    for (name, kind) in inputs(draft, |_| true) {
         let name = Mentioned::Input.spell(name);
         examples.extend(match kind {
             InputType::Bool => vec![format!("set {name} true"), format!("set {name} false")],

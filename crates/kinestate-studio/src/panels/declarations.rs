@@ -4,15 +4,15 @@ use egui::{Id, Ui};
 use kinestate_compiler::Json;
 use kinestate_compiler::document::InputType;
 use kinestate_compiler::tree::Address;
-use kinestate_compiler::words::{INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS};
+use kinestate_compiler::words::{INPUT_TYPES, POINTER_EVENTS};
 
-use super::form::{Control, Form, object, pick, plain};
+use super::form::{self, Control, Form, object, pick};
 use crate::model::{Edit, unused_name};
 use crate::subject::Subject;
 use crate::ui::{Desk, Icon, widgets};
 
 pub(crate) fn declarations(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    let Some(mut machine) = Form::new(subject, desk, &Address::default(), "machine") else {
+    let Some(mut machine) = Form::new(subject, desk, &Address::default()) else {
         return;
     };
     inputs(ui, &mut machine);
@@ -23,7 +23,7 @@ pub(crate) fn declarations(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) 
 }
 
 fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
-    let (add, node) = (machine.section(ui, "inputs", "Inputs", "Add input"), machine.node);
+    let (add, node) = (machine.section(ui, "inputs", "Add input"), machine.node);
     if let Some(kind) = pick(&add, &|| INPUT_TYPES.all().map(String::from).collect()) {
         let name =
             unused_name("input", |name| node.list("inputs").any(|it| it.text_of("name") == name));
@@ -34,31 +34,21 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
     if node.list("inputs").next().is_none() {
         widgets::hint(ui, "Values that the game sets and transitions test.");
     }
-    machine.each("inputs", "input", "Input", |input, index| {
+    machine.each("inputs", "Input", |input, index| {
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             input.name_field(ui, widgets::width_before(ui, 2) - 85.0, |name| {
                 Edit::RenameInput(index, name.into())
             });
-            input.control(
-                ui,
-                "type",
-                "Type",
-                Control::Choice("", &|| plain(INPUT_TYPES.all())),
-                82.0,
-            );
+            input.control(ui, "type", 82.0);
             (input.more(ui), input.remove_button(ui)).0
         });
         if line.inner {
             widgets::card(ui, |ui| {
                 match INPUT_TYPES.meaning(input.node.text_of("type")) {
-                    Some(InputType::Trigger) => {
-                        input.row(ui, "buffer", "Buffer", Control::Time("one update"))
-                    }
-                    Some(InputType::Bool) => {
-                        input.row(ui, "defaultValue", "Default", Control::Flag)
-                    }
-                    _ => input.row(ui, "defaultValue", "Default", Control::Scalar("0")),
+                    Some(InputType::Trigger) => input.lines(ui, &["buffer"]),
+                    Some(InputType::Bool) => input.custom_line(ui, "defaultValue", Control::Flag),
+                    Some(InputType::Number) | None => input.lines(ui, &["defaultValue"]),
                 }
                 input.details(ui);
             });
@@ -67,15 +57,15 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
 }
 
 fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
-    let inputs: Vec<_> = machine.inputs(|_| true).into_iter().map(|(name, _)| name).collect();
-    let add = machine.section(ui, "listeners", "Listeners", "Add listener");
+    let inputs = form::inputs(machine.subject.draft, |_| true);
+    let add = machine.section(ui, "listeners", "Add listener");
     if let Some(event) = pick(&add, &|| POINTER_EVENTS.all().map(String::from).collect()) {
         // The second of a pair, such as leaving after entering, most often undoes the first.
         let action = if matches!(&*event, "pointerExit" | "pointerUp") { "reset" } else { "set" };
         let last = machine.node.list("listeners").last().filter(|_| action == "reset");
         let input = last
             .map(|last| last.text_of("inputName"))
-            .or(inputs.last().copied())
+            .or(inputs.last().map(|&(name, _)| name))
             .unwrap_or_default();
         let listener = [
             ("event", Json::String(event)),
@@ -87,26 +77,18 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
     if machine.node.list("listeners").next().is_none() {
         widgets::hint(ui, "What the pointer does to an input.");
     }
-    machine.each("listeners", "listener", "Listener", |listener, _| {
+    machine.each("listeners", "Listener", |listener, _| {
         widgets::card(ui, |ui| {
             let line = ui.horizontal(|ui| {
-                let events = Control::Choice("", &|| plain(POINTER_EVENTS.all()));
-                listener.control(ui, "event", "Event", events, widgets::width_before(ui, 2));
+                listener.control(ui, "event", widgets::width_before(ui, 2));
                 (listener.more(ui), listener.remove_button(ui)).0
             });
             ui.horizontal(|ui| {
-                listener.control(
-                    ui,
-                    "action",
-                    "Action",
-                    Control::Choice("", &|| plain(LISTENER_ACTIONS.all())),
-                    76.0,
-                );
-                let names = Control::Choice("input", &|| plain(&inputs));
-                listener.control(ui, "inputName", "Input", names, ui.available_width());
+                listener.control(ui, "action", 76.0);
+                listener.control(ui, "inputName", ui.available_width());
             });
             if line.inner {
-                listener.row(ui, "value", "Value", Control::Scalar("true or false"));
+                listener.lines(ui, &["value"]);
                 listener.details(ui);
             }
         });
@@ -116,7 +98,7 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
 fn events(ui: &mut Ui, machine: &mut Form<'_>) {
     let (events, list) = (machine.subject.draft.events(), machine.address.join("events"));
     let id = |index: usize| Id::unique(("event", index));
-    if machine.section(ui, "events", "Events", "Add event").clicked() {
+    if machine.section(ui, "events", "Add event").clicked() {
         machine
             .desk
             .ask(Edit::AddEvent(unused_name("EVENT", |name| events.iter().any(|it| it == name))));

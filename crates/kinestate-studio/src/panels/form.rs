@@ -1,30 +1,25 @@
 //! Controls that are bound to the keys of one object of the file.
 
-use std::sync::LazyLock;
-
 use egui::{Button, ComboBox, Id, Popup, Response, ScrollArea, StrokeKind, Ui};
 use kinestate::Code;
+use kinestate_compiler::Json;
 use kinestate_compiler::document::{InputType, Literal, Scalar};
+use kinestate_compiler::keys::{Absent, KeySpec, ValueType};
+use kinestate_compiler::mention::Mentioned;
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::tree::{Address, Node, Step};
-use kinestate_compiler::words::INPUT_TYPES;
-use kinestate_compiler::{Json, SCHEMA};
+use kinestate_compiler::words::{DONE, INPUT_TYPES};
 
-use crate::model::Edit;
+use crate::model::{Draft, Edit, kind_at};
+use crate::storage::timelines_in;
 use crate::subject::Subject;
 use crate::ui::{Desk, Icon, Palette, widgets};
-
-/// The tooltips are the schema's descriptions.
-static KEYS: LazyLock<serde_json::Value> =
-    LazyLock::new(|| serde_json::from_str(SCHEMA).unwrap_or_default());
 
 pub(super) struct Form<'a> {
     pub(super) subject: &'a Subject<'a>,
     pub(super) desk: &'a mut Desk,
     pub(super) node: &'a Node,
     pub(super) address: Address,
-    /// What the schema calls the object.
-    shape: &'static str,
     /// What the user calls it, where there are several: `Input 2`.
     pub(super) name: String,
 }
@@ -50,12 +45,8 @@ pub(super) fn plain<S: AsRef<str>>(
     words.into_iter().map(|word| (word.as_ref().to_owned(), Some(word.as_ref().into()))).collect()
 }
 
-/// Those, after one that takes the key away.
-pub(super) fn optional<S: AsRef<str>>(
-    none: &str,
-    words: impl IntoIterator<Item = S>,
-) -> Vec<(String, Option<Json>)> {
-    [(none.to_owned(), None)].into_iter().chain(plain(words)).collect()
+pub(super) fn bools() -> Vec<(String, Option<Json>)> {
+    [true, false].map(|flag| (flag.to_string(), Some(flag.into()))).into()
 }
 
 /// A number or a bool if the text is one. Other text is kept, for the compiler to say what is wrong.
@@ -71,32 +62,36 @@ pub(super) fn object<const N: usize>(members: [(&str, Json); N]) -> Json {
     Json::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
 }
 
+/// The name and type of each input whose type is `wanted`.
+pub(super) fn inputs(draft: &Draft, wanted: fn(InputType) -> bool) -> Vec<(&str, InputType)> {
+    let inputs = draft.machine().into_iter().flat_map(|machine| machine.list("inputs"));
+    let typed = inputs
+        .filter_map(|it| Some((it.text_of("name"), INPUT_TYPES.meaning(it.text_of("type"))?)));
+    typed.filter(|&(_, kind)| wanted(kind)).collect()
+}
+
 impl<'a> Form<'a> {
     pub(super) fn new(
         subject: &'a Subject<'a>,
         desk: &'a mut Desk,
         address: &Address,
-        shape: &'static str,
     ) -> Option<Self> {
         let node = subject.draft.machine()?.at(address)?;
-        Some(Self { subject, desk, node, address: address.clone(), shape, name: String::new() })
+        Some(Self { subject, desk, node, address: address.clone(), name: String::new() })
     }
 
     /// Shows a form for each element of the list `key`. They are called `noun 1` and so on.
     pub(super) fn each(
         &mut self,
         key: &str,
-        shape: &'static str,
+
         noun: &str,
         mut show: impl FnMut(&mut Form<'_>, usize),
     ) {
         for (index, node) in self.node.list(key).enumerate() {
             let (address, name) =
                 (self.address.join(key).join(index), self.called(&format!("{noun} {}", index + 1)));
-            show(
-                &mut Form { subject: self.subject, desk: self.desk, node, address, shape, name },
-                index,
-            );
+            show(&mut Form { subject: self.subject, desk: self.desk, node, address, name }, index);
         }
     }
 
@@ -119,26 +114,20 @@ impl<'a> Form<'a> {
         self.address.join(key).join(self.node.list(key).count())
     }
 
-    /// The inputs whose type is `wanted`, with that type.
-    pub(super) fn inputs(&self, wanted: impl Fn(InputType) -> bool) -> Vec<(&'a str, InputType)> {
-        let inputs =
-            self.subject.draft.machine().into_iter().flat_map(|machine| machine.list("inputs"));
-        let typed = inputs
-            .filter_map(|it| Some((it.text_of("name"), INPUT_TYPES.meaning(it.text_of("type"))?)));
-        typed.filter(|&(_, kind)| wanted(kind)).collect()
+    /// What the format says about `key` in this object.
+    pub(super) fn spec(&self, key: &str) -> &'static KeySpec {
+        kind_at(&self.address)
+            .and_then(|kind| kind.key(key))
+            .expect("forms show only the format's keys")
     }
 
-    /// Marks `response` as the control of `key`, for the user, a screen reader and the tests.
+    /// Gives the control of `key` its tooltip, its name for screen readers, and its id for tests.
     pub(super) fn bind(&self, response: Response, key: &str, label: &str) -> Response {
         response.ctx.accesskit_node_builder(response.id, |node| {
-            node.set_author_id(format!("{}.{key}", self.shape))
+            let object = kind_at(&self.address).map_or("", |kind| kind.spec().name);
+            node.set_author_id(format!("{object}.{key}"));
         });
-        let keys = KEYS["$defs"].get(self.shape).unwrap_or(&KEYS);
-        let response = response.accessible_name(self.called(label));
-        match keys["properties"][key]["description"].as_str() {
-            Some(description) => response.on_hover_text(description),
-            None => response,
-        }
+        response.accessible_name(self.called(label)).on_hover_text(self.spec(key).meaning)
     }
 
     /// Outlines the control of a value that a finding points into.
@@ -153,28 +142,89 @@ impl<'a> Form<'a> {
     }
 
     /// The title of the list `key`, with a button that adds to it.
-    pub(super) fn section(&self, ui: &mut Ui, key: &str, title: &str, add: &str) -> Response {
-        widgets::section(ui, title, |ui| self.bind(Icon::Plus.button(ui, add), key, add))
+    pub(super) fn section(&self, ui: &mut Ui, key: &str, add: &str) -> Response {
+        widgets::section(ui, self.spec(key).label, |ui| {
+            self.bind(Icon::Plus.button(ui, add), key, add)
+        })
     }
 
-    pub(super) fn row(
-        &mut self,
-        ui: &mut Ui,
-        key: &'static str,
-        label: &str,
-        control: Control<'_>,
-    ) {
-        widgets::row(ui, label, |ui| self.control(ui, key, label, control, ui.available_width()));
+    /// A labelled line for each of `keys`, with the control that suits its type.
+    pub(super) fn lines(&mut self, ui: &mut Ui, keys: &[&str]) {
+        for key in keys {
+            widgets::row(ui, self.spec(key).label, |ui| {
+                self.control(ui, key, ui.available_width())
+            });
+        }
     }
 
-    pub(super) fn control(
+    /// A labelled line with a control of the caller's choice.
+    pub(super) fn custom_line(&mut self, ui: &mut Ui, key: &str, control: Control<'_>) {
+        widgets::row(ui, self.spec(key).label, |ui| {
+            self.custom_control(ui, key, control, ui.available_width())
+        });
+    }
+
+    /// The control that suits the type of `key`, showing its default while it is absent.
+    pub(super) fn control(&mut self, ui: &mut Ui, key: &str, width: f32) {
+        use ValueType::*;
+        let (spec, draft) = (self.spec(key), self.subject.draft);
+        let default = match spec.absent {
+            Absent::Default(text) | Absent::Means(text) => Some(text),
+            Absent::Required | Absent::Nothing => None,
+        };
+        let absent = default.unwrap_or("");
+        // The default comes first, and choosing it removes the key.
+        let menu = |mut choices: Vec<(String, Option<Json>)>| {
+            choices.retain(|(label, _)| spec.absent != Absent::Default(absent) || label != absent);
+            default.map(|default| (default.to_owned(), None)).into_iter().chain(choices).collect()
+        };
+        let inputs = |wanted: fn(InputType) -> bool| {
+            menu(plain(inputs(draft, wanted).into_iter().map(|(name, _)| name)))
+        };
+        let control = match spec.value {
+            Note | Text => Control::Text(absent),
+            Expression => Control::Text(default.unwrap_or("e.g. speed > 3 && !in(hurt)")),
+            Number | OneOf(_) => Control::Scalar(absent),
+            Fraction => Control::Scalar(default.unwrap_or("0 to 1 of the timeline")),
+            Time => Control::Time(absent),
+            Flag if spec.absent == Absent::Default("false") => Control::Flag,
+            Flag => Control::Choice(absent, &|| menu(bools())),
+            Version => Control::Choice(absent, &|| menu(vec![("1".into(), Some(1.0.into()))])),
+            Word(words) => Control::Choice(absent, &move || menu(plain(words()))),
+            RefersTo(Mentioned::Input) => {
+                Control::Choice(default.unwrap_or("input"), &|| inputs(|_| true))
+            }
+            NumberInput => Control::Choice(default.unwrap_or("a number input"), &|| {
+                inputs(|kind| kind == InputType::Number)
+            }),
+            RefersTo(Mentioned::Event) => Control::Suggested(absent, &|| {
+                draft.events().iter().cloned().chain([DONE.into()]).collect()
+            }),
+            Timeline => Control::Suggested(absent, &|| {
+                draft.source().path().parent().map(timelines_in).unwrap_or_default()
+            }),
+            WarningCodes => return self.allowances(ui),
+            RefersTo(Mentioned::State)
+            | Declares(_)
+            | LayerName
+            | ChildState
+            | Command
+            | Properties
+            | States
+            | Object(_)
+            | List(_) => unreachable!("`{key}` needs a control of its own"),
+        };
+        self.custom_control(ui, key, control, width);
+    }
+
+    pub(super) fn custom_control(
         &mut self,
         ui: &mut Ui,
-        key: &'static str,
-        label: &str,
+        key: &str,
         control: Control<'_>,
         width: f32,
     ) {
+        let &KeySpec { name: key, label, .. } = self.spec(key);
         let (written, address) = (self.node.text_of(key), self.address.join(key));
         let response = match control {
             Control::Text(absent) => {
@@ -285,9 +335,9 @@ impl<'a> Form<'a> {
 
     /// The keys that say nothing to the engine.
     pub(super) fn notes(&mut self, ui: &mut Ui) {
-        self.row(ui, "description", "Note", Control::Text(""));
-        if KEYS["$defs"].get(self.shape).unwrap_or(&KEYS)["properties"].get("$allow").is_some() {
-            widgets::row(ui, "Silence", |ui| self.allowances(ui));
+        self.lines(ui, &["description"]);
+        if kind_at(&self.address).is_some_and(|kind| kind.spec().takes_allow) {
+            self.lines(ui, &["$allow"]);
         }
     }
 

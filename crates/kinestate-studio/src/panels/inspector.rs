@@ -4,7 +4,7 @@ use egui::{Label, RichText, Ui};
 use kinestate_compiler::text::printable;
 use kinestate_compiler::tree::Address;
 
-use super::form::{Control, Form};
+use super::form::Form;
 use super::{layers, properties, state, transition};
 use crate::model::Item;
 use crate::subject::Subject;
@@ -42,14 +42,13 @@ fn heading(ui: &mut Ui, title: &str, subject: &Subject<'_>, item: Option<&Item>)
 
 fn machine(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
     heading(ui, "Machine", subject, None);
-    let Some(mut machine) = Form::new(subject, desk, &Address::default(), "machine") else {
+    let Some(mut machine) = Form::new(subject, desk, &Address::default()) else {
         return;
     };
     ui.add_enabled_ui(!subject.is_read_only(), |ui| {
-        machine.row(ui, "name", "Name", Control::Text(""));
+        machine.lines(ui, &["name"]);
         machine.notes(ui);
-        let versions = || vec![("the default".into(), None), ("1".into(), Some(1.0.into()))];
-        machine.row(ui, "version", "Version", Control::Choice("the default", &versions));
+        machine.lines(ui, &["version"]);
         ui.separator();
         properties::properties(ui, &mut machine, "Values beneath every state's.");
         ui.separator();

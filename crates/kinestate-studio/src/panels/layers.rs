@@ -73,7 +73,7 @@ pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
     let regions = owner.map_or(&outline.roots, |owner| &outline.nodes[owner].regions);
     if regions.first().is_none_or(|&only| outline.regions[only].layer.is_none()) {
         let title = if owner.is_some() { "States inside" } else { "States" };
-        let clicked = form.section(ui, "states", title, "New state").clicked();
+        let clicked = widgets::section(ui, title, |ui| new_state_button(ui, form));
         match (regions.first(), owner) {
             (Some(&region), _) => states(ui, form, region, clicked),
             (None, Some(owner)) if clicked => {
@@ -82,12 +82,12 @@ pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
             (None, _) => {}
         }
     }
-    if form.section(ui, "layers", "Parallel layers", "Add layer").clicked() {
+    if form.section(ui, "layers", "Add layer").clicked() {
         form.desk.ask(Edit::AddLayer(
             owner.map_or(String::new(), |owner| outline.nodes[owner].path.clone()),
         ));
     }
-    form.each("layers", "layer", "Layer", |layer, index| {
+    form.each("layers", "Layer", |layer, index| {
         let Some(&region) = regions.get(index) else { return };
         let path = &outline.regions[region].path;
         widgets::card(ui, |ui| {
@@ -95,17 +95,21 @@ pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
                 layer.name_field(ui, widgets::width_before(ui, 3), |name| {
                     Edit::Rename(path.clone(), name.into())
                 });
-                let add = layer.bind(Icon::Plus.button(ui, "New state"), "states", "New state");
+                let add = new_state_button(ui, layer);
                 let is_open = layer.more(ui);
                 if Icon::Close.button(ui, &format!("Remove layer {}", index + 1)).clicked() {
                     layer.desk.ask(Edit::RemoveLayer(path.clone()));
                 }
-                (add.clicked(), is_open)
+                (add, is_open)
             });
             states(ui, layer, region, line.inner.0);
             line.inner.1.then(|| layer.details(ui));
         });
     });
+}
+
+fn new_state_button(ui: &mut Ui, form: &Form<'_>) -> bool {
+    form.bind(Icon::Plus.button(ui, "New state"), "states", "New state").clicked()
 }
 
 fn states(ui: &mut Ui, form: &mut Form<'_>, region: usize, is_adding: bool) {
@@ -117,11 +121,6 @@ fn states(ui: &mut Ui, form: &mut Form<'_>, region: usize, is_adding: bool) {
     }
     let names = || plain(outline.states_of(region).map(|state| &outline.nodes[state].name));
     if let Some(first) = outline.states_of(region).next() {
-        form.row(
-            ui,
-            "initialState",
-            "Starts in",
-            Control::Choice(&outline.nodes[first].name, &names),
-        );
+        form.custom_line(ui, "initialState", Control::Choice(&outline.nodes[first].name, &names));
     }
 }

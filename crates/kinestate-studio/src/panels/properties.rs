@@ -18,7 +18,7 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
         node.get("properties").into_iter().flat_map(|all| all.members()).collect();
     let is_there = |name: &str| members.iter().any(|(other, _)| *other == name);
     let id = |index: usize, part: &str| Id::unique((&address, index, part));
-    let add = form.section(ui, "properties", "Properties", "Add property");
+    let add = form.section(ui, "properties", "Add property");
     if let Some(name) =
         pick(&add, &|| suggestions(form).into_iter().filter(|name| !is_there(name)).collect())
     {

@@ -29,7 +29,7 @@ pub(super) fn node(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: u
     };
     widgets::hint(ui, purpose);
     if let Some(mut any) =
-        Form::new(subject, desk, &node.address, "state").filter(|_| node.kind == Kind::Any)
+        Form::new(subject, desk, &node.address).filter(|_| node.kind == Kind::Any)
     {
         transitions(ui, &mut any, index);
         ui.separator();
@@ -39,7 +39,7 @@ pub(super) fn node(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: u
 
 fn state(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
     let node = &subject.draft.outline().nodes[index];
-    let Some(mut state) = Form::new(subject, desk, &node.address, "state") else { return };
+    let Some(mut state) = Form::new(subject, desk, &node.address) else { return };
     let can_edit = !subject.is_read_only();
     ui.add_enabled_ui(can_edit, |ui| {
         widgets::row(ui, "Name", |ui| {
@@ -60,8 +60,8 @@ fn state(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
     transitions(ui, &mut state, index);
     ui.separator();
     ui.add_enabled_ui(can_edit, |ui| {
-        commands::commands(ui, &mut state, "onEnter", "On enter", index);
-        commands::commands(ui, &mut state, "onExit", "On exit", index);
+        commands::commands(ui, &mut state, "onEnter", index);
+        commands::commands(ui, &mut state, "onExit", index);
         ui.separator();
         layers::regions(ui, &mut state, Some(index));
         ui.separator();
@@ -72,7 +72,7 @@ fn state(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
 fn transitions(ui: &mut Ui, form: &mut Form<'_>, source: usize) {
     let (outline, turns) = (form.subject.draft.outline(), turns(form.node));
     let node = &outline.nodes[source];
-    let add = form.section(ui, "transitions", "Transitions", "New transition");
+    let add = form.section(ui, "transitions", "New transition");
     let targets = || {
         transition::targets(outline, source)
             .into_iter()
@@ -89,7 +89,7 @@ fn transitions(ui: &mut Ui, form: &mut Form<'_>, source: usize) {
         form.append("transitions", row);
         form.desk.select(Item::Row(node.path.clone(), node.rows.len()));
     }
-    form.each("transitions", "transition", "Transition", |row, index| {
+    form.each("transitions", "Transition", |row, index| {
         let Some(found) = node.rows.clone().nth(index) else { return };
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;

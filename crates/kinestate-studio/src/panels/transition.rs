@@ -4,10 +4,10 @@ use egui::{Label, RichText, Role, Sense, Ui, WidgetInfo, lerp, pos2, vec2};
 use kinestate_compiler::Json;
 use kinestate_compiler::document::InputType;
 use kinestate_compiler::text::printable;
-use kinestate_compiler::words::{COMPARATORS, DONE, EASINGS, HISTORIES, OPERATORS};
+use kinestate_compiler::words::{COMPARATORS, EASINGS, OPERATORS};
 
 use super::commands::commands;
-use super::form::{Control, Form, choose, object, optional, pick, plain};
+use super::form::{Control, Form, bools, choose, inputs, object, pick, plain};
 use crate::model::rows::turns;
 use crate::model::{Kind, Outline, Target};
 use crate::subject::Subject;
@@ -75,9 +75,9 @@ pub(super) fn why(ui: &mut Ui, subject: &Subject<'_>, index: usize) {
 }
 
 pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
-    let (outline, events) = (subject.draft.outline(), subject.draft.events());
+    let outline = subject.draft.outline();
     let row = &outline.rows[index];
-    let Some(mut form) = Form::new(subject, desk, &row.address, "transition") else { return };
+    let Some(mut form) = Form::new(subject, desk, &row.address) else { return };
     subject.is_read_only().then(|| ui.disable());
     widgets::row(ui, "Target", |ui| {
         let choices = || {
@@ -101,50 +101,26 @@ pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, in
             form.order(ui);
         });
     }
-    let names = || events.iter().cloned().chain([DONE.into()]).collect();
-    form.row(ui, "event", "Event", Control::Suggested("every update", &names));
+    form.lines(ui, &["event"]);
     ui.separator();
     conditions(ui, &mut form);
-    form.row(ui, "when", "Expression", Control::Text("e.g. speed > 3 && !in(hurt)"));
-    form.row(ui, "after", "After", Control::Time("0ms"));
-    form.row(ui, "before", "Before", Control::Time("no limit"));
-    form.row(ui, "exitTime", "Exit time", Control::Scalar("0 to 1 of the timeline"));
+    form.lines(ui, &["when", "after", "before", "exitTime"]);
     ui.separator();
     widgets::section(ui, "Fade", |_| ());
-    form.row(ui, "duration", "Duration", Control::Time("0ms"));
-    form.row(
-        ui,
-        "easing",
-        "Easing",
-        Control::Choice("linear", &|| optional("linear", EASINGS.all().skip(1))),
-    );
+    form.lines(ui, &["duration", "easing"]);
     widgets::row(ui, "", |ui| easing(ui, form.node.text_of("easing")));
     ui.separator();
-    commands(ui, &mut form, "actions", "Actions", row.source);
+    commands(ui, &mut form, "actions", row.source);
     ui.separator();
-    form.row(ui, "interrupt", "Interrupt", Control::Flag);
-    form.row(ui, "push", "Push", Control::Flag);
-    let answers = || {
-        [("automatic", None), ("true", Some(true)), ("false", Some(false))]
-            .map(|(label, flag)| (label.into(), flag.map(Json::from)))
-            .into()
-    };
-    form.row(ui, "reenter", "Re-enter", Control::Choice("automatic", &answers));
-    form.row(
-        ui,
-        "history",
-        "History",
-        Control::Choice("none", &|| optional("none", HISTORIES.all())),
-    );
+    form.lines(ui, &["interrupt", "push", "reenter", "history"]);
     form.notes(ui);
 }
 
 fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
-    let inputs = form.inputs(|_| true);
+    let inputs = inputs(form.subject.draft, |_| true);
     let is_number = |name: &str| inputs.contains(&(name, InputType::Number));
     let names = || inputs.iter().map(|(name, _)| (*name).to_owned()).collect::<Vec<_>>();
-    if let Some(name) = pick(&form.section(ui, "conditions", "Conditions", "Add condition"), &names)
-    {
+    if let Some(name) = pick(&form.section(ui, "conditions", "Add condition"), &names) {
         let (comparator, value) =
             if is_number(&name) { ("gt", Json::from(0.0)) } else { ("eq", true.into()) };
         form.append(
@@ -156,25 +132,19 @@ fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
             ]),
         );
     }
-    form.each("conditions", "condition", "Condition", |condition, _| {
+    form.each("conditions", "Condition", |condition, _| {
         let line = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let width = widgets::width_before(ui, 2) - 56.0 - 64.0 - 4.0;
-            condition.control(
-                ui,
-                "inputName",
-                "Input",
-                Control::Choice("", &|| plain(names())),
-                width,
-            );
+            condition.control(ui, "inputName", width);
             comparator(ui, condition);
-            let bools = || [true, false].map(|flag| (flag.to_string(), Some(flag.into()))).into();
+
             let value = if is_number(condition.node.text_of("inputName")) {
                 Control::Scalar("")
             } else {
                 Control::Choice("", &bools)
             };
-            condition.control(ui, "value", "Value", value, 64.0);
+            condition.custom_control(ui, "value", value, 64.0);
             (condition.more(ui), condition.remove_button(ui)).0
         });
         line.inner.then(|| widgets::card(ui, |ui| condition.details(ui)));

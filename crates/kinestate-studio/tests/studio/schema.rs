@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui_kittest::kittest::NodeT;
-use serde_json::Value;
+use kinestate_compiler::keys::ObjectKind;
 
 use crate::support::Window;
 
@@ -23,17 +23,14 @@ const EVERYTHING: &str = r#"{
 }"#;
 
 /// Each key of each object, as `object.key`.
-fn keys_of_the_schema() -> BTreeSet<String> {
-    let schema: Value = serde_json::from_str(kinestate_compiler::SCHEMA).unwrap();
-    let parts = schema["$defs"].as_object().unwrap().iter().map(|(name, part)| (&name[..], part));
-    let objects = parts
-        .chain([("machine", &schema)])
-        .filter_map(|(name, part)| Some((name, part["properties"].as_object()?)));
-    objects.flat_map(|(name, keys)| keys.keys().map(move |key| format!("{name}.{key}"))).collect()
+fn keys_of_the_format() -> BTreeSet<String> {
+    let keys =
+        |kind: ObjectKind| kind.keys().map(move |key| format!("{}.{}", kind.spec().name, key.name));
+    ObjectKind::all().into_iter().flat_map(keys).collect()
 }
 
 #[test]
-fn every_key_of_the_schema_has_a_control() {
+fn every_key_of_the_format_has_a_control() {
     let (mut window, mut bound) = (Window::with(EVERYTHING), BTreeSet::new());
     let views: [&[&str]; 6] = [
         &["Input 2 details", "Input 1 details", "Listener 1 details"],
@@ -49,6 +46,6 @@ fn every_key_of_the_schema_has_a_control() {
         let usable = nodes.filter(|node| !node.is_disabled());
         bound.extend(usable.filter_map(|node| node.data().author_id().map(String::from)));
     }
-    assert_eq!(bound, keys_of_the_schema());
+    assert_eq!(bound, keys_of_the_format());
     assert_eq!(window.text(), EVERYTHING, "looking changes nothing");
 }

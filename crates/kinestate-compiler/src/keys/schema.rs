@@ -1,0 +1,118 @@
+//! The JSON Schema of a machine file, generated from the table of keys.
+
+use super::{Absent, KeySpec, ObjectKind, ValueType};
+use crate::mention::Mentioned;
+use crate::{Code, Json};
+
+const TIME_PATTERN: &str =
+    r"^$|^\s*\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*[mM]?[sS]\s*$";
+const NAME_PATTERN: &str = "^[^/]+$";
+const COMMANDS: &str = "`set INPUT EXPRESSION`, `add INPUT EXPRESSION`, `fire TRIGGER`, \
+                        `send EVENT`, `request STATE` or `do NAME`.";
+
+/// The keywords of one schema, in order.
+type Keywords = Vec<(&'static str, Json)>;
+
+/// The JSON Schema of a machine file.
+pub fn schema() -> String {
+    let objects = ObjectKind::all().into_iter().filter(|&kind| kind != ObjectKind::Machine);
+    let objects = objects.map(|kind| (kind.spec().name, object(of_object(kind))));
+    let mut schema = vec![
+        ("$schema", "https://json-schema.org/draft/2020-12/schema".into()),
+        ("title", "Kinestate machine".into()),
+    ];
+    schema.extend(of_object(ObjectKind::Machine));
+    schema.push(("$defs", object(shared_types().into_iter().chain(objects))));
+    object(schema).to_file()
+}
+
+/// The types that many keys have, and that are too long to repeat.
+fn shared_types() -> [(&'static str, Json); 5] {
+    let codes = strings(Code::WARNINGS.iter().map(|code| code.as_str()));
+    let seconds = object([typed("number"), ("minimum", 0.0.into())]);
+    let with_unit = object([typed("string"), ("pattern", TIME_PATTERN.into())]);
+    let time =
+        [("anyOf", Json::List(vec![seconds, with_unit])), ("examples", strings(["400ms", "1.5s"]))];
+    let literal = object([("type", strings(["number", "boolean", "string"]))]);
+    let states = [
+        typed("object"),
+        ("propertyNames", object([("pattern", NAME_PATTERN.into())])),
+        ("additionalProperties", object([reference(ObjectKind::State.spec().name)])),
+    ];
+    [
+        ("allow", object([("items", object([("enum", codes)]))])),
+        ("time", object(time)),
+        ("command", object([("description", COMMANDS.into()), typed("string")])),
+        ("properties", object([typed("object"), ("additionalProperties", literal)])),
+        ("states", object(states)),
+    ]
+}
+
+fn of_object(kind: ObjectKind) -> Keywords {
+    let mut keywords = vec![
+        ("description", kind.spec().meaning.into()),
+        typed("object"),
+        ("properties", object(kind.keys().map(|key| (key.name, of_key(key))))),
+        ("patternProperties", object([("^[_$]", true.into())])),
+        ("additionalProperties", false.into()),
+    ];
+    let required: Vec<_> = kind.keys().filter(|key| key.absent == Absent::Required).collect();
+    if !required.is_empty() {
+        keywords.push(("required", strings(required.iter().map(|key| key.name))));
+    }
+    keywords
+}
+
+fn of_key(key: &KeySpec) -> Json {
+    let keywords = of_type(key.value, key.absent != Absent::Required);
+    object([("description", key.meaning.into())].into_iter().chain(keywords))
+}
+
+fn of_type(value: ValueType, is_optional: bool) -> Keywords {
+    use ValueType::*;
+    match value {
+        Note => vec![],
+        Version => vec![("const", 1.0.into())],
+        Flag => vec![typed("boolean")],
+        Number => vec![typed("number")],
+        Fraction => vec![typed("number"), ("minimum", 0.0.into()), ("maximum", 1.0.into())],
+        Declares(Mentioned::Event) | RefersTo(Mentioned::State) => {
+            vec![typed("string"), ("minLength", 1.0.into())]
+        }
+        Text | Declares(_) | RefersTo(_) | NumberInput | ChildState | Timeline | Expression => {
+            vec![typed("string")]
+        }
+        LayerName => vec![typed("string"), ("pattern", NAME_PATTERN.into())],
+        // The reader takes an empty string for an absent key.
+        Word(words) => {
+            vec![("enum", strings(words().into_iter().chain(is_optional.then_some(""))))]
+        }
+        WarningCodes => vec![reference("allow")],
+        Time => vec![reference("time")],
+        Command => vec![reference("command")],
+        Properties => vec![reference("properties")],
+        States => vec![reference("states")],
+        Object(kind) => vec![reference(kind.spec().name)],
+        List(element) => vec![typed("array"), ("items", object(of_type(*element, false)))],
+        OneOf(types) => {
+            let alternatives = types.iter().map(|&it| object(of_type(it, is_optional)));
+            vec![("anyOf", Json::List(alternatives.collect()))]
+        }
+    }
+}
+
+fn typed(name: &str) -> (&'static str, Json) {
+    ("type", name.into())
+}
+
+fn reference(name: &str) -> (&'static str, Json) {
+    ("$ref", Json::String(format!("#/$defs/{name}")))
+}
+
+fn object(members: impl IntoIterator<Item = (&'static str, Json)>) -> Json {
+    Json::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+}
+
+fn strings(words: impl IntoIterator<Item = &'static str>) -> Json {
+    Json::List(words.into_iter().map(Json::from).collect())
+}

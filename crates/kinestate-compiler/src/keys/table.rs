@@ -1,0 +1,276 @@
+//! The table of keys.
+
+use super::Placement::{Early, Heading, Late};
+use super::ValueType::*;
+use super::{Absent, KeySpec, ObjectKind, ObjectSpec, Placement, ValueType};
+use crate::mention::Mentioned;
+use crate::words::{
+    COMPARATORS, EASINGS, HISTORIES, INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS, STATE_TYPES,
+    WRAP_MODES,
+};
+
+impl ObjectKind {
+    /// Its entry in the table.
+    pub fn spec(self) -> &'static ObjectSpec {
+        match self {
+            Self::Machine => &MACHINE,
+            Self::Input => &INPUT,
+            Self::Listener => &LISTENER,
+            Self::Layer => &LAYER,
+            Self::State => &STATE,
+            Self::BlendEntry => &BLEND_ENTRY,
+            Self::Transition => &TRANSITION,
+            Self::Condition => &CONDITION,
+        }
+    }
+}
+
+static MACHINE: ObjectSpec = ObjectSpec {
+    name: "machine",
+    noun: "a machine",
+    meaning: "A state machine for Kinestate.",
+    takes_allow: true,
+    keys: &[
+        key("version", "Version", Version)
+            .absent_means("the default")
+            .placed(Heading)
+            .doc("The version of the format."),
+        key("name", "Name", Text).placed(Heading).doc("The machine's name."),
+        key("inputs", "Inputs", List(&Object(ObjectKind::Input)))
+            .doc("Values that the game sets and transitions test."),
+        key("events", "Events", List(&Declares(Mentioned::Event)))
+            .doc("The event names. Without it, they are those that transitions and actions name."),
+        key("listeners", "Listeners", List(&Object(ObjectKind::Listener)))
+            .doc("What pointer events do to inputs."),
+        key("properties", "Properties", Properties).doc("Values that apply beneath every state's."),
+        INITIAL_STATE,
+        STATES,
+        LAYERS,
+    ],
+};
+
+static INPUT: ObjectSpec = ObjectSpec {
+    name: "input",
+    noun: "an input",
+    meaning: "A value that the game sets.",
+    takes_allow: true,
+    keys: &[
+        key("name", "Name", Declares(Mentioned::Input)).required().placed(Heading).doc("Its name."),
+        key("type", "Type", Word(|| INPUT_TYPES.all().collect()))
+            .required()
+            .doc("A trigger is true for one update after it is fired."),
+        key("defaultValue", "Default", SCALAR)
+            .defaults_to("0")
+            .doc("Its value at first. A trigger has none."),
+        key("buffer", "Buffer", Time)
+            .absent_means("one update")
+            .doc("How long a trigger stays true while no transition uses it."),
+    ],
+};
+
+static LISTENER: ObjectSpec = ObjectSpec {
+    name: "listener",
+    noun: "a listener",
+    meaning: "Writes an input when a pointer does something.",
+    takes_allow: false,
+    keys: &[
+        key("event", "Event", Word(|| POINTER_EVENTS.all().collect())).required()
+            .doc("What the pointer does."),
+        key("inputName", "Input", RefersTo(Mentioned::Input)).required()
+            .doc("The input that is written."),
+        key("action", "Action", Word(|| LISTENER_ACTIONS.all().collect())).required()
+            .doc("`set` writes `value` or true, `reset` writes `value` or false, and `toggle` flips a bool."),
+        key("value", "Value", SCALAR).absent_means("true or false")
+            .doc("What is written."),
+    ],
+};
+
+static LAYER: ObjectSpec = ObjectSpec {
+    name: "layer",
+    noun: "a layer",
+    meaning: "A region with a name.",
+    takes_allow: true,
+    keys: &[
+        key("name", "Name", LayerName).required().placed(Heading).doc("Its name in paths."),
+        INITIAL_STATE,
+        STATES,
+    ],
+};
+
+static STATE: ObjectSpec = ObjectSpec {
+    name: "state",
+    noun: "a state",
+    meaning: "A state. It may hold regions of its own.",
+    takes_allow: true,
+    keys: &[
+        key("transitions", "Transitions", List(&Object(ObjectKind::Transition)))
+            .placed(Late)
+            .doc("The ways out, asked in order."),
+        key("onEnter", "On enter", List(&Command)).doc("Commands run on entry."),
+        key("onExit", "On exit", List(&Command)).doc("Commands run on exit."),
+        PROPERTIES,
+        TIMELINE,
+        WRAP_MODE,
+        key("type", "Type", Word(|| STATE_TYPES.all().collect()))
+            .defaults_to("standard")
+            .placed(Early)
+            .doc("How the state gives properties their values."),
+        key("blendInput", "Blend on", NumberInput)
+            .doc("The number input along which a `blend1d` state blends."),
+        key("blendStates", "Entries", List(&Object(ObjectKind::BlendEntry)))
+            .doc("The entries of a blend state."),
+        INITIAL_STATE,
+        STATES,
+        LAYERS,
+    ],
+};
+
+static BLEND_ENTRY: ObjectSpec = ObjectSpec {
+    name: "blendEntry",
+    noun: "a blend entry",
+    meaning: "One entry of a blend state.",
+    takes_allow: true,
+    keys: &[
+        PROPERTIES,
+        TIMELINE,
+        WRAP_MODE,
+        key("threshold", "Threshold", Number)
+            .defaults_to("0")
+            .placed(Early)
+            .doc("The input's value at which this entry of a `blend1d` state stands alone."),
+        key("mixInput", "Weight from", NumberInput)
+            .absent_means("a constant")
+            .placed(Early)
+            .doc("The number input that gives this entry of a `blendDirect` state its weight."),
+        key("mixValue", "Weight", Number)
+            .defaults_to("1")
+            .placed(Early)
+            .doc("Its weight if there is no `mixInput`. Without either, 1."),
+    ],
+};
+
+static TRANSITION: ObjectSpec = ObjectSpec {
+    name: "transition",
+    noun: "a transition",
+    meaning: "A way from one state to another.",
+    takes_allow: true,
+    keys: &[
+        key("target", "Target", RefersTo(Mentioned::State)).absent_means("no target").doc(
+            "A state, `__exit__` or `__pop__`. Without it the transition only runs its actions.",
+        ),
+        key("event", "Event", RefersTo(Mentioned::Event))
+            .absent_means("every update")
+            .placed(Early)
+            .condition()
+            .doc("The event that it answers. Without it, it is asked on every update."),
+        key("conditions", "Conditions", List(&Object(ObjectKind::Condition)))
+            .condition()
+            .doc("Comparisons that must all hold."),
+        key("when", "Expression", Expression)
+            .condition()
+            .doc("An expression that must hold, such as `speed > 3 && !in(Hurt)`."),
+        key("after", "After", Time)
+            .absent_means("0ms")
+            .condition()
+            .doc("The time in state from which it is enabled."),
+        key("before", "Before", Time)
+            .absent_means("no limit")
+            .condition()
+            .doc("The time in state from which it is no longer enabled."),
+        key("exitTime", "Exit time", Fraction)
+            .condition()
+            .doc("The fraction of the state's timeline from which it is enabled."),
+        key("actions", "Actions", List(&Command))
+            .doc("Commands run between the exit and the entry."),
+        key("duration", "Duration", Time)
+            .defaults_to("0ms")
+            .doc("How long numbers take to fade to their new values."),
+        key("easing", "Easing", Word(|| EASINGS.all().collect()))
+            .defaults_to("linear")
+            .doc("The curve of the fade."),
+        key("interrupt", "Interrupt", Flag)
+            .defaults_to("false")
+            .doc("Ask it before the states inside the source."),
+        key("reenter", "Re-enter", Flag)
+            .absent_means("automatic")
+            .doc("Whether it may enter a target that is active already."),
+        key("history", "History", Word(|| HISTORIES.all().collect()))
+            .absent_means("none")
+            .doc("Enter the states that were last active inside the target: one level, or all."),
+        key("push", "Push", Flag)
+            .defaults_to("false")
+            .doc("Suspend the active state in place of exiting it, until a `__pop__`."),
+    ],
+};
+
+static CONDITION: ObjectSpec = ObjectSpec {
+    name: "condition",
+    noun: "a condition",
+    meaning: "Compares an input with a value.",
+    takes_allow: false,
+    keys: &[
+        key("inputName", "Input", RefersTo(Mentioned::Input)).required().doc("The input."),
+        key("comparator", "Comparator", Word(|| COMPARATORS.all().collect()))
+            .required()
+            .doc("How they are compared."),
+        key("value", "Value", SCALAR).required().doc("The value."),
+    ],
+};
+
+// Keys that several kinds of object share.
+
+const INITIAL_STATE: KeySpec = key("initialState", "Starts in", ChildState)
+    .placed(Late)
+    .doc("The state that the region enters by default. Without it, the first.");
+const STATES: KeySpec = key("states", "States", States)
+    .placed(Late)
+    .doc("States by name, in order. `__any__` holds the region's wildcard transitions.");
+const LAYERS: KeySpec = key("layers", "Parallel layers", List(&Object(ObjectKind::Layer)))
+    .placed(Late)
+    .doc("Regions that run side by side. If there are any, `states` is ignored.");
+const PROPERTIES: KeySpec =
+    key("properties", "Properties", Properties).doc("Fixed values of properties.");
+const TIMELINE: KeySpec = key("timeline", "Timeline", Timeline)
+    .absent_means("none")
+    .doc("A timeline file, relative to this file or to a folder above it.");
+const WRAP_MODE: KeySpec = key("timelineWrapMode", "Wrap", Word(|| WRAP_MODES.all().collect()))
+    .defaults_to("once")
+    .doc("Whether the timeline holds its end or wraps.");
+pub(super) static ALLOW: KeySpec = key("$allow", "Silence", WarningCodes)
+    .placed(Late)
+    .doc("The warnings of `kinestate check` to silence within this object.");
+pub(super) static DESCRIPTION: KeySpec =
+    key("description", "Note", Note).placed(Heading).doc("A note for people.");
+
+const SCALAR: ValueType = OneOf(&[Flag, Number]);
+
+const fn key(name: &'static str, label: &'static str, value: ValueType) -> KeySpec {
+    let (absent, placement) = (Absent::Nothing, Placement::Middle);
+    KeySpec { name, label, value, meaning: "", absent, placement, is_condition: false }
+}
+
+impl KeySpec {
+    const fn doc(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
+    }
+
+    const fn required(self) -> Self {
+        Self { absent: Absent::Required, ..self }
+    }
+
+    const fn defaults_to(self, value: &'static str) -> Self {
+        Self { absent: Absent::Default(value), ..self }
+    }
+
+    const fn absent_means(self, words: &'static str) -> Self {
+        Self { absent: Absent::Means(words), ..self }
+    }
+
+    const fn placed(self, placement: Placement) -> Self {
+        Self { placement, ..self }
+    }
+
+    const fn condition(self) -> Self {
+        Self { is_condition: true, ..self }
+    }
+}
