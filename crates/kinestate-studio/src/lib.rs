@@ -2,9 +2,9 @@
 //!
 //! This library is internal: it is here for the `kinestate-studio` program and its tests.
 //!
-//! The file's text is the only truth. The canvas and the panels draw what `model` reads from it, and
-//! ask for edits, which are made after the frame. Each gives a new text, so undo is going back to
-//! the text before, and saving is writing it.
+//! The file's text is the source of truth. The canvas and the panels draw what `model` parses from
+//! it, and request edits, which are applied after the frame. Each edit gives a new text, so undo
+//! restores the previous text, and saving writes the current one.
 
 mod app;
 mod canvas;
@@ -12,7 +12,7 @@ mod model;
 mod panels;
 mod play;
 mod storage;
-mod subject;
 mod ui;
+mod view;
 
 pub use app::{Options, Studio};

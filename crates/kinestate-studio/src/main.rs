@@ -9,7 +9,7 @@ use kinestate_studio::{Options, Studio};
 /// Draw a state machine, play it, and debug the running game.
 #[derive(Parser)]
 #[command(name = "kinestate-studio", version)]
-struct Cli {
+struct StudioArgs {
     /// The machine to open, or where to save a new one
     file: Option<PathBuf>,
     /// Which entity's machine to take from an .esscene or .esprefab that holds several
@@ -17,7 +17,7 @@ struct Cli {
     entity: Option<String>,
 }
 
-fn run(Cli { file, entity }: Cli) -> Result<(), String> {
+fn run(StudioArgs { file, entity }: StudioArgs) -> Result<(), String> {
     let folder = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir);
     let (folder, ports) = (folder.join("kinestate-studio"), kinestate_scenario::attach::ports());
     let studio = Studio::new(Options { file, entity, folder, ports })?;
@@ -31,7 +31,7 @@ fn run(Cli { file, entity }: Cli) -> Result<(), String> {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse()).map_or_else(
+    run(StudioArgs::parse()).map_or_else(
         |error| {
             eprintln!("error: {error}");
             ExitCode::from(2)

@@ -1,4 +1,4 @@
-//! Following a machine in a running game. It gets a workbench of its own, so the open file stays as it is.
+//! Watching a machine in a running game. It gets its own workbench, so the open file is untouched.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -15,9 +15,9 @@ pub(super) struct Attachment {
     ports: RangeInclusive<u16>,
     /// No port is tried before the user asks for the list.
     scanner: Option<Scanner>,
-    /// The machine, and whether its game is still there.
+    /// The watched machine, and whether its game is still connected.
     pub(super) watched: Option<(Listed, bool)>,
-    /// There is none until the game has sent the machine.
+    /// `None` until the game has sent the machine.
     pub(super) guest: Option<Workbench>,
 }
 
@@ -68,12 +68,12 @@ impl Attachment {
                     .map_err(|error| error.message().to_owned()),
                 News::Lines(lines) => {
                     let player = self.guest.as_mut().and_then(|guest| guest.player.as_mut());
-                    player.map_or(Ok(()), |player| player.hear(&lines))
+                    player.map_or(Ok(()), |player| player.receive(&lines))
                 }
                 News::Gone(why) => Err(why),
             };
             if let Err(why) = heard {
-                // What was heard can still be scrubbed through.
+                // Keep the workbench, so that the frames received so far can still be scrubbed.
                 scanner.watch(None);
                 *is_there = false;
                 return notices.warn(format!("The link has ended: {why}"));

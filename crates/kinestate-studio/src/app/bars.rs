@@ -5,7 +5,7 @@ use egui::{
 };
 use kinestate_compiler::text::printable;
 
-use super::{Command, Studio};
+use super::{MenuCommand, Studio};
 use crate::ui::{Icon, Palette, bold};
 
 pub(super) const THEMES: [(ThemePreference, &str); 3] = [
@@ -15,7 +15,7 @@ pub(super) const THEMES: [(ThemePreference, &str); 3] = [
 ];
 
 impl Studio {
-    pub(super) fn menu_bar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    pub(super) fn menu_bar(&mut self, ui: &mut Ui, commands: &mut Vec<MenuCommand>) {
         let bar = ui.max_rect();
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 8.0;
@@ -47,9 +47,9 @@ impl Studio {
         ui.add(egui::Label::new(RichText::new(printable(&title)).weak()).truncate());
     }
 
-    fn menus(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        use Command::*;
-        let menus: [(&str, &[&[Command]]); 4] = [
+    fn menus(&self, ui: &mut Ui, commands: &mut Vec<MenuCommand>) {
+        use MenuCommand::*;
+        let menus: [(&str, &[&[MenuCommand]]); 4] = [
             ("File", &[&[New, Open], &[Save, SaveAs], &[OpenScenario, SaveScenario], &[Quit]]),
             (
                 "Edit",
@@ -67,23 +67,27 @@ impl Studio {
             ui.menu_button(title, |ui| {
                 ui.set_min_width(230.0);
                 for (index, group) in groups.iter().enumerate() {
-                    (index > 0).then(|| ui.separator());
+                    if index > 0 {
+                        ui.separator();
+                    }
                     commands
                         .extend(group.iter().filter(|it| it.menu_item(ui, self.can(it))).cloned());
                 }
-                (title == "View").then(|| self.themes(ui));
+                if title == "View" {
+                    self.themes(ui);
+                }
             });
         }
     }
 
-    fn can(&self, command: &Command) -> bool {
-        use Command::*;
+    fn can(&self, command: &MenuCommand) -> bool {
+        use MenuCommand::*;
         let workbench = self.workbench();
         match command {
             _ if command.edits() && workbench.is_attached() => false,
             Undo => workbench.draft.can_undo(),
             Redo => workbench.draft.can_redo(),
-            Cut | Copy | Duplicate | Rename | Delete => !workbench.desk.selection.is_empty(),
+            Cut | Copy | Duplicate | Rename | Delete => !workbench.editor.selection.is_empty(),
             SaveScenario | Pause | Back | Step | Break => workbench.player.is_some(),
             _ => true,
         }
@@ -97,7 +101,7 @@ impl Studio {
                 .clicked()
             {
                 ui.ctx().set_theme(theme);
-                // If it cannot be kept, it still holds for this window.
+                // If it cannot be saved, the theme still applies to this window.
                 _ = kinestate_compiler::Disk::write(
                     &self.folder.join("theme"),
                     name.as_bytes(),
@@ -107,7 +111,7 @@ impl Studio {
         }
     }
 
-    fn play_button(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    fn play_button(&self, ui: &mut Ui, commands: &mut Vec<MenuCommand>) {
         let palette = Palette::of(ui);
         let (icon, label, colour) = match (&self.attachment.watched, &self.own.player) {
             (Some(_), _) => (Icon::Close, "Detach", palette.live),
@@ -120,10 +124,12 @@ impl Studio {
             .min_size(vec2(76.0, 24.0));
         let button = ui.add(button).accessible_name(label).on_hover_text("F5");
         icon.paint(ui.painter(), button.rect.left_center() + vec2(15.0, 0.0), colour);
-        commands.extend(button.clicked().then_some(Command::Play));
+        if button.clicked() {
+            commands.push(MenuCommand::Play);
+        }
     }
 
-    pub(super) fn status_line(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    pub(super) fn status_line(&self, ui: &mut Ui, commands: &mut Vec<MenuCommand>) {
         let (workbench, palette) = (self.workbench(), Palette::of(ui));
         let (findings, outline) = (&workbench.findings.list, workbench.draft.outline());
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
@@ -142,7 +148,9 @@ impl Studio {
                 workbench.shows_problems,
                 RichText::new(words).small().color(colour),
             );
-            commands.extend(ui.add(button).clicked().then_some(Command::Problems));
+            if ui.add(button).clicked() {
+                commands.push(MenuCommand::Problems);
+            }
             if workbench.shows_text
                 && ui
                     .add_enabled(
@@ -151,7 +159,7 @@ impl Studio {
                     )
                     .clicked()
             {
-                commands.push(Command::Text);
+                commands.push(MenuCommand::Text);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let states =
@@ -159,7 +167,7 @@ impl Studio {
                 let size = format!(
                     "{}, {}",
                     counted(states, "state"),
-                    counted(outline.rows.len(), "transition")
+                    counted(outline.transitions.len(), "transition")
                 );
                 ui.label(RichText::new(size).small().weak());
             });

@@ -2,55 +2,49 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, Color32, Context, Id, Layout, Modal, RichText, Ui};
+use egui::{Context, Id, Modal, Ui};
 use kinestate_compiler::text::printable;
 
 use super::Studio;
-use super::picker::{Picked, Picker, Purpose};
-use crate::storage::Orphan;
-use crate::ui::Palette;
+use super::picker::{FilePicker, Picked, PickerPurpose};
+use crate::storage::OrphanedCopy;
+use crate::ui::widgets;
 
 pub(super) enum Dialog {
-    /// With what was waiting for a save.
-    Pick(Picker, Option<Leaving>),
-    Unsaved(Leaving),
+    /// The file picker, and what to do once the file is saved.
+    Pick(FilePicker, Option<CloseAction>),
+    Unsaved(CloseAction),
     /// The file has changed on disk, while the editor has changes too.
     Changed,
-    Recover(Orphan),
+    Recover(OrphanedCopy),
     Failed(String),
 }
 
-/// What would drop the machine that is open.
+/// An action that closes the open machine.
 #[derive(Clone)]
-pub(super) enum Leaving {
+pub(super) enum CloseAction {
     New,
     Open(PathBuf),
     Quit,
 }
 
-pub(super) fn buttons<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.add_space(8.0);
-    ui.spacing_mut().button_padding.x = 14.0;
-    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), add).inner).inner
-}
-
-pub(super) fn primary(ui: &mut Ui, label: &str) -> bool {
-    let fill = Palette::of(ui)
-        .accent
-        .lerp_to_gamma(Color32::BLACK, if ui.visuals().dark_mode { 0.25 } else { 0.0 });
-    ui.add(Button::new(RichText::new(label).color(Color32::WHITE)).fill(fill)).clicked()
-}
-
-/// The index of the answer that was clicked. The first is the safest, and the last is also Escape's.
+/// Shows a question, and returns the index of the chosen answer. The first is the primary button,
+/// and Escape chooses the last.
 fn ask(ctx: &Context, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
     let modal = modal(ctx, title).show(ctx, |ui| {
         ui.set_width(400.0);
         ui.heading(title);
         ui.label(printable(text));
         let clicked = |index: usize, ui: &mut Ui| {
-            if index == 0 { primary(ui, answers[0]) } else { ui.button(answers[index]).clicked() }
+            if index == 0 {
+                widgets::primary_button(ui, answers[0])
+            } else {
+                ui.button(answers[index]).clicked()
+            }
         };
-        buttons(ui, |ui| (0..answers.len()).filter(|&index| clicked(index, ui)).last())
+        widgets::dialog_buttons(ui, |ui| {
+            (0..answers.len()).filter(|&index| clicked(index, ui)).last()
+        })
     });
     modal
         .inner
@@ -76,13 +70,13 @@ impl Studio {
                     _ => {}
                 }
             }
-            Dialog::Unsaved(leaving) => {
+            Dialog::Unsaved(action) => {
                 let text = format!("{name} has changes that are not saved.");
                 match ask(ctx, "Save your changes?", &text, &["Save", "Discard", "Cancel"]) {
-                    Some(0) => self.save(Some(leaving), ctx),
-                    Some(1) => self.leave_now(leaving, ctx),
+                    Some(0) => self.save(Some(action), ctx),
+                    Some(1) => self.close_now(action, ctx),
                     Some(_) => {}
-                    None => self.dialog = Some(Dialog::Unsaved(leaving)),
+                    None => self.dialog = Some(Dialog::Unsaved(action)),
                 }
             }
             Dialog::Changed => {
@@ -123,17 +117,23 @@ impl Studio {
         }
     }
 
-    pub(super) fn pick(&mut self, purpose: Purpose, then: Option<Leaving>) {
+    pub(super) fn pick(&mut self, purpose: PickerPurpose, then: Option<CloseAction>) {
         self.dialog =
-            Some(Dialog::Pick(Picker::new(purpose, self.own.draft.source().path()), then));
+            Some(Dialog::Pick(FilePicker::new(purpose, self.own.draft.source().path()), then));
     }
 
-    fn picked(&mut self, purpose: Purpose, path: PathBuf, then: Option<Leaving>, ctx: &Context) {
+    fn picked(
+        &mut self,
+        purpose: PickerPurpose,
+        path: PathBuf,
+        then: Option<CloseAction>,
+        ctx: &Context,
+    ) {
         let done = match purpose {
-            Purpose::Open => return self.leave(Leaving::Open(path), ctx),
-            Purpose::Save => return self.write(&path, then, ctx),
-            Purpose::OpenScenario => self.open_scenario(&path),
-            Purpose::SaveScenario => self.save_scenario(&path),
+            PickerPurpose::Open => return self.close(CloseAction::Open(path), ctx),
+            PickerPurpose::Save => return self.write(&path, then, ctx),
+            PickerPurpose::OpenScenario => self.open_scenario(&path),
+            PickerPurpose::SaveScenario => self.save_scenario(&path),
         };
         self.dialog = done.err().map(Dialog::Failed);
     }

@@ -7,12 +7,12 @@ use egui::{Context, ViewportCommand};
 use kinestate_compiler::{Source, scenario};
 
 use super::Studio;
-use super::dialog::{Dialog, Leaving};
-use super::picker::Purpose;
+use super::dialog::{CloseAction, Dialog};
+use super::picker::PickerPurpose;
 use super::workbench::Workbench;
 use crate::model::Edit;
-use crate::play::Player;
-use crate::storage::{File, Orphan, Unsaved};
+use crate::play::RunPlayer;
+use crate::storage::{OpenedFile, OrphanedCopy, UnsavedCopy};
 
 pub(super) const EMPTY: &str = "{\n  \"version\": 1\n}\n";
 
@@ -36,21 +36,21 @@ impl Studio {
     }
 
     pub(super) fn has_changes(&self) -> bool {
-        self.own.draft.text() != self.file.as_ref().map_or(EMPTY, File::text)
+        self.own.draft.text() != self.file.as_ref().map_or(EMPTY, OpenedFile::text)
     }
 
-    pub(super) fn leave(&mut self, leaving: Leaving, ctx: &Context) {
+    pub(super) fn close(&mut self, action: CloseAction, ctx: &Context) {
         if self.has_changes() {
-            self.dialog = Some(Dialog::Unsaved(leaving))
+            self.dialog = Some(Dialog::Unsaved(action))
         } else {
-            self.leave_now(leaving, ctx)
+            self.close_now(action, ctx)
         }
     }
 
-    pub(super) fn leave_now(&mut self, leaving: Leaving, ctx: &Context) {
-        match leaving {
-            Leaving::New => self.begin(None, blank(None), None),
-            Leaving::Open(path) => match File::open(&path) {
+    pub(super) fn close_now(&mut self, action: CloseAction, ctx: &Context) {
+        match action {
+            CloseAction::New => self.begin(None, blank(None), None),
+            CloseAction::Open(path) => match OpenedFile::open(&path) {
                 Ok(file) => {
                     let (source, path) = (file.source().clone(), file.path().to_owned());
                     self.begin(Some(file), source, None);
@@ -58,7 +58,7 @@ impl Studio {
                 }
                 Err(why) => self.dialog = Some(Dialog::Failed(why)),
             },
-            Leaving::Quit => {
+            CloseAction::Quit => {
                 self.recovery.clear();
                 self.is_quitting = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
@@ -66,39 +66,41 @@ impl Studio {
         }
     }
 
-    fn begin(&mut self, file: Option<File>, source: Arc<Source>, entity: Option<String>) {
+    fn begin(&mut self, file: Option<OpenedFile>, source: Arc<Source>, entity: Option<String>) {
         self.recovery.clear();
         self.attachment.detach();
-        (self.is_named, self.kept, self.theirs) = (file.is_some(), 0, None);
+        (self.is_named, self.recovery_revision, self.theirs) = (file.is_some(), 0, None);
         (self.file, self.own) = (file, Workbench::new(source, entity));
     }
 
-    pub(super) fn save(&mut self, then: Option<Leaving>, ctx: &Context) {
+    pub(super) fn save(&mut self, then: Option<CloseAction>, ctx: &Context) {
         let path = self.own.draft.source().path().to_owned();
-        match self.file.as_mut().map(File::changed) {
+        match self.file.as_mut().map(OpenedFile::changed) {
             Some(Some(Ok(theirs))) => self.changed_on_disk(theirs, ctx),
             Some(None) if self.theirs.is_some() => self.dialog = Some(Dialog::Changed),
-            None if !self.is_named || path.exists() => self.pick(Purpose::Save, then),
+            None if !self.is_named || path.exists() => self.pick(PickerPurpose::Save, then),
             _ => self.write(&path, then, ctx),
         }
     }
 
-    pub(super) fn write(&mut self, path: &Path, then: Option<Leaving>, ctx: &Context) {
-        match File::write(path, self.own.draft.source(), self.file.as_ref()) {
+    pub(super) fn write(&mut self, path: &Path, then: Option<CloseAction>, ctx: &Context) {
+        match OpenedFile::write(path, self.own.draft.source(), self.file.as_ref()) {
             Ok(file) => {
                 self.own.draft.relocate(file.path());
                 (self.file, self.theirs, self.is_named) = (Some(file), None, true);
                 self.recovery.clear();
                 self.notices.tell(format!("Saved {}", self.file_name()));
-                then.into_iter().for_each(|leaving| self.leave_now(leaving, ctx));
+                if let Some(action) = then {
+                    self.close_now(action, ctx);
+                }
             }
             Err(why) => self.dialog = Some(Dialog::Failed(why)),
         }
     }
 
-    /// Looks for another program's change, and keeps a copy of the user's.
-    pub(super) fn look_at_disk(&mut self, ctx: &Context) {
-        match self.file.as_mut().filter(|_| self.dialog.is_none()).and_then(File::changed) {
+    /// Checks whether another program changed the file, and updates the recovery copy.
+    pub(super) fn check_disk(&mut self, ctx: &Context) {
+        match self.file.as_mut().filter(|_| self.dialog.is_none()).and_then(OpenedFile::changed) {
             Some(Ok(theirs)) => self.changed_on_disk(theirs, ctx),
             Some(Err(why)) => {
                 // The editor now has the only copy, so that counts as a change.
@@ -107,37 +109,40 @@ impl Studio {
             }
             None => {}
         }
-        self.keep_a_copy();
+        self.write_recovery_copy();
     }
 
-    pub(super) fn keep_a_copy(&mut self) {
+    pub(super) fn write_recovery_copy(&mut self) {
         let draft = &self.own.draft;
         if self.is_quitting || !self.has_changes() {
-            self.kept = 0;
+            self.recovery_revision = 0;
             return self.recovery.clear();
         }
-        if std::mem::replace(&mut self.kept, draft.revision()) != draft.revision() {
+        if std::mem::replace(&mut self.recovery_revision, draft.revision()) != draft.revision() {
             let (path, entity) = (
                 self.is_named.then(|| draft.source().path().into()),
                 draft.entity().map(Into::into),
             );
             let replaces =
-                self.file.as_ref().filter(|_| self.theirs.is_none()).map(File::fingerprint);
-            if let Err(error) =
-                self.recovery.keep(&Unsaved { path, entity, text: draft.text().into(), replaces })
-            {
+                self.file.as_ref().filter(|_| self.theirs.is_none()).map(OpenedFile::fingerprint);
+            if let Err(error) = self.recovery.keep(&UnsavedCopy {
+                path,
+                entity,
+                text: draft.text().into(),
+                replaces,
+            }) {
                 self.notices.warn(format!("Cannot keep a copy for recovery: {error}"));
             }
         }
     }
 
-    fn changed_on_disk(&mut self, theirs: File, ctx: &Context) {
+    fn changed_on_disk(&mut self, theirs: OpenedFile, ctx: &Context) {
         let clashes = self.has_changes() && theirs.text() != self.own.draft.text();
         self.theirs = Some(theirs);
         if clashes { self.dialog = Some(Dialog::Changed) } else { self.load_theirs(ctx) }
     }
 
-    /// It is an edit like any other, so it can be undone.
+    /// Loads the other program's version as an ordinary edit, so that it can be undone.
     pub(super) fn load_theirs(&mut self, ctx: &Context) {
         let Some(theirs) = self.theirs.take() else { return };
         self.notices.tell(format!("Loaded {} again, as it changed on disk", self.file_name()));
@@ -145,9 +150,9 @@ impl Studio {
         self.file = Some(theirs);
     }
 
-    pub(super) fn recover(&mut self, orphan: Orphan, ctx: &Context) {
-        let Unsaved { path, entity, replaces, .. } = &orphan.unsaved;
-        let file = path.as_deref().and_then(|path| File::open(path).ok());
+    pub(super) fn recover(&mut self, orphan: OrphanedCopy, ctx: &Context) {
+        let UnsavedCopy { path, entity, replaces, .. } = &orphan.unsaved;
+        let file = path.as_deref().and_then(|path| OpenedFile::open(path).ok());
         let source =
             file.as_ref().map_or_else(|| blank(path.as_deref()), |file| file.source().clone());
         let theirs = file.clone().filter(|file| Some(file.fingerprint()) != *replaces);
@@ -155,13 +160,16 @@ impl Studio {
         self.is_named = path.is_some();
         let text = self.recovery.adopt(orphan).text;
         self.own.edit(Edit::Rewrite(text), ctx, &mut self.notices);
-        theirs.into_iter().for_each(|theirs| self.changed_on_disk(theirs, ctx));
+        if let Some(theirs) = theirs {
+            self.changed_on_disk(theirs, ctx);
+        }
     }
 
     pub(super) fn open_scenario(&mut self, path: &Path) -> Result<(), String> {
         let Some(chart) = self.own.playable(&mut self.notices) else { return Ok(()) };
-        let (player, failures) = Player::of_scenario(&chart, File::open(path)?.source().clone())
-            .map_err(|why| format!("Cannot play {}: {why}", path.display()))?;
+        let (player, failures) =
+            RunPlayer::of_scenario(&chart, OpenedFile::open(path)?.source().clone())
+                .map_err(|why| format!("Cannot play {}: {why}", path.display()))?;
         self.attachment.detach();
         self.own.play(player);
         match &failures[..] {
@@ -174,7 +182,8 @@ impl Studio {
         Ok(())
     }
 
-    /// It names the machine's file if that says what was played. Otherwise that is written beside it.
+    /// The scenario refers to the machine's file if that is what was played. Otherwise a copy of
+    /// the machine is written beside it.
     pub(super) fn save_scenario(&mut self, path: &Path) -> Result<(), String> {
         let Some(player) = &self.workbench().player else { return Ok(()) };
         let failed = |error: std::io::Error| format!("Cannot save {}: {error}", path.display());

@@ -14,17 +14,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use attachment::Attachment;
-use dialog::{Dialog, Leaving};
+use dialog::{CloseAction, Dialog};
 use egui::{Context, Panel, Ui, ViewportCommand};
 use kinestate_compiler::text::printable;
 use notice::Notices;
-use picker::Purpose;
+use picker::PickerPurpose;
 use workbench::Workbench;
 
-use crate::storage::{File, Recovery};
-use crate::ui::Command;
+use crate::storage::{OpenedFile, Recovery};
+use crate::ui::MenuCommand;
 
-/// How many seconds pass between looks at the disk, and so how much work a crash can cost.
+/// Seconds between checks of the file and recovery copies, and so the most work that a crash can
+/// lose.
 const DISK_PERIOD: f64 = 1.0;
 
 /// What the editor starts with.
@@ -43,28 +44,29 @@ pub struct Options {
 pub struct Studio {
     own: Workbench,
     /// `None` while the machine is not on disk.
-    file: Option<File>,
-    /// Another program's version of it, until the user has chosen between that and their own.
-    theirs: Option<File>,
+    file: Option<OpenedFile>,
+    /// A version that another program saved, kept until the user chooses between the two.
+    theirs: Option<OpenedFile>,
     /// Whether the user has chosen the path of the draft.
     is_named: bool,
     attachment: Attachment,
     dialog: Option<Dialog>,
     notices: Notices,
     recovery: Recovery,
-    /// The draft's revision when its copy was written.
-    kept: u64,
+    /// The draft's revision when the recovery copy was written.
+    recovery_revision: u64,
     folder: PathBuf,
-    /// When the disk was last looked at. `None` before the first frame.
-    looked: Option<f64>,
+    /// When the file was last checked for changes. `None` before the first frame.
+    last_disk_check: Option<f64>,
     title: String,
     is_quitting: bool,
 }
 
 impl Studio {
-    /// The error says why the file cannot be read. One that has mistakes does open.
+    /// Fails, with the reason, if the file cannot be read. A machine with errors still opens.
     pub fn new(Options { file: path, entity, folder, ports }: Options) -> Result<Self, String> {
-        let file = path.as_deref().filter(|path| path.exists()).map(File::open).transpose()?;
+        let file =
+            path.as_deref().filter(|path| path.exists()).map(OpenedFile::open).transpose()?;
         let source = file
             .as_ref()
             .map_or_else(|| files::blank(path.as_deref()), |file| file.source().clone());
@@ -78,9 +80,9 @@ impl Studio {
             attachment: Attachment::new(ports),
             notices: Notices::default(),
             recovery,
-            kept: 0,
+            recovery_revision: 0,
             folder,
-            looked: None,
+            last_disk_check: None,
             title: String::new(),
             is_quitting: false,
         })
@@ -95,17 +97,19 @@ impl Studio {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         let now = ctx.input(|input| input.time);
-        let Some(looked) = &mut self.looked else { return self.dress(ctx) };
-        let looks_at_disk = now - *looked >= DISK_PERIOD;
-        if looks_at_disk {
-            *looked = now;
-            self.look_at_disk(ctx);
+        let Some(last_disk_check) = &mut self.last_disk_check else {
+            return self.install_theme(ctx);
+        };
+        let checks_disk = now - *last_disk_check >= DISK_PERIOD;
+        if checks_disk {
+            *last_disk_check = now;
+            self.check_disk(ctx);
         }
         ctx.request_repaint_after(Duration::from_secs_f64(DISK_PERIOD));
         self.attachment.listen(ctx, &mut self.notices);
-        self.advance(ctx, looks_at_disk);
+        self.advance(ctx, checks_disk);
 
-        let mut commands = if self.dialog.is_none() { Command::typed(ctx) } else { Vec::new() };
+        let mut commands = if self.dialog.is_none() { MenuCommand::typed(ctx) } else { Vec::new() };
         Panel::top("menus")
             .frame(layout::frame(ui, 8, 6))
             .show(ui, |ui| self.menu_bar(ui, &mut commands));
@@ -116,25 +120,26 @@ impl Studio {
         workbench.show(ui, &mut commands);
         if ctx.input(|input| input.viewport().close_requested()) && !self.is_quitting {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            commands.push(Command::Quit);
+            commands.push(MenuCommand::Quit);
         }
         workbench.make_edits(ctx, !commands.is_empty(), &mut self.notices);
         self.show_dialog(ctx);
-        commands.into_iter().for_each(|command| self.obey(command, ctx));
+        for command in commands {
+            self.run_command(command, ctx);
+        }
         self.take_dropped_file(ctx);
         self.notices.show(ctx);
         self.retitle(ctx);
     }
 
     /// The first frame only sets the fonts, which take effect in the next.
-    fn dress(&mut self, ctx: &Context) {
+    fn install_theme(&mut self, ctx: &Context) {
         crate::ui::install(ctx);
         let chosen = std::fs::read_to_string(self.folder.join("theme")).unwrap_or_default();
-        bars::THEMES
-            .iter()
-            .filter(|(_, name)| *name == chosen)
-            .for_each(|&(theme, _)| ctx.set_theme(theme));
-        self.looked = Some(0.0);
+        if let Some(&(theme, _)) = bars::THEMES.iter().find(|(_, name)| *name == chosen) {
+            ctx.set_theme(theme);
+        }
+        self.last_disk_check = Some(0.0);
         ctx.request_repaint();
     }
 
@@ -142,9 +147,9 @@ impl Studio {
         self.attachment.guest.as_ref().unwrap_or(&self.own)
     }
 
-    fn advance(&mut self, ctx: &Context, looks_at_disk: bool) {
+    fn advance(&mut self, ctx: &Context, checks_disk: bool) {
         let workbench = self.attachment.guest.as_mut().unwrap_or(&mut self.own);
-        workbench.catch_up(looks_at_disk, &mut self.notices);
+        workbench.recompile(checks_disk, &mut self.notices);
         if workbench.findings.poll(&workbench.draft) {
             ctx.request_repaint_after(Duration::from_millis(50));
         }
@@ -157,21 +162,21 @@ impl Studio {
         }
     }
 
-    fn obey(&mut self, command: Command, ctx: &Context) {
+    fn run_command(&mut self, command: MenuCommand, ctx: &Context) {
         ctx.request_repaint();
         match command {
-            Command::New => self.leave(Leaving::New, ctx),
-            Command::Quit => self.leave(Leaving::Quit, ctx),
-            Command::Open => self.pick(Purpose::Open, None),
-            Command::Save | Command::SaveAs if self.attachment.guest.is_some() => {
+            MenuCommand::New => self.close(CloseAction::New, ctx),
+            MenuCommand::Quit => self.close(CloseAction::Quit, ctx),
+            MenuCommand::Open => self.pick(PickerPurpose::Open, None),
+            MenuCommand::Save | MenuCommand::SaveAs if self.attachment.guest.is_some() => {
                 self.notices.warn(format!("Detach to see and save {}.", self.file_name()))
             }
-            Command::Save => self.save(None, ctx),
-            Command::SaveAs => self.pick(Purpose::Save, None),
-            Command::OpenScenario => self.pick(Purpose::OpenScenario, None),
-            Command::SaveScenario => self.pick(Purpose::SaveScenario, None),
-            Command::Play if self.attachment.watched.is_some() => self.attachment.detach(),
-            command => self.attachment.guest.as_mut().unwrap_or(&mut self.own).obey(
+            MenuCommand::Save => self.save(None, ctx),
+            MenuCommand::SaveAs => self.pick(PickerPurpose::Save, None),
+            MenuCommand::OpenScenario => self.pick(PickerPurpose::OpenScenario, None),
+            MenuCommand::SaveScenario => self.pick(PickerPurpose::SaveScenario, None),
+            MenuCommand::Play if self.attachment.watched.is_some() => self.attachment.detach(),
+            command => self.attachment.guest.as_mut().unwrap_or(&mut self.own).run_command(
                 command,
                 ctx,
                 &mut self.notices,
@@ -186,7 +191,7 @@ impl Studio {
             Some(path) if path.extension().is_some_and(|end| end == "scenario") => {
                 self.dialog = self.open_scenario(&path).err().map(Dialog::Failed);
             }
-            Some(path) => self.leave(Leaving::Open(path), ctx),
+            Some(path) => self.close(CloseAction::Open(path), ctx),
             None => {}
         }
     }
@@ -201,10 +206,10 @@ impl Studio {
     }
 }
 
-/// Whatever ends the editor without asking, a panic included, leaves the latest copy.
+/// Writes a last recovery copy if the editor ends unexpectedly, including by a panic.
 impl Drop for Studio {
     fn drop(&mut self) {
-        self.keep_a_copy();
+        self.write_recovery_copy();
     }
 }
 

@@ -9,7 +9,7 @@ use crate::ui::Palette;
 
 #[derive(Default)]
 pub(super) struct Notices {
-    /// The latest, and whether it is a warning.
+    /// The latest notice, and whether it is a warning.
     latest: Option<(String, bool)>,
     /// When it was first shown.
     since: Option<f64>,

@@ -5,23 +5,22 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use egui::{Atom, Button, Id, Key, RichText, ScrollArea, TextEdit, Ui};
 use kinestate_compiler::text::printable;
 
-use super::dialog::{buttons, primary};
 use crate::ui::{FIELD_MARGIN, Palette, select_all, widgets};
 
 const ROW: f32 = 24.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+pub(super) enum PickerPurpose {
     Open,
     Save,
     OpenScenario,
     SaveScenario,
 }
 
-pub(super) struct Picker {
-    pub(super) purpose: Purpose,
+pub(super) struct FilePicker {
+    pub(super) purpose: PickerPurpose,
     folder: PathBuf,
-    /// Folders first, each with whether it is one.
+    /// The folder's entries as `(is_folder, name)`, folders first.
     entries: Result<Vec<(bool, String)>, String>,
     /// A name in the folder, or any path.
     name: String,
@@ -36,12 +35,12 @@ pub(super) enum Picked {
     File(PathBuf),
 }
 
-impl Purpose {
+impl PickerPurpose {
     fn saves(self) -> bool {
         matches!(self, Self::Save | Self::SaveScenario)
     }
 
-    /// The first is what a new file gets.
+    /// The file extensions to list. A new file gets the first.
     fn endings(self) -> &'static [&'static str] {
         match self {
             Self::Open | Self::Save => &[".fsm.json", ".json", ".esscene", ".esprefab"],
@@ -59,16 +58,16 @@ impl Purpose {
     }
 }
 
-impl Picker {
-    /// It starts beside `machine`, and offers a name like that one's.
-    pub(super) fn new(purpose: Purpose, machine: &Path) -> Self {
+impl FilePicker {
+    /// Starts in the folder of `machine`, and suggests a name based on it.
+    pub(super) fn new(purpose: PickerPurpose, machine: &Path) -> Self {
         let file = machine.file_name().unwrap_or_default().to_string_lossy();
         let name = match purpose {
-            Purpose::Save => file.into_owned(),
-            Purpose::SaveScenario => {
+            PickerPurpose::Save => file.into_owned(),
+            PickerPurpose::SaveScenario => {
                 format!("{}.scenario", file.split('.').next().unwrap_or_default())
             }
-            Purpose::Open | Purpose::OpenScenario => String::new(),
+            PickerPurpose::Open | PickerPurpose::OpenScenario => String::new(),
         };
         let (folder, entries) = (PathBuf::new(), Ok(Vec::new()));
         let mut picker =
@@ -99,8 +98,10 @@ impl Picker {
         ui.heading(self.purpose.title());
         ui.horizontal(|ui| {
             let parent = self.folder.parent().map(Path::to_owned);
-            if ui.add_enabled(parent.is_some(), Button::new("↑ Up")).clicked() {
-                parent.into_iter().for_each(|parent| self.enter(parent));
+            if ui.add_enabled(parent.is_some(), Button::new("↑ Up")).clicked()
+                && let Some(parent) = parent
+            {
+                self.enter(parent);
             }
             widgets::cell(
                 ui,
@@ -129,8 +130,9 @@ impl Picker {
         } else {
             "Open"
         };
-        let (confirms, cancels) =
-            buttons(ui, |ui| (primary(ui, verb), ui.button("Cancel").clicked()));
+        let (confirms, cancels) = widgets::dialog_buttons(ui, |ui| {
+            (widgets::primary_button(ui, verb), ui.button("Cancel").clicked())
+        });
         match (is_chosen || confirms, cancels) {
             (_, true) => Picked::Cancelled,
             (true, _) => self.choose(is_warned),
@@ -138,10 +140,12 @@ impl Picker {
         }
     }
 
-    /// Says whether a file was double-clicked.
+    /// Shows the folder's entries, and returns true if a file was double-clicked.
     fn list(&mut self, ui: &mut Ui) -> bool {
         let (entries, mut clicked) = (self.entries.as_deref().unwrap_or_default(), None);
-        self.entries.as_ref().err().inspect(|error| widgets::hint(ui, error));
+        if let Err(error) = &self.entries {
+            widgets::hint(ui, error);
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         let area =
             ScrollArea::vertical().auto_shrink(false).min_scrolled_height(264.0).max_height(264.0);
@@ -153,10 +157,9 @@ impl Picker {
                     Button::selectable(*name == self.name, (printable(&shown), Atom::grow()))
                         .truncate();
                 let line = ui.add_sized([ui.available_width(), ROW], line);
-                clicked = line
-                    .clicked()
-                    .then(|| (*is_folder, name.clone(), line.double_clicked()))
-                    .or(clicked.take());
+                if line.clicked() {
+                    clicked = Some((*is_folder, name.clone(), line.double_clicked()));
+                }
             }
         });
         match clicked {

@@ -1,4 +1,4 @@
-//! One machine, with all that is shown of it and done to it.
+//! One open machine: its draft, diagnostics, playback and panels.
 
 use std::sync::Arc;
 
@@ -7,52 +7,52 @@ use kinestate::Chart;
 use kinestate_compiler::Source;
 
 use super::notice::Notices;
-use crate::canvas::Canvas;
-use crate::model::{self, Draft, Edit, Findings, Item, Kind};
+use crate::canvas::MachineCanvas;
+use crate::model::{self, Draft, Edit, Findings, ItemPath, NodeKind};
 use crate::panels::StateList;
-use crate::play::{Deck, Player};
-use crate::storage::Stamps;
-use crate::ui::{Command, Desk};
+use crate::play::{PlaybackPanel, RunPlayer};
+use crate::storage::FileStamps;
+use crate::ui::{EditorState, MenuCommand};
 
 pub(super) struct Workbench {
     pub(super) draft: Draft,
     pub(super) findings: Findings,
-    pub(super) player: Option<Player>,
-    pub(super) desk: Desk,
-    pub(super) canvas: Canvas,
-    pub(super) deck: Deck,
+    pub(super) player: Option<RunPlayer>,
+    pub(super) editor: EditorState,
+    pub(super) canvas: MachineCanvas,
+    pub(super) playback: PlaybackPanel,
     pub(super) states: StateList,
     pub(super) shows_problems: bool,
     pub(super) shows_text: bool,
-    /// The draft's revision when it was compiled, with its timelines as they were then.
-    compiled: (u64, Stamps),
-    /// The draft's [logic](Draft::logic) as the player has it.
-    playing: u64,
-    /// The drag or the text field that made the last edit. Its next edit joins that one.
-    stroke: Option<Id>,
-    /// What was copied last, for where the system has no clipboard.
+    /// The draft's revision and its timelines' file stamps at the last compile.
+    compiled: (u64, FileStamps),
+    /// The [logic hash](Draft::logic_hash) of the version that is playing.
+    playing_hash: u64,
+    /// The drag or text field that made the last edit. Its next edit joins the same undo step.
+    undo_group: Option<Id>,
+    /// The last copied text, for systems with no clipboard.
     copied: Option<String>,
 }
 
 impl Workbench {
     pub(super) fn new(source: Arc<Source>, entity: Option<String>) -> Self {
         let draft = Draft::new(source, entity);
-        let (findings, player, desk, canvas, deck, states) = Default::default();
+        let (findings, player, editor, canvas, playback, states) = Default::default();
         let (shows_problems, shows_text) = (false, draft.machine().is_none());
-        let (compiled, playing, stroke, copied) = Default::default();
+        let (compiled, playing_hash, undo_group, copied) = Default::default();
         Self {
             draft,
             findings,
             player,
-            desk,
+            editor,
             canvas,
-            deck,
+            playback,
             states,
             shows_problems,
             shows_text,
             compiled,
-            playing,
-            stroke,
+            playing_hash,
+            undo_group,
             copied,
         }
     }
@@ -60,7 +60,7 @@ impl Workbench {
     /// For a machine in a game, which has sent `chart` and its text.
     pub(super) fn attached(source: Arc<Source>, chart: &Chart) -> Self {
         let mut workbench =
-            Self { player: Some(Player::attached(chart)), ..Self::new(source, None) };
+            Self { player: Some(RunPlayer::attached(chart)), ..Self::new(source, None) };
         workbench.findings.check(chart.clone(), &workbench.draft);
         workbench
     }
@@ -69,32 +69,37 @@ impl Workbench {
         self.player.as_ref().is_some_and(|player| player.is_attached)
     }
 
-    /// Makes the edits that were asked for. With `end`, also what is still being typed.
+    /// Applies the requested edits. If `end` is true, that includes text still being typed.
     pub(super) fn make_edits(&mut self, ctx: &Context, end: bool, notices: &mut Notices) {
-        let stroke =
+        let undo_group =
             ctx.dragged_id().or(ctx.memory(|memory| memory.focused()).filter(|_| self.shows_text));
-        self.stroke.take_if(|last| Some(*last) != stroke);
-        for edit in self.desk.take_edits(ctx, end) {
-            let (revision, is_stroke) =
+        self.undo_group.take_if(|last| Some(*last) != undo_group);
+        for edit in self.editor.take_edits(ctx, end) {
+            let (revision, can_merge) =
                 (self.draft.revision(), matches!(edit, Edit::Set(..) | Edit::Rewrite(_)));
             self.edit(edit, ctx, notices);
             if self.draft.revision() != revision {
-                let stroke = stroke.filter(|_| is_stroke);
-                (stroke.is_some() && self.stroke == stroke).then(|| self.draft.join_last_edits());
-                self.stroke = stroke;
+                let undo_group = undo_group.filter(|_| can_merge);
+                if undo_group.is_some() && self.undo_group == undo_group {
+                    self.draft.join_last_edits();
+                }
+                self.undo_group = undo_group;
             }
         }
     }
 
     pub(super) fn edit(&mut self, edit: Edit, ctx: &Context, notices: &mut Notices) {
-        if self.is_attached() && !self.only_places(&edit) {
+        if self.is_attached() && !self.only_moves_boxes(&edit) {
             return notices.warn("A machine in a running game can only be looked at.");
         }
-        let adds_a_state = matches!(edit, Edit::Add { kind: Kind::State, .. });
+        let adds_a_state = matches!(edit, Edit::Add { kind: NodeKind::State, .. });
         let adds_a_layer = matches!(&edit, Edit::AddLayer(owner) if owner.is_empty());
-        let cut_off =
-            if let Edit::Delete(items) = &edit { self.draft.outline().rows_into(items) } else { 0 };
-        self.canvas.refresh(&self.draft, &self.desk, ctx);
+        let cut_off = if let Edit::Delete(items) = &edit {
+            self.draft.outline().transitions_into(items)
+        } else {
+            0
+        };
+        self.canvas.refresh(&self.draft, &self.editor, ctx);
         let outcome = match self.draft.edit(edit, self.canvas.shown()) {
             Ok(outcome) => outcome,
             Err(refusal) => return notices.warn(refusal),
@@ -105,28 +110,28 @@ impl Workbench {
             count => notices.tell(format!("The {count} transitions that led there are gone too.")),
         }
         self.canvas.follow(&outcome.moves);
-        self.desk.follow(&outcome);
+        self.editor.follow(&outcome);
         if let Some(player) = &mut self.player {
-            player.breaks =
-                player.breaks.iter().map(|path| model::moved(path, &outcome.moves)).collect();
+            player.breakpoints =
+                player.breakpoints.iter().map(|path| model::moved(path, &outcome.moves)).collect();
         }
         let outline = self.draft.outline();
         match (&outcome.created[..], outline.roots.last()) {
-            ([state @ Item::Node(path)], _) if adds_a_state => {
-                self.desk.rename(path);
-                self.desk.wanted = Some(state.clone());
+            ([state @ ItemPath::Node(path)], _) if adds_a_state => {
+                self.editor.rename(path);
+                self.editor.scroll_to = Some(state.clone());
             }
             (_, Some(&layer)) if adds_a_layer => {
-                self.desk.layer.clone_from(&outline.regions[layer].path);
-                self.desk.selection.clear();
-                self.desk.rename(&outline.regions[layer].path);
+                self.editor.layer.clone_from(&outline.regions[layer].path);
+                self.editor.selection.clear();
+                self.editor.rename(&outline.regions[layer].path);
             }
             _ => {}
         }
         ctx.request_repaint();
     }
 
-    fn only_places(&self, edit: &Edit) -> bool {
+    fn only_moves_boxes(&self, edit: &Edit) -> bool {
         match edit {
             Edit::Move(nodes) => nodes
                 .iter()
@@ -135,40 +140,38 @@ impl Workbench {
         }
     }
 
-    /// Compiles the draft if it has changed, and has the run go on with it.
-    pub(super) fn catch_up(&mut self, looks_at_disk: bool, notices: &mut Notices) {
-        self.desk.prune(self.draft.outline());
+    /// Compiles the draft if it or a timeline has changed, and hot-reloads the running machine.
+    pub(super) fn recompile(&mut self, checks_disk: bool, notices: &mut Notices) {
+        self.editor.prune(self.draft.outline());
         self.shows_text |= self.draft.machine().is_none();
         // A timeline that was missing may be there now.
-        let lacks_a_file = self
+        let is_file_missing = self
             .findings
             .list
             .iter()
             .any(|it| it.diagnostic.code() == kinestate::Code::MissingFile);
-        let timelines_changed = looks_at_disk
-            && (lacks_a_file || Stamps::of(&self.findings.timelines) != self.compiled.1);
+        let timelines_changed = checks_disk
+            && (is_file_missing || FileStamps::of(&self.findings.timelines) != self.compiled.1);
         if self.is_attached() || (self.compiled.0 == self.draft.revision() && !timelines_changed) {
             return;
         }
         self.findings.compile(&self.draft);
-        self.compiled = (self.draft.revision(), Stamps::of(&self.findings.timelines));
+        self.compiled = (self.draft.revision(), FileStamps::of(&self.findings.timelines));
         let (Some(player), Some(chart)) = (&mut self.player, &self.findings.chart) else { return };
-        if std::mem::replace(&mut self.playing, self.draft.logic()) != self.playing
+        if std::mem::replace(&mut self.playing_hash, self.draft.logic_hash()) != self.playing_hash
             || timelines_changed
         {
-            player
-                .run
-                .reload(chart)
-                .first()
-                .inspect(|dropped| notices.tell(format!("The run {dropped}.")));
+            if let Some(dropped) = player.run.reload(chart).first() {
+                notices.tell(format!("The run {dropped}."));
+            }
             player.supply_held_values();
-            self.deck.machine_changed();
+            self.playback.machine_changed();
         }
     }
 
-    /// The machine, or else a notice of why it cannot play.
+    /// The compiled machine. If it has errors, shows a notice and returns `None`.
     pub(super) fn playable(&mut self, notices: &mut Notices) -> Option<Chart> {
-        self.catch_up(false, notices);
+        self.recompile(false, notices);
         if self.findings.chart.is_none() {
             self.shows_problems = true;
             notices.warn("The machine cannot play until its errors are mended.");
@@ -176,60 +179,69 @@ impl Workbench {
         self.findings.chart.clone()
     }
 
-    pub(super) fn play(&mut self, player: Player) {
-        (self.player, self.deck, self.playing) =
-            (Some(player), Deck::default(), self.draft.logic());
+    pub(super) fn play(&mut self, player: RunPlayer) {
+        (self.player, self.playback, self.playing_hash) =
+            (Some(player), PlaybackPanel::default(), self.draft.logic_hash());
     }
 
-    pub(super) fn obey(&mut self, command: Command, ctx: &Context, notices: &mut Notices) {
-        self.canvas.refresh(&self.draft, &self.desk, ctx);
-        let (outline, selection) = (self.draft.outline(), self.desk.selection.clone());
+    pub(super) fn run_command(
+        &mut self,
+        command: MenuCommand,
+        ctx: &Context,
+        notices: &mut Notices,
+    ) {
+        self.canvas.refresh(&self.draft, &self.editor, ctx);
+        let (outline, selection) = (self.draft.outline(), self.editor.selection.clone());
         let state = selection
             .last()
-            .and_then(|item| outline.node_of(item).filter(|_| matches!(item, Item::Node(_))));
+            .and_then(|item| outline.node_of(item).filter(|_| matches!(item, ItemPath::Node(_))));
         let state =
-            state.map(|state| &outline.nodes[state]).filter(|node| node.kind == Kind::State);
+            state.map(|state| &outline.nodes[state]).filter(|node| node.kind == NodeKind::State);
         let copy = || model::copy(&self.draft, &selection, self.canvas.shown());
         let mut edit = None;
         match command {
-            Command::Undo | Command::Redo => {
-                let at =
-                    if command == Command::Undo { self.draft.undo() } else { self.draft.redo() };
+            MenuCommand::Undo | MenuCommand::Redo => {
+                let at = if command == MenuCommand::Undo {
+                    self.draft.undo()
+                } else {
+                    self.draft.redo()
+                };
                 if let Some(layer) = at.and_then(|at| self.draft.layer_at(at)) {
-                    layer.clone_into(&mut self.desk.layer);
+                    layer.clone_into(&mut self.editor.layer);
                 }
             }
-            Command::Problems => self.shows_problems ^= true,
-            Command::Text => self.shows_text ^= true,
-            Command::Play if self.player.is_some() => self.player = None,
-            Command::Play => self
-                .playable(notices)
-                .into_iter()
-                .for_each(|chart| self.play(Player::started(&chart))),
-            Command::Pause | Command::Step | Command::Back | Command::Break => {
+            MenuCommand::Problems => self.shows_problems ^= true,
+            MenuCommand::Text => self.shows_text ^= true,
+            MenuCommand::Play if self.player.is_some() => self.player = None,
+            MenuCommand::Play => {
+                if let Some(chart) = self.playable(notices) {
+                    self.play(RunPlayer::started(&chart));
+                }
+            }
+            MenuCommand::Pause | MenuCommand::Step | MenuCommand::Back | MenuCommand::Break => {
                 let Some(player) = &mut self.player else { return };
                 match (command, state) {
-                    (Command::Pause, _) => player.toggle_pause(),
-                    (Command::Step, _) => player.step(),
-                    (Command::Back, _) => player.seek(player.run.frame().saturating_sub(1)),
-                    (_, Some(state)) if !player.breaks.remove(&state.path) => {
-                        _ = player.breaks.insert(state.path.clone())
+                    (MenuCommand::Pause, _) => player.toggle_pause(),
+                    (MenuCommand::Step, _) => player.step(),
+                    (MenuCommand::Back, _) => player.seek(player.run.frame().saturating_sub(1)),
+                    (_, Some(state)) if !player.breakpoints.remove(&state.path) => {
+                        _ = player.breakpoints.insert(state.path.clone())
                     }
                     _ => {}
                 }
             }
             _ if self.shows_text => {}
-            Command::Copy | Command::Cut => {
+            MenuCommand::Copy | MenuCommand::Cut => {
                 let Some(text) = copy() else { return };
                 ctx.copy_text(text.clone());
                 self.copied = Some(text);
-                edit = (command == Command::Cut).then_some(Edit::Delete(selection));
+                edit = (command == MenuCommand::Cut).then_some(Edit::Delete(selection));
             }
-            Command::Paste(text) => match text.or(self.copied.clone()) {
+            MenuCommand::Paste(text) => match text.or(self.copied.clone()) {
                 Some(text) => edit = Some(self.canvas.pasting(outline, text)),
                 None => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             },
-            Command::Duplicate => {
+            MenuCommand::Duplicate => {
                 let corners = outline
                     .outermost(&selection)
                     .into_iter()
@@ -242,28 +254,34 @@ impl Workbench {
                     at,
                 });
             }
-            Command::Delete => edit = Some(Edit::Delete(std::mem::take(&mut self.desk.selection))),
-            Command::Rename => {
-                let Some(state) = state.filter(|_| !self.is_attached()) else { return };
-                self.desk.reveal(Item::Node(state.path.clone()));
-                self.desk.rename(&state.path);
+            MenuCommand::Delete => {
+                edit = Some(Edit::Delete(std::mem::take(&mut self.editor.selection)))
             }
-            Command::SelectAll => {
+            MenuCommand::Rename => {
+                let Some(state) = state.filter(|_| !self.is_attached()) else { return };
+                self.editor.reveal(ItemPath::Node(state.path.clone()));
+                self.editor.rename(&state.path);
+            }
+            MenuCommand::SelectAll => {
                 let nodes = self
-                    .desk
+                    .editor
                     .root(outline)
                     .into_iter()
                     .flat_map(|root| &outline.regions[root].nodes);
-                self.desk.selection =
-                    nodes.map(|&node| Item::Node(outline.nodes[node].path.clone())).collect();
+                self.editor.selection =
+                    nodes.map(|&node| ItemPath::Node(outline.nodes[node].path.clone())).collect();
             }
-            Command::Find => ctx.memory_mut(|memory| memory.request_focus(StateList::search_id())),
-            Command::Arrange | Command::Fit => {
-                edit = (command == Command::Arrange).then(|| self.canvas.arrangement(outline));
+            MenuCommand::Find => {
+                ctx.memory_mut(|memory| memory.request_focus(StateList::search_id()))
+            }
+            MenuCommand::Arrange | MenuCommand::Fit => {
+                edit = (command == MenuCommand::Arrange).then(|| self.canvas.arrangement(outline));
                 self.canvas.fit(outline);
             }
             _ => {}
         }
-        edit.into_iter().for_each(|edit| self.edit(edit, ctx, notices));
+        if let Some(edit) = edit {
+            self.edit(edit, ctx, notices);
+        }
     }
 }

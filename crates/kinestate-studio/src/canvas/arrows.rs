@@ -1,4 +1,4 @@
-//! Finding each arrow a way that keeps clear of boxes and labels, and its label a place on it.
+//! Routes each arrow clear of boxes and labels, and places its label.
 
 use std::collections::HashMap;
 
@@ -6,10 +6,10 @@ use egui::{Pos2, Rect, Vec2};
 
 use super::boxes::Boxes;
 use super::captions::Captions;
-use super::curve::{self, Course};
-use crate::model::{Outline, Target};
+use super::curve::{self, ArrowRoute};
+use crate::model::{DraftOutline, TransitionTarget};
 
-/// How much further out an arrow may go to pass something.
+/// The sideways detours that an arrow tries, to pass an obstacle.
 const DETOURS: [f32; 8] = [0.0, 22.0, 45.0, 75.0, 115.0, 170.0, 240.0, 330.0];
 pub(super) const LABEL_PLACES: [f32; 9] = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
 /// Past this many arrows nothing is avoided, so that an edit stays quick.
@@ -19,26 +19,26 @@ const CELL: f32 = 128.0;
 const STRIDE: f32 = 14.0;
 
 #[derive(Clone)]
-pub(super) struct Arrow {
-    /// `None` for the one from Entry.
-    pub(super) row: Option<usize>,
+pub(super) struct CanvasArrow {
+    /// `None` for the arrow from Entry.
+    pub(super) transition: Option<usize>,
     pub(super) ends: [usize; 2],
     pub(super) points: Vec<Pos2>,
     pub(super) label: Rect,
-    /// Where its label is drawn at the present zoom. `None` if that is folded up.
+    /// Where its label is drawn at the current zoom. `None` if it is hidden.
     pub(super) chip: Option<Rect>,
-    /// Around its points and its label.
+    /// The bounds of its points and its label.
     pub(super) bounds: Rect,
-    course: Course,
+    route: ArrowRoute,
     label_place: f32,
 }
 
-impl Arrow {
-    /// It between boxes that have moved.
+impl CanvasArrow {
+    /// The same arrow between boxes that have moved.
     pub(super) fn retraced(&self, [tail, head]: [Rect; 2]) -> Self {
-        let points = self.course.trace(tail, head);
+        let points = self.route.trace(tail, head);
         let mut centre = curve::along(&points, self.label_place);
-        if let Course::Around { side, .. } = self.course {
+        if let ArrowRoute::Around { side, .. } = self.route {
             centre += side * self.label.size() / 2.0;
         }
         let label = Rect::from_center_size(centre, self.label.size());
@@ -47,21 +47,21 @@ impl Arrow {
     }
 }
 
-/// The arrows that start in the root's region `root`.
+/// The arrows of the top-level region `root`.
 pub(super) fn route(
-    outline: &Outline,
+    outline: &DraftOutline,
     captions: &Captions,
     boxes: &Boxes,
     root: usize,
-) -> Vec<Arrow> {
+) -> Vec<CanvasArrow> {
     let regions = outline.regions.iter().filter(|region| region.root == root);
     let entries = regions.filter_map(|region| Some((None, [region.nodes[0], region.initial?])));
-    let rows = outline.rows.iter().enumerate().filter_map(|(index, row)| {
-        let Target::Node(target) = row.target else { return None };
-        let ends = [row.source, target];
+    let transitions = outline.transitions.iter().enumerate().filter_map(|(index, transition)| {
+        let TransitionTarget::Node(target) = transition.target else { return None };
+        let ends = [transition.source, target];
         ends.iter().all(|&end| outline.root_of(end) == root).then_some((Some(index), ends))
     });
-    let mut wanted: Vec<_> = entries.chain(rows).collect();
+    let mut wanted: Vec<_> = entries.chain(transitions).collect();
     let pair = |[tail, head]: [usize; 2]| (tail.min(head), tail.max(head));
     let length = |[tail, head]: [usize; 2]| {
         let (start, end) = curve::facing(boxes.frames[tail], boxes.frames[head]);
@@ -71,7 +71,7 @@ pub(super) fn route(
     wanted.sort_by_cached_key(|&(_, ends)| (length(pair(ends).into()), pair(ends), ends));
 
     let mut router =
-        Router { outline, boxes, cells: HashMap::new(), is_hasty: wanted.len() > MOST_ROUTED };
+        Router { outline, boxes, cells: HashMap::new(), skips_routing: wanted.len() > MOST_ROUTED };
     for node in (0..outline.nodes.len()).filter(|&node| outline.root_of(node) == root) {
         let mut frame = boxes.frames[node];
         if !outline.nodes[node].regions.is_empty() {
@@ -83,11 +83,14 @@ pub(super) fn route(
     }
     let mut arrows = Vec::new();
     for group in wanted.chunk_by(|one, other| pair(one.1) == pair(other.1)) {
-        let size = |row: Option<usize>| row.map_or(Vec2::ZERO, |row| captions.rows[row].size);
-        let widest = group.iter().fold(Vec2::ZERO, |widest, &(row, _)| widest.max(size(row)));
-        for (index, &(row, ends)) in group.iter().enumerate() {
-            let courses = router.courses(ends, (index, group.len()), widest);
-            arrows.push(router.choose(row, ends, size(row), &courses));
+        let size = |transition: Option<usize>| {
+            transition.map_or(Vec2::ZERO, |transition| captions.transitions[transition].size)
+        };
+        let widest =
+            group.iter().fold(Vec2::ZERO, |widest, &(transition, _)| widest.max(size(transition)));
+        for (index, &(transition, ends)) in group.iter().enumerate() {
+            let routes = router.routes(ends, (index, group.len()), widest);
+            arrows.push(router.choose(transition, ends, size(transition), &routes));
         }
     }
     arrows
@@ -95,7 +98,7 @@ pub(super) fn route(
 
 #[derive(Clone, Copy)]
 enum Obstacle {
-    /// A state with nothing inside, or the heading of one that has.
+    /// A leaf's box, or a parent state's heading.
     Box(usize),
     Inside(usize),
     Label,
@@ -103,20 +106,20 @@ enum Obstacle {
 }
 
 struct Router<'a> {
-    outline: &'a Outline,
+    outline: &'a DraftOutline,
     boxes: &'a Boxes,
     cells: HashMap<(i32, i32), Vec<(Rect, Obstacle)>>,
-    is_hasty: bool,
+    skips_routing: bool,
 }
 
 fn cells(area: Rect) -> impl Iterator<Item = (i32, i32)> {
-    // A box that is far larger than a window is only known near its corner.
+    // Limit the cells of a huge box, so that it cannot stall routing.
     let span = |axis: usize| {
         let first = (area.min[axis] / CELL).floor() as i32;
         first..=((area.max[axis] / CELL).floor() as i32).min(first + 64)
     };
-    let rows = span(1);
-    span(0).flat_map(move |x| rows.clone().map(move |y| (x, y)))
+    let ys = span(1);
+    span(0).flat_map(move |x| ys.clone().map(move |y| (x, y)))
 }
 
 fn spots(points: &[Pos2]) -> impl Iterator<Item = Rect> {
@@ -129,8 +132,10 @@ fn spots(points: &[Pos2]) -> impl Iterator<Item = Rect> {
 
 impl Router<'_> {
     fn occupy(&mut self, area: Rect, obstacle: Obstacle) {
-        if !self.is_hasty {
-            cells(area).for_each(|cell| self.cells.entry(cell).or_default().push((area, obstacle)));
+        if !self.skips_routing {
+            for cell in cells(area) {
+                self.cells.entry(cell).or_default().push((area, obstacle));
+            }
         }
     }
 
@@ -139,13 +144,14 @@ impl Router<'_> {
         near.filter(move |(other, _)| other.intersects(area))
     }
 
-    /// The ways open to one of several arrows between two boxes, each with what it costs to look at.
-    fn courses(
+    /// The candidate routes for arrow `index` of `count` between two boxes. Less direct ones cost
+    /// more.
+    fn routes(
         &self,
         [tail, head]: [usize; 2],
         (index, count): (usize, usize),
         label: Vec2,
-    ) -> Vec<(Course, f32)> {
+    ) -> Vec<(ArrowRoute, f32)> {
         if self.outline.holds(tail, head) || self.outline.holds(head, tail) {
             let reach = |side: Vec2| 26.0 + index as f32 * ((label * side).length() + 22.0);
             let [inner, outer] = [tail.max(head), tail.min(head)].map(|end| self.boxes.frames[end]);
@@ -156,7 +162,7 @@ impl Router<'_> {
             };
             let sides = [Vec2::UP, Vec2::DOWN, Vec2::RIGHT, Vec2::LEFT];
             return sides
-                .map(|side| (Course::Around { side, reach: reach(side) }, way_out(side) / 40.0))
+                .map(|side| (ArrowRoute::Around { side, reach: reach(side) }, way_out(side) / 40.0))
                 .into();
         }
         let (start, end) = curve::facing(self.boxes.frames[tail], self.boxes.frames[head]);
@@ -165,47 +171,47 @@ impl Router<'_> {
             .dot(Vec2::splat(1.0))
             .min(label.x.max(label.y))
             + 8.0;
-        // An arrow the other way has its left on the other side.
+        // Left and right swap for an arrow in the opposite direction.
         let lane = (index as f32 - (count - 1) as f32 / 2.0) * if tail < head { 1.0 } else { -1.0 };
         let bends = DETOURS.into_iter().flat_map(|detour| [detour, -detour]).skip(1);
         let outwards = bends.filter(|detour| detour * lane >= 0.0);
-        let course = |detour: f32| {
+        let route = |detour: f32| {
             let bend = lane * (spacing - 14.0).max(0.0) + detour;
-            (Course::Across { lane, bend }, detour.abs() / 25.0)
+            (ArrowRoute::Across { lane, bend }, detour.abs() / 25.0)
         };
-        outwards.map(course).collect()
+        outwards.map(route).collect()
     }
 
     fn choose(
         &mut self,
-        row: Option<usize>,
+        transition: Option<usize>,
         ends: [usize; 2],
         size: Vec2,
-        courses: &[(Course, f32)],
-    ) -> Arrow {
+        routes: &[(ArrowRoute, f32)],
+    ) -> CanvasArrow {
         let (frames, label) =
             (ends.map(|end| self.boxes.frames[end]), Rect::from_min_size(Pos2::ZERO, size));
-        let mut best = Arrow {
-            row,
+        let mut best = CanvasArrow {
+            transition,
             ends,
             points: Vec::new(),
             label,
             chip: None,
             bounds: label,
-            course: courses[0].0,
+            route: routes[0].0,
             label_place: 0.5,
         }
         .retraced(frames);
         let mut least = f32::INFINITY;
-        for &(course, cost) in courses.iter().filter(|_| !self.is_hasty) {
+        for &(route, cost) in routes.iter().filter(|_| !self.skips_routing) {
             if cost >= least {
                 continue;
             }
-            let arrow =
-                Arrow { course, label_place: 0.5, points: Vec::new(), ..best }.retraced(frames);
+            let arrow = CanvasArrow { route, label_place: 0.5, points: Vec::new(), ..best }
+                .retraced(frames);
             let cost =
                 cost + spots(&arrow.points).map(|spot| self.line_cost(spot, ends)).sum::<f32>();
-            let is_fixed = row.is_none() || matches!(course, Course::Around { .. });
+            let is_fixed = transition.is_none() || matches!(route, ArrowRoute::Around { .. });
             for &place in &LABEL_PLACES[..if is_fixed { 1 } else { LABEL_PLACES.len() }] {
                 let cost = cost + (place - 0.5).abs() * 3.0;
                 if cost >= least {
@@ -215,17 +221,21 @@ impl Router<'_> {
                     curve::along(&arrow.points, place) - curve::along(&arrow.points, 0.5),
                 );
                 let cost = cost
-                    + row.map_or(0.0, |_| {
+                    + transition.map_or(0.0, |_| {
                         self.label_cost(label, arrow.points[arrow.points.len() - 1])
                     });
                 if cost < least {
-                    (least, best.course, best.label_place) = (cost, course, place);
+                    (least, best.route, best.label_place) = (cost, route, place);
                 }
             }
         }
         let best = best.retraced(frames);
-        spots(&best.points).for_each(|spot| self.occupy(spot, Obstacle::Line));
-        row.into_iter().for_each(|_| self.occupy(best.label.expand(2.0), Obstacle::Label));
+        for spot in spots(&best.points) {
+            self.occupy(spot, Obstacle::Line);
+        }
+        if transition.is_some() {
+            self.occupy(best.label.expand(2.0), Obstacle::Label);
+        }
         best
     }
 

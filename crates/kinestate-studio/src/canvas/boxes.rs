@@ -1,6 +1,7 @@
-//! Where each box stands, and how large it is.
+//! The position and size of each box.
 //!
-//! A state hugs the regions inside it, which lie one under the other. So a file gives only corners.
+//! A parent state is sized to fit its regions, which are stacked vertically. So a file stores only
+//! each box's top left corner.
 
 use std::rc::Rc;
 
@@ -8,29 +9,29 @@ use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use kinestate_diagram::graph::layout::{self, Arrow, Size};
 
 use super::captions::Captions;
-use crate::model::{Kind, Outline, Positions, Target};
+use crate::model::{DraftOutline, NodeKind, Positions, TransitionTarget};
 
 const PADDING: Vec2 = vec2(28.0, 22.0);
 /// The room for a layer's name.
 const LAYER_TITLE: f32 = 14.0;
 const LEAST_REGION: Vec2 = vec2(120.0, 36.0);
-/// Between boxes that were not placed by the user.
+/// The gap between automatically placed boxes.
 const GAP: f32 = 40.0;
 
 #[derive(Default)]
 pub(super) struct Boxes {
-    /// By node.
+    /// Each node's box.
     pub(super) frames: Vec<Rect>,
-    /// By region: the part of its state that it has.
+    /// Each region's area within its parent state.
     pub(super) areas: Vec<Rect>,
-    /// By region: where positions count from.
+    /// Each region's origin, which its nodes' positions are relative to.
     pub(super) origins: Vec<Pos2>,
     /// The position of every node, as it is shown.
     pub(super) shown: Rc<Positions>,
 }
 
-struct Builder<'a> {
-    outline: &'a Outline,
+struct BoxPlacer<'a> {
+    outline: &'a DraftOutline,
     captions: &'a Captions,
     written: &'a Positions,
     chosen: &'a mut Positions,
@@ -40,7 +41,7 @@ struct Builder<'a> {
 impl Boxes {
     /// A node that has no position in `written` or `chosen` is given one in `chosen`.
     pub(super) fn of(
-        outline: &Outline,
+        outline: &DraftOutline,
         captions: &Captions,
         written: &Positions,
         chosen: &mut Positions,
@@ -51,10 +52,13 @@ impl Boxes {
             origins: vec![Pos2::ZERO; outline.regions.len()],
             shown: Rc::default(),
         };
-        let mut builder = Builder { outline, captions, written, chosen, boxes };
-        outline.roots.iter().for_each(|&root| _ = builder.place_region(root));
+        let mut builder = BoxPlacer { outline, captions, written, chosen, boxes };
+        for &root in &outline.roots {
+            builder.place_region(root);
+        }
         let mut boxes = builder.boxes;
-        // So far each is placed in the one around it, which comes before it.
+        // Convert from parent-relative to canvas coordinates. Parents come first, so one pass is
+        // enough.
         for (index, node) in outline.nodes.iter().enumerate() {
             Rc::make_mut(&mut boxes.shown).insert(node.path.clone(), boxes.frames[index].min);
             boxes.frames[index] =
@@ -69,8 +73,8 @@ impl Boxes {
     }
 }
 
-impl Builder<'_> {
-    /// Returns the box around its nodes.
+impl BoxPlacer<'_> {
+    /// Places the region's nodes, and returns their bounds.
     fn place_region(&mut self, region: usize) -> Rect {
         let nodes = &self.outline.regions[region].nodes;
         let (sizes, shifts): (Vec<_>, Vec<_>) =
@@ -89,14 +93,13 @@ impl Builder<'_> {
         let bounds = union(frames.iter().copied());
         let corner =
             self.outline.regions[region].owner.map_or(Vec2::ZERO, |_| bounds.min.to_vec2());
-        nodes
-            .iter()
-            .zip(frames)
-            .for_each(|(&node, frame)| self.boxes.frames[node] = frame.translate(-corner));
+        for (&node, frame) in nodes.iter().zip(frames) {
+            self.boxes.frames[node] = frame.translate(-corner);
+        }
         bounds
     }
 
-    /// Its size, and how far it has to move for the states inside to stay where they were put.
+    /// A node's size, and the shift that keeps its children where the user put them.
     fn measure(&mut self, node: usize) -> (Vec2, Vec2) {
         let regions = &self.outline.nodes[node].regions;
         let (mut size, mut shift) = (self.captions.nodes[node].size, Vec2::ZERO);
@@ -109,7 +112,9 @@ impl Builder<'_> {
             size = vec2(size.x.max(room.x), size.y + room.y);
             shift = if regions.len() == 1 { bounds.min.to_vec2() } else { Vec2::ZERO };
         }
-        regions.iter().for_each(|&region| self.boxes.areas[region].max.x = size.x);
+        for &region in regions {
+            self.boxes.areas[region].max.x = size.x;
+        }
         (size, shift)
     }
 
@@ -143,12 +148,12 @@ impl Builder<'_> {
         }
     }
 
-    /// Corners for the nodes that have none: Entry to the left of `bounds`, and the rest below.
+    /// Positions for unplaced nodes: Entry to the left of `bounds`, and the rest below.
     fn around(&self, bounds: Rect, region: usize, sizes: &[Vec2]) -> Vec<Pos2> {
         let mut next = bounds.left_bottom() + vec2(0.0, GAP);
         let corner = |(&node, size): (&usize, &Vec2)| match self.outline.nodes[node].kind {
             _ if self.position(node).is_some() => next,
-            Kind::Entry => bounds.min + vec2(-size.x - GAP, 10.0),
+            NodeKind::Entry => bounds.min + vec2(-size.x - GAP, 10.0),
             _ => {
                 let after = next + vec2(size.x + GAP, 0.0);
                 std::mem::replace(&mut next, after)
@@ -159,7 +164,7 @@ impl Builder<'_> {
 
     fn arranged(&self, region: usize, sizes: &[Vec2]) -> Vec<Pos2> {
         let (outline, nodes) = (self.outline, &self.outline.regions[region].nodes);
-        // An arrow to or from something inside a box pulls on the box.
+        // An arrow to or from a nested state counts as one to or from its ancestor in this region.
         let item = |node| {
             let outer =
                 outline.lineage(node).find(|&outer| outline.nodes[outer].region == region)?;
@@ -168,13 +173,15 @@ impl Builder<'_> {
         let size = |size: Vec2| Size { width: size.x.into(), height: size.y.into() };
         let (first, last) = (nodes[0], nodes[nodes.len() - 1]);
         let end = (last + 1..outline.nodes.len()).find(|&node| !outline.holds(last, node));
-        let rows = outline.nodes[first..end.unwrap_or(outline.nodes.len())]
+        let transitions = outline.nodes[first..end.unwrap_or(outline.nodes.len())]
             .iter()
-            .flat_map(|node| node.rows.clone());
-        let arrows = rows.filter_map(|index| {
-            let Target::Node(target) = outline.rows[index].target else { return None };
-            let label = size(self.captions.rows[index].size + vec2(20.0, 14.0));
-            Some(Arrow { from: item(outline.rows[index].source)?, to: item(target)?, label })
+            .flat_map(|node| node.transitions.clone());
+        let arrows = transitions.filter_map(|index| {
+            let TransitionTarget::Node(target) = outline.transitions[index].target else {
+                return None;
+            };
+            let label = size(self.captions.transitions[index].size + vec2(20.0, 14.0));
+            Some(Arrow { from: item(outline.transitions[index].source)?, to: item(target)?, label })
         });
         let label = size(Vec2::splat(8.0));
         let entry = outline.regions[region]
@@ -193,7 +200,7 @@ impl Builder<'_> {
     }
 }
 
-/// Gives the arrows of a busy layer the room that a window has to spare along one axis.
+/// Stretches a layout towards the window's aspect ratio, to give a busy layer's arrows more room.
 fn spread(corners: &mut [Pos2], sizes: &[Vec2]) {
     let frames =
         corners.iter().zip(sizes).map(|(&corner, &size)| Rect::from_min_size(corner, size));
@@ -204,13 +211,13 @@ fn spread(corners: &mut [Pos2], sizes: &[Vec2]) {
     }
 }
 
-/// In a region with no states, the marks leave room for some between them.
-fn empty_corner(kind: Kind) -> Pos2 {
+/// Where the pseudo-states of an empty region go, leaving room for states between them.
+fn empty_corner(kind: NodeKind) -> Pos2 {
     match kind {
-        Kind::Any => pos2(0.0, 200.0),
-        Kind::Exit => pos2(560.0, 200.0),
-        Kind::Pop => pos2(560.0, 0.0),
-        Kind::Entry | Kind::State => Pos2::ZERO,
+        NodeKind::Any => pos2(0.0, 200.0),
+        NodeKind::Exit => pos2(560.0, 200.0),
+        NodeKind::Pop => pos2(560.0, 0.0),
+        NodeKind::Entry | NodeKind::State => Pos2::ZERO,
     }
 }
 
@@ -218,7 +225,8 @@ pub(super) fn union(frames: impl Iterator<Item = Rect>) -> Rect {
     frames.fold(Rect::NOTHING, Rect::union)
 }
 
-/// Moves aside whatever a box has grown over, with all that lies beyond, so that the order stays.
+/// Pushes aside the boxes that `grown` overlaps, and those beyond them, so that their order is
+/// kept.
 fn make_room(frames: &mut [Rect], grown: usize) {
     for index in (0..frames.len()).filter(|&index| index != grown) {
         let (room, frame) = (frames[grown], frames[index]);

@@ -1,4 +1,4 @@
-//! Which part of the board is in the window.
+//! Panning and zooming.
 
 use egui::emath::TSTransform;
 use egui::{Event, MouseWheelUnit, Pos2, Rect, Ui, Vec2};
@@ -9,10 +9,10 @@ const MARGIN: f32 = 36.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
-    /// The point of the board that is in the middle of the canvas, so it stays when panels open.
+    /// The canvas point at the centre of the view, which stays there when panels open.
     centre: Pos2,
     pub(super) zoom: f32,
-    /// Whether it shows everything. Then it goes on doing so as the canvas changes size.
+    /// True while it is fitted to the whole layer. It then refits when the canvas is resized.
     pub(super) fits: bool,
 }
 

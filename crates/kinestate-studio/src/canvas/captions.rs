@@ -5,35 +5,35 @@ use kinestate_compiler::text::printable;
 use kinestate_compiler::tree::Node;
 use kinestate_compiler::words::STATE_TYPES;
 
-use crate::model::rows::{causes, is_set, turns};
-use crate::model::{Draft, Kind, Outline, Target};
+use crate::model::transitions::{condition_phrases, is_set, priorities};
+use crate::model::{Draft, DraftOutline, NodeKind, TransitionTarget};
 use crate::ui::bold;
 
 pub(super) const NAME_SIZE: f32 = 13.0;
 pub(super) const NOTE_SIZE: f32 = 11.0;
 pub(super) const LINE: f32 = 15.0;
 pub(super) const HEADING: f32 = 36.0;
-/// The room for a label's number.
+/// The width of the priority number on a label.
 pub(super) const BADGE: f32 = 16.0;
 const WIDEST: f32 = 160.0;
 const MOST_LINES: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Captions {
-    /// By node: its name, and then its notes.
-    pub(super) nodes: Vec<Caption>,
-    /// By row. It has no lines if it has no arrow.
-    pub(super) rows: Vec<Caption>,
+    /// For each node: its name, and then its notes.
+    pub(super) nodes: Vec<CanvasCaption>,
+    /// For each transition: its label, which is empty if it has no arrow.
+    pub(super) transitions: Vec<CanvasCaption>,
 }
 
 #[derive(Default)]
-pub(super) struct Caption {
+pub(super) struct CanvasCaption {
     pub(super) lines: Vec<String>,
     pub(super) size: Vec2,
     /// The width of its first line.
     pub(super) width: f32,
-    /// When a row is asked among its source's, if there are several.
-    pub(super) turn: Option<usize>,
+    /// A transition's priority, if its source has several.
+    pub(super) priority: Option<usize>,
 }
 
 impl Captions {
@@ -43,18 +43,23 @@ impl Captions {
         };
         let mut captions = Self::default();
         for (index, node) in outline.nodes.iter().enumerate() {
-            let written =
-                machine.at(&node.address).filter(|_| matches!(node.kind, Kind::State | Kind::Any));
-            let mut notes = written.filter(|_| node.kind == Kind::State).map_or(Vec::new(), notes);
-            let rows =
-                written.into_iter().flat_map(|state| state.list("transitions").zip(turns(state)));
-            for ((written, turn), row) in rows.zip(&outline.rows[node.rows.clone()]) {
-                let turn = (node.rows.len() > 1).then_some(turn);
-                captions.rows.push(match row.target {
-                    Target::Node(_) => label(written, turn, ctx),
+            let written = machine
+                .at(&node.address)
+                .filter(|_| matches!(node.kind, NodeKind::State | NodeKind::Any));
+            let mut notes =
+                written.filter(|_| node.kind == NodeKind::State).map_or(Vec::new(), notes);
+            let transitions = written
+                .into_iter()
+                .flat_map(|state| state.list("transitions").zip(priorities(state)));
+            for ((written, priority), transition) in
+                transitions.zip(&outline.transitions[node.transitions.clone()])
+            {
+                let priority = (node.transitions.len() > 1).then_some(priority);
+                captions.transitions.push(match transition.target {
+                    TransitionTarget::Node(_) => label(written, priority, ctx),
                     _ => {
                         notes.push(arrowless(written));
-                        Caption::default()
+                        CanvasCaption::default()
                     }
                 });
             }
@@ -82,47 +87,55 @@ fn notes(state: &Node) -> Vec<String> {
     notes.into_iter().flatten().collect()
 }
 
-/// A transition with no target, or with one that is not there.
-fn arrowless(row: &Node) -> String {
-    let effect = match row.text_of("target") {
-        "" => commands(row, "actions").unwrap_or("nothing".into()),
+/// The line in a state's box for a transition with no target, or an unknown one.
+fn arrowless(transition: &Node) -> String {
+    let effect = match transition.text_of("target") {
+        "" => commands(transition, "actions").unwrap_or("nothing".into()),
         target => format!("{target}?"),
     };
-    format!("{} → {effect}", causes(row).join(", "))
+    format!("{} → {effect}", condition_phrases(transition).join(", "))
 }
 
-fn label(row: &Node, turn: Option<usize>, ctx: &Context) -> Caption {
-    let mut lines = causes(row);
-    let history =
-        Some(row.text_of("history")).filter(|it| !it.is_empty()).map(|it| format!("{it} history"));
+fn label(transition: &Node, priority: Option<usize>, ctx: &Context) -> CanvasCaption {
+    let mut lines = condition_phrases(transition);
+    let history = Some(transition.text_of("history"))
+        .filter(|it| !it.is_empty())
+        .map(|it| format!("{it} history"));
     let flags =
-        ["interrupt", "push"].into_iter().filter(|flag| is_set(row, flag)).map(String::from);
+        ["interrupt", "push"].into_iter().filter(|flag| is_set(transition, flag)).map(String::from);
     let manner = flags.chain(history).collect::<Vec<_>>().join(", ");
-    lines.extend((!manner.is_empty()).then(|| format!("({manner})")));
+    if !manner.is_empty() {
+        lines.push(format!("({manner})"));
+    }
     let (lines, width) = fitted(lines, ctx);
-    let badge = if turn.is_some() { BADGE } else { 0.0 };
+    let badge = if priority.is_some() { BADGE } else { 0.0 };
     let size = vec2(width + badge + 12.0, lines.len() as f32 * LINE + 5.0);
-    Caption { lines, size, width, turn }
+    CanvasCaption { lines, size, width, priority }
 }
 
-fn heading(outline: &Outline, node: usize, notes: Vec<String>, ctx: &Context) -> Caption {
+fn heading(
+    outline: &DraftOutline,
+    node: usize,
+    notes: Vec<String>,
+    ctx: &Context,
+) -> CanvasCaption {
     let node = &outline.nodes[node];
-    if node.kind == Kind::Entry && outline.regions[node.region].owner.is_some() {
-        return Caption { size: Vec2::splat(16.0), ..Caption::default() };
+    if node.kind == NodeKind::Entry && outline.regions[node.region].owner.is_some() {
+        return CanvasCaption { size: Vec2::splat(16.0), ..CanvasCaption::default() };
     }
     let (name, width) = cut(node.title(), &bold(NAME_SIZE), ctx);
     let (notes, notes_width) = fitted(notes, ctx);
-    let least = if node.kind == Kind::State { 104.0 } else { 0.0 };
+    let least = if node.kind == NodeKind::State { 104.0 } else { 0.0 };
     let size = match notes.len() {
-        0 if node.kind != Kind::State => vec2(width + 32.0, 30.0),
+        0 if node.kind != NodeKind::State => vec2(width + 32.0, 30.0),
         0 => vec2((width + 36.0).max(least), HEADING),
         count => vec2((width.max(notes_width) + 28.0).max(least), HEADING + count as f32 * LINE),
     };
-    Caption {
+    CanvasCaption {
         lines: [name].into_iter().chain(notes).collect(),
         size: size.ceil(),
         width,
-        turn: None,
+        priority: None,
     }
 }
 
@@ -137,7 +150,7 @@ fn fitted(mut lines: Vec<String>, ctx: &Context) -> (Vec<String>, f32) {
     (lines, widths.into_iter().fold(0.0, f32::max))
 }
 
-/// `text` up to the widest that a caption may be, and its width.
+/// `text`, cut short with `…` if it is too wide, and its width.
 fn cut(text: &str, font: &FontId, ctx: &Context) -> (String, f32) {
     ctx.fonts_mut(|fonts| {
         let (mut shown, mut width) = (String::new(), 0.0);

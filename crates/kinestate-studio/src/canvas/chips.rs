@@ -1,22 +1,25 @@
-//! Keeping labels readable when zoomed out: they stop shrinking, and those with no room fold up.
+//! Keeps labels readable when zoomed out: they stop shrinking, and are hidden if there is no room.
+//!
+//! A chip is the rectangle in which a label is drawn at the current zoom.
 
 use egui::{Rect, Vec2};
 
-use super::arrows::{Arrow, LABEL_PLACES};
+use super::arrows::{CanvasArrow, LABEL_PLACES};
 use super::curve;
 
-/// The zooms at which a label can be read, the more comfortable first.
+/// The smallest scales at which a label is readable: the preferred one, then the minimum.
 pub(super) const READABLE: [f32; 2] = [0.84, 0.73];
-/// Further out, or among more arrows, labels would hide the shape of the machine.
+/// Below this zoom, or with more arrows, enlarged labels would hide the machine.
 const LEAST_ZOOM: f32 = 0.3;
 const MOST_ARROWS: usize = 150;
 
 /// Sets each arrow's chip for `zoom`. `boxes` are what no label may cover.
-pub(super) fn place(arrows: &mut [Arrow], mut boxes: Vec<Rect>, zoom: f32) {
+pub(super) fn place(arrows: &mut [CanvasArrow], mut boxes: Vec<Rect>, zoom: f32) {
     let can_grow = zoom >= LEAST_ZOOM && arrows.len() <= MOST_ARROWS;
-    let tip = |arrow: &Arrow| Rect::from_pos(curve::along(&arrow.points, 1.0)).expand(4.0 / zoom);
+    let tip =
+        |arrow: &CanvasArrow| Rect::from_pos(curve::along(&arrow.points, 1.0)).expand(4.0 / zoom);
     boxes.extend(arrows.iter().filter(|_| can_grow).map(tip));
-    for arrow in arrows.iter_mut().filter(|arrow| arrow.row.is_some()) {
+    for arrow in arrows.iter_mut().filter(|arrow| arrow.transition.is_some()) {
         arrow.chip = match zoom >= READABLE[1] {
             true => Some(arrow.label),
             false => can_grow.then(|| enlarged(arrow, &boxes, zoom)).flatten(),
@@ -25,7 +28,7 @@ pub(super) fn place(arrows: &mut [Arrow], mut boxes: Vec<Rect>, zoom: f32) {
     }
 }
 
-fn enlarged(arrow: &Arrow, taken: &[Rect], zoom: f32) -> Option<Rect> {
+fn enlarged(arrow: &CanvasArrow, taken: &[Rect], zoom: f32) -> Option<Rect> {
     let on_the_way = LABEL_PLACES.map(|place| curve::along(&arrow.points, place));
     let mut chips = READABLE.into_iter().flat_map(|readable| {
         let size = arrow.label.size() * readable / zoom;

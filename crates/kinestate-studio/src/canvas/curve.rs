@@ -3,19 +3,19 @@
 use egui::{Pos2, Rect, Vec2, vec2};
 
 const SEGMENTS: usize = 20;
-/// Between the ends of arrows that join the same boxes.
+/// The gap between the ends of arrows that join the same two boxes.
 const PORT_GAP: f32 = 14.0;
 
-/// Which of the many ways between two boxes an arrow takes. It holds while they are dragged.
+/// The route of an arrow, relative to its boxes, so that it stays the same while they are dragged.
 #[derive(Clone, Copy)]
-pub(super) enum Course {
+pub(super) enum ArrowRoute {
     /// `lane` shifts both ends to the arrow's left, and `bend` its middle.
     Across { lane: f32, bend: f32 },
-    /// Out of one side and back, for a state and itself or one inside it.
+    /// A loop out of one side and back, between a state and itself or a descendant.
     Around { side: Vec2, reach: f32 },
 }
 
-impl Course {
+impl ArrowRoute {
     /// From the edge of `tail` to the edge of `head`.
     pub(super) fn trace(self, tail: Rect, head: Rect) -> Vec<Pos2> {
         match self {
@@ -42,8 +42,8 @@ fn across(tail: Rect, head: Rect, lane: f32, bend: f32) -> Vec<Pos2> {
     // A cubic gets three quarters of the way to its control points.
     let aside = left * bend / 0.75;
     let curve = [start, start.lerp(end, 0.25) + aside, start.lerp(end, 0.75) + aside, end];
-    let from = leaving(|t| at(curve, t), tail);
-    let to = 1.0 - leaving(|t| at(curve, 1.0 - t), head);
+    let from = action(|t| at(curve, t), tail);
+    let to = 1.0 - action(|t| at(curve, 1.0 - t), head);
     let (from, to) = if from < to { (from, to) } else { (0.0, 1.0) };
     sample(curve, from, to, if bend == 0.0 { 1 } else { SEGMENTS })
 }
@@ -70,8 +70,8 @@ fn sample(curve: [Pos2; 4], from: f32, to: f32, segments: usize) -> Vec<Pos2> {
         .collect()
 }
 
-/// Where a curve that starts inside `frame` is clear of it.
-fn leaving(point: impl Fn(f32) -> Pos2, frame: Rect) -> f32 {
+/// The parameter at which a curve that starts inside `frame` leaves it.
+fn action(point: impl Fn(f32) -> Pos2, frame: Rect) -> f32 {
     let (frame, mut inside, mut outside) = (frame.expand(1.0), 0.0, 1.0);
     for _ in 0..12 {
         let middle = f32::midpoint(inside, outside);
@@ -80,7 +80,7 @@ fn leaving(point: impl Fn(f32) -> Pos2, frame: Rect) -> f32 {
     outside
 }
 
-/// As few of `points` as look the same at `zoom`.
+/// Thins `points` to as few as look the same at `zoom`.
 pub(super) fn coarse(points: &[Pos2], zoom: f32) -> impl Iterator<Item = Pos2> {
     let last = points.len() - 1;
     let bulge = distance(&[points[0], points[last]], points[last / 2]) * zoom;

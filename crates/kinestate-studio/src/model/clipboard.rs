@@ -5,34 +5,35 @@ use kinestate_compiler::Source;
 use kinestate_compiler::tree::{Address, Node, Tree};
 
 use super::draft::Draft;
-use super::edit::{Editor, OrRefuse, Refusal};
+use super::edit::{OrRefuse, Refusal, TreeEditor};
 use super::members::{self, OBJECT};
-use super::outline::{Item, Kind, Outline, join};
+use super::outline::{DraftOutline, ItemPath, NodeKind};
+use super::paths::{join, moved, unused_name};
 use super::positions::{self, Positions};
-use super::references::{self, moved, unused_name};
+use super::references;
 
-/// The selected states, with their comments, their insides and their positions.
-pub(crate) fn copy(draft: &Draft, selection: &[Item], shown: &Positions) -> Option<String> {
+/// The selected states as a machine file, with their comments, children and positions.
+pub(crate) fn copy(draft: &Draft, selection: &[ItemPath], shown: &Positions) -> Option<String> {
     let (machine, outline) = (draft.machine()?, draft.outline());
     let mut copied = Node::from(OBJECT);
     let states = members::collection(&mut copied, &Address::default(), "states", OBJECT)?;
     let mut nodes = outline.outermost(selection);
-    nodes.retain(|&node| outline.nodes[node].kind == Kind::State);
+    nodes.retain(|&node| outline.nodes[node].kind == NodeKind::State);
     let moves =
         transplant(machine, outline, &nodes, states, "").filter(|moves| !moves.is_empty())?;
-    references::mend(&mut copied, &references::links_within(machine, outline, &nodes), &moves);
+    references::repair(&mut copied, &references::links_within(machine, outline, &nodes), &moves);
     carry_positions(&mut copied, outline, &nodes, &moves, |node| {
         shown.get(&outline.nodes[node].path).copied()
     })?;
     Some(format!("{copied}\n"))
 }
 
-impl Editor<'_> {
+impl TreeEditor<'_> {
     pub(super) fn paste(&mut self, text: &str, into: &str, at: Pos2) -> Result<(), Refusal> {
         let nothing = || Refusal("The clipboard holds no states.".into());
         let source = Source::new("", text).map_err(|_| nothing())?;
         let tree = Tree::read(&source, None).map_err(|_| nothing())?;
-        let (copied, outline) = (tree.machine(), Outline::of(tree.machine()));
+        let (copied, outline) = (tree.machine(), DraftOutline::of(tree.machine()));
         let nodes: Vec<_> =
             outline.roots.iter().flat_map(|&root| outline.states_of(root)).collect();
         if nodes.is_empty() {
@@ -41,7 +42,11 @@ impl Editor<'_> {
         self.pin(self.shown)?;
         let moves =
             transplant(copied, &outline, &nodes, self.states_in(into)?, into).or_refuse()?;
-        references::mend(self.machine, &references::links_within(copied, &outline, &nodes), &moves);
+        references::repair(
+            self.machine,
+            &references::links_within(copied, &outline, &nodes),
+            &moves,
+        );
 
         let known = positions::read(copied, &outline);
         let position = |node: usize| known.get(&outline.nodes[node].path).copied();
@@ -54,7 +59,7 @@ impl Editor<'_> {
             Some(position(node).map_or(at + vec2(0.0, 90.0) * turn as f32, |was| was + shift))
         })
         .or_refuse()?;
-        self.outcome.created.extend(moves.into_iter().map(|(_, path)| Item::Node(path)));
+        self.outcome.created.extend(moves.into_iter().map(|(_, path)| ItemPath::Node(path)));
         Ok(())
     }
 }
@@ -62,7 +67,7 @@ impl Editor<'_> {
 /// Copies `nodes` to the `states` of the region at `into`, and returns their old and new paths.
 fn transplant(
     machine: &Node,
-    outline: &Outline,
+    outline: &DraftOutline,
     nodes: &[usize],
     states: &mut Node,
     into: &str,
@@ -80,10 +85,10 @@ fn transplant(
     nodes.iter().map(one).collect()
 }
 
-/// Writes the positions of `nodes`, and of all inside them, under their new paths.
+/// Writes the positions of `nodes` and their descendants under their new paths.
 fn carry_positions(
     machine: &mut Node,
-    outline: &Outline,
+    outline: &DraftOutline,
     nodes: &[usize],
     moves: &[(String, String)],
     position: impl Fn(usize) -> Option<Pos2>,

@@ -1,4 +1,4 @@
-//! A machine file's text, with what it says and the way back to each earlier text.
+//! The machine file being edited: its text, the parsed tree, and the undo history.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -7,26 +7,26 @@ use std::sync::Arc;
 use kinestate_compiler::tree::{Node, Tree};
 use kinestate_compiler::{Diagnostic, Source};
 
-use super::edit::{Edit, Editor, Outcome};
+use super::edit::{Edit, EditOutcome, TreeEditor};
 use super::members::LAYOUT;
-use super::outline::Outline;
+use super::outline::DraftOutline;
 use super::positions::{self, ESENGINE_LAYOUT, Positions};
 use super::references;
 
-/// The text is the truth. Everything else is read from it again after each edit.
+/// The text is the source of truth. Everything else is parsed from it again after each edit.
 pub(crate) struct Draft {
     source: Arc<Source>,
     entity: Option<String>,
     /// `None` while the text is not JSON.
     tree: Option<Tree>,
-    outline: Outline,
+    outline: DraftOutline,
     events: Vec<String>,
     undo: Vec<Splice>,
     redo: Vec<Splice>,
     revision: u64,
 }
 
-/// The way from one text to another.
+/// A replacement of one byte range, which turns one text into another.
 struct Splice {
     /// How many bytes stay at the start, and how many at the end.
     kept: (usize, usize),
@@ -74,7 +74,7 @@ impl Draft {
         self.tree.as_ref().map(Tree::machine)
     }
 
-    pub(crate) fn outline(&self) -> &Outline {
+    pub(crate) fn outline(&self) -> &DraftOutline {
         &self.outline
     }
 
@@ -83,18 +83,18 @@ impl Draft {
         &self.events
     }
 
-    /// Goes up with each change.
+    /// A counter that increases with each change.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// The positions that the file gives.
+    /// The positions stored in the file.
     pub(crate) fn positions(&self) -> Positions {
         self.machine().map(|machine| positions::read(machine, &self.outline)).unwrap_or_default()
     }
 
-    /// Stays the same while only positions change.
-    pub(crate) fn logic(&self) -> u64 {
+    /// A hash of the machine that ignores the positions of its boxes.
+    pub(crate) fn logic_hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         let members = self.machine().into_iter().flat_map(Node::members);
         for (key, value) in members.filter(|(key, _)| ![LAYOUT, ESENGINE_LAYOUT].contains(key)) {
@@ -104,14 +104,14 @@ impl Draft {
     }
 
     /// Makes `edit`, or says why not. `shown` is where the canvas has each node.
-    pub(crate) fn edit(&mut self, edit: Edit, shown: &Positions) -> Result<Outcome, String> {
+    pub(crate) fn edit(&mut self, edit: Edit, shown: &Positions) -> Result<EditOutcome, String> {
         let (text, outcome) = match edit {
-            Edit::Rewrite(text) => (text, Outcome::default()),
+            Edit::Rewrite(text) => (text, EditOutcome::default()),
             edit => {
                 let mut tree =
                     self.tree.clone().ok_or("The file's text has to be mended first.")?;
-                let (machine, outcome) = (tree.machine_mut(), Outcome::default());
-                let mut editor = Editor { machine, outline: &self.outline, shown, outcome };
+                let (machine, outcome) = (tree.machine_mut(), EditOutcome::default());
+                let mut editor = TreeEditor { machine, outline: &self.outline, shown, outcome };
                 editor.make(edit).map_err(|refusal| refusal.0)?;
                 let outcome = editor.outcome;
                 (tree.to_string(), outcome)
@@ -125,7 +125,7 @@ impl Draft {
         Ok(outcome)
     }
 
-    /// Makes the last two edits one, as the steps of a drag are.
+    /// Merges the last two edits into one undo step, such as two steps of a drag.
     pub(crate) fn join_last_edits(&mut self) {
         if let [.., first, second] = &self.undo[..] {
             let before = first.applied_to(&second.applied_to(self.text()));
@@ -142,7 +142,7 @@ impl Draft {
         !self.redo.is_empty()
     }
 
-    /// Returns the first byte that it changed, as `redo` does.
+    /// Returns the offset of the first byte that changed. So does `redo`.
     pub(crate) fn undo(&mut self) -> Option<usize> {
         let step = self.undo.pop()?;
         let back = self.replace(step.applied_to(self.text())).ok()?;
@@ -157,7 +157,7 @@ impl Draft {
         Some(step.kept.0)
     }
 
-    /// The root's layer in whose text a byte lies.
+    /// The path of the top-level layer whose text contains `byte`.
     pub(crate) fn layer_at(&self, byte: usize) -> Option<&str> {
         let address = self.machine()?.address_of(byte);
         let layers = || self.outline.roots.iter().map(|&root| &self.outline.regions[root]);
@@ -165,7 +165,7 @@ impl Draft {
             .find_map(|at| Some(&*layers().find(|layer| layer.address == at)?.path))
     }
 
-    /// Timelines are looked for beside `path` from now on.
+    /// Changes the file's path, which timeline paths are relative to.
     pub(crate) fn relocate(&mut self, path: &Path) {
         if let Ok(source) = Source::new(path, self.text()) {
             self.source = source;
@@ -173,7 +173,7 @@ impl Draft {
         }
     }
 
-    /// Returns the way back.
+    /// Returns the splice that undoes it.
     fn replace(&mut self, text: String) -> Result<Splice, Diagnostic> {
         let source = Source::new(self.source.path(), text)?;
         let back = Splice::leading(source.text(), self.text());
@@ -184,7 +184,7 @@ impl Draft {
 
     fn read(&mut self) {
         self.tree = Tree::read(&self.source, self.entity()).ok();
-        self.outline = self.machine().map(Outline::of).unwrap_or_default();
+        self.outline = self.machine().map(DraftOutline::of).unwrap_or_default();
         let events = self.machine().map(|machine| references::event_names(machine, &self.outline));
         self.events = events.unwrap_or_default();
         self.revision += 1;

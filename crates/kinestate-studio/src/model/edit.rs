@@ -8,14 +8,14 @@ use kinestate_compiler::tree::{self, Address, Node};
 use kinestate_compiler::words::DONE;
 
 use super::members::{self, LIST, OBJECT};
-use super::outline::{Item, Kind, Outline};
+use super::outline::{DraftOutline, ItemPath, NodeKind};
 use super::positions::{self, Positions};
 use super::references;
 
-/// One step of the undo history. Strings are paths, and `into` is a region's or a state's.
+/// One step of the undo history. Strings are paths, and `into` is the path of a region or a state.
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
-    /// Gives a key of an object a value, or takes the key away.
+    /// Sets a key of an object, or removes it.
     Set(Address, &'static str, Option<Json>),
     Replace(Address, Json),
     /// Adds an element to the list at a key of an object.
@@ -31,7 +31,7 @@ pub(crate) enum Edit {
     /// Renames a state or a layer.
     Rename(String, String),
     Add {
-        kind: Kind,
+        kind: NodeKind,
         into: String,
         at: Pos2,
     },
@@ -43,7 +43,7 @@ pub(crate) enum Edit {
         to: String,
     },
     MakeDefault(String),
-    Delete(Vec<Item>),
+    Delete(Vec<ItemPath>),
     /// Puts each node in a region, at a position.
     Move(Vec<(String, String, Pos2)>),
     Paste {
@@ -57,64 +57,71 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    /// Adds a state under those that `parent` holds already.
-    pub(crate) fn state_inside(outline: &Outline, shown: &Positions, parent: usize) -> Self {
+    /// Adds a state inside `parent`, below its other states.
+    pub(crate) fn state_inside(outline: &DraftOutline, shown: &Positions, parent: usize) -> Self {
         match outline.nodes[parent].regions.first() {
             Some(&region) => Self::state_in(outline, shown, region),
             None => Self::Add {
-                kind: Kind::State,
+                kind: NodeKind::State,
                 into: outline.nodes[parent].path.clone(),
                 at: Pos2::ZERO,
             },
         }
     }
 
-    /// Adds a state under those of `region`.
-    pub(crate) fn state_in(outline: &Outline, shown: &Positions, region: usize) -> Self {
+    /// Adds a state to `region`, below its other states.
+    pub(crate) fn state_in(outline: &DraftOutline, shown: &Positions, region: usize) -> Self {
         let states =
             outline.states_of(region).filter_map(|state| shown.get(&outline.nodes[state].path));
         let lowest = states.max_by(|one, other| one.y.total_cmp(&other.y));
         let at = lowest.map_or(pos2(140.0, -3.0), |&lowest| lowest + vec2(0.0, 90.0));
-        Self::Add { kind: Kind::State, into: outline.regions[region].path.clone(), at }
+        Self::Add { kind: NodeKind::State, into: outline.regions[region].path.clone(), at }
     }
 }
 
-/// What the user interface has to know of an edit that was made.
+/// What an edit changed, so that the selection and the canvas can follow.
 #[derive(Debug, Default)]
-pub(crate) struct Outcome {
+pub(crate) struct EditOutcome {
     /// The old and new paths of what was renamed or moved.
     pub(crate) moves: Vec<(String, String)>,
-    /// What is new, and so is selected.
-    pub(crate) created: Vec<Item>,
-    /// The source of a transition that changed its place, with the old place and the new.
+    /// The new items, which become the selection.
+    pub(crate) created: Vec<ItemPath>,
+    /// For a reordered transition: its source's path, its old index and its new index.
     pub(crate) reordered: Option<(String, usize, usize)>,
 }
 
 /// Why an edit was not made, in words for the user.
 pub(super) struct Refusal(pub(super) String);
 
+impl Refusal {
+    /// The edit refers to something that the file does not have.
+    pub(super) fn stale() -> Self {
+        Self("That part of the machine is gone, or has an error.".into())
+    }
+}
+
 pub(super) trait OrRefuse<T> {
-    /// For what can be missing only where the file has an error, or an earlier edit removed it.
+    /// For lookups that fail only if the file has an error, or an earlier edit removed the item.
     fn or_refuse(self) -> Result<T, Refusal>;
 }
 
 impl<T> OrRefuse<T> for Option<T> {
     fn or_refuse(self) -> Result<T, Refusal> {
-        self.ok_or_else(|| Refusal("That part of the machine is gone, or has an error.".into()))
+        self.ok_or_else(Refusal::stale)
     }
 }
 
 /// Makes one edit, on a copy of the tree that is dropped if it is refused.
-pub(super) struct Editor<'a> {
+pub(super) struct TreeEditor<'a> {
     pub(super) machine: &'a mut Node,
-    /// Of the machine before the edit.
-    pub(super) outline: &'a Outline,
+    /// The outline before the edit.
+    pub(super) outline: &'a DraftOutline,
     /// Where the canvas shows each node.
     pub(super) shown: &'a Positions,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: EditOutcome,
 }
 
-impl Editor<'_> {
+impl TreeEditor<'_> {
     pub(super) fn make(&mut self, edit: Edit) -> Result<(), Refusal> {
         match edit {
             Edit::Set(object, key, Some(value)) => self.set(&object, key, value)?,
@@ -136,9 +143,14 @@ impl Editor<'_> {
                 let (list, step) = address.split().or_refuse()?;
                 let list = self.at(&list)?;
                 list.remove(step).and_then(|item| list.insert(index, item)).or_refuse()?;
-                let row = self.outline.rows.iter().find(|row| row.address == address);
-                self.outcome.reordered =
-                    row.map(|row| (self.outline.nodes[row.source].path.clone(), row.index, index));
+                let transition = self
+                    .outline
+                    .transitions
+                    .iter()
+                    .find(|transition| transition.address == address);
+                self.outcome.reordered = transition.map(|transition| {
+                    (self.outline.nodes[transition.source].path.clone(), transition.index, index)
+                });
             }
             Edit::RenameInput(index, name) => self.rename_input(index, &name)?,
             Edit::AddEvent(name) => self.add_event(name)?,
@@ -147,16 +159,18 @@ impl Editor<'_> {
                 check_name(&new, new == DONE || (new != old && events.contains(&new)))?;
                 references::rename(self.machine, self.outline, Mentioned::Event, &old, &new);
             }
-            Edit::Rename(path, name) => self.keeping_links(|it| it.rename(&path, &name))?,
-            Edit::Add { kind, into, at } => self.keeping_links(|it| it.add(kind, &into, at))?,
-            Edit::AddLayer(owner) => self.keeping_links(|it| it.add_layer(&owner))?,
+            Edit::Rename(path, name) => self.keeping_references(|it| it.rename(&path, &name))?,
+            Edit::Add { kind, into, at } => {
+                self.keeping_references(|it| it.add(kind, &into, at))?
+            }
+            Edit::AddLayer(owner) => self.keeping_references(|it| it.add_layer(&owner))?,
             Edit::RemoveLayer(path) => self.remove_layer(&path)?,
             Edit::Connect { from, to } => self.connect(&from, &to)?,
             Edit::MakeDefault(path) => self.make_default(self.node(&path)?)?,
             Edit::Delete(items) => self.delete(&items)?,
-            Edit::Move(nodes) => self.keeping_links(|it| it.relocate(&nodes))?,
+            Edit::Move(nodes) => self.keeping_references(|it| it.relocate(&nodes))?,
             Edit::Paste { text, into, at } => {
-                self.keeping_links(|it| it.paste(&text, &into, at))?
+                self.keeping_references(|it| it.paste(&text, &into, at))?
             }
             Edit::Place(positions) => self.pin(&positions)?,
             Edit::Rewrite(_) => unreachable!("the draft replaces its text itself"),
@@ -188,20 +202,20 @@ impl Editor<'_> {
         Ok(list.items().len() - 1)
     }
 
-    /// Writes positions to the file. Once one is there all are, so that it opens as it was seen.
+    /// Writes the position of every node to the file, so that it reopens looking the same.
     pub(super) fn pin(&mut self, all: &Positions) -> Result<(), Refusal> {
         let paths = self.outline.nodes.iter().map(|node| &node.path);
         let placed = paths.filter_map(|path| Some((&path[..], *all.get(path)?)));
         positions::write(self.machine, placed).or_refuse()
     }
 
-    fn keeping_links(
+    fn keeping_references(
         &mut self,
         change: impl FnOnce(&mut Self) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         let links = references::links(self.machine, self.outline);
         change(self)?;
-        references::mend(self.machine, &links, &self.outcome.moves);
+        references::repair(self.machine, &links, &self.outcome.moves);
         positions::follow(self.machine, &self.outcome.moves, &Default::default());
         Ok(())
     }
@@ -221,7 +235,8 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Once there is a list of events, it must have them all.
+    /// An `events` list must be complete, so the first declaration also declares every event in
+    /// use.
     fn add_event(&mut self, name: String) -> Result<(), Refusal> {
         let is_declared = self.machine.get("events").is_some_and(Node::is_list);
         let mut names = references::event_names(self.machine, self.outline);

@@ -10,35 +10,35 @@ use kinestate_compiler::{Disk, Files};
 use kinestate_verify::check;
 
 use super::draft::Draft;
-use super::outline::{Item, Target};
+use super::outline::{ItemPath, TransitionTarget};
 
-/// A machine of up to this many states is checked at once. A larger one could hold up a frame.
+/// A machine with up to this many states is checked within the frame, and a larger one on a thread.
 const SMALL: usize = 24;
 
 pub(crate) struct Finding {
     pub(crate) diagnostic: Diagnostic,
-    /// The value that it points at. `None` if that is in a timeline.
+    /// The value that the diagnostic points at. `None` if it is in a timeline file.
     pub(crate) address: Option<Address>,
-    pub(crate) item: Option<Item>,
+    pub(crate) item: Option<ItemPath>,
 }
 
 #[derive(Default)]
 pub(crate) struct Findings {
-    /// The draft, unless it has errors.
+    /// The compiled draft. `None` if it has errors.
     pub(crate) chart: Option<Chart>,
     pub(crate) list: Vec<Finding>,
     /// The timeline files that were read.
     pub(crate) timelines: Vec<PathBuf>,
-    worst: HashMap<Item, Severity>,
+    worst: HashMap<ItemPath, Severity>,
     worst_in_layer: HashMap<String, Severity>,
-    /// The check that is under way, and the chart that it is of. One runs at a time.
+    /// The background check in progress, with the chart being checked. Only one runs at a time.
     checking: Option<(Chart, Receiver<Vec<Diagnostic>>)>,
 }
 
-/// The disk, with a note of what is read.
-struct Noting<'a>(&'a mut Vec<PathBuf>);
+/// Reads from the disk, and records each path.
+struct RecordingDisk<'a>(&'a mut Vec<PathBuf>);
 
-impl Files for Noting<'_> {
+impl Files for RecordingDisk<'_> {
     fn read(&mut self, path: &std::path::Path) -> std::io::Result<Vec<u8>> {
         self.0.push(path.to_owned());
         Disk.read(path)
@@ -59,8 +59,9 @@ impl Findings {
     pub(crate) fn compile(&mut self, draft: &Draft) {
         self.timelines.clear();
         let loader = draft.entity().into_iter().fold(Loader::new(), Loader::entity);
-        let loaded =
-            loader.through(Noting(&mut self.timelines)).parse(draft.source().path(), draft.text());
+        let loaded = loader
+            .through(RecordingDisk(&mut self.timelines))
+            .parse(draft.source().path(), draft.text());
         match loaded {
             Ok(chart) => self.check(chart, draft),
             Err(error) => {
@@ -70,13 +71,13 @@ impl Findings {
         }
     }
 
-    /// Takes `chart` for what `draft` compiles to.
+    /// Adopts `chart` as the compiled draft, and checks it for warnings.
     pub(crate) fn check(&mut self, chart: Chart, draft: &Draft) {
         self.chart = Some(chart.clone());
         if chart.states().len() <= SMALL {
             return self.place(check::warnings(&chart), draft);
         }
-        // The warnings stay until the new ones come, so that they do not blink.
+        // Keep the old warnings until the new ones arrive, so that they do not flicker.
         self.list.retain(|finding| !finding.is_error());
         self.worst.retain(|_, severity| *severity != Severity::Error);
         self.worst_in_layer.retain(|_, severity| *severity != Severity::Error);
@@ -87,7 +88,7 @@ impl Findings {
         }
     }
 
-    /// Takes in a check that has ended, and says whether one is still under way.
+    /// Collects the result of a finished check. Returns true while one is still running.
     pub(crate) fn poll(&mut self, draft: &Draft) -> bool {
         let Some((checked, receiver)) = &self.checking else { return false };
         let warnings = match receiver.try_recv() {
@@ -104,7 +105,7 @@ impl Findings {
         self.checking.is_some()
     }
 
-    pub(crate) fn worst(&self, item: &Item) -> Option<Severity> {
+    pub(crate) fn worst(&self, item: &ItemPath) -> Option<Severity> {
         self.worst.get(item).copied()
     }
 
@@ -114,10 +115,15 @@ impl Findings {
 
     fn place(&mut self, diagnostics: Vec<Diagnostic>, draft: &Draft) {
         let outline = draft.outline();
-        let nodes = outline.nodes.iter().map(|node| (&node.address, Item::Node(node.path.clone())));
-        let rows = outline.rows.iter().enumerate();
-        let items: HashMap<_, _> =
-            nodes.chain(rows.map(|(index, row)| (&row.address, outline.item_of(index)))).collect();
+        let nodes =
+            outline.nodes.iter().map(|node| (&node.address, ItemPath::Node(node.path.clone())));
+        let transitions = outline.transitions.iter().enumerate();
+        let items: HashMap<_, _> = nodes
+            .chain(
+                transitions
+                    .map(|(index, transition)| (&transition.address, outline.item_of(index))),
+            )
+            .collect();
         let finding = |diagnostic: Diagnostic| {
             let machine = draft.machine().filter(|_| diagnostic.file() == draft.source().path());
             let address = machine.map(|machine| machine.address_of(diagnostic.place().start));
@@ -129,7 +135,7 @@ impl Findings {
         self.list.sort_by_key(|finding| !finding.is_error());
         self.worst.clear();
         self.worst_in_layer.clear();
-        // Errors come last, and so win.
+        // In reverse, errors come after warnings and overwrite them.
         for finding in self.list.iter().rev() {
             let Some((item, node)) =
                 finding.item.as_ref().and_then(|it| Some((it, outline.node_of(it)?)))
@@ -141,12 +147,12 @@ impl Findings {
             self.worst_in_layer
                 .insert(outline.regions[outline.root_of(node)].path.clone(), severity);
             // A transition with no arrow is a line in its state's box.
-            if let Item::Row(source, index) = item
-                && outline
-                    .row(source, *index)
-                    .is_some_and(|row| !matches!(outline.rows[row].target, Target::Node(_)))
+            if let ItemPath::Transition(source, index) = item
+                && outline.transition(source, *index).is_some_and(|transition| {
+                    !matches!(outline.transitions[transition].target, TransitionTarget::Node(_))
+                })
             {
-                self.worst.insert(Item::Node(source.clone()), severity);
+                self.worst.insert(ItemPath::Node(source.clone()), severity);
             }
         }
     }

@@ -6,18 +6,19 @@ mod edit;
 mod findings;
 mod members;
 mod outline;
+mod paths;
 mod positions;
 mod references;
-pub(crate) mod rows;
 mod structure;
 #[cfg(test)]
 mod tests;
+pub(crate) mod transitions;
 
 pub(crate) use clipboard::copy;
 pub(crate) use draft::Draft;
-pub(crate) use edit::{Edit, Outcome};
+pub(crate) use edit::{Edit, EditOutcome};
 pub(crate) use findings::{Finding, Findings};
 pub(crate) use members::kind_at;
-pub(crate) use outline::{Item, Kind, Outline, Target, join};
+pub(crate) use outline::{DraftOutline, ItemPath, NodeKind, TransitionTarget};
+pub(crate) use paths::{join, moved, unused_name};
 pub(crate) use positions::Positions;
-pub(crate) use references::{moved, unused_name};

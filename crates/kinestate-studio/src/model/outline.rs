@@ -1,4 +1,5 @@
-//! The states, layers and transitions of a machine, found also where it has errors.
+//! The states, layers and transitions of a machine. They are read leniently, so errors do not hide
+//! them.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,41 +9,42 @@ use kinestate_compiler::words::{ANY, ENTRY, EXIT, POP};
 use kinestate_compiler::{Scopes, limits};
 
 use super::members::LAYOUT;
+use super::paths::join;
 
-/// Something to select. It goes by path, so that it outlives an edit.
+/// Identifies something selectable. It uses paths, which stay valid across edits as indices do not.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Item {
+pub(crate) enum ItemPath {
     Node(String),
-    /// A transition, by its source and its place in that one's list.
-    Row(String, usize),
+    /// A transition, by its source's path and its index in that state's `transitions`.
+    Transition(String, usize),
 }
 
-/// Its lists refer to each other by index. A node comes before those inside it.
+/// The lists refer to each other by index. A parent node comes before its children.
 #[derive(Debug, Default)]
-pub(crate) struct Outline {
-    pub(crate) nodes: Vec<Node>,
-    pub(crate) regions: Vec<Region>,
+pub(crate) struct DraftOutline {
+    pub(crate) nodes: Vec<OutlineNode>,
+    pub(crate) regions: Vec<OutlineRegion>,
     pub(crate) roots: Vec<usize>,
-    pub(crate) rows: Vec<Row>,
+    pub(crate) transitions: Vec<OutlineTransition>,
     nodes_by_path: HashMap<String, usize>,
     regions_by_path: HashMap<String, usize>,
 }
 
-/// A state, or one of the marks that stand for the reserved names.
+/// A box on the canvas: a state, or a pseudo-state (Entry, Any State, Exit or Pop).
 #[derive(Debug)]
-pub(crate) struct Node {
-    pub(crate) kind: Kind,
+pub(crate) struct OutlineNode {
+    pub(crate) kind: NodeKind,
     pub(crate) name: String,
     pub(crate) path: String,
-    /// Where it is written, or would be.
+    /// Its address in the file. A pseudo-state may have nothing written there.
     pub(crate) address: Address,
     pub(crate) region: usize,
     pub(crate) regions: Vec<usize>,
-    pub(crate) rows: Range<usize>,
+    pub(crate) transitions: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum NodeKind {
     State,
     Entry,
     Any,
@@ -51,49 +53,45 @@ pub(crate) enum Kind {
 }
 
 #[derive(Debug)]
-pub(crate) struct Region {
+pub(crate) struct OutlineRegion {
     /// Its name, if it is one of `layers`.
     pub(crate) layer: Option<String>,
     pub(crate) path: String,
-    /// The object that has its `states`.
+    /// The address of the object that holds its `states`.
     pub(crate) address: Address,
     pub(crate) owner: Option<usize>,
-    /// The root's region that it lies in.
+    /// The top-level region that contains it.
     pub(crate) root: usize,
     pub(crate) nodes: Vec<usize>,
     pub(crate) initial: Option<usize>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Row {
+pub(crate) struct OutlineTransition {
     pub(crate) source: usize,
     pub(crate) index: usize,
     pub(crate) address: Address,
-    pub(crate) target: Target,
+    pub(crate) target: TransitionTarget,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
+pub(crate) enum TransitionTarget {
     None,
     Node(usize),
     Unknown,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Scope {
+pub(crate) enum NameScope {
     Root,
     Region(usize),
     State(usize),
 }
 
-pub(crate) fn join(path: &str, name: &str) -> String {
-    if path.is_empty() { name.to_owned() } else { format!("{path}/{name}") }
-}
+impl NodeKind {
+    const PSEUDO_STATES: [Self; 4] = [Self::Entry, Self::Any, Self::Exit, Self::Pop];
 
-impl Kind {
-    const MARKS: [Self; 4] = [Self::Entry, Self::Any, Self::Exit, Self::Pop];
-
-    /// The reserved name that a mark stands for.
+    /// The reserved name of a pseudo-state, such as `__exit__`.
     pub(crate) fn word(self) -> &'static str {
         match self {
             Self::State => "",
@@ -115,7 +113,7 @@ impl Kind {
     }
 
     pub(crate) fn of(name: &str) -> Self {
-        Self::MARKS.into_iter().find(|mark| mark.word() == name).unwrap_or(Self::State)
+        Self::PSEUDO_STATES.into_iter().find(|mark| mark.word() == name).unwrap_or(Self::State)
     }
 
     pub(crate) fn can_be_source(self) -> bool {
@@ -123,13 +121,13 @@ impl Kind {
     }
 }
 
-impl Node {
+impl OutlineNode {
     pub(crate) fn title(&self) -> &str {
-        if self.kind == Kind::State { &self.name } else { self.kind.title() }
+        if self.kind == NodeKind::State { &self.name } else { self.kind.title() }
     }
 }
 
-impl Outline {
+impl DraftOutline {
     pub(crate) fn of(machine: &tree::Node) -> Self {
         let placed = machine.get(LAYOUT).into_iter().flat_map(tree::Node::members);
         let marks: Vec<_> =
@@ -137,7 +135,7 @@ impl Outline {
         let mut outline = Self::default();
         outline.roots = outline.add_regions(machine, &Address::default(), None, &marks);
         for node in 0..outline.nodes.len() {
-            outline.add_rows(machine, node);
+            outline.add_transitions(machine, node);
         }
         outline
     }
@@ -164,7 +162,7 @@ impl Outline {
             let root = owner.map_or(region, |owner| self.regions[self.nodes[owner].region].root);
             self.regions_by_path.entry(path.clone()).or_insert(region);
             let (nodes, initial) = (Vec::new(), None);
-            self.regions.push(Region { layer, path, address, owner, root, nodes, initial });
+            self.regions.push(OutlineRegion { layer, path, address, owner, root, nodes, initial });
             self.fill_region(written, region, marks);
             region
         };
@@ -174,21 +172,21 @@ impl Outline {
     fn fill_region(&mut self, written: &tree::Node, region: usize, marks: &[&str]) {
         let states = || written.get("states").into_iter().flat_map(tree::Node::members);
         self.add_node(ENTRY, region);
-        for (name, state) in states().filter(|(name, _)| Kind::of(name) == Kind::State) {
+        for (name, state) in states().filter(|(name, _)| NodeKind::of(name) == NodeKind::State) {
             let Some(node) = self.add_node(name, region) else { continue };
             if self.lineage(node).count() <= limits::STATE_DEPTH {
                 let address = self.nodes[node].address.clone();
                 self.nodes[node].regions = self.add_regions(state, &address, Some(node), marks);
             }
         }
-        let rows = || states().flat_map(|(_, state)| state.list("transitions"));
-        for mark in [Kind::Any, Kind::Exit, Kind::Pop] {
+        let transitions = || states().flat_map(|(_, state)| state.list("transitions"));
+        for mark in [NodeKind::Any, NodeKind::Exit, NodeKind::Pop] {
             let is_used = match mark {
-                Kind::Any => states().any(|(name, _)| name == ANY),
-                _ => rows().any(|row| row.text_of("target") == mark.word()),
+                NodeKind::Any => states().any(|(name, _)| name == ANY),
+                _ => transitions().any(|transition| transition.text_of("target") == mark.word()),
             };
-            let Region { owner, path, .. } = &self.regions[region];
-            let is_offered = owner.is_none() && mark != Kind::Pop;
+            let OutlineRegion { owner, path, .. } = &self.regions[region];
+            let is_offered = owner.is_none() && mark != NodeKind::Pop;
             if is_used || is_offered || marks.contains(&&*join(path, mark.word())) {
                 self.add_node(mark.word(), region);
             }
@@ -199,7 +197,7 @@ impl Outline {
         self.regions[region].initial = initial;
     }
 
-    /// A name that is there already gets no second node.
+    /// Returns `None` for a duplicate name.
     fn add_node(&mut self, name: &str, region: usize) -> Option<usize> {
         let (node, holder) = (self.nodes.len(), &mut self.regions[region]);
         let path = join(&holder.path, name);
@@ -207,28 +205,37 @@ impl Outline {
             return None;
         }
         holder.nodes.push(node);
-        let (kind, address) = (Kind::of(name), holder.address.join("states").join(name));
-        let (name, regions, rows) = (name.to_owned(), Vec::new(), 0..0);
-        self.nodes.push(Node { kind, name, path, address, region, regions, rows });
+        let (kind, address) = (NodeKind::of(name), holder.address.join("states").join(name));
+        let (name, regions, transitions) = (name.to_owned(), Vec::new(), 0..0);
+        self.nodes.push(OutlineNode { kind, name, path, address, region, regions, transitions });
         Some(node)
     }
 
-    fn add_rows(&mut self, machine: &tree::Node, source: usize) {
-        if !matches!(self.nodes[source].kind, Kind::State | Kind::Any) {
+    fn add_transitions(&mut self, machine: &tree::Node, source: usize) {
+        if !matches!(self.nodes[source].kind, NodeKind::State | NodeKind::Any) {
             return;
         }
-        let (first, list) = (self.rows.len(), self.nodes[source].address.join("transitions"));
-        for (index, row) in machine.at(&list).into_iter().flat_map(tree::Node::elements).enumerate()
+        let (first, list) =
+            (self.transitions.len(), self.nodes[source].address.join("transitions"));
+        for (index, transition) in
+            machine.at(&list).into_iter().flat_map(tree::Node::elements).enumerate()
         {
-            let found = |node: Option<usize>| node.map_or(Target::Unknown, Target::Node);
-            let target = match row.text_of("target") {
-                "" => Target::None,
+            let found = |node: Option<usize>| {
+                node.map_or(TransitionTarget::Unknown, TransitionTarget::Node)
+            };
+            let target = match transition.text_of("target") {
+                "" => TransitionTarget::None,
                 mark @ (EXIT | POP) => found(self.in_region(self.nodes[source].region, mark)),
                 reference => found(self.resolve(reference, source)),
             };
-            self.rows.push(Row { source, index, address: list.join(index), target });
+            self.transitions.push(OutlineTransition {
+                source,
+                index,
+                address: list.join(index),
+                target,
+            });
         }
-        self.nodes[source].rows = first..self.rows.len();
+        self.nodes[source].transitions = first..self.transitions.len();
     }
 
     pub(crate) fn node(&self, path: &str) -> Option<usize> {
@@ -239,8 +246,8 @@ impl Outline {
         self.regions_by_path.get(path).copied()
     }
 
-    pub(crate) fn row(&self, source: &str, index: usize) -> Option<usize> {
-        self.nodes[self.node(source)?].rows.clone().nth(index)
+    pub(crate) fn transition(&self, source: &str, index: usize) -> Option<usize> {
+        self.nodes[self.node(source)?].transitions.clone().nth(index)
     }
 
     pub(crate) fn in_region(&self, region: usize, name: &str) -> Option<usize> {
@@ -249,10 +256,10 @@ impl Outline {
 
     pub(crate) fn states_of(&self, region: usize) -> impl Iterator<Item = usize> {
         let nodes = self.regions[region].nodes.iter().copied();
-        nodes.filter(|&node| self.nodes[node].kind == Kind::State)
+        nodes.filter(|&node| self.nodes[node].kind == NodeKind::State)
     }
 
-    /// `node`, and then each state around it.
+    /// `node` and its ancestors, innermost first.
     pub(crate) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |&node| self.regions[self.nodes[node].region].owner)
     }
@@ -262,56 +269,70 @@ impl Outline {
         self.lineage(inner).any(|node| node == outer)
     }
 
-    /// The root's region that `node` lies in.
+    /// The top-level region that contains `node`.
     pub(crate) fn root_of(&self, node: usize) -> usize {
         self.regions[self.nodes[node].region].root
     }
 
-    /// The node that `item` is, or whose transition it is.
-    pub(crate) fn node_of(&self, item: &Item) -> Option<usize> {
+    /// The node itself, or a transition's source.
+    pub(crate) fn node_of(&self, item: &ItemPath) -> Option<usize> {
         match item {
-            Item::Node(path) => self.node(path),
-            Item::Row(source, index) => Some(self.rows[self.row(source, *index)?].source),
+            ItemPath::Node(path) => self.node(path),
+            ItemPath::Transition(source, index) => {
+                Some(self.transitions[self.transition(source, *index)?].source)
+            }
         }
     }
 
-    /// How many other transitions lead into `selection` from outside it.
-    pub(crate) fn rows_into(&self, selection: &[Item]) -> usize {
+    /// How many unselected transitions enter `selection` from outside.
+    pub(crate) fn transitions_into(&self, selection: &[ItemPath]) -> usize {
         let nodes = self.outermost(selection);
         let is_inside = |node| self.lineage(node).any(|outer| nodes.contains(&outer));
-        let leads_in = |row: &Row| matches!(row.target, Target::Node(end) if is_inside(end) && !is_inside(row.source));
-        let rows = self.rows.iter().enumerate();
-        rows.filter(|&(index, row)| leads_in(row) && !selection.contains(&self.item_of(index)))
+        let leads_in = |it: &OutlineTransition| {
+            matches!(it.target, TransitionTarget::Node(end) if is_inside(end))
+                && !is_inside(it.source)
+        };
+        let transitions = self.transitions.iter().enumerate();
+        transitions
+            .filter(|&(index, transition)| {
+                leads_in(transition) && !selection.contains(&self.item_of(index))
+            })
             .count()
     }
 
-    pub(crate) fn item_of(&self, row: usize) -> Item {
-        Item::Row(self.nodes[self.rows[row].source].path.clone(), self.rows[row].index)
+    pub(crate) fn item_of(&self, transition: usize) -> ItemPath {
+        ItemPath::Transition(
+            self.nodes[self.transitions[transition].source].path.clone(),
+            self.transitions[transition].index,
+        )
     }
 
-    /// The selected nodes that lie in no other selected one, in file order.
-    pub(crate) fn outermost(&self, selection: &[Item]) -> Vec<usize> {
+    /// The selected nodes that have no selected ancestor, in file order.
+    pub(crate) fn outermost(&self, selection: &[ItemPath]) -> Vec<usize> {
         let mut selected = vec![false; self.nodes.len()];
-        let nodes = selection.iter().filter(|item| matches!(item, Item::Node(_)));
-        nodes.filter_map(|item| self.node_of(item)).for_each(|node| selected[node] = true);
+        let nodes = selection.iter().filter(|item| matches!(item, ItemPath::Node(_)));
+        for node in nodes.filter_map(|item| self.node_of(item)) {
+            selected[node] = true;
+        }
         let is_outermost = |node| self.lineage(node).skip(1).all(|outer| !selected[outer]);
         (0..self.nodes.len()).filter(|&node| selected[node] && is_outermost(node)).collect()
     }
 
-    /// The state that `reference` means where `holder` says it.
+    /// The state that `reference` names when it is written in `holder`.
     pub(crate) fn resolve(&self, reference: &str, holder: usize) -> Option<usize> {
-        let regions = self.lineage(holder).map(|node| Scope::Region(self.nodes[node].region));
-        let state = (self.nodes[holder].kind == Kind::State).then_some(Scope::State(holder));
+        let regions = self.lineage(holder).map(|node| NameScope::Region(self.nodes[node].region));
+        let state =
+            (self.nodes[holder].kind == NodeKind::State).then_some(NameScope::State(holder));
         match self.look_up(reference, regions, state) {
-            Ok(Scope::State(state)) => Some(state),
+            Ok(NameScope::State(state)) => Some(state),
             _ => None,
         }
     }
 
     /// The shortest reference by which `holder` can name `target`.
     pub(crate) fn spell(&self, target: usize, holder: usize) -> String {
-        let Node { kind, name, path, .. } = &self.nodes[target];
-        if *kind != Kind::State {
+        let OutlineNode { kind, name, path, .. } = &self.nodes[target];
+        if *kind != NodeKind::State {
             return name.clone();
         }
         let tails = path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]).chain([&path[..]]);
@@ -320,31 +341,34 @@ impl Outline {
     }
 }
 
-impl Scopes for Outline {
-    type Node = Scope;
+impl Scopes for DraftOutline {
+    type Node = NameScope;
 
-    fn root(&self) -> Scope {
-        Scope::Root
+    fn root(&self) -> NameScope {
+        NameScope::Root
     }
 
-    fn child(&self, scope: Scope, name: &str) -> Option<Scope> {
+    fn child(&self, scope: NameScope, name: &str) -> Option<NameScope> {
         let regions = match scope {
-            Scope::Root => &self.roots[..],
-            Scope::State(state) => &self.nodes[state].regions,
-            Scope::Region(region) => {
-                let state = self.in_region(region, name).filter(|_| Kind::of(name) == Kind::State);
-                return state.map(Scope::State);
+            NameScope::Root => &self.roots[..],
+            NameScope::State(state) => &self.nodes[state].regions,
+            NameScope::Region(region) => {
+                let state =
+                    self.in_region(region, name).filter(|_| NodeKind::of(name) == NodeKind::State);
+                return state.map(NameScope::State);
             }
         };
         match *regions {
-            [only] if self.regions[only].layer.is_none() => self.child(Scope::Region(only), name),
+            [only] if self.regions[only].layer.is_none() => {
+                self.child(NameScope::Region(only), name)
+            }
             _ => {
-                // An idle layer is not compiled, so its name hides no other.
+                // A layer with no states is not compiled, so its name shadows nothing.
                 let is_it = |&layer: &usize| {
                     self.regions[layer].layer.as_deref() == Some(name)
                         && self.states_of(layer).next().is_some()
                 };
-                regions.iter().copied().find(is_it).map(Scope::Region)
+                regions.iter().copied().find(is_it).map(NameScope::Region)
             }
         }
     }

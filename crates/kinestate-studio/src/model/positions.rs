@@ -1,4 +1,4 @@
-//! Where the boxes stand. A file keeps that under one free key, apart from its logic.
+//! The positions of the boxes. They are stored under `_layout`, apart from the machine's logic.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,19 +7,19 @@ use kinestate_compiler::Json;
 use kinestate_compiler::tree::{Address, Item, Node};
 
 use super::members::{self, LAYOUT, OBJECT};
-use super::outline::Outline;
-use super::references::moved;
+use super::outline::DraftOutline;
+use super::paths::moved;
 
-/// ESEngine's `{name: {x, y}}`, one for all layers.
+/// ESEngine's positions: `{name: {x, y}}`, shared by all layers.
 pub(super) const ESENGINE_LAYOUT: &str = "_editorLayout";
-/// Much further out, an `f32` has no room for whole pixels once it is zoomed.
+/// The largest coordinate. Beyond it an `f32` loses whole pixels when zoomed in.
 const REACH: f32 = 1e6;
 
-/// By path.
+/// The top left corner of each box, by path.
 pub(crate) type Positions = HashMap<String, Pos2>;
 
-/// Those that the file gives.
-pub(super) fn read(machine: &Node, outline: &Outline) -> Positions {
+/// The positions stored in the file.
+pub(super) fn read(machine: &Node, outline: &DraftOutline) -> Positions {
     let entries = |key| {
         let members = machine.get(key).into_iter().flat_map(Node::members);
         members.filter_map(|(path, value)| Some((path, point(value)?))).collect::<HashMap<_, _>>()
@@ -41,7 +41,7 @@ fn point(value: &Node) -> Option<Pos2> {
     Some(pos2(along(0, "x")?, along(1, "y")?))
 }
 
-/// Writes the positions that the file does not have already.
+/// Writes the positions that are new or have changed.
 pub(super) fn write<'p>(
     machine: &mut Node,
     positions: impl IntoIterator<Item = (&'p str, Pos2)>,
@@ -61,7 +61,7 @@ pub(super) fn write<'p>(
     Some(())
 }
 
-/// Lets positions follow their states, and drops those that are `gone`.
+/// Renames the positions of moved states, and removes those of states that are `gone`.
 pub(super) fn follow(machine: &mut Node, moves: &[(String, String)], gone: &HashSet<&str>) {
     let layout = machine.get(LAYOUT).into_iter().flat_map(Node::members);
     let paths: Vec<_> = layout.map(|(path, _)| path.to_owned()).collect();

@@ -1,4 +1,5 @@
-//! Every place where a machine names a state, an input or an event, and keeping those true.
+//! Finds every reference to a state, an input or an event, and updates them after renames and
+//! moves.
 
 use std::ops::Range;
 
@@ -8,59 +9,44 @@ use kinestate_compiler::mention::{self, Mention, Mentioned};
 use kinestate_compiler::tree::{Address, Node};
 use kinestate_compiler::words::DONE;
 
-use super::outline::{Kind, Outline};
+use super::outline::{DraftOutline, NodeKind};
+use super::paths::moved;
 
 /// A name in one of the machine's strings.
 pub(super) struct Reference {
     kind: Mentioned,
     name: String,
-    /// The node in which it stands, unless that is the root.
+    /// The node that contains the reference, or `None` for the root.
     holder: Option<usize>,
-    /// The string, from there.
+    /// The address of the string, relative to `holder`.
     within: Address,
-    /// Its bytes in an expression or a command. Otherwise it is the whole string.
+    /// The name's bytes within an expression or a command. `None` if it is the whole string.
     range: Option<Range<usize>>,
 }
 
-/// A reference to a state, by the paths of both its ends, which is how it outlives a move.
-pub(super) struct Link {
+/// A reference to a state, with the paths of its holder and target, so it can be followed after a
+/// move.
+pub(super) struct StateReference {
     reference: Reference,
     holder: String,
     target: String,
 }
 
-/// `path`, after the states and layers at the first paths of `moves` have gone to the second.
-pub(crate) fn moved(path: &str, moves: &[(String, String)]) -> String {
-    let follow = |(old, new): &(String, String)| {
-        let rest =
-            path.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-        Some(format!("{new}{rest}"))
-    };
-    moves.iter().find_map(follow).unwrap_or_else(|| path.to_owned())
-}
-
-/// `wanted`, or that with the first number that makes it free.
-pub(crate) fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = wanted.trim_end_matches(|last: char| last.is_ascii_digit());
-    let mut name = wanted.to_owned();
-    for number in 2.. {
-        if !is_taken(&name) {
-            break;
-        }
-        name = format!("{stem}{number}");
-    }
-    name
-}
-
-/// The events that are declared, and then the others that are named.
-pub(super) fn event_names(machine: &Node, outline: &Outline) -> Vec<String> {
+/// The declared events, followed by those that are only used.
+pub(super) fn event_names(machine: &Node, outline: &DraftOutline) -> Vec<String> {
     let mut seen = std::collections::HashSet::from([DONE.to_owned()]);
     let events = all(machine, outline).into_iter().filter(|found| found.kind == Mentioned::Event);
     events.map(|event| event.name).filter(|name| seen.insert(name.clone())).collect()
 }
 
-/// Renames an input or an event, also where it is declared.
-pub(super) fn rename(machine: &mut Node, outline: &Outline, kind: Mentioned, old: &str, new: &str) {
+/// Renames an input or an event in its declaration and every use.
+pub(super) fn rename(
+    machine: &mut Node,
+    outline: &DraftOutline,
+    kind: Mentioned,
+    old: &str,
+    new: &str,
+) {
     for reference in all(machine, outline).iter().rev() {
         if reference.kind == kind && reference.name == old {
             reference.rewrite(machine, outline, reference.holder, new);
@@ -68,18 +54,22 @@ pub(super) fn rename(machine: &mut Node, outline: &Outline, kind: Mentioned, old
     }
 }
 
-pub(super) fn links(machine: &Node, outline: &Outline) -> Vec<Link> {
+pub(super) fn links(machine: &Node, outline: &DraftOutline) -> Vec<StateReference> {
     let link = |reference: Reference| {
         let holder = reference.holder.filter(|_| reference.kind == Mentioned::State)?;
         let target = outline.resolve(&reference.name, holder)?;
         let [holder, target] = [holder, target].map(|node| outline.nodes[node].path.clone());
-        Some(Link { reference, holder, target })
+        Some(StateReference { reference, holder, target })
     };
     all(machine, outline).into_iter().filter_map(link).collect()
 }
 
-/// Those that start and end inside `nodes`.
-pub(super) fn links_within(machine: &Node, outline: &Outline, nodes: &[usize]) -> Vec<Link> {
+/// The state references whose holder and target are both inside `nodes`.
+pub(super) fn links_within(
+    machine: &Node,
+    outline: &DraftOutline,
+    nodes: &[usize],
+) -> Vec<StateReference> {
     let is_inside = |path: &str| {
         outline.node(path).is_some_and(|node| outline.lineage(node).any(|it| nodes.contains(&it)))
     };
@@ -88,11 +78,11 @@ pub(super) fn links_within(machine: &Node, outline: &Outline, nodes: &[usize]) -
     links
 }
 
-/// Respells each link that no longer leads where it did: its end may have moved, or been hidden.
-pub(super) fn mend(machine: &mut Node, links: &[Link], moves: &[(String, String)]) {
-    let outline = Outline::of(machine);
-    // From the right, so that the ranges of those in one string hold.
-    for Link { reference, holder, target } in links.iter().rev() {
+/// Rewrites each reference that no longer finds its target, because something moved or shadows it.
+pub(super) fn repair(machine: &mut Node, links: &[StateReference], moves: &[(String, String)]) {
+    let outline = DraftOutline::of(machine);
+    // Work backwards, so that the byte ranges of earlier names in the same string stay valid.
+    for StateReference { reference, holder, target } in links.iter().rev() {
         let [holder, target] = [holder, target].map(|path| outline.node(&moved(path, moves)));
         let Some((holder, target)) = holder.zip(target) else { continue };
         let leads_there = |name: &str| outline.resolve(name, holder) == Some(target);
@@ -113,7 +103,13 @@ fn with_as_many_names(path: &str, model: &str) -> String {
 }
 
 impl Reference {
-    fn rewrite(&self, machine: &mut Node, outline: &Outline, holder: Option<usize>, name: &str) {
+    fn rewrite(
+        &self,
+        machine: &mut Node,
+        outline: &DraftOutline,
+        holder: Option<usize>,
+        name: &str,
+    ) {
         let holder = holder.map(|node| outline.nodes[node].address.clone()).unwrap_or_default();
         let Some(string) = machine.at_mut(&holder).and_then(|node| node.at_mut(&self.within))
         else {
@@ -129,9 +125,9 @@ impl Reference {
 }
 
 /// Every reference in the machine, in the order of the table of keys.
-fn all(machine: &Node, outline: &Outline) -> Vec<Reference> {
+fn all(machine: &Node, outline: &DraftOutline) -> Vec<Reference> {
     let states = outline.nodes.iter().enumerate().filter_map(|(index, node)| {
-        let written = machine.at(&node.address).filter(|_| node.kind != Kind::Entry)?;
+        let written = machine.at(&node.address).filter(|_| node.kind != NodeKind::Entry)?;
         Some((Some(index), written, ObjectKind::State))
     });
     let mut found = Vec::new();

@@ -1,4 +1,4 @@
-//! The edits that change which states there are, and where they lie.
+//! The edits that add, remove, rename, connect and move states.
 
 use std::collections::HashSet;
 
@@ -7,26 +7,26 @@ use kinestate_compiler::Json;
 use kinestate_compiler::tree::{self, Address, Node};
 use kinestate_compiler::words::{ANY, DONE};
 
-use super::edit::{Editor, OrRefuse, Refusal, check_name};
+use super::edit::{OrRefuse, Refusal, TreeEditor, check_name};
 use super::members::{self, OBJECT};
-use super::outline::{Item, Kind, Outline, Target, join};
+use super::outline::{DraftOutline, ItemPath, NodeKind, TransitionTarget};
+use super::paths::{join, unused_name};
 use super::positions::{self, ESENGINE_LAYOUT};
-use super::references::unused_name;
 
-impl Editor<'_> {
-    pub(super) fn add(&mut self, kind: Kind, into: &str, at: Pos2) -> Result<(), Refusal> {
+impl TreeEditor<'_> {
+    pub(super) fn add(&mut self, kind: NodeKind, into: &str, at: Pos2) -> Result<(), Refusal> {
         self.pin(self.shown)?;
         let states = self.states_in(into)?;
         let name = match kind {
-            Kind::State => unused_name("state", |name| states.get(name).is_some()),
+            NodeKind::State => unused_name("state", |name| states.get(name).is_some()),
             mark => mark.word().to_owned(),
         };
-        if matches!(kind, Kind::State | Kind::Any) && states.get(&name).is_none() {
+        if matches!(kind, NodeKind::State | NodeKind::Any) && states.get(&name).is_none() {
             states.insert(usize::MAX, tree::Item::new(Some(&name), OBJECT)).or_refuse()?;
         }
         let path = join(into, &name);
         positions::write(self.machine, [(&*path, at)]).or_refuse()?;
-        self.outcome.created.push(Item::Node(path));
+        self.outcome.created.push(ItemPath::Node(path));
         Ok(())
     }
 
@@ -37,7 +37,7 @@ impl Editor<'_> {
             Some(region) => &outline.regions[region].address,
             None => {
                 let state = &outline.nodes[self.node(path)?];
-                let is_leaf = state.kind == Kind::State && state.regions.is_empty();
+                let is_leaf = state.kind == NodeKind::State && state.regions.is_empty();
                 is_leaf.then_some(&state.address).or_refuse()?
             }
         };
@@ -55,7 +55,7 @@ impl Editor<'_> {
             return Err(Refusal("A name cannot hold `/`, which joins the names of a path.".into()));
         }
         let is_there = outline.node(&new_path).or(outline.region(&new_path)).is_some();
-        check_name(name, is_there || Kind::of(name) != Kind::State || name == DONE)?;
+        check_name(name, is_there || NodeKind::of(name) != NodeKind::State || name == DONE)?;
         self.outcome.moves.push((path.to_owned(), new_path));
         let Some(state) = outline.node(path) else {
             let layer = &outline.regions[outline.region(path).or_refuse()?];
@@ -79,7 +79,7 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// The states that `owner` has of its own become its first layer.
+    /// If `owner` holds states directly, they first become a layer called `Base`.
     pub(super) fn add_layer(&mut self, owner: &str) -> Result<(), Refusal> {
         let outline = self.outline;
         let (address, regions) = match outline.node(owner) {
@@ -120,59 +120,66 @@ impl Editor<'_> {
         let [tail, head] = [source, target].map(|node| &outline.nodes[node]);
         let is_beside = tail.region == head.region;
         let refusal = match (tail.kind, head.kind) {
-            (Kind::Entry, Kind::State) if is_beside => return self.make_default(target),
-            (Kind::Entry, _) => Some("Entry leads to one of the states beside it."),
-            (Kind::Exit | Kind::Pop, _) => Some("No transition starts there."),
-            (_, Kind::Entry | Kind::Any) => Some("No transition can lead there."),
-            (_, Kind::Exit | Kind::Pop) if !is_beside => Some(
+            (NodeKind::Entry, NodeKind::State) if is_beside => return self.make_default(target),
+            (NodeKind::Entry, _) => Some("Entry leads to one of the states beside it."),
+            (NodeKind::Exit | NodeKind::Pop, _) => Some("No transition starts there."),
+            (_, NodeKind::Entry | NodeKind::Any) => Some("No transition can lead there."),
+            (_, NodeKind::Exit | NodeKind::Pop) if !is_beside => Some(
                 "A state can only use the Exit or Pop beside it. Right-click there to add one.",
             ),
             _ => None,
         };
-        refusal.map_or(Ok(()), |why| Err(Refusal(why.into())))?;
-        if tail.kind == Kind::Any {
+        if let Some(why) = refusal {
+            return Err(Refusal(why.into()));
+        }
+        if tail.kind == NodeKind::Any {
             let region = &outline.regions[tail.region];
             self.states_in(&region.path)?;
             members::collection(self.machine, &region.address.join("states"), ANY, OBJECT)
                 .or_refuse()?;
         }
-        let row = vec![("target".into(), Json::String(outline.spell(target, source)))];
-        let index = self.append(&tail.address, "transitions", Json::Object(row))?;
-        self.outcome.created.push(Item::Row(from.to_owned(), index));
+        let transition = vec![("target".into(), Json::String(outline.spell(target, source)))];
+        let index = self.append(&tail.address, "transitions", Json::Object(transition))?;
+        self.outcome.created.push(ItemPath::Transition(from.to_owned(), index));
         Ok(())
     }
 
     pub(super) fn make_default(&mut self, state: usize) -> Result<(), Refusal> {
         let (outline, node) = (self.outline, &self.outline.nodes[state]);
         let region = &outline.regions[node.region];
-        (node.kind == Kind::State).then_some(()).or_refuse()?;
+        if node.kind != NodeKind::State {
+            return Err(Refusal::stale());
+        }
         if region.initial == Some(state) {
             return Ok(());
         }
         self.set(&region.address, "initialState", (*node.name).into())
     }
 
-    pub(super) fn delete(&mut self, items: &[Item]) -> Result<(), Refusal> {
+    pub(super) fn delete(&mut self, items: &[ItemPath]) -> Result<(), Refusal> {
         let outline = self.outline;
         let mut nodes = outline.outermost(items);
-        nodes.retain(|&node| outline.nodes[node].kind != Kind::Entry);
-        let rows = items.iter().filter_map(|item| match item {
-            Item::Row(source, index) => outline.row(source, *index),
-            Item::Node(_) => None,
+        nodes.retain(|&node| outline.nodes[node].kind != NodeKind::Entry);
+        let transitions = items.iter().filter_map(|item| match item {
+            ItemPath::Transition(source, index) => outline.transition(source, *index),
+            ItemPath::Node(_) => None,
         });
-        self.remove_around(&nodes, &rows.collect::<Vec<_>>())?;
-        nodes.into_iter().for_each(|node| _ = self.take_out(node));
+        self.remove_around(&nodes, &transitions.collect::<Vec<_>>())?;
+        for node in nodes {
+            self.take_out(node);
+        }
         Ok(())
     }
 
-    /// Removes `rows`, and the transitions and positions that would be left hanging without `nodes`.
-    fn remove_around(&mut self, nodes: &[usize], rows: &[usize]) -> Result<(), Refusal> {
+    /// Removes `transitions`, the transitions into `nodes`, and the positions of `nodes`.
+    fn remove_around(&mut self, nodes: &[usize], transitions: &[usize]) -> Result<(), Refusal> {
         let (outline, nodes) = (self.outline, HashSet::<&usize>::from_iter(nodes));
         let is_gone = |node| outline.lineage(node).any(|outer| nodes.contains(&outer));
-        for (index, row) in outline.rows.iter().enumerate().rev() {
-            let hangs = matches!(row.target, Target::Node(target) if is_gone(target));
-            if (hangs || rows.contains(&index)) && !is_gone(row.source) {
-                members::remove(self.machine, &row.address).or_refuse()?;
+        for (index, transition) in outline.transitions.iter().enumerate().rev() {
+            let hangs =
+                matches!(transition.target, TransitionTarget::Node(target) if is_gone(target));
+            if (hangs || transitions.contains(&index)) && !is_gone(transition.source) {
+                members::remove(self.machine, &transition.address).or_refuse()?;
             }
         }
         let gone = (0..outline.nodes.len()).filter(|&node| is_gone(node));
@@ -203,12 +210,13 @@ impl Editor<'_> {
             if outline.regions[state.region].path == *into {
                 continue;
             }
-            (state.kind == Kind::State && !is_inside(outline, into, node))
-                .then_some(())
-                .or_refuse()?;
+            if state.kind != NodeKind::State || is_inside(outline, into, node) {
+                return Err(Refusal::stale());
+            }
             let mut item = self.take_out(node).or_refuse()?;
             let states = self.states_in(into)?;
-            // The name must also be free of those that have just left, which are known by it still.
+            // Also avoid the names of states that this edit has moved out: `moves` still refers to
+            // them.
             let is_taken = |name: &str| {
                 states.get(name).is_some() || outline.node(&join(into, name)).is_some()
             };
@@ -222,7 +230,7 @@ impl Editor<'_> {
 }
 
 /// Whether the region or state at `path` is `outer` or lies inside it.
-fn is_inside(outline: &Outline, path: &str, outer: usize) -> bool {
+fn is_inside(outline: &DraftOutline, path: &str, outer: usize) -> bool {
     let state = outline.node(path).or_else(|| outline.regions[outline.region(path)?].owner);
     state.is_some_and(|state| outline.holds(outer, state))
 }

@@ -46,11 +46,15 @@ fn pick<T>(random: &mut Rng, items: impl Iterator<Item = T>) -> Option<T> {
     random.choice(items.collect::<Vec<_>>())
 }
 
-/// One that only renames or moves.
+/// A random edit that only renames or moves.
 fn harmless_edit(draft: &Draft, random: &mut Rng) -> Option<Edit> {
     let (outline, name) = (draft.outline(), random.choice(NAMES)?.to_owned());
     let states = || {
-        outline.nodes.iter().filter(|node| node.kind == Kind::State).map(|node| node.path.clone())
+        outline
+            .nodes
+            .iter()
+            .filter(|node| node.kind == NodeKind::State)
+            .map(|node| node.path.clone())
     };
     let regions = || outline.regions.iter().map(|region| region.path.clone());
     Some(match random.u8(..6) {
@@ -88,13 +92,17 @@ fn any_edit(draft: &Draft, random: &mut Rng) -> Option<Edit> {
         4 => Edit::Remove(address),
         5 | 6 => Edit::Reorder(address, random.usize(..3)),
         7 => Edit::AddEvent("NEW".into()),
-        8 => Edit::Add { kind: random.choice([Kind::State, Kind::Any, Kind::Exit])?, into, at },
+        8 => Edit::Add {
+            kind: random.choice([NodeKind::State, NodeKind::Any, NodeKind::Exit])?,
+            into,
+            at,
+        },
         9 => Edit::RemoveLayer(into),
         10 => Edit::Connect { from, to },
         11 => Edit::MakeDefault(from),
-        12 => Edit::Delete(vec![Item::Node(from), Item::Row(to, 0)]),
+        12 => Edit::Delete(vec![ItemPath::Node(from), ItemPath::Transition(to, 0)]),
         13 | 14 => Edit::Paste {
-            text: copy(draft, &[Item::Node(from), Item::Node(to)], &draft.positions())?,
+            text: copy(draft, &[ItemPath::Node(from), ItemPath::Node(to)], &draft.positions())?,
             into,
             at,
         },
@@ -141,14 +149,14 @@ fn random_edits_leave_json_and_are_undone_to_the_same_bytes() {
 /// Each transition that leads to a state, by its two ends.
 fn arrows(draft: &Draft) -> Vec<[String; 2]> {
     let outline = draft.outline();
-    let ends = |row: &outline::Row| match row.target {
-        Target::Node(target) if outline.nodes[target].kind == Kind::State => {
-            Some([row.source, target])
+    let ends = |transition: &outline::OutlineTransition| match transition.target {
+        TransitionTarget::Node(target) if outline.nodes[target].kind == NodeKind::State => {
+            Some([transition.source, target])
         }
         _ => None,
     };
     outline
-        .rows
+        .transitions
         .iter()
         .filter_map(ends)
         .map(|ends| ends.map(|end| outline.nodes[end].path.clone()))
@@ -207,4 +215,28 @@ fn what_is_new_is_written_like_its_neighbours_and_comments_go_with_their_state()
 \t\"_layout\": {\"b/a\": [0, 0]},
 }";
     assert_eq!(draft.text(), expected);
+}
+
+#[test]
+fn new_keys_are_written_in_the_usual_order() {
+    let text = "{states: {a: {transitions: [{}]}}, _layout: {}}";
+    let mut draft = Draft::new(Source::new("", text).unwrap(), None);
+    let state = Address::default().join("states").join("a");
+    let transition = state.join("transitions").join(0);
+    let orders: [(_, &[&str]); 3] = [
+        (Address::default(), &["version", "name", "description", "states", "$allow", "_layout"]),
+        (state, &["description", "type", "onEnter", "timeline", "transitions", "initialState"]),
+        (transition, &["event", "target", "when", "after", "duration", "push", "$allow"]),
+    ];
+    for (address, order) in orders {
+        let mut missing = order.to_vec();
+        missing.retain(|key| draft.machine().unwrap().at(&address.join(*key)).is_none());
+        Rng::with_seed(3).shuffle(&mut missing);
+        for key in missing {
+            let edit = Edit::Set(address.clone(), key, Some("x".into()));
+            draft.edit(edit, &Positions::new()).unwrap();
+        }
+        let members = draft.machine().unwrap().at(&address).unwrap().members();
+        assert_eq!(members.map(|(key, _)| key).collect::<Vec<_>>(), order);
+    }
 }

@@ -17,7 +17,7 @@ pub(super) fn axis(ui: &mut Ui, state: &mut Form<'_>) {
     let (Some(&(_, least)), Some(&(_, most))) = (entries.first(), entries.last()) else { return };
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 92.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, "Blend axis"));
-    // The scale stands still during a drag, or the threshold at an end would run away.
+    // Freeze the scale during a drag, or an end threshold would run away from the pointer.
     let margin = ((most - least) * 0.12).max(if most > least { 0.0 } else { 1.0 });
     let scale_id = Id::unique((&state.address, "axis"));
     let held = ui.data(|data| data.get_temp(scale_id)).filter(|_| ui.ctx().dragged_id().is_some());
@@ -72,11 +72,11 @@ pub(super) fn axis(ui: &mut Ui, state: &mut Form<'_>) {
             let near = |by: f32| f64::from(remap(pointer.x + by, graph.x_range(), scale));
             let value = egui::emath::smart_aim::best_in_range_f64(near(-2.0), near(2.0)) as f32;
             let entry = state.address.join("blendStates").join(index);
-            state.desk.ask(Edit::Set(entry, "threshold", Some(value.into())));
+            state.editor.request(Edit::Set(entry, "threshold", Some(value.into())));
         }
         handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     }
-    let session = state.subject.player.map(|player| player.run.session());
+    let session = state.view.player.map(|player| player.run.session());
     if let Some(Ok(input)) =
         session.map(|it| it.instance().get::<f32>(state.node.text_of("blendInput")))
     {

@@ -9,20 +9,20 @@ use super::form::{Form, inputs, pick};
 use crate::model::Edit;
 use crate::ui::widgets;
 
-/// `holder` is the node in which they stand.
+/// `holder` is the node that the commands belong to.
 pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, holder: usize) {
     let title = form.spec(key).label;
     let noun = if key == "actions" { "Action".to_owned() } else { format!("{title} action") };
     let add = form.section(ui, key, &format!("Add {}", noun.to_lowercase()));
     if let Some(command) = pick(&add, &|| examples(form, holder)) {
-        form.desk.focus = Some(Id::unique(form.append(key, Json::String(command))));
+        form.editor.focus = Some(Id::unique(form.append(key, Json::String(command))));
     }
     form.each(key, &noun, |command, _| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let (width, address) = (widgets::width_before(ui, 3), &command.address);
             let edit = |text: &str| Edit::Replace(address.clone(), text.into());
-            let field = command.desk.field(
+            let field = command.editor.field(
                 ui,
                 Id::unique(address),
                 command.node.text(),
@@ -37,9 +37,9 @@ pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, hold
     });
 }
 
-/// A command of each kind for each thing that it could name, to choose and then adjust.
+/// Example commands for every input, event and state, to choose and then adjust.
 fn examples(form: &Form<'_>, holder: usize) -> Vec<String> {
-    let (draft, mut examples) = (form.subject.draft, vec!["do something".to_owned()]);
+    let (draft, mut examples) = (form.view.draft, vec!["do something".to_owned()]);
     for (name, kind) in inputs(draft, |_| true) {
         let name = Mentioned::Input.spell(name);
         examples.extend(match kind {

@@ -8,11 +8,11 @@ use kinestate_compiler::words::{INPUT_TYPES, POINTER_EVENTS};
 
 use super::form::{self, Control, Form, object, pick};
 use crate::model::{Edit, unused_name};
-use crate::subject::Subject;
-use crate::ui::{Desk, Icon, widgets};
+use crate::ui::{EditorState, Icon, widgets};
+use crate::view::MachineView;
 
-pub(crate) fn declarations(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    let Some(mut machine) = Form::new(subject, desk, &Address::default()) else {
+pub(crate) fn declarations(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+    let Some(mut machine) = Form::new(view, editor, &Address::default()) else {
         return;
     };
     inputs(ui, &mut machine);
@@ -29,7 +29,7 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
             unused_name("input", |name| node.list("inputs").any(|it| it.text_of("name") == name));
         let input = machine
             .append("inputs", object([("name", Json::String(name)), ("type", Json::String(kind))]));
-        machine.desk.focus = Some(Id::unique(input.join("name")));
+        machine.editor.focus = Some(Id::unique(input.join("name")));
     }
     if node.list("inputs").next().is_none() {
         widgets::hint(ui, "Values that the game sets and transitions test.");
@@ -41,7 +41,7 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
                 Edit::RenameInput(index, name.into())
             });
             input.control(ui, "type", 82.0);
-            (input.more(ui), input.remove_button(ui)).0
+            input.element_buttons(ui)
         });
         if line.inner {
             widgets::card(ui, |ui| {
@@ -57,10 +57,10 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
 }
 
 fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
-    let inputs = form::inputs(machine.subject.draft, |_| true);
+    let inputs = form::inputs(machine.view.draft, |_| true);
     let add = machine.section(ui, "listeners", "Add listener");
     if let Some(event) = pick(&add, &|| POINTER_EVENTS.all().map(String::from).collect()) {
-        // The second of a pair, such as leaving after entering, most often undoes the first.
+        // `pointerExit` and `pointerUp` usually undo the listener before them.
         let action = if matches!(&*event, "pointerExit" | "pointerUp") { "reset" } else { "set" };
         let last = machine.node.list("listeners").last().filter(|_| action == "reset");
         let input = last
@@ -81,7 +81,7 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
         widgets::card(ui, |ui| {
             let line = ui.horizontal(|ui| {
                 listener.control(ui, "event", widgets::width_before(ui, 2));
-                (listener.more(ui), listener.remove_button(ui)).0
+                listener.element_buttons(ui)
             });
             ui.horizontal(|ui| {
                 listener.control(ui, "action", 76.0);
@@ -96,13 +96,13 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
 }
 
 fn events(ui: &mut Ui, machine: &mut Form<'_>) {
-    let (events, list) = (machine.subject.draft.events(), machine.address.join("events"));
+    let (events, list) = (machine.view.draft.events(), machine.address.join("events"));
     let id = |index: usize| Id::unique(("event", index));
     if machine.section(ui, "events", "Add event").clicked() {
-        machine
-            .desk
-            .ask(Edit::AddEvent(unused_name("EVENT", |name| events.iter().any(|it| it == name))));
-        machine.desk.focus = Some(id(events.len()));
+        machine.editor.request(Edit::AddEvent(unused_name("EVENT", |name| {
+            events.iter().any(|it| it == name)
+        })));
+        machine.editor.focus = Some(id(events.len()));
     }
     if events.is_empty() {
         widgets::hint(ui, "Messages that the game sends, which act at once.");
@@ -112,7 +112,7 @@ fn events(ui: &mut Ui, machine: &mut Form<'_>) {
             let (width, rename) = (widgets::width_before(ui, 1), |name: &str| {
                 Edit::RenameEvent(event.clone(), name.into())
             });
-            let field = machine.desk.field(
+            let field = machine.editor.field(
                 ui,
                 id(index),
                 event,
@@ -122,7 +122,7 @@ fn events(ui: &mut Ui, machine: &mut Form<'_>) {
             if let Some(declared) = machine.node.list("events").position(|it| it.text() == event) {
                 machine.flag_findings(ui, &field, &list.join(declared));
                 if Icon::Close.button(ui, &format!("Remove event {}", index + 1)).clicked() {
-                    machine.desk.ask(Edit::Remove(list.join(declared)));
+                    machine.editor.request(Edit::Remove(list.join(declared)));
                 }
             } else {
                 ui.disable();

@@ -12,33 +12,33 @@ use kinestate_compiler::words::{DONE, INPUT_TYPES};
 
 use crate::model::{Draft, Edit, kind_at};
 use crate::storage::timelines_in;
-use crate::subject::Subject;
-use crate::ui::{Desk, Icon, Palette, widgets};
+use crate::ui::{EditorState, Icon, Palette, widgets};
+use crate::view::MachineView;
 
 pub(super) struct Form<'a> {
-    pub(super) subject: &'a Subject<'a>,
-    pub(super) desk: &'a mut Desk,
+    pub(super) view: &'a MachineView<'a>,
+    pub(super) editor: &'a mut EditorState,
     pub(super) node: &'a Node,
     pub(super) address: Address,
-    /// What the user calls it, where there are several: `Input 2`.
+    /// Its name as an element of a list: `Input 2`. Empty for an object that is shown alone.
     pub(super) name: String,
 }
 
 /// A kind of control. Each `&str` is what is shown while the key is absent.
 pub(super) enum Control<'a> {
     Text(&'a str),
-    /// Text, with a menu of what it is likely to be.
+    /// Text, with a menu of suggestions.
     Suggested(&'a str, &'a dyn Fn() -> Vec<String>),
     /// A number or a bool.
     Scalar(&'a str),
     Time(&'a str),
     /// A switch that is off while the key is absent.
     Flag,
-    /// A menu of values with their labels. `None` takes the key away.
+    /// A menu of labelled values. `None` removes the key.
     Choice(&'a str, &'a dyn Fn() -> Vec<(String, Option<Json>)>),
 }
 
-/// The choices of a [`Control::Choice`] that are shown as they are written.
+/// Choices whose labels are their values.
 pub(super) fn plain<S: AsRef<str>>(
     words: impl IntoIterator<Item = S>,
 ) -> Vec<(String, Option<Json>)> {
@@ -72,12 +72,12 @@ pub(super) fn inputs(draft: &Draft, wanted: fn(InputType) -> bool) -> Vec<(&str,
 
 impl<'a> Form<'a> {
     pub(super) fn new(
-        subject: &'a Subject<'a>,
-        desk: &'a mut Desk,
+        view: &'a MachineView<'a>,
+        editor: &'a mut EditorState,
         address: &Address,
     ) -> Option<Self> {
-        let node = subject.draft.machine()?.at(address)?;
-        Some(Self { subject, desk, node, address: address.clone(), name: String::new() })
+        let node = view.draft.machine()?.at(address)?;
+        Some(Self { view, editor, node, address: address.clone(), name: String::new() })
     }
 
     /// Shows a form for each element of the list `key`. They are called `noun 1` and so on.
@@ -91,11 +91,11 @@ impl<'a> Form<'a> {
         for (index, node) in self.node.list(key).enumerate() {
             let (address, name) =
                 (self.address.join(key).join(index), self.called(&format!("{noun} {}", index + 1)));
-            show(&mut Form { subject: self.subject, desk: self.desk, node, address, name }, index);
+            show(&mut Form { view: self.view, editor: self.editor, node, address, name }, index);
         }
     }
 
-    /// The name of one of its controls.
+    /// The accessible name of one of its controls: `Input 2 type`.
     pub(super) fn called(&self, label: &str) -> String {
         if self.name.is_empty() {
             label.to_owned()
@@ -105,12 +105,12 @@ impl<'a> Form<'a> {
     }
 
     pub(super) fn set(&mut self, key: &'static str, value: Option<Json>) {
-        self.desk.ask(Edit::Set(self.address.clone(), key, value));
+        self.editor.request(Edit::Set(self.address.clone(), key, value));
     }
 
     /// Adds an element to the list `key`, and returns where it will be.
     pub(super) fn append(&mut self, key: &'static str, value: Json) -> Address {
-        self.desk.ask(Edit::Append(self.address.clone(), key, value));
+        self.editor.request(Edit::Append(self.address.clone(), key, value));
         self.address.join(key).join(self.node.list(key).count())
     }
 
@@ -130,9 +130,9 @@ impl<'a> Form<'a> {
         response.accessible_name(self.called(label)).on_hover_text(self.spec(key).meaning)
     }
 
-    /// Outlines the control of a value that a finding points into.
+    /// Outlines a control in colour if its value has an error or a warning.
     pub(super) fn flag_findings(&self, ui: &Ui, response: &Response, address: &Address) {
-        let mut findings = self.subject.findings.list.iter();
+        let mut findings = self.view.findings.list.iter();
         if let Some(finding) =
             findings.find(|it| it.address.as_ref().is_some_and(|at| at.is_within(address)))
         {
@@ -167,7 +167,7 @@ impl<'a> Form<'a> {
     /// The control that suits the type of `key`, showing its default while it is absent.
     pub(super) fn control(&mut self, ui: &mut Ui, key: &str, width: f32) {
         use ValueType::*;
-        let (spec, draft) = (self.spec(key), self.subject.draft);
+        let (spec, draft) = (self.spec(key), self.view.draft);
         let default = match spec.absent {
             Absent::Default(text) | Absent::Means(text) => Some(text),
             Absent::Required | Absent::Nothing => None,
@@ -240,21 +240,25 @@ impl<'a> Form<'a> {
                 let field = self.field(ui, key, written, absent, width, |text| text.into());
                 let button =
                     Icon::Down.button(ui, &format!("Choose {}", self.called(label).to_lowercase()));
-                pick(&button, words)
-                    .into_iter()
-                    .for_each(|word| self.set(key, Some(Json::String(word))));
+                if let Some(word) = pick(&button, words) {
+                    self.set(key, Some(Json::String(word)));
+                }
                 field
             }
             Control::Flag => {
                 let is_on = self.node.get(key).and_then(Node::scalar).is_some_and(Scalar::to_bool);
                 let switch = widgets::switch(ui, is_on, label);
-                switch.clicked().then(|| self.set(key, (!is_on).then(|| true.into())));
+                if switch.clicked() {
+                    self.set(key, (!is_on).then(|| true.into()));
+                }
                 switch
             }
             Control::Choice(absent, choices) => {
                 let shown = if written.is_empty() { absent } else { written };
                 let (response, chosen) = choose(ui, Id::unique(&address), shown, width, choices);
-                chosen.into_iter().for_each(|value| self.set(key, value));
+                if let Some(value) = chosen {
+                    self.set(key, value);
+                }
                 response
             }
         };
@@ -276,13 +280,13 @@ impl<'a> Form<'a> {
         };
         let id = Id::unique(self.address.join(key));
         let hint = egui::RichText::new(absent).color(Palette::of(ui).weak.gamma_multiply(0.6));
-        self.desk.field(ui, id, shown, |field| field.hint_text(hint).desired_width(width), edit)
+        self.editor.field(ui, id, shown, |field| field.hint_text(hint).desired_width(width), edit)
     }
 
-    /// A field for a name, whose edit is more than setting its key.
+    /// The field for `name`. Renaming also updates references, so the caller supplies the edit.
     pub(super) fn name_field(&mut self, ui: &mut Ui, width: f32, edit: impl FnOnce(&str) -> Edit) {
         let (address, name) = (self.address.join("name"), self.node.text_of("name"));
-        let field = self.desk.field(
+        let field = self.editor.field(
             ui,
             Id::unique(&address),
             name,
@@ -293,7 +297,7 @@ impl<'a> Form<'a> {
         self.bind(field, "name", "Name");
     }
 
-    /// The button at the end of a list's element, and whether its details are open.
+    /// Shows the button that toggles a list element's details, and returns true if they are open.
     pub(super) fn more(&self, ui: &mut Ui) -> bool {
         let id = Id::unique((&self.address, "more"));
         let clicked = Icon::More.button(ui, &self.called("Details")).clicked();
@@ -307,7 +311,7 @@ impl<'a> Form<'a> {
     /// The buttons that move the element up and down its list.
     pub(super) fn order(&mut self, ui: &mut Ui) {
         let Some((list, &Step::Index(index))) = self.address.split() else { return };
-        let list = self.subject.draft.machine().and_then(|machine| machine.at(&list));
+        let list = self.view.draft.machine().and_then(|machine| machine.at(&list));
         let later =
             Some(index + 1).filter(|&later| list.is_some_and(|list| later < list.items().len()));
         for (icon, label, place) in
@@ -316,14 +320,21 @@ impl<'a> Form<'a> {
             let button =
                 ui.add_enabled_ui(place.is_some(), |ui| icon.button(ui, &self.called(label))).inner;
             if let Some(place) = place.filter(|_| button.clicked()) {
-                self.desk.ask(Edit::Reorder(self.address.clone(), place));
+                self.editor.request(Edit::Reorder(self.address.clone(), place));
             }
         }
     }
 
+    /// The details and remove buttons of a list element. Returns true if its details are open.
+    pub(super) fn element_buttons(&mut self, ui: &mut Ui) -> bool {
+        let is_open = self.more(ui);
+        self.remove_button(ui);
+        is_open
+    }
+
     pub(super) fn remove_button(&mut self, ui: &mut Ui) {
         if Icon::Close.button(ui, &format!("Remove {}", self.name.to_lowercase())).clicked() {
-            self.desk.ask(Edit::Remove(self.address.clone()));
+            self.editor.request(Edit::Remove(self.address.clone()));
         }
     }
 
@@ -333,7 +344,7 @@ impl<'a> Form<'a> {
         widgets::row(ui, "Order", |ui| self.order(ui));
     }
 
-    /// The keys that say nothing to the engine.
+    /// The keys that the engine ignores: `description` and `$allow`.
     pub(super) fn notes(&mut self, ui: &mut Ui) {
         self.lines(ui, &["description"]);
         if kind_at(&self.address).is_some_and(|kind| kind.spec().takes_allow) {
@@ -348,7 +359,9 @@ impl<'a> Form<'a> {
         let toggled = |code: &Code| {
             let (word, mut words) = (code.as_str(), allowed.clone());
             let was_allowed = words.extract_if(.., |other| *other == word).count() > 0;
-            words.extend((!was_allowed).then_some(word));
+            if !was_allowed {
+                words.push(word);
+            }
             let value = Some(Json::List(words.iter().map(|&word| word.into()).collect()));
             (
                 format!("{}{word}", if was_allowed { "✓ " } else { "" }),
@@ -359,12 +372,14 @@ impl<'a> Form<'a> {
         let (response, chosen) = choose(ui, id, &shown, ui.available_width(), &|| {
             Code::WARNINGS.iter().map(toggled).collect()
         });
-        chosen.into_iter().for_each(|value| self.set("$allow", value));
+        if let Some(value) = chosen {
+            self.set("$allow", value);
+        }
         self.bind(response, "$allow", "Silence");
     }
 }
 
-/// A drop-down list, and what was chosen in it.
+/// Shows a drop-down list, and returns what was chosen in this frame.
 pub(super) fn choose<T>(
     ui: &mut Ui,
     id: Id,
@@ -387,19 +402,19 @@ pub(super) fn choose<T>(
     (shown.inner.response, shown.inner.inner.flatten())
 }
 
-/// A menu under `button`, and what was chosen in it.
+/// Shows a menu under `button`, and returns what was chosen in this frame.
 pub(super) fn pick(button: &Response, words: &dyn Fn() -> Vec<String>) -> Option<String> {
     let menu = Popup::menu(button).show(|ui| {
         let (words, mut chosen) = (words(), None);
-        words.is_empty().then(|| widgets::hint(ui, "Nothing to choose yet"));
+        if words.is_empty() {
+            widgets::hint(ui, "Nothing to choose yet");
+        }
         ScrollArea::vertical().max_height(440.0).show(ui, |ui| {
             ui.set_min_width(150.0);
             for word in words {
-                chosen = ui
-                    .add(Button::new(printable(&word)))
-                    .clicked()
-                    .then_some(word)
-                    .or(chosen.take());
+                if ui.add(Button::new(printable(&word))).clicked() {
+                    chosen = Some(word);
+                }
             }
         });
         chosen

@@ -6,24 +6,24 @@ use kinestate_compiler::tree::Address;
 
 use super::form::Form;
 use super::{layers, properties, state, transition};
-use crate::model::Item;
-use crate::subject::Subject;
-use crate::ui::{Desk, widgets};
+use crate::model::ItemPath;
+use crate::ui::{EditorState, widgets};
+use crate::view::MachineView;
 
-pub(crate) fn inspector(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    let outline = subject.draft.outline();
-    match &desk.selection.clone()[..] {
-        [] => machine(ui, subject, desk),
-        [item @ Item::Node(path)] => {
+pub(crate) fn inspector(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+    let outline = view.draft.outline();
+    match &editor.selection.clone()[..] {
+        [] => machine(ui, view, editor),
+        [item @ ItemPath::Node(path)] => {
             let Some(node) = outline.node(path) else { return };
-            heading(ui, outline.nodes[node].title(), subject, Some(item));
-            state::node(ui, subject, desk, node);
+            heading(ui, outline.nodes[node].title(), view, Some(item));
+            state::node(ui, view, editor, node);
         }
-        [item @ Item::Row(source, index)] => {
-            let Some(row) = outline.row(source, *index) else { return };
-            heading(ui, &transition::title(outline, row), subject, Some(item));
-            transition::why(ui, subject, row);
-            transition::transition(ui, subject, desk, row);
+        [item @ ItemPath::Transition(source, index)] => {
+            let Some(transition) = outline.transition(source, *index) else { return };
+            heading(ui, &transition::title(outline, transition), view, Some(item));
+            transition::why(ui, view, transition);
+            transition::transition(ui, view, editor, transition);
         }
         several => {
             ui.heading(format!("{} selected", several.len()));
@@ -33,19 +33,21 @@ pub(crate) fn inspector(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
 }
 
 /// A title, with the findings about `item` under it.
-fn heading(ui: &mut Ui, title: &str, subject: &Subject<'_>, item: Option<&Item>) {
+fn heading(ui: &mut Ui, title: &str, view: &MachineView<'_>, item: Option<&ItemPath>) {
     ui.add(Label::new(RichText::new(printable(title)).heading()).truncate());
     ui.add_space(2.0);
-    let findings = subject.findings.list.iter().filter(|finding| finding.item.as_ref() == item);
-    findings.take(8).for_each(|finding| widgets::finding(ui, finding));
+    let findings = view.findings.list.iter().filter(|finding| finding.item.as_ref() == item);
+    for finding in findings.take(8) {
+        widgets::finding(ui, finding);
+    }
 }
 
-fn machine(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    heading(ui, "Machine", subject, None);
-    let Some(mut machine) = Form::new(subject, desk, &Address::default()) else {
+fn machine(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+    heading(ui, "Machine", view, None);
+    let Some(mut machine) = Form::new(view, editor, &Address::default()) else {
         return;
     };
-    ui.add_enabled_ui(!subject.is_read_only(), |ui| {
+    ui.add_enabled_ui(!view.is_read_only(), |ui| {
         machine.lines(ui, &["name"]);
         machine.notes(ui);
         machine.lines(ui, &["version"]);

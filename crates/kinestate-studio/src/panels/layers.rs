@@ -4,36 +4,38 @@ use egui::{Button, Sense, Ui, vec2};
 use kinestate_compiler::text::printable;
 
 use super::form::{Control, Form, plain};
-use crate::model::{Edit, Item};
-use crate::subject::Subject;
-use crate::ui::{Desk, Icon, Palette, widgets};
+use crate::model::{Edit, ItemPath};
+use crate::ui::{EditorState, Icon, Palette, widgets};
+use crate::view::MachineView;
 
-/// A tab that is being dragged, by its place.
+/// The index of the tab being dragged.
 struct Dragged(usize);
 
-pub(crate) fn tabs(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    let (outline, can_edit) = (subject.draft.outline(), !subject.is_read_only());
+pub(crate) fn tabs(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+    let (outline, can_edit) = (view.draft.outline(), !view.is_read_only());
     for (index, &root) in outline.roots.iter().enumerate() {
         let region = &outline.regions[root];
-        if region.layer.is_some() && desk.rename_field(ui, &region.path, 110.0) {
+        if region.layer.is_some() && editor.rename_field(ui, &region.path, 110.0) {
             continue;
         }
         let name = printable(region.layer.as_deref().unwrap_or("Base"));
-        let tab = Button::selectable(desk.root(outline) == Some(root), &*name)
+        let tab = Button::selectable(editor.root(outline) == Some(root), &*name)
             .sense(Sense::click_and_drag());
         let tab = ui.add(tab).accessible_name(format!("Tab {name}"));
-        if let Some(severity) = subject.findings.worst_in_layer(&region.path) {
+        if let Some(severity) = view.findings.worst_in_layer(&region.path) {
             let corner = tab.rect.right_top() + vec2(-3.0, 4.0);
             ui.painter().circle_filled(corner, 3.0, Palette::of(ui).severity(severity));
         }
         if tab.clicked() {
-            desk.layer.clone_from(&region.path);
-            desk.selection.clear();
+            editor.layer.clone_from(&region.path);
+            editor.selection.clear();
         }
         if region.layer.is_none() || !can_edit {
             continue;
         }
-        tab.double_clicked().then(|| desk.rename(&region.path));
+        if tab.double_clicked() {
+            editor.rename(&region.path);
+        }
         tab.dnd_set_drag_payload(Dragged(index));
         if tab.dnd_hover_payload::<Dragged>().is_some() {
             ui.painter().rect_stroke(
@@ -46,30 +48,32 @@ pub(crate) fn tabs(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
         if let Some(&dragged) =
             tab.dnd_release_payload::<Dragged>().and_then(|it| outline.roots.get(it.0))
         {
-            desk.ask(Edit::Reorder(outline.regions[dragged].address.clone(), index));
+            editor.request(Edit::Reorder(outline.regions[dragged].address.clone(), index));
         }
         tab.context_menu(|ui| {
-            ui.button("Rename layer").clicked().then(|| desk.rename(&region.path));
+            if ui.button("Rename layer").clicked() {
+                editor.rename(&region.path);
+            }
             let right = Some(index + 1).filter(|&right| right < outline.roots.len());
             for (label, place) in [("Move left", index.checked_sub(1)), ("Move right", right)] {
                 let clicked = ui.add_enabled(place.is_some(), Button::new(label)).clicked();
-                place
-                    .filter(|_| clicked)
-                    .inspect(|&place| desk.ask(Edit::Reorder(region.address.clone(), place)));
+                if clicked && let Some(place) = place {
+                    editor.request(Edit::Reorder(region.address.clone(), place));
+                }
             }
-            ui.button("Delete layer")
-                .clicked()
-                .then(|| desk.ask(Edit::RemoveLayer(region.path.clone())));
+            if ui.button("Delete layer").clicked() {
+                editor.request(Edit::RemoveLayer(region.path.clone()));
+            }
         });
     }
     if can_edit && Icon::Plus.button(ui, "New layer").clicked() {
-        desk.ask(Edit::AddLayer(String::new()));
+        editor.request(Edit::AddLayer(String::new()));
     }
 }
 
-/// What lies inside the state `owner`, or inside the machine.
+/// The states and layers inside `owner`, or inside the machine if that is `None`.
 pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
-    let (subject, outline) = (form.subject, form.subject.draft.outline());
+    let (view, outline) = (form.view, form.view.draft.outline());
     let regions = owner.map_or(&outline.roots, |owner| &outline.nodes[owner].regions);
     if regions.first().is_none_or(|&only| outline.regions[only].layer.is_none()) {
         let title = if owner.is_some() { "States inside" } else { "States" };
@@ -77,13 +81,13 @@ pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
         match (regions.first(), owner) {
             (Some(&region), _) => states(ui, form, region, clicked),
             (None, Some(owner)) if clicked => {
-                form.desk.ask(Edit::state_inside(outline, subject.shown, owner))
+                form.editor.request(Edit::state_inside(outline, view.shown, owner))
             }
             (None, _) => {}
         }
     }
     if form.section(ui, "layers", "Add layer").clicked() {
-        form.desk.ask(Edit::AddLayer(
+        form.editor.request(Edit::AddLayer(
             owner.map_or(String::new(), |owner| outline.nodes[owner].path.clone()),
         ));
     }
@@ -98,12 +102,14 @@ pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
                 let add = new_state_button(ui, layer);
                 let is_open = layer.more(ui);
                 if Icon::Close.button(ui, &format!("Remove layer {}", index + 1)).clicked() {
-                    layer.desk.ask(Edit::RemoveLayer(path.clone()));
+                    layer.editor.request(Edit::RemoveLayer(path.clone()));
                 }
                 (add, is_open)
             });
             states(ui, layer, region, line.inner.0);
-            line.inner.1.then(|| layer.details(ui));
+            if line.inner.1 {
+                layer.details(ui);
+            }
         });
     });
 }
@@ -113,11 +119,11 @@ fn new_state_button(ui: &mut Ui, form: &Form<'_>) -> bool {
 }
 
 fn states(ui: &mut Ui, form: &mut Form<'_>, region: usize, is_adding: bool) {
-    let outline = form.subject.draft.outline();
+    let outline = form.view.draft.outline();
     if is_adding {
-        form.desk.ask(Edit::state_in(outline, form.subject.shown, region));
-        form.desk.wanted =
-            Some(Item::Node(outline.nodes[outline.regions[region].nodes[0]].path.clone()));
+        form.editor.request(Edit::state_in(outline, form.view.shown, region));
+        form.editor.scroll_to =
+            Some(ItemPath::Node(outline.nodes[outline.regions[region].nodes[0]].path.clone()));
     }
     let names = || plain(outline.states_of(region).map(|state| &outline.nodes[state].name));
     if let Some(first) = outline.states_of(region).next() {

@@ -44,7 +44,7 @@ pub(super) fn pose(ui: &mut Ui, state: &mut Form<'_>, path: &str) {
                     widgets::width_before(ui, 2),
                     RichText::new(&entry.name).strong(),
                 );
-                (entry.more(ui), entry.remove_button(ui)).0
+                entry.element_buttons(ui)
             });
             if kind == StateType::Blend1d {
                 entry.lines(ui, &["threshold"]);
@@ -55,7 +55,9 @@ pub(super) fn pose(ui: &mut Ui, state: &mut Form<'_>, path: &str) {
                 }
             }
             clip_and_properties(ui, entry, path);
-            line.inner.then(|| entry.details(ui));
+            if line.inner {
+                entry.details(ui);
+            }
         });
     });
 }
@@ -67,7 +69,9 @@ fn clip_and_properties(ui: &mut Ui, form: &mut Form<'_>, state: &str) {
         timeline::timeline(ui, form, state);
     }
     let is_state = form.name.is_empty();
-    is_state.then(|| ui.separator());
+    if is_state {
+        ui.separator();
+    }
     properties::properties(
         ui,
         form,

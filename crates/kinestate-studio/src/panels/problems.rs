@@ -3,21 +3,23 @@
 use egui::{Atom, AtomExt, Button, RichText, ScrollArea, Ui};
 use kinestate_compiler::text::printable;
 
-use crate::model::Item;
-use crate::subject::Subject;
-use crate::ui::{Desk, Palette, widgets};
+use crate::model::ItemPath;
+use crate::ui::{EditorState, Palette, widgets};
+use crate::view::MachineView;
 
 const ROW: f32 = 24.0;
 
-pub(crate) fn problems(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    let (findings, palette) = (&subject.findings.list, Palette::of(ui));
-    findings.is_empty().then(|| widgets::hint(ui, "Nothing is wrong that a check can find."));
+pub(crate) fn problems(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+    let (findings, palette) = (&view.findings.list, Palette::of(ui));
+    if findings.is_empty() {
+        widgets::hint(ui, "Nothing is wrong that a check can find.");
+    }
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, findings.len(), |ui, rows| {
         for finding in &findings[rows] {
             let diagnostic = &finding.diagnostic;
             let place = match &finding.item {
-                Some(Item::Node(path) | Item::Row(path, _)) => path.clone(),
+                Some(ItemPath::Node(path) | ItemPath::Transition(path, _)) => path.clone(),
                 None if finding.address.is_some() => "the machine".to_owned(),
                 None => format!(
                     "{}:{}",
@@ -38,8 +40,8 @@ pub(crate) fn problems(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
             }
             match &finding.item {
                 _ if !line.clicked() => {}
-                Some(item) => desk.reveal(item.clone()),
-                None => desk.selection.clear(),
+                Some(item) => editor.reveal(item.clone()),
+                None => editor.selection.clear(),
             }
         }
     });

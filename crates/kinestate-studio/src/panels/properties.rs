@@ -11,7 +11,7 @@ use crate::ui::{Icon, widgets};
 const OTHER: &str = "Another property…";
 const VALUE_WIDTH: f32 = 72.0;
 
-/// `purpose` is shown while there are none.
+/// `purpose` is shown as a hint while there are no properties.
 pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
     let (node, address) = (form.node, form.address.join("properties"));
     let members: Vec<_> =
@@ -28,18 +28,25 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
             .iter()
             .find(|(known, _)| *known == name)
             .map_or(0.0, |&(_, value)| value);
-        form.desk.ask(Edit::AddProperty(form.address.clone(), name, usual.into()));
-        form.desk.focus = Some(id(members.len(), if is_other { "name" } else { "value" }));
+        form.editor.request(Edit::AddProperty(form.address.clone(), name, usual.into()));
+        form.editor.focus = Some(id(members.len(), if is_other { "name" } else { "value" }));
     }
-    (members.is_empty() && !purpose.is_empty()).then(|| widgets::hint(ui, purpose));
+    if members.is_empty() && !purpose.is_empty() {
+        widgets::hint(ui, purpose);
+    }
     for (index, &(name, value)) in members.iter().enumerate() {
         let (own, label) = (address.join(name), form.called(&format!("Property {}", index + 1)));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let width = widgets::width_before(ui, 1) - VALUE_WIDTH - 3.0;
             let rename = |new: &str| Edit::RenameProperty(address.clone(), name.into(), new.into());
-            let field =
-                form.desk.field(ui, id(index, "name"), name, |it| it.desired_width(width), rename);
+            let field = form.editor.field(
+                ui,
+                id(index, "name"),
+                name,
+                |it| it.desired_width(width),
+                rename,
+            );
             form.flag_findings(ui, &field, &own);
             field.accessible_name(format!("{label} name"));
 
@@ -47,7 +54,7 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
             let shown =
                 if looks_bare { format!("\"{}\"", value.text()) } else { value.text().to_owned() };
             let edit = |text: &str| Edit::Replace(own.clone(), literal(text));
-            let field = form.desk.field(
+            let field = form.editor.field(
                 ui,
                 id(index, "value"),
                 &shown,
@@ -58,22 +65,22 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
                 .accessible_name(format!("{label} value"))
                 .on_hover_text("A number, true or false, or any text");
             if Icon::Close.button(ui, &format!("Remove {}", label.to_lowercase())).clicked() {
-                form.desk.ask(Edit::Remove(own.clone()));
+                form.editor.request(Edit::Remove(own.clone()));
             }
         });
     }
 }
 
-/// Quotes make text of what would be a number.
+/// Parses a typed value. Quotes keep a number or a bool as text.
 fn literal(text: &str) -> Json {
     text.strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'))
         .map_or_else(|| scalar(text), Json::from)
 }
 
-/// Those that the machine has already, and then those that the stage shows.
+/// The machine's existing properties, followed by those that the stage shows.
 fn suggestions(form: &Form<'_>) -> Vec<String> {
-    let named = form.subject.findings.chart.iter().flat_map(|chart| chart.properties());
+    let named = form.view.findings.chart.iter().flat_map(|chart| chart.properties());
     let mut names: Vec<_> = named.map(|property| property.name().to_owned()).collect();
     for (name, _) in STAGE_PROPERTIES {
         if !names.iter().any(|other| other == name) {

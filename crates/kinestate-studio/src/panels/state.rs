@@ -1,51 +1,53 @@
-//! The inspector of a state or a mark.
+//! The inspector of a state or a pseudo-state.
 
 use egui::{Atom, AtomExt, Button, Id, RichText, Ui};
 use kinestate_compiler::text::printable;
 
 use super::form::{Form, object, pick};
 use super::{commands, layers, pose, transition};
-use crate::model::rows::{causes, turns};
-use crate::model::{Edit, Item, Kind};
-use crate::subject::Subject;
-use crate::ui::{Desk, Icon, widgets};
+use crate::model::transitions::{condition_phrases, priorities};
+use crate::model::{Edit, ItemPath, NodeKind};
+use crate::ui::{EditorState, Icon, widgets};
+use crate::view::MachineView;
 
 const NO_TARGET: &str = "No target, only actions";
 
-pub(super) fn node(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
-    let node = &subject.draft.outline().nodes[index];
+pub(super) fn node(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState, index: usize) {
+    let node = &view.draft.outline().nodes[index];
     let purpose = match node.kind {
-        Kind::State => return state(ui, subject, desk, index),
-        Kind::Entry => {
+        NodeKind::State => return state(ui, view, editor, index),
+        NodeKind::Entry => {
             "Leads to the state that is entered first. Drag from its edge to choose another."
         }
-        Kind::Any => {
+        NodeKind::Any => {
             "Its transitions are asked whichever state beside it is active. Drag from its edge to add one."
         }
-        Kind::Exit => {
+        NodeKind::Exit => {
             "A transition to here finishes the region. The state around it then hears that it is done."
         }
-        Kind::Pop => "A transition to here resumes the state that was suspended last by a push.",
+        NodeKind::Pop => {
+            "A transition to here resumes the state that was suspended last by a push."
+        }
     };
     widgets::hint(ui, purpose);
     if let Some(mut any) =
-        Form::new(subject, desk, &node.address).filter(|_| node.kind == Kind::Any)
+        Form::new(view, editor, &node.address).filter(|_| node.kind == NodeKind::Any)
     {
         transitions(ui, &mut any, index);
         ui.separator();
-        ui.add_enabled_ui(!subject.is_read_only(), |ui| any.notes(ui));
+        ui.add_enabled_ui(!view.is_read_only(), |ui| any.notes(ui));
     }
 }
 
-fn state(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
-    let node = &subject.draft.outline().nodes[index];
-    let Some(mut state) = Form::new(subject, desk, &node.address) else { return };
-    let can_edit = !subject.is_read_only();
+fn state(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState, index: usize) {
+    let node = &view.draft.outline().nodes[index];
+    let Some(mut state) = Form::new(view, editor, &node.address) else { return };
+    let can_edit = !view.is_read_only();
     ui.add_enabled_ui(can_edit, |ui| {
         widgets::row(ui, "Name", |ui| {
             let (width, rename) =
                 (ui.available_width(), |name: &str| Edit::Rename(node.path.clone(), name.into()));
-            let field = state.desk.field(
+            let field = state.editor.field(
                 ui,
                 Id::unique(&node.address),
                 &node.name,
@@ -70,7 +72,7 @@ fn state(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
 }
 
 fn transitions(ui: &mut Ui, form: &mut Form<'_>, source: usize) {
-    let (outline, turns) = (form.subject.draft.outline(), turns(form.node));
+    let (outline, priorities) = (form.view.draft.outline(), priorities(form.node));
     let node = &outline.nodes[source];
     let add = form.section(ui, "transitions", "New transition");
     let targets = || {
@@ -83,27 +85,32 @@ fn transitions(ui: &mut Ui, form: &mut Form<'_>, source: usize) {
     if let Some(chosen) = pick(&add, &targets) {
         let target =
             transition::targets(outline, source).into_iter().find(|(label, _)| *label == chosen);
-        let row = target
+        let transition = target
             .and_then(|(_, value)| value)
             .map_or(object([]), |target| object([("target", target)]));
-        form.append("transitions", row);
-        form.desk.select(Item::Row(node.path.clone(), node.rows.len()));
+        form.append("transitions", transition);
+        form.editor.select(ItemPath::Transition(node.path.clone(), node.transitions.len()));
     }
-    form.each("transitions", "Transition", |row, index| {
-        let Some(found) = node.rows.clone().nth(index) else { return };
+    form.each("transitions", "Transition", |transition, index| {
+        let Some(found) = node.transitions.clone().nth(index) else { return };
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            let target = format!("{}  {}", turns[index], transition::target_title(outline, found));
-            let cause = RichText::new(printable(&causes(row.node).join(", "))).weak().small();
+            let target =
+                format!("{}  {}", priorities[index], transition::target_title(outline, found));
+            let cause = RichText::new(printable(&condition_phrases(transition.node).join(", ")))
+                .weak()
+                .small();
             let width = widgets::width_before(ui, 3);
             let target = printable(&target).into_owned().atom_max_width(width * 0.7);
             let button = Button::new((target, cause.atom_shrink(true), Atom::grow())).truncate();
-            let button = ui.add_sized([width, 24.0], button).accessible_name(&row.name);
-            row.flag_findings(ui, &button, &row.address);
-            button.clicked().then(|| row.desk.reveal(outline.item_of(found)));
-            row.order(ui);
+            let button = ui.add_sized([width, 24.0], button).accessible_name(&transition.name);
+            transition.flag_findings(ui, &button, &transition.address);
+            if button.clicked() {
+                transition.editor.reveal(outline.item_of(found));
+            }
+            transition.order(ui);
             if Icon::Close.button(ui, &format!("Remove transition {}", index + 1)).clicked() {
-                row.desk.ask(Edit::Delete(vec![outline.item_of(found)]));
+                transition.editor.request(Edit::Delete(vec![outline.item_of(found)]));
             }
         });
     });

@@ -4,9 +4,9 @@ use egui::style::ScrollAnimation;
 use egui::{Atom, AtomExt, Button, Id, Key, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 use kinestate_compiler::text::printable;
 
-use crate::model::{Item, Outline};
-use crate::subject::Subject;
-use crate::ui::{Desk, FIELD_MARGIN, Palette, widgets};
+use crate::model::{DraftOutline, ItemPath};
+use crate::ui::{EditorState, FIELD_MARGIN, Palette, widgets};
+use crate::view::MachineView;
 
 const ROW: f32 = 22.0;
 const INDENT: f32 = 14.0;
@@ -14,11 +14,11 @@ const INDENT: f32 = 14.0;
 #[derive(Default)]
 pub(crate) struct StateList {
     search: String,
-    /// The selected item that it has last scrolled to.
-    followed: Option<Item>,
+    /// The selected item that the list last scrolled to.
+    followed: Option<ItemPath>,
 }
 
-enum Line {
+enum StateListLine {
     Layer(usize),
     State(usize),
 }
@@ -28,8 +28,8 @@ impl StateList {
         Id::unique("search")
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-        let (outline, palette) = (subject.draft.outline(), Palette::of(ui));
+    pub(crate) fn show(&mut self, ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+        let (outline, palette) = (view.draft.outline(), Palette::of(ui));
         let field =
             TextEdit::singleline(&mut self.search).id(Self::search_id()).hint_text("Search states");
         let field = ui
@@ -39,23 +39,27 @@ impl StateList {
         list(outline, &outline.roots, 0, &mut lines);
         if !search.is_empty() {
             let matches = |state: usize| outline.nodes[state].path.to_lowercase().contains(&search);
-            lines.retain(|(line, _)| matches!(*line, Line::State(state) if matches(state)));
-            lines.is_empty().then(|| widgets::hint(ui, "No state has that in its path."));
+            lines
+                .retain(|(line, _)| matches!(*line, StateListLine::State(state) if matches(state)));
+            if lines.is_empty() {
+                widgets::hint(ui, "No state has that in its path.");
+            }
         }
-        if let Some(&(Line::State(first), _)) = lines.first()
+        if let Some(&(StateListLine::State(first), _)) = lines.first()
             && field.lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter))
         {
-            desk.reveal(Item::Node(outline.nodes[first].path.clone()));
+            editor.reveal(ItemPath::Node(outline.nodes[first].path.clone()));
         }
-        let live = subject.player.map(|player| player.live()).unwrap_or_default();
+        let live = view.player.map(|player| player.live()).unwrap_or_default();
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW;
-        let selected = desk.selection.last();
+        let selected = editor.selection.last();
         let is_new = std::mem::replace(&mut self.followed, selected.cloned()).as_ref() != selected;
         let node = selected.filter(|_| is_new).and_then(|item| outline.node_of(item));
-        let wanted =
-            lines.iter().position(|(line, _)| matches!(*line, Line::State(it) if Some(it) == node));
+        let wanted = lines
+            .iter()
+            .position(|(line, _)| matches!(*line, StateListLine::State(it) if Some(it) == node));
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, lines.len(), |ui, rows| {
             if let Some(wanted) = wanted {
                 let top = ui.cursor().min + vec2(0.0, (wanted as f32 - rows.start as f32) * ROW);
@@ -68,8 +72,8 @@ impl StateList {
                     0.0,
                 ));
                 let node = match *line {
-                    Line::State(state) => &outline.nodes[state],
-                    Line::Layer(region) => {
+                    StateListLine::State(state) => &outline.nodes[state],
+                    StateListLine::Layer(region) => {
                         let name =
                             printable(outline.regions[region].layer.as_deref().unwrap_or_default());
                         ui.horizontal(|ui| {
@@ -79,9 +83,9 @@ impl StateList {
                         continue;
                     }
                 };
-                let item = Item::Node(node.path.clone());
-                let colour = match subject.findings.worst(&item) {
-                    _ if desk.selection.contains(&item) => palette.text,
+                let item = ItemPath::Node(node.path.clone());
+                let colour = match view.findings.worst(&item) {
+                    _ if editor.selection.contains(&item) => palette.text,
                     _ if live.active.contains_key(&node.path) => palette.live,
                     Some(severity) => palette.severity(severity),
                     None => palette.text,
@@ -93,7 +97,7 @@ impl StateList {
                 }))
                 .color(colour);
                 let button = Button::selectable(
-                    desk.selection.contains(&item),
+                    editor.selection.contains(&item),
                     (indent, name, Atom::grow()),
                 )
                 .truncate();
@@ -102,20 +106,27 @@ impl StateList {
                     .accessible_name(format!("Go to {}", node.path))
                     .clicked()
                 {
-                    desk.wanted = Some(item.clone());
-                    desk.click(ui, item);
+                    editor.scroll_to = Some(item.clone());
+                    editor.click(ui, item);
                 }
             }
         });
     }
 }
 
-fn list(outline: &Outline, regions: &[usize], depth: usize, lines: &mut Vec<(Line, usize)>) {
+fn list(
+    outline: &DraftOutline,
+    regions: &[usize],
+    depth: usize,
+    lines: &mut Vec<(StateListLine, usize)>,
+) {
     for &region in regions {
         let is_layer = outline.regions[region].layer.is_some();
-        lines.extend(is_layer.then_some((Line::Layer(region), depth)));
+        if is_layer {
+            lines.push((StateListLine::Layer(region), depth));
+        }
         for state in outline.states_of(region) {
-            lines.push((Line::State(state), depth + usize::from(is_layer)));
+            lines.push((StateListLine::State(state), depth + usize::from(is_layer)));
             list(outline, &outline.nodes[state].regions, depth + usize::from(is_layer) + 1, lines);
         }
     }

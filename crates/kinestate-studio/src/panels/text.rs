@@ -1,20 +1,20 @@
-//! The file as text, for what no control can mend: broken syntax, and keys that mean nothing.
+//! The file as text, for what no control can fix: broken syntax and unknown keys.
 
 use egui::{Id, Label, RichText, ScrollArea, TextEdit, Ui};
 
 use crate::model::Edit;
-use crate::subject::Subject;
-use crate::ui::{Desk, Palette};
+use crate::ui::{EditorState, Palette};
+use crate::view::MachineView;
 
-pub(crate) fn text(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
-    let mut text = subject.draft.text().to_owned();
+pub(crate) fn text(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+    let mut text = view.draft.text().to_owned();
     // The space is kept while nothing is wrong, so that the text does not jump as it is typed.
     ScrollArea::both()
         .id_salt("error")
         .min_scrolled_height(110.0)
         .max_height(110.0)
         .auto_shrink(false)
-        .show(ui, |ui| match subject.findings.list.iter().find(|finding| finding.is_error()) {
+        .show(ui, |ui| match view.findings.list.iter().find(|finding| finding.is_error()) {
             Some(first) => {
                 let error = RichText::new(first.diagnostic.to_string())
                     .monospace()
@@ -25,10 +25,10 @@ pub(crate) fn text(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk) {
         });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let field = TextEdit::multiline(&mut text).id(Id::unique("text")).code_editor().margin(8);
-        let field = field.interactive(!subject.is_read_only()).min_size(ui.available_size());
+        let field = field.interactive(!view.is_read_only()).min_size(ui.available_size());
         ui.add(field.desired_width(f32::INFINITY)).accessible_name("The file's text")
     });
-    if text != subject.draft.text() {
-        desk.ask(Edit::Rewrite(text));
+    if text != view.draft.text() {
+        editor.request(Edit::Rewrite(text));
     }
 }

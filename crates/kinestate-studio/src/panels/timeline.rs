@@ -17,10 +17,10 @@ fn seconds(time: Micros) -> f64 {
     time as f64 / 1e6
 }
 
-/// That which `form` names, in the state at `path`. It is not shown while the machine has errors.
+/// Plots the timeline of `form`, which is in the state at `path`. It needs a machine that compiles.
 pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
-    let session = form.subject.player.map(|player| player.run.session());
-    let chart = session.map(|it| it.instance().chart()).or(form.subject.findings.chart.as_ref());
+    let session = form.view.player.map(|player| player.run.session());
+    let chart = session.map(|it| it.instance().chart()).or(form.view.findings.chart.as_ref());
     let found =
         chart.and_then(|chart| Some((chart, clip(chart, path, form.node.text_of("timeline"))?)));
     let Some((chart, (state, clip))) = found else { return };
@@ -43,7 +43,6 @@ pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
         channels.iter().map(|channel| points(chart, channel, timeline.duration)).collect();
     let top = curves.iter().flatten().map(|point| point[1]).fold(0.0, f64::max);
 
-    // It can be looked at also where it cannot be edited.
     let plot = widgets::plot(ui, (&form.address, "timeline"))
         .height(130.0)
         .include_x(0.0)
@@ -62,9 +61,9 @@ pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
                     .anchor(Align2::LEFT_TOP),
             );
         }
-        head.into_iter().for_each(|head| {
-            plot.vline(VLine::new("", seconds(head)).color(palette.live).width(2.0))
-        });
+        if let Some(head) = head {
+            plot.vline(VLine::new("", seconds(head)).color(palette.live).width(2.0));
+        }
     });
     let playing = head.map_or(String::new(), |head| format!(", playing at {}", text::time(head)));
     shown

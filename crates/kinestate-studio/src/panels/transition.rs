@@ -8,42 +8,48 @@ use kinestate_compiler::words::{COMPARATORS, EASINGS, OPERATORS};
 
 use super::commands::commands;
 use super::form::{Control, Form, bools, choose, inputs, object, pick, plain};
-use crate::model::rows::turns;
-use crate::model::{Kind, Outline, Target};
-use crate::subject::Subject;
-use crate::ui::{Desk, Palette, widgets};
+use crate::model::transitions::priorities;
+use crate::model::{DraftOutline, NodeKind, TransitionTarget};
+use crate::ui::{EditorState, Palette, widgets};
+use crate::view::MachineView;
 
-pub(super) fn title(outline: &Outline, row: usize) -> String {
-    format!("{} → {}", outline.nodes[outline.rows[row].source].title(), target_title(outline, row))
+pub(super) fn title(outline: &DraftOutline, transition: usize) -> String {
+    format!(
+        "{} → {}",
+        outline.nodes[outline.transitions[transition].source].title(),
+        target_title(outline, transition)
+    )
 }
 
-pub(super) fn target_title(outline: &Outline, row: usize) -> &str {
-    match outline.rows[row].target {
-        Target::Node(target) => outline.nodes[target].title(),
-        Target::None => "no target",
-        Target::Unknown => "?",
+pub(super) fn target_title(outline: &DraftOutline, transition: usize) -> &str {
+    match outline.transitions[transition].target {
+        TransitionTarget::Node(target) => outline.nodes[target].title(),
+        TransitionTarget::None => "no target",
+        TransitionTarget::Unknown => "?",
     }
 }
 
-/// Where a transition of `source` can lead, by label, with how it is written.
-pub(super) fn targets(outline: &Outline, source: usize) -> Vec<(String, Option<Json>)> {
+/// The possible targets of a transition from `source`, as labels and values for `target`.
+pub(super) fn targets(outline: &DraftOutline, source: usize) -> Vec<(String, Option<Json>)> {
     let states = (0..outline.nodes.len()).filter(|&node| {
-        outline.nodes[node].kind == Kind::State && outline.root_of(node) == outline.root_of(source)
+        outline.nodes[node].kind == NodeKind::State
+            && outline.root_of(node) == outline.root_of(source)
     });
-    let marks =
-        [Kind::Exit, Kind::Pop].map(|mark| (mark.title().to_owned(), Some(mark.word().into())));
+    let marks = [NodeKind::Exit, NodeKind::Pop]
+        .map(|mark| (mark.title().to_owned(), Some(mark.word().into())));
     plain(states.map(|state| outline.spell(state, source))).into_iter().chain(marks).collect()
 }
 
-/// What came of it on the frame that is looked at.
-pub(super) fn why(ui: &mut Ui, subject: &Subject<'_>, index: usize) {
-    let (Some(player), outline) = (subject.player, subject.draft.outline()) else { return };
-    let (row, palette) = (&outline.rows[index], Palette::of(ui));
-    let target = if let Target::Node(target) = row.target { Some(target) } else { None };
-    let mut ends = [row.source].into_iter().chain(target).map(|end| &outline.nodes[end]);
+/// Shows why the transition was or was not taken on the frame being viewed.
+pub(super) fn why(ui: &mut Ui, view: &MachineView<'_>, index: usize) {
+    let (Some(player), outline) = (view.player, view.draft.outline()) else { return };
+    let (transition, palette) = (&outline.transitions[index], Palette::of(ui));
+    let target =
+        if let TransitionTarget::Node(target) = transition.target { Some(target) } else { None };
+    let mut ends = [transition.source].into_iter().chain(target).map(|end| &outline.nodes[end]);
     let rounds = player.why(
         &outline.item_of(index),
-        ends.find(|end| end.kind == Kind::State).map(|end| &*end.path),
+        ends.find(|end| end.kind == NodeKind::State).map(|end| &*end.path),
     );
     let fired = rounds.iter().any(|(_, answer)| answer.fired);
     widgets::tinted_card(
@@ -56,13 +62,17 @@ pub(super) fn why(ui: &mut Ui, subject: &Subject<'_>, index: usize) {
                 RichText::new(format!("{verdict} on frame {}", player.run.frame()))
                     .color(palette.live),
             );
-            rounds.is_empty().then(|| ui.label("It was not asked."));
+            if rounds.is_empty() {
+                ui.label("It was not asked.");
+            }
             for (title, answer) in &rounds {
-                (rounds.len() > 1).then(|| widgets::hint(ui, title));
+                if rounds.len() > 1 {
+                    widgets::hint(ui, title);
+                }
                 ui.add(Label::new(printable(&answer.reason)).wrap());
             }
             let earlier =
-                player.run.record().last_asked(&outline.item_of(index), player.run.frame());
+                player.run.record().last_verdict(&outline.item_of(index), player.run.frame());
             if let Some((clock, reason)) = earlier.filter(|_| !fired) {
                 widgets::hint(
                     ui,
@@ -74,30 +84,47 @@ pub(super) fn why(ui: &mut Ui, subject: &Subject<'_>, index: usize) {
     );
 }
 
-pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, index: usize) {
-    let outline = subject.draft.outline();
-    let row = &outline.rows[index];
-    let Some(mut form) = Form::new(subject, desk, &row.address) else { return };
-    subject.is_read_only().then(|| ui.disable());
+pub(super) fn transition(
+    ui: &mut Ui,
+    view: &MachineView<'_>,
+    editor: &mut EditorState,
+    index: usize,
+) {
+    let outline = view.draft.outline();
+    let transition = &outline.transitions[index];
+    let Some(mut form) = Form::new(view, editor, &transition.address) else { return };
+    if view.is_read_only() {
+        ui.disable();
+    }
     widgets::row(ui, "Target", |ui| {
         let choices = || {
-            targets(outline, row.source).into_iter().chain([("no target".into(), None)]).collect()
+            targets(outline, transition.source)
+                .into_iter()
+                .chain([("no target".into(), None)])
+                .collect()
         };
-        let shown = match Kind::of(form.node.text_of("target")) {
-            Kind::State if row.target != Target::None => form.node.text_of("target"),
+        let shown = match NodeKind::of(form.node.text_of("target")) {
+            NodeKind::State if transition.target != TransitionTarget::None => {
+                form.node.text_of("target")
+            }
             _ => target_title(outline, index),
         };
         let (response, chosen) =
             choose(ui, egui::Id::unique("target"), shown, ui.available_width(), &choices);
-        form.flag_findings(ui, &response, &row.address.join("target"));
+        form.flag_findings(ui, &response, &transition.address.join("target"));
         form.bind(response, "target", "Target");
-        chosen.into_iter().for_each(|target| form.set("target", target));
+        if let Some(target) = chosen {
+            form.set("target", target);
+        }
     });
-    let turns =
-        subject.draft.machine().and_then(|it| it.at(&outline.nodes[row.source].address)).map(turns);
-    if let Some(turns) = turns.filter(|turns| turns.len() > 1) {
+    let priorities = view
+        .draft
+        .machine()
+        .and_then(|it| it.at(&outline.nodes[transition.source].address))
+        .map(priorities);
+    if let Some(priorities) = priorities.filter(|priorities| priorities.len() > 1) {
         widgets::row(ui, "Order", |ui| {
-            ui.label(format!("{} of {}", turns[row.index], turns.len()));
+            ui.label(format!("{} of {}", priorities[transition.index], priorities.len()));
             form.order(ui);
         });
     }
@@ -110,14 +137,14 @@ pub(super) fn transition(ui: &mut Ui, subject: &Subject<'_>, desk: &mut Desk, in
     form.lines(ui, &["duration", "easing"]);
     widgets::row(ui, "", |ui| easing(ui, form.node.text_of("easing")));
     ui.separator();
-    commands(ui, &mut form, "actions", row.source);
+    commands(ui, &mut form, "actions", transition.source);
     ui.separator();
     form.lines(ui, &["interrupt", "push", "reenter", "history"]);
     form.notes(ui);
 }
 
 fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
-    let inputs = inputs(form.subject.draft, |_| true);
+    let inputs = inputs(form.view.draft, |_| true);
     let is_number = |name: &str| inputs.contains(&(name, InputType::Number));
     let names = || inputs.iter().map(|(name, _)| (*name).to_owned()).collect::<Vec<_>>();
     if let Some(name) = pick(&form.section(ui, "conditions", "Add condition"), &names) {
@@ -145,13 +172,15 @@ fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
                 Control::Choice("", &bools)
             };
             condition.custom_control(ui, "value", value, 64.0);
-            (condition.more(ui), condition.remove_button(ui)).0
+            condition.element_buttons(ui)
         });
-        line.inner.then(|| widgets::card(ui, |ui| condition.details(ui)));
+        if line.inner {
+            widgets::card(ui, |ui| condition.details(ui));
+        }
     });
 }
 
-/// It is shown as its operator.
+/// The comparator's menu shows operators, such as `>=` for `gte`.
 fn comparator(ui: &mut Ui, condition: &mut Form<'_>) {
     let written = condition.node.text_of("comparator");
     let shown = COMPARATORS.meaning(written).map_or(written, |meaning| OPERATORS.word(meaning));
@@ -165,7 +194,9 @@ fn comparator(ui: &mut Ui, condition: &mut Form<'_>) {
     let (response, chosen) =
         choose(ui, egui::Id::unique(&condition.address), shown, 56.0, &choices);
     condition.bind(response, "comparator", "Comparator");
-    chosen.into_iter().for_each(|word| condition.set("comparator", Some(word.into())));
+    if let Some(word) = chosen {
+        condition.set("comparator", Some(word.into()));
+    }
 }
 
 fn easing(ui: &mut Ui, word: &str) {
@@ -173,9 +204,9 @@ fn easing(ui: &mut Ui, word: &str) {
     response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, "Easing curve"));
     let (palette, graph) = (Palette::of(ui), response.rect.shrink2(vec2(10.0, 16.0)));
     painter.rect(response.rect, 5, palette.field, (1.0, palette.border), egui::StrokeKind::Inside);
-    [graph.top(), graph.bottom()]
-        .into_iter()
-        .for_each(|y| _ = painter.hline(graph.x_range(), y, (1.0, palette.border)));
+    for y in [graph.top(), graph.bottom()] {
+        painter.hline(graph.x_range(), y, (1.0, palette.border));
+    }
     let easing = EASINGS.meaning(word).unwrap_or_default();
     let point =
         |t: f32| pos2(lerp(graph.x_range(), t), lerp(graph.bottom()..=graph.top(), easing.at(t)));

@@ -9,22 +9,22 @@ use kinestate_compiler::scenario::spell;
 use kinestate_compiler::text::printable;
 use kinestate_core::tables::{Blend, Id, InputId, InputKind};
 
-use super::player::Player;
+use super::player::RunPlayer;
 use crate::ui::widgets;
 
 #[derive(Default)]
 pub(super) struct Controls {
-    /// By input. A slider grows to hold each value that it has had.
+    /// Each input's slider range. It grows to include every value that the input has had.
     ranges: HashMap<String, Rangef>,
 }
 
 impl Controls {
-    /// The machine may now care about other values.
+    /// After an edit, the machine may compare its inputs with other numbers.
     pub(super) fn forget_ranges(&mut self) {
         self.ranges.clear();
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, player: &mut Player) {
+    pub(super) fn show(&mut self, ui: &mut Ui, player: &mut RunPlayer) {
         let (session, mut lines) = (player.run.session(), Vec::new());
         let (machine, chart) = (session.instance().machine(), session.instance().chart());
         let compiled = chart.compiled();
@@ -43,7 +43,7 @@ impl Controls {
                     let range = self
                         .ranges
                         .entry(name.into())
-                        .or_insert_with(|| telling_range(compiled, id));
+                        .or_insert_with(|| slider_range(compiled, id));
                     lines.extend(
                         slider(ui, name, machine.number(id), range)
                             .map(|it| format!("set {word} {it}")),
@@ -82,7 +82,9 @@ impl Controls {
         if inputs().len() + chart.events().len() + chart.guards().len() == 0 {
             widgets::hint(ui, "This machine has no inputs or events.");
         }
-        lines.iter().for_each(|line| player.say(line));
+        for line in &lines {
+            player.play_lines(line);
+        }
     }
 }
 
@@ -107,7 +109,7 @@ fn slider(ui: &mut Ui, name: &str, was: f32, range: &mut Rangef) -> Option<f32> 
 }
 
 /// A range that reaches past every number that the machine compares `input` with.
-fn telling_range(compiled: &Compiled, input: InputId) -> Rangef {
+fn slider_range(compiled: &Compiled, input: InputId) -> Rangef {
     let (name, animation) = (compiled.names.inputs.name(input.index()), &compiled.tables.animation);
     let tests = compiled.origins.tests.iter().flat_map(|test| test.value.split(['&', '|']));
     let tests = tests.map(|test| test.trim_matches(['(', ')', ' ']));
@@ -120,7 +122,7 @@ fn telling_range(compiled: &Compiled, input: InputId) -> Rangef {
         blends.flat_map(|pose| pose.entries.of(&animation.entries)).map(|entry| entry.amount);
     let numbers: Vec<f32> =
         compared.filter_map(|word| word.parse().ok()).chain(thresholds).collect();
-    // What is compared with 0 is likely to go either side of it.
+    // An input that is only compared with 0 probably takes negative values too.
     let least = if numbers.iter().all(|&it| it == 0.0) && !numbers.is_empty() { -1.0 } else { 0.0 };
     let default = match compiled.tables.inputs[input.index()].kind {
         InputKind::Number(default) => default,

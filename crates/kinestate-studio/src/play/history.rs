@@ -1,16 +1,16 @@
-//! Where the machine is, and how it came there.
+//! The active states, and the history of transitions.
 
 use egui::{Atom, AtomExt, Button, Label, RichText, ScrollArea, Ui};
 use kinestate_compiler::text::{self, printable};
 use kinestate_core::tables::{Id, RegionId};
 
-use super::player::Player;
-use crate::ui::{Desk, Palette, widgets};
+use super::player::RunPlayer;
+use crate::ui::{EditorState, Palette, widgets};
 
 const ROW: f32 = 20.0;
 
-/// Each active state with its time, and the one before it.
-pub(super) fn states(ui: &mut Ui, player: &Player) {
+/// Lists each active state with its time and the previous state.
+pub(super) fn states(ui: &mut Ui, player: &RunPlayer) {
     let (instance, palette) = (player.run.session().instance(), Palette::of(ui));
     let (machine, names) = (instance.machine(), &instance.chart().compiled().names.states);
     let own_name = |path: &str| printable(path.rsplit('/').next().unwrap_or_default()).into_owned();
@@ -46,42 +46,45 @@ pub(super) fn states(ui: &mut Ui, player: &Player) {
     }
 }
 
-/// The latest first. A click goes to that frame, and selects the arrow.
-pub(super) fn history(ui: &mut Ui, player: &mut Player, desk: &mut Desk) {
+/// Lists the history, newest first. A click goes to that frame and selects the arrow.
+pub(super) fn history(ui: &mut Ui, player: &mut RunPlayer, editor: &mut EditorState) {
     let (run, mut chosen) = (&player.run, None);
-    let moments = run.record().moments(*run.frames().end());
+    let history = run.record().history(*run.frames().end());
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = ROW;
     ui.spacing_mut().button_padding = egui::vec2(4.0, 1.0);
     ScrollArea::vertical().id_salt("history").auto_shrink(false).show_rows(
         ui,
         ROW,
-        moments.len(),
+        history.len(),
         |ui, rows| {
-            for moment in rows.map(|row| &moments[moments.len() - 1 - row]) {
-                let mut words = RichText::new(printable(&moment.words));
-                if moment.frame > run.frame() || moment.dwell.is_none() {
+            for entry in rows.map(|row| &history[history.len() - 1 - row]) {
+                let mut words = RichText::new(printable(&entry.words));
+                if entry.frame > run.frame() || entry.time_in_state.is_none() {
                     words = words.weak();
                 }
-                let dwell =
-                    moment.dwell.map_or(String::new(), |dwell| text::time(dwell / 1_000 * 1_000));
-                let [clock, dwell] = [widgets::seconds(moment.clock), dwell]
+                let time_in_state = entry.time_in_state.map_or(String::new(), |time_in_state| {
+                    text::time(time_in_state / 1_000 * 1_000)
+                });
+                let [clock, time_in_state] = [widgets::seconds(entry.clock), time_in_state]
                     .map(|it| RichText::new(it).small().weak());
-                let is_shown = player.is_paused && moment.frame == run.frame();
+                let is_shown = player.is_paused && entry.frame == run.frame();
                 let line = Button::selectable(
                     is_shown,
-                    (clock, words.atom_shrink(true), Atom::grow(), dwell),
+                    (clock, words.atom_shrink(true), Atom::grow(), time_in_state),
                 )
                 .gap(8.0)
                 .truncate();
                 if ui.add_sized([ui.available_width(), ROW], line).clicked() {
-                    chosen = Some((moment.frame, moment.arrow.clone()));
+                    chosen = Some((entry.frame, entry.arrow.clone()));
                 }
             }
         },
     );
     if let Some((frame, arrow)) = chosen {
         player.seek(frame);
-        arrow.into_iter().for_each(|arrow| desk.reveal(arrow));
+        if let Some(arrow) = arrow {
+            editor.reveal(arrow);
+        }
     }
 }

@@ -1,14 +1,15 @@
-//! Playing the machine, or following one in a game, and the deck under the canvas that shows it.
+//! Playing the machine or watching one in a game, and the playback panel under the canvas.
 
 mod controls;
-mod deck;
 mod history;
+mod panel;
 mod player;
 mod plots;
 mod record;
 mod run;
 mod stage;
+mod stage_properties;
 
-pub(crate) use deck::Deck;
-pub(crate) use player::{Live, Player};
-pub(crate) use stage::STAGE_PROPERTIES;
+pub(crate) use panel::PlaybackPanel;
+pub(crate) use player::{Highlights, RunPlayer};
+pub(crate) use stage_properties::STAGE_PROPERTIES;

@@ -11,47 +11,47 @@ use kinestate_scenario::why::Answer;
 use kinestate_scenario::{Happening, Operation, Script, Session};
 
 use super::record::arrow_of;
-use super::run::{MOST_FRAMES, Run};
-use super::stage;
-use crate::model::Item;
+use super::run::{MAX_FRAMES, Run};
+use super::stage_properties;
+use crate::model::ItemPath;
 
 const STEP_SECONDS: f32 = 0.016;
 const STEP: &str = "update 16ms";
-/// After a stall, time is dropped in place of catching up.
+/// The longest frame that is played, in seconds. After a stall, the rest is dropped.
 const LONGEST_FRAME: f32 = 0.25;
 /// How long a transition that was taken glows.
 const GLOW: Micros = 600_000;
 
-pub(crate) struct Player {
+pub(crate) struct RunPlayer {
     pub(crate) run: Run,
-    /// Whether a game drives it. Then a pause only holds the view.
+    /// True if a running game drives it. Pausing then only freezes the view.
     pub(crate) is_attached: bool,
     pub(crate) is_paused: bool,
-    /// The states at whose entry it pauses.
-    pub(crate) breaks: HashSet<String>,
-    /// Seconds that have passed and not been played.
-    owed: f32,
+    /// The paths of the states that pause playback when they are entered.
+    pub(crate) breakpoints: HashSet<String>,
+    /// Real time that has not yet been played as fixed steps, in seconds.
+    unplayed: f32,
 }
 
 /// What lights up on the canvas.
 #[derive(Default)]
-pub(crate) struct Live {
-    /// With their times.
+pub(crate) struct Highlights {
+    /// The active states, each with its time in state.
     pub(crate) active: HashMap<String, Micros>,
     pub(crate) suspended: HashSet<String>,
-    /// The transitions that were just taken, from 1 down to 0.
-    pub(crate) glow: HashMap<Item, f32>,
+    /// How brightly each recently taken transition glows, fading from 1 to 0.
+    pub(crate) glow: HashMap<ItemPath, f32>,
 }
 
-impl Player {
+impl RunPlayer {
     fn new(chart: &Chart, is_attached: bool) -> Self {
         let run = Run::new(chart);
-        Self { run, is_attached, is_paused: false, breaks: HashSet::new(), owed: 0.0 }
+        Self { run, is_attached, is_paused: false, breakpoints: HashSet::new(), unplayed: 0.0 }
     }
 
     pub(crate) fn started(chart: &Chart) -> Self {
         let mut player = Self::new(chart, false);
-        player.say("start");
+        player.play_lines("start");
         player.supply_held_values();
         player
     }
@@ -60,7 +60,8 @@ impl Player {
         Self::new(chart, true)
     }
 
-    /// Paused at a scenario's first failure, or else at its end. It comes with each `expect` that failed.
+    /// Plays a scenario, and pauses at its first failure or its end. Also returns a message for
+    /// each failure.
     pub(crate) fn of_scenario(
         chart: &Chart,
         source: Arc<Source>,
@@ -71,8 +72,8 @@ impl Player {
             Operation::Call(_, repeats) => repeats as usize,
             _ => 0,
         });
-        if calls.sum::<usize>() >= MOST_FRAMES {
-            return Err(format!("it is longer than a run's limit of {MOST_FRAMES} frames"));
+        if calls.sum::<usize>() >= MAX_FRAMES {
+            return Err(format!("it is longer than a run's limit of {MAX_FRAMES} frames"));
         }
         let (mut session, mut failures) = (Session::new(chart), Vec::new());
         let mut frames_until_failure = 0;
@@ -93,42 +94,46 @@ impl Player {
             });
         }
         let mut player = Self { is_paused: true, ..Self::new(chart, false) };
-        player.say("start");
+        player.play_lines("start");
         player.run.play(script, &HashSet::new());
         player.seek(frames_until_failure - 1);
         Ok((player, failures))
     }
 
-    /// Plays a line that a control wrote, from the frame that is looked at.
-    pub(crate) fn say(&mut self, line: &str) {
+    /// Plays a scenario line from a control, continuing from the frame being viewed.
+    pub(crate) fn play_lines(&mut self, line: &str) {
         if !self.is_attached {
-            self.run.go_on_from_here();
-            // A control in the past may name what has since been renamed, which does nothing.
-            self.is_paused |= matches!(self.run.say(line, &self.breaks), Ok(Some(_)));
+            self.run.continue_from_here();
+            // On an old frame, a control may use a name that has since changed. That error is
+            // ignored.
+            self.is_paused |= matches!(self.run.play_lines(line, &self.breakpoints), Ok(Some(_)));
         }
     }
 
     /// Plays lines that the game sent.
-    pub(crate) fn hear(&mut self, lines: &str) -> Result<(), String> {
-        if let Some(frame) = self.run.say(lines, &self.breaks)?.filter(|_| !self.is_paused) {
+    pub(crate) fn receive(&mut self, lines: &str) -> Result<(), String> {
+        if let Some(frame) =
+            self.run.play_lines(lines, &self.breakpoints)?.filter(|_| !self.is_paused)
+        {
             self.seek(frame);
         }
         Ok(())
     }
 
-    /// The stage is the game here, so it tells the machine what its shape starts with.
+    /// The stage stands in for the game, so it supplies the starting values of its shape's
+    /// properties.
     pub(crate) fn supply_held_values(&mut self) {
         if !self.run.is_in_the_past() {
-            self.say(&stage::held_values(self.run.session()));
+            self.play_lines(&stage_properties::held_values(self.run.session()));
         }
     }
 
     pub(crate) fn advance(&mut self, seconds: f32) {
-        self.owed += seconds.min(LONGEST_FRAME);
-        while self.owed >= STEP_SECONDS {
-            self.owed -= STEP_SECONDS;
+        self.unplayed += seconds.min(LONGEST_FRAME);
+        while self.unplayed >= STEP_SECONDS {
+            self.unplayed -= STEP_SECONDS;
             if !self.is_paused {
-                self.say(STEP);
+                self.play_lines(STEP);
             }
         }
     }
@@ -136,7 +141,11 @@ impl Player {
     pub(crate) fn toggle_pause(&mut self) {
         if self.is_paused {
             self.is_paused = false;
-            if self.is_attached { self.run.seek_the_present() } else { self.run.go_on_from_here() }
+            if self.is_attached {
+                self.run.seek_the_present()
+            } else {
+                self.run.continue_from_here()
+            }
         } else {
             self.seek(self.run.frame());
         }
@@ -147,28 +156,28 @@ impl Player {
             self.seek(self.run.frame() + 1);
         } else {
             self.is_paused = true;
-            self.say(STEP);
+            self.play_lines(STEP);
         }
     }
 
     pub(crate) fn seek(&mut self, frame: usize) {
         self.is_paused = true;
         self.run.seek(frame);
-        // The present also has what was given since its call.
+        // The live session also includes inputs that were set after the last frame's call.
         if !self.is_attached && !self.run.is_in_the_past() {
             self.run.seek_the_present();
         }
     }
 
-    pub(crate) fn live(&self) -> Live {
+    pub(crate) fn live(&self) -> Highlights {
         let (instance, clock) = (self.run.session().instance(), self.run.clock());
         let time = |index| instance.machine().time_in(StateId::new(index)).unwrap_or(0);
-        let moments = self.run.record().moments(self.run.frame());
-        let recent = &moments[moments.partition_point(|moment| clock - moment.clock >= GLOW)..];
-        let glow = recent.iter().filter_map(|moment| {
-            Some((moment.arrow.clone()?, 1.0 - (clock - moment.clock) as f32 / GLOW as f32))
+        let history = self.run.record().history(self.run.frame());
+        let recent = &history[history.partition_point(|entry| clock - entry.clock >= GLOW)..];
+        let glow = recent.iter().filter_map(|entry| {
+            Some((entry.arrow.clone()?, 1.0 - (clock - entry.clock) as f32 / GLOW as f32))
         });
-        Live {
+        Highlights {
             active: instance
                 .active_states()
                 .map(|it| (it.name().into(), time(it.index())))
@@ -178,12 +187,12 @@ impl Player {
         }
     }
 
-    /// What came of `arrow` in each round of the frame. `subject` is a state at one of its ends.
-    pub(crate) fn why(&self, arrow: &Item, subject: Option<&str>) -> Vec<(String, Answer)> {
+    /// The verdict on `arrow` in each round of the frame. `state` is its source or its target.
+    pub(crate) fn why(&self, arrow: &ItemPath, state: Option<&str>) -> Vec<(String, Answer)> {
         let session = self.run.session();
         let chart = session.instance().chart();
-        let subject = subject.and_then(|path| chart.compiled().names.states.find(path));
-        let rounds = session.why(subject.map(StateId::new)).into_iter().filter_map(|round| {
+        let state = state.and_then(|path| chart.compiled().names.states.find(path));
+        let rounds = session.why(state.map(StateId::new)).into_iter().filter_map(|round| {
             let answer = round.rows.into_iter().find(|it| arrow_of(chart, it.row) == *arrow)?;
             Some((round.title, answer))
         });

@@ -4,14 +4,14 @@ use egui::{Label, RichText, ScrollArea, Ui};
 use egui_plot::VLine;
 use kinestate_compiler::text::printable;
 
-use super::player::Player;
+use super::player::RunPlayer;
 use crate::ui::{Palette, widgets};
 
 /// How many seconds are in view.
 const WINDOW: f64 = 4.0;
 const MOST_LINES: usize = 24;
 
-pub(super) fn properties(ui: &mut Ui, player: &Player) {
+pub(super) fn properties(ui: &mut Ui, player: &RunPlayer) {
     let (run, palette) = (&player.run, Palette::of(ui));
     let values: Vec<_> = run.session().values().take(MOST_LINES).collect();
     if values.is_empty() {

@@ -10,46 +10,47 @@ use kinestate_core::tables::{Id, RowId, StateId};
 use kinestate_core::time::Micros;
 use kinestate_scenario::{Entry, Session};
 
-use crate::model::{Item, join};
+use crate::model::{ItemPath, join};
 
 #[derive(Default)]
-pub(crate) struct Record {
-    moments: Vec<Moment>,
-    /// By property: where its number changed.
-    pub(crate) series: BTreeMap<String, Vec<Sample>>,
-    asked: HashMap<Item, Vec<Asked>>,
-    /// The frame before, with its clock.
+pub(crate) struct RunRecord {
+    history: Vec<HistoryEntry>,
+    /// For each number property, a sample at each change.
+    pub(crate) series: BTreeMap<String, Vec<PropertySample>>,
+    verdicts: HashMap<ItemPath, Vec<EventVerdict>>,
+    /// The previous frame's number and clock.
     last: (usize, Micros),
 }
 
 /// A transition, or a call that led to none.
-pub(crate) struct Moment {
+pub(crate) struct HistoryEntry {
     pub(crate) frame: usize,
     pub(crate) clock: Micros,
     pub(crate) words: String,
-    /// How long the state that was left had lasted. `None` if none was.
-    pub(crate) dwell: Option<Micros>,
-    pub(crate) arrow: Option<Item>,
-    /// How many transitions there have been, with this one.
+    /// The time spent in the state that was exited. `None` if none was.
+    pub(crate) time_in_state: Option<Micros>,
+    pub(crate) arrow: Option<ItemPath>,
+    /// The number of transitions so far, including this one.
     pub(crate) transitions: usize,
 }
 
-/// What came of an arrow when an event was sent.
-struct Asked {
+/// Why a transition was or was not taken when an event was sent.
+struct EventVerdict {
     frame: usize,
     clock: Micros,
     reason: String,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Sample {
+pub(crate) struct PropertySample {
     frame: usize,
     pub(crate) clock: Micros,
     pub(crate) value: f32,
 }
 
-/// The arrow that `row` was compiled from. Interrupts are sorted to the front, so it goes by place.
-pub(super) fn arrow_of(chart: &Chart, row: RowId) -> Item {
+/// The arrow for a compiled transition. Compiling moves interrupts first, so this uses file
+/// position.
+pub(super) fn arrow_of(chart: &Chart, row: RowId) -> ItemPath {
     let compiled = chart.compiled();
     let origin = &compiled.origins.rows[row.index()];
     let (source, rows) = match origin.state {
@@ -61,23 +62,23 @@ pub(super) fn arrow_of(chart: &Chart, row: RowId) -> Item {
     };
     let earlier =
         rows.ids().filter(|other| compiled.origins.rows[other.index()].place < origin.place);
-    Item::Row(source, earlier.count())
+    ItemPath::Transition(source, earlier.count())
 }
 
 fn name(chart: &Chart, state: StateId) -> &str {
     chart.compiled().names.states.name(state.index())
 }
 
-impl Record {
-    /// Those up to and with `frame`.
-    pub(crate) fn moments(&self, frame: usize) -> &[Moment] {
-        &self.moments[..self.moments.partition_point(|moment| moment.frame <= frame)]
+impl RunRecord {
+    /// The history up to and including `frame`.
+    pub(crate) fn history(&self, frame: usize) -> &[HistoryEntry] {
+        &self.history[..self.history.partition_point(|entry| entry.frame <= frame)]
     }
 
-    /// When an event last asked `arrow` before `frame`, and what came of that.
-    pub(crate) fn last_asked(&self, arrow: &Item, frame: usize) -> Option<(Micros, &str)> {
-        let asked = self.asked.get(arrow)?;
-        let last = asked[..asked.partition_point(|it| it.frame < frame)].last()?;
+    /// The time and verdict of the last event that tested `arrow` before `frame`.
+    pub(crate) fn last_verdict(&self, arrow: &ItemPath, frame: usize) -> Option<(Micros, &str)> {
+        let verdicts = self.verdicts.get(arrow)?;
+        let last = verdicts[..verdicts.partition_point(|it| it.frame < frame)].last()?;
         Some((last.clock, &last.reason))
     }
 
@@ -88,8 +89,8 @@ impl Record {
         (line, outcome): (&str, Outcome),
         entries: &[Entry],
     ) {
-        let (chart, count) = (session.instance().chart(), self.moments.len());
-        let mut transitions = self.moments.last().map_or(0, |moment| moment.transitions);
+        let (chart, count) = (session.instance().chart(), self.history.len());
+        let mut transitions = self.history.last().map_or(0, |entry| entry.transitions);
         for entry in entries {
             let Entry::Note(Note::Moving { row, left, time, target, .. }) = *entry else {
                 continue;
@@ -97,64 +98,74 @@ impl Record {
             let own_name = |state| name(chart, state).rsplit('/').next().unwrap_or_default();
             let words =
                 format!("{} → {}", left.map_or("Exit", own_name), target.map_or("Exit", own_name));
-            let (dwell, arrow) = (left.map(|_| time), row.map(|row| arrow_of(chart, row)));
+            let (time_in_state, arrow) = (left.map(|_| time), row.map(|row| arrow_of(chart, row)));
             transitions += 1;
-            self.moments.push(Moment { frame, clock, words, dwell, arrow, transitions });
+            self.history.push(HistoryEntry {
+                frame,
+                clock,
+                words,
+                time_in_state,
+                arrow,
+                transitions,
+            });
         }
-        if self.moments.len() == count && !line.starts_with("update") {
+        if self.history.len() == count && !line.starts_with("update") {
             let words = match outcome {
                 Outcome::Taken => line.to_owned(),
                 _ => format!("{line}: {}", OUTCOMES.word(outcome)),
             };
-            self.moments.push(Moment {
+            self.history.push(HistoryEntry {
                 frame,
                 clock,
                 words,
-                dwell: None,
+                time_in_state: None,
                 arrow: None,
                 transitions,
             });
         }
-        // Such a frame is over before anyone can read its answers.
+        // An event's frame passes too quickly to read, so keep its verdicts for the inspector.
         if line.starts_with("send") {
             for answer in session.why(None).into_iter().flat_map(|round| round.rows) {
-                let asked = Asked { frame, clock, reason: answer.reason };
-                self.asked.entry(arrow_of(chart, answer.row)).or_default().push(asked);
+                let verdict = EventVerdict { frame, clock, reason: answer.reason };
+                self.verdicts.entry(arrow_of(chart, answer.row)).or_default().push(verdict);
             }
         }
         for (property, value) in session.values() {
-            value.as_number().into_iter().for_each(|value| {
-                self.sample(property.name(), Sample { frame, clock, value });
-            });
+            if let Some(value) = value.as_number() {
+                self.sample(property.name(), PropertySample { frame, clock, value });
+            }
         }
         self.last = (frame, clock);
     }
 
-    fn sample(&mut self, property: &str, now: Sample) {
+    fn sample(&mut self, property: &str, now: PropertySample) {
         let Some(series) = self.series.get_mut(property) else {
             self.series.insert(property.to_owned(), vec![now]);
             return;
         };
         match series.last().copied() {
             Some(last) if last.value == now.value => return,
-            // It held until the frame before, and did not creep here.
+            // Repeat the old value on the previous frame, so that the plot shows a step and not a
+            // ramp.
             Some(last) if last.frame < self.last.0 && self.last.0 < now.frame => {
-                series.push(Sample { frame: self.last.0, clock: self.last.1, ..last });
+                series.push(PropertySample { frame: self.last.0, clock: self.last.1, ..last });
             }
             _ => {}
         }
         series.push(now);
     }
 
-    /// After an edit, an arrow's place may be another's.
-    pub(super) fn forget_answers(&mut self) {
-        self.asked.clear();
+    /// After an edit, a transition's index may belong to another transition.
+    pub(super) fn forget_verdicts(&mut self) {
+        self.verdicts.clear();
     }
 
-    /// Forgets all but `frames`. A property keeps the value with which they begin.
+    /// Discards everything outside `frames`, except each property's value at their start.
     pub(super) fn keep(&mut self, frames: RangeInclusive<usize>) {
-        self.moments.retain(|moment| frames.contains(&moment.frame));
-        self.asked.values_mut().for_each(|asked| asked.retain(|it| frames.contains(&it.frame)));
+        self.history.retain(|entry| frames.contains(&entry.frame));
+        for verdicts in self.verdicts.values_mut() {
+            verdicts.retain(|it| frames.contains(&it.frame));
+        }
         for series in self.series.values_mut() {
             series.truncate(series.partition_point(|sample| sample.frame <= *frames.end()));
             let older = series.partition_point(|sample| sample.frame < *frames.start());

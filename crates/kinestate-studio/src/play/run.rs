@@ -1,7 +1,7 @@
-//! All that has been done to a playing machine, so that any frame can be seen again.
+//! A recording of every call to a playing machine, so that any frame can be viewed again.
 //!
-//! A run is scenario lines, whether they come from the controls, a file or a game. Now and then it
-//! keeps a copy of the session, and gets to a frame by replaying from the copy before it.
+//! A run is a list of scenario lines, from the controls, a file or a game. It takes a snapshot of
+//! the session at intervals, and reaches a frame by replaying from the snapshot before it.
 
 use std::collections::{HashSet, VecDeque};
 use std::fmt::Write;
@@ -12,48 +12,48 @@ use kinestate_compiler::{Source, text};
 use kinestate_core::time::Micros;
 use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
 
-use super::record::Record;
+use super::record::RunRecord;
 
 /// About an hour. The oldest frames are dropped past it.
-pub(crate) const MOST_FRAMES: usize = 225_000;
-const FRAMES_PER_COPY: usize = 256;
+pub(crate) const MAX_FRAMES: usize = 225_000;
+const FRAMES_PER_SNAPSHOT: usize = 256;
 
 pub(crate) struct Run {
     chart: Chart,
-    frames: VecDeque<Frame>,
+    frames: VecDeque<RunFrame>,
     /// The number of the oldest frame.
     first: usize,
-    /// The next frame, as far as it has been given.
-    next: Frame,
+    /// The lines collected so far for the next frame.
+    next: RunFrame,
     head: Session,
-    /// The frame that is looked at, unless that is the present.
+    /// The frame being viewed and the session at that frame. `None` when viewing the present.
     cursor: Option<(usize, Session)>,
-    record: Record,
+    record: RunRecord,
 }
 
-/// One call, with what was given before it.
+/// One call to the machine, with the inputs that were set before it.
 #[derive(Default)]
-struct Frame {
+struct RunFrame {
     before: Option<Box<Session>>,
-    /// Whether the machine was edited just before, so that no scenario leads here.
+    /// True if the machine was edited just before, so that a saved scenario must start here.
     follows_edit: bool,
     lines: Vec<(String, Operation)>,
-    /// All the time that had passed when it ended.
+    /// The total time played by the end of this frame.
     clock: Micros,
-    /// The `expect` lines that say where it led.
+    /// The `expect state` lines that a saved scenario gets for this frame.
     expects: String,
 }
 
 impl Run {
-    /// Its machine has not started.
+    /// An empty run. The machine is not started.
     pub(crate) fn new(chart: &Chart) -> Self {
         let head = Session::new(chart);
-        let next = Frame { before: Some(head.clone().into()), ..Frame::default() };
+        let next = RunFrame { before: Some(head.clone().into()), ..RunFrame::default() };
         let (frames, record) = Default::default();
         Self { chart: chart.clone(), frames, first: 0, next, head, cursor: None, record }
     }
 
-    /// The machine on the frame that is looked at.
+    /// The session at the frame being viewed.
     pub(crate) fn session(&self) -> &Session {
         self.cursor.as_ref().map_or(&self.head, |(_, session)| session)
     }
@@ -63,7 +63,7 @@ impl Run {
         &self.chart
     }
 
-    pub(crate) fn record(&self) -> &Record {
+    pub(crate) fn record(&self) -> &RunRecord {
         &self.record
     }
 
@@ -71,7 +71,7 @@ impl Run {
         self.first..=self.first + self.frames.len().saturating_sub(1)
     }
 
-    /// The frame that is looked at.
+    /// The number of the frame being viewed.
     pub(crate) fn frame(&self) -> usize {
         self.cursor.as_ref().map_or(*self.frames().end(), |(frame, _)| *frame)
     }
@@ -84,7 +84,7 @@ impl Run {
         self.frame() < *self.frames().end()
     }
 
-    /// Looks at `frame`, and stays there while more come.
+    /// Views `frame`, and stays on it while new frames arrive.
     pub(crate) fn seek(&mut self, frame: usize) {
         let last = frame.clamp(self.first, *self.frames().end()) - self.first;
         let copied = |index: usize| Some((index, self.frames.get(index)?.before.as_deref()?));
@@ -100,41 +100,41 @@ impl Run {
         self.cursor = None;
     }
 
-    /// Makes the frame that is looked at the present, and forgets those after it.
-    pub(crate) fn go_on_from_here(&mut self) {
+    /// Makes the frame being viewed the present, and discards later frames.
+    pub(crate) fn continue_from_here(&mut self) {
         let is_in_the_past = self.is_in_the_past();
         let Some((frame, session)) = self.cursor.take().filter(|_| is_in_the_past) else { return };
         self.frames.truncate(frame - self.first + 1);
         self.record.keep(self.first..=frame);
-        self.next = Frame { before: Some(session.clone().into()), ..Frame::default() };
+        self.next = RunFrame { before: Some(session.clone().into()), ..RunFrame::default() };
         self.head = session;
         if !self.head.instance().chart().is(&self.chart) {
             self.reload(&self.chart.clone());
         }
     }
 
-    /// Goes on with an edited machine, and says what that has no place for.
+    /// Hot-reloads an edited machine, and returns what could not be carried over.
     pub(crate) fn reload(&mut self, chart: &Chart) -> Vec<Dropped> {
         self.chart = chart.clone();
-        self.record.forget_answers();
+        self.record.forget_verdicts();
         let dropped = self.head.reload(chart);
         let before = Some(self.head.clone().into());
-        self.next = Frame { before, follows_edit: true, ..Frame::default() };
+        self.next = RunFrame { before, follows_edit: true, ..RunFrame::default() };
         dropped
     }
 
-    /// Plays scenario lines, and returns the first frame that entered one of `breaks`.
-    pub(crate) fn say(
+    /// Plays scenario lines, and returns the first frame that hit a breakpoint.
+    pub(crate) fn play_lines(
         &mut self,
         lines: &str,
-        breaks: &HashSet<String>,
+        breakpoints: &HashSet<String>,
     ) -> Result<Option<usize>, String> {
         let source = Source::new("", lines).map_err(|error| error.message().to_owned())?;
         let script = Script::following(source, &self.head);
-        Ok(self.play(script.map_err(|errors| errors[0].message().to_owned())?, breaks))
+        Ok(self.play(script.map_err(|errors| errors[0].message().to_owned())?, breakpoints))
     }
 
-    pub(crate) fn play(&mut self, script: Script, breaks: &HashSet<String>) -> Option<usize> {
+    pub(crate) fn play(&mut self, script: Script, breakpoints: &HashSet<String>) -> Option<usize> {
         let (mut hooks, mut stopped) = (Vec::new(), None);
         for step in script.steps {
             let line = script.source.text()[step.place.start..step.place.end].to_owned();
@@ -146,28 +146,28 @@ impl Run {
                         Call::Update(dt) => format!("update {}", text::time(dt)),
                         _ => line,
                     };
-                    for _ in 0..(repeats as usize).min(MOST_FRAMES) {
+                    for _ in 0..(repeats as usize).min(MAX_FRAMES) {
                         for (line, hook) in &hooks {
-                            self.give(line.clone(), Operation::Hook(*hook));
+                            self.apply(line.clone(), Operation::Hook(*hook));
                         }
-                        let hit = self.call(&line, call, breaks);
+                        let hit = self.call(&line, call, breakpoints);
                         stopped = stopped.or(hit.then_some(*self.frames().end()));
                     }
                     hooks.clear();
                 }
-                operation => self.give(line, operation),
+                operation => self.apply(line, operation),
             }
         }
         stopped
     }
 
-    fn give(&mut self, line: String, operation: Operation) {
+    fn apply(&mut self, line: String, operation: Operation) {
         _ = self.head.play(&operation, &mut |_, _| Ok(()));
         self.next.lines.push((line, operation));
     }
 
-    /// Ends a frame, and says whether it entered one of `breaks`.
-    fn call(&mut self, line: &str, call: Call, breaks: &HashSet<String>) -> bool {
+    /// Makes a call, which ends a frame. Returns true if it hit a breakpoint.
+    fn call(&mut self, line: &str, call: Call, breakpoints: &HashSet<String>) -> bool {
         let (mut frame, number) = (std::mem::take(&mut self.next), self.first + self.frames.len());
         let dt = if let Call::Update(dt) = call { dt } else { 0 };
         frame.clock = self.frames.back().map_or(0, |last| last.clock).saturating_add(dt);
@@ -187,15 +187,15 @@ impl Run {
                 frame.expects =
                     states.map(|state| format!("expect state {}\n", spell(state, false))).collect();
             }
-            hit = arrivals.any(|log| breaks.contains(log.name(chart)));
+            hit = arrivals.any(|log| breakpoints.contains(log.name(chart)));
             Ok(())
         });
         frame.lines.push((line.to_owned(), operation));
         self.frames.push_back(frame);
-        if (number + 1).is_multiple_of(FRAMES_PER_COPY) {
+        if (number + 1).is_multiple_of(FRAMES_PER_SNAPSHOT) {
             self.next.before = Some(self.head.clone().into());
         }
-        if self.frames.len() > MOST_FRAMES {
+        if self.frames.len() > MAX_FRAMES {
             self.drop_the_oldest();
         }
         hit
@@ -212,7 +212,7 @@ impl Run {
         }
     }
 
-    /// The run since the last edit as a scenario, which expects each state that it came to.
+    /// The run since the last edit, as a scenario with an `expect` for each change of state.
     pub(crate) fn scenario(&self) -> String {
         let frames: Vec<_> = self.frames.iter().chain([&self.next]).collect();
         let start = frames.iter().rposition(|frame| frame.follows_edit).unwrap_or(0);

@@ -11,17 +11,17 @@ use kinestate_core::Digest;
 
 /// A file as it was when it was last read or written.
 #[derive(Clone)]
-pub(crate) struct File {
+pub(crate) struct OpenedFile {
     bytes: Vec<u8>,
     source: Arc<Source>,
-    stamps: Stamps,
+    stamps: FileStamps,
 }
 
-/// When some files were last changed. It is asked once a second, which also works on network drives.
+/// The modification times and sizes of some files. Polling these also works on network drives.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Stamps(Vec<Option<(SystemTime, u64)>>);
+pub(crate) struct FileStamps(Vec<Option<(SystemTime, u64)>>);
 
-impl Stamps {
+impl FileStamps {
     pub(crate) fn of(paths: &[PathBuf]) -> Self {
         let stamp = |path: &PathBuf| {
             let metadata = path.metadata().ok()?;
@@ -31,7 +31,7 @@ impl Stamps {
     }
 }
 
-impl File {
+impl OpenedFile {
     pub(crate) fn open(path: &Path) -> Result<Self, String> {
         let failed = |why: &dyn std::fmt::Display| format!("Cannot open {}: {why}", shown(path));
         let path = std::path::absolute(path).map_err(|error| failed(&error))?;
@@ -39,7 +39,7 @@ impl File {
         if !path.metadata().map_err(|error| failed(&error))?.is_file() {
             return Err(failed(&"it is not a plain file"));
         }
-        let stamps = Stamps::of(std::slice::from_ref(&path));
+        let stamps = FileStamps::of(std::slice::from_ref(&path));
         let bytes = Disk.read(&path).map_err(|error| failed(&error))?;
         let source = Source::decode(&path, bytes.clone()).map_err(|error| {
             failed(&format_args!("{} (line {})", error.message(), error.line()))
@@ -47,14 +47,14 @@ impl File {
         Ok(Self { bytes, source, stamps })
     }
 
-    /// Replaces the file at `path` with `source`, encoded as `model` is.
+    /// Replaces the file at `path` with `source`, in the same encoding and line endings as `model`.
     pub(crate) fn write(
         path: &Path,
         source: &Source,
         model: Option<&Self>,
     ) -> Result<Self, String> {
         let bytes = match model {
-            // Even line ends of several kinds stay, if nothing was edited.
+            // An unedited file keeps its exact bytes, even with mixed line endings.
             Some(model) if model.text() == source.text() => model.bytes.clone(),
             _ => source.encoded_like(model.map_or(&[], |model| &model.bytes)),
         };
@@ -85,10 +85,10 @@ impl File {
         digest.0
     }
 
-    /// The file as it is now, if it says something else, or why it can no longer be read.
-    /// Each change is told once.
+    /// The new contents if the text changed on disk, or an error if it can no longer be read. Each
+    /// change is reported once.
     pub(crate) fn changed(&mut self) -> Option<Result<Self, String>> {
-        let stamps = Stamps::of(&[self.path().to_owned()]);
+        let stamps = FileStamps::of(&[self.path().to_owned()]);
         if std::mem::replace(&mut self.stamps, stamps) == self.stamps {
             return None;
         }

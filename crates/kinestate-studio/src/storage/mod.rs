@@ -4,6 +4,6 @@ mod file;
 mod recovery;
 mod timelines;
 
-pub(crate) use file::{File, Stamps};
-pub(crate) use recovery::{Orphan, Recovery, Unsaved};
+pub(crate) use file::{FileStamps, OpenedFile};
+pub(crate) use recovery::{OrphanedCopy, Recovery, UnsavedCopy};
 pub(crate) use timelines::timelines_in;

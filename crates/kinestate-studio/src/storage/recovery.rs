@@ -1,7 +1,7 @@
-//! Copies of unsaved work, which outlive a crash.
+//! Copies of unsaved work, for recovery after a crash.
 //!
-//! Each window keeps `ID.json` beside `ID.lock`, which it holds locked. The system lets go of the
-//! lock however the program ends, so a copy whose lock can be taken has lost its window.
+//! Each window keeps `ID.json` beside `ID.lock`, which it holds locked. The system releases the
+//! lock however the program ends, so a copy whose lock can be taken belongs to no open window.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -10,32 +10,32 @@ use kinestate_compiler::Disk;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Unsaved {
+pub(crate) struct UnsavedCopy {
     /// `None` if it was never saved.
     pub(crate) path: Option<PathBuf>,
     pub(crate) entity: Option<String>,
     pub(crate) text: String,
-    /// The [fingerprint](super::File::fingerprint) of the file that it was meant to replace.
+    /// The [fingerprint](super::OpenedFile::fingerprint) of the file that it was meant to replace.
     pub(crate) replaces: Option<u64>,
 }
 
 pub(crate) struct Recovery {
     folder: PathBuf,
-    own: Option<Slot>,
+    own: Option<RecoverySlot>,
 }
 
-/// A copy that has lost its window. Unless it is adopted or discarded, it is offered again.
-pub(crate) struct Orphan {
-    pub(crate) unsaved: Unsaved,
-    slot: Slot,
+/// A copy left by a window that is gone. It is offered again until it is adopted or discarded.
+pub(crate) struct OrphanedCopy {
+    pub(crate) unsaved: UnsavedCopy,
+    slot: RecoverySlot,
 }
 
-struct Slot {
+struct RecoverySlot {
     lock_path: PathBuf,
     _lock: fs::File,
 }
 
-impl Slot {
+impl RecoverySlot {
     fn copy(&self) -> PathBuf {
         self.lock_path.with_extension("json")
     }
@@ -46,7 +46,7 @@ impl Slot {
     }
 }
 
-impl Orphan {
+impl OrphanedCopy {
     pub(crate) fn discard(self) {
         self.slot.clear();
     }
@@ -57,7 +57,7 @@ impl Recovery {
         Self { folder, own: None }
     }
 
-    pub(crate) fn keep(&mut self, unsaved: &Unsaved) -> io::Result<()> {
+    pub(crate) fn keep(&mut self, unsaved: &UnsavedCopy) -> io::Result<()> {
         let slot = match &mut self.own {
             Some(slot) => slot,
             none => {
@@ -66,33 +66,36 @@ impl Recovery {
                     tempfile::Builder::new().prefix("").suffix(".lock").tempfile_in(&self.folder);
                 let (lock, lock_path) = name?.keep()?;
                 lock.lock()?;
-                none.insert(Slot { lock_path, _lock: lock })
+                none.insert(RecoverySlot { lock_path, _lock: lock })
             }
         };
         Disk::write(&slot.copy(), &serde_json::to_vec(unsaved)?, true)
     }
 
-    /// There is nothing to lose any more.
+    /// Deletes this window's copy.
     pub(crate) fn clear(&mut self) {
-        self.own.take().into_iter().for_each(Slot::clear);
+        if let Some(slot) = self.own.take() {
+            slot.clear();
+        }
     }
 
-    /// Makes a lost copy this window's own, so that it is on disk throughout.
-    pub(crate) fn adopt(&mut self, orphan: Orphan) -> Unsaved {
+    /// Takes over an orphaned copy in place, so that the work is on disk at every moment.
+    pub(crate) fn adopt(&mut self, orphan: OrphanedCopy) -> UnsavedCopy {
         self.clear();
         self.own = Some(orphan.slot);
         orphan.unsaved
     }
 
-    /// A lost copy of the file at `path`, or of anything if that is `None`.
-    pub(crate) fn orphan(&self, path: Option<&Path>) -> Option<Orphan> {
+    /// An orphaned copy of the file at `path`, or of any file if `path` is `None`.
+    pub(crate) fn orphan(&self, path: Option<&Path>) -> Option<OrphanedCopy> {
         fs::read_dir(&self.folder).ok()?.flatten().find_map(|entry| {
             let lock_path =
                 Some(entry.path()).filter(|it| it.extension() == Some("lock".as_ref()))?;
             let lock = fs::File::open(&lock_path).ok().filter(|lock| lock.try_lock().is_ok())?;
-            let slot = Slot { lock_path, _lock: lock };
-            let unsaved: Unsaved = serde_json::from_slice(&fs::read(slot.copy()).ok()?).ok()?;
-            (path.is_none() || unsaved.path.as_deref() == path).then_some(Orphan { unsaved, slot })
+            let slot = RecoverySlot { lock_path, _lock: lock };
+            let unsaved: UnsavedCopy = serde_json::from_slice(&fs::read(slot.copy()).ok()?).ok()?;
+            (path.is_none() || unsaved.path.as_deref() == path)
+                .then_some(OrphanedCopy { unsaved, slot })
         })
     }
 }

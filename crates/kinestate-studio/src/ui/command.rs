@@ -3,7 +3,7 @@
 use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Command {
+pub(crate) enum MenuCommand {
     New,
     Open,
     Save,
@@ -38,35 +38,35 @@ const COMMAND: Modifiers = Modifiers::COMMAND;
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// A shortcut with Shift comes before the same one without, which would match it too.
-const SHORTCUTS: &[(Command, Modifiers, Key)] = &[
-    (Command::New, COMMAND, Key::N),
-    (Command::Open, COMMAND, Key::O),
-    (Command::SaveAs, SHIFTED, Key::S),
-    (Command::Save, COMMAND, Key::S),
-    (Command::Quit, COMMAND, Key::Q),
-    (Command::Redo, SHIFTED, Key::Z),
-    (Command::Redo, COMMAND, Key::Y),
-    (Command::Undo, COMMAND, Key::Z),
-    (Command::Cut, COMMAND, Key::X),
-    (Command::Copy, COMMAND, Key::C),
-    (Command::Paste(None), COMMAND, Key::V),
-    (Command::Duplicate, COMMAND, Key::D),
-    (Command::Delete, NONE, Key::Delete),
-    (Command::Delete, NONE, Key::Backspace),
-    (Command::Rename, NONE, Key::F2),
-    (Command::SelectAll, COMMAND, Key::A),
-    (Command::Find, COMMAND, Key::F),
-    (Command::Arrange, COMMAND, Key::L),
-    (Command::Fit, NONE, Key::F),
-    (Command::Play, NONE, Key::F5),
-    (Command::Pause, NONE, Key::F6),
-    (Command::Back, NONE, Key::F7),
-    (Command::Step, NONE, Key::F8),
-    (Command::Break, NONE, Key::F9),
+const SHORTCUTS: &[(MenuCommand, Modifiers, Key)] = &[
+    (MenuCommand::New, COMMAND, Key::N),
+    (MenuCommand::Open, COMMAND, Key::O),
+    (MenuCommand::SaveAs, SHIFTED, Key::S),
+    (MenuCommand::Save, COMMAND, Key::S),
+    (MenuCommand::Quit, COMMAND, Key::Q),
+    (MenuCommand::Redo, SHIFTED, Key::Z),
+    (MenuCommand::Redo, COMMAND, Key::Y),
+    (MenuCommand::Undo, COMMAND, Key::Z),
+    (MenuCommand::Cut, COMMAND, Key::X),
+    (MenuCommand::Copy, COMMAND, Key::C),
+    (MenuCommand::Paste(None), COMMAND, Key::V),
+    (MenuCommand::Duplicate, COMMAND, Key::D),
+    (MenuCommand::Delete, NONE, Key::Delete),
+    (MenuCommand::Delete, NONE, Key::Backspace),
+    (MenuCommand::Rename, NONE, Key::F2),
+    (MenuCommand::SelectAll, COMMAND, Key::A),
+    (MenuCommand::Find, COMMAND, Key::F),
+    (MenuCommand::Arrange, COMMAND, Key::L),
+    (MenuCommand::Fit, NONE, Key::F),
+    (MenuCommand::Play, NONE, Key::F5),
+    (MenuCommand::Pause, NONE, Key::F6),
+    (MenuCommand::Back, NONE, Key::F7),
+    (MenuCommand::Step, NONE, Key::F8),
+    (MenuCommand::Break, NONE, Key::F9),
 ];
 
-impl Command {
-    /// Those that were typed in this frame.
+impl MenuCommand {
+    /// The commands whose shortcuts were pressed in this frame.
     pub(crate) fn typed(ctx: &Context) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
         ctx.input_mut(|input| {
@@ -79,7 +79,7 @@ impl Command {
                 });
             let mut commands: Vec<_> = clipboard.collect();
             for (command, modifiers, key) in SHORTCUTS {
-                if !(is_typing && command.belongs_to_a_field()) {
+                if !(is_typing && command.is_text_editing()) {
                     let count = input.count_and_consume_key(*modifiers, *key);
                     commands.extend(std::iter::repeat_n(command.clone(), count));
                 }
@@ -88,12 +88,12 @@ impl Command {
         })
     }
 
-    fn belongs_to_a_field(&self) -> bool {
+    fn is_text_editing(&self) -> bool {
         self.edits() || matches!(self, Self::Copy | Self::SelectAll | Self::Fit)
     }
 
     pub(crate) fn edits(&self) -> bool {
-        use Command::*;
+        use MenuCommand::*;
         matches!(self, Undo | Redo | Cut | Paste(_) | Duplicate | Delete | Rename)
     }
 
@@ -128,7 +128,7 @@ impl Command {
         }
     }
 
-    /// Says whether it was clicked.
+    /// Shows its menu item, and returns true if that was clicked.
     pub(crate) fn menu_item(&self, ui: &mut Ui, is_enabled: bool) -> bool {
         let shortcut = SHORTCUTS.iter().find(|(command, ..)| command == self);
         let keys = shortcut.map(|&(_, modifiers, key)| {

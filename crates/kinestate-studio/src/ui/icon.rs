@@ -26,7 +26,7 @@ pub(crate) enum Icon {
 type Figure = &'static [(f32, f32)];
 
 impl Icon {
-    /// Its filled figures, and its lines.
+    /// Its filled shapes and its strokes.
     #[rustfmt::skip]
     fn figures(self) -> (&'static [Figure], &'static [Figure]) {
         match self {

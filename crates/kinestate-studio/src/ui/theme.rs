@@ -21,7 +21,7 @@ pub(crate) struct Palette {
     pub(crate) border: Color32,
     pub(crate) node: Color32,
     pub(crate) node_border: Color32,
-    /// The inside of a state that holds others. It is translucent, so depth shows.
+    /// The background of a parent state. It is translucent, so nesting shows.
     pub(crate) inside: Color32,
     pub(crate) arrow: Color32,
     pub(crate) text: Color32,
@@ -113,7 +113,7 @@ impl Palette {
         self.series[index % self.series.len()]
     }
 
-    /// The node colour with a wash of `colour`.
+    /// The node colour, tinted with `colour`.
     pub(crate) fn tinted(&self, colour: Color32, amount: f32) -> Color32 {
         self.node.lerp_to_gamma(colour, amount)
     }
@@ -125,7 +125,7 @@ pub(crate) fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(BOLD.into()))
 }
 
-/// It takes effect in the next frame.
+/// Sets the fonts and styles. They take effect in the next frame.
 pub(crate) fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
@@ -159,7 +159,7 @@ fn dress(style: &mut Style, palette: &Palette) {
     (spacing.interact_size.y, spacing.combo_height, spacing.indent) = (24.0, 400.0, 14.0);
     (spacing.window_margin, spacing.menu_margin) = (Margin::same(18), Margin::same(6));
     spacing.slider_rail_height = 4.0;
-    // A list that goes on shows so without being pointed at.
+    // Show scroll bars without hovering, so that it is clear when a list is longer.
     (spacing.scroll.floating_width, spacing.scroll.dormant_handle_opacity) = (3.0, 0.25);
 
     let visuals = &mut style.visuals;

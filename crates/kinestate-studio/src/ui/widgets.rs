@@ -1,8 +1,8 @@
 //! Small pieces that egui has no widget for.
 
 use egui::{
-    Align, Color32, Frame, Label, Layout, Margin, Response, RichText, Role, Sense, Stroke, Ui,
-    WidgetInfo, lerp, pos2, vec2,
+    Align, Button, Color32, Frame, Label, Layout, Margin, Response, RichText, Role, Sense, Stroke,
+    Ui, WidgetInfo, lerp, pos2, vec2,
 };
 use kinestate_compiler::text::printable;
 
@@ -59,7 +59,7 @@ pub(crate) fn tinted_card<R>(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&
     shown.inner
 }
 
-/// What an empty list says of itself.
+/// Small, dim text, such as the explanation of an empty list.
 pub(crate) fn hint(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).weak().small()).wrap());
 }
@@ -83,7 +83,9 @@ pub(crate) fn finding(ui: &mut Ui, finding: &Finding) {
     let colour = palette.severity(finding.diagnostic.severity());
     tinted_card(ui, palette.panel.lerp_to_gamma(colour, 0.13), |ui| {
         ui.add(Label::new(RichText::new(finding.diagnostic.message()).color(colour)).wrap());
-        finding.diagnostic.advice().into_iter().for_each(|advice| hint(ui, advice));
+        if let Some(advice) = finding.diagnostic.advice() {
+            hint(ui, advice);
+        }
     });
 }
 
@@ -98,12 +100,12 @@ pub(crate) fn rounded(number: f32) -> String {
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// A time that is counting, with a steady number of digits.
+/// A running time, with a fixed number of decimals so that it does not jitter.
 pub(crate) fn seconds(micros: u64) -> String {
     format!("{:.2}s", micros as f64 / 1e6)
 }
 
-/// A plot over time that stands still under the pointer.
+/// A plot over time that cannot be dragged or zoomed.
 pub(crate) fn plot<'a>(ui: &Ui, id: impl egui::AsIdSalt) -> egui_plot::Plot<'a> {
     egui_plot::Plot::new(id)
         .allow_drag(false)
@@ -127,7 +129,7 @@ fn round_marks(
     let mut steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power).into_iter();
     let Some(step) = steps.find(|step| (most - least) / step <= 5.0) else { return Vec::new() };
     let values = (0..6_u8).map(|index| ((least / step).ceil() + f64::from(index)) * step);
-    // The plot fades marks that it is told lie close together.
+    // egui_plot fades marks with a small `step_size`, so claim a large one.
     values
         .filter(|&value| value <= most)
         .map(|value| egui_plot::GridMark { value, step_size: most - least })
@@ -136,4 +138,19 @@ fn round_marks(
 
 pub(crate) fn curve<'a>(points: Vec<[f64; 2]>, colour: Color32) -> egui_plot::Line<'a> {
     egui_plot::Line::new("", points).color(colour).width(1.6).allow_band(false)
+}
+
+/// The line of buttons at the bottom of a dialog, from right to left.
+pub(crate) fn dialog_buttons<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_space(8.0);
+    ui.spacing_mut().button_padding.x = 14.0;
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), add).inner).inner
+}
+
+/// Returns true if it was clicked.
+pub(crate) fn primary_button(ui: &mut Ui, label: &str) -> bool {
+    let fill = Palette::of(ui)
+        .accent
+        .lerp_to_gamma(Color32::BLACK, if ui.visuals().dark_mode { 0.25 } else { 0.0 });
+    ui.add(Button::new(RichText::new(label).color(Color32::WHITE)).fill(fill)).clicked()
 }

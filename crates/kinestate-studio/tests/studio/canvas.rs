@@ -10,8 +10,8 @@ fn keys(object: &Value) -> Vec<&str> {
 }
 
 fn targets(state: &Value) -> Vec<&str> {
-    let rows = state["transitions"].as_array().into_iter().flatten();
-    rows.map(|row| row["target"].as_str().unwrap()).collect()
+    let transitions = state["transitions"].as_array().into_iter().flatten();
+    transitions.map(|transition| transition["target"].as_str().unwrap()).collect()
 }
 
 #[test]
@@ -146,14 +146,14 @@ fn the_view_pans_zooms_at_the_pointer_and_fits() {
 
 #[test]
 fn opposite_and_repeated_arrows_can_each_be_clicked() {
-    let rows = |target| {
+    let transitions = |target| {
         (1..=3)
             .map(|n| format!("{{event: 'E{n}', target: '{target}'}}"))
             .collect::<Vec<_>>()
             .join(",")
     };
     for place in ["[330, 0]", "[0, 220]", "[260, 200]"] {
-        let (there, back) = (rows("b"), rows("a"));
+        let (there, back) = (transitions("b"), transitions("a"));
         let mut window = Window::with(format!(
             "{{states: {{a: {{transitions: [{there}]}}, b: {{transitions: [{back}]}}}}, _layout: {{a: [0, 0], b: {place}}}}}"
         ));

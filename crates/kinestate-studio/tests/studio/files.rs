@@ -1,4 +1,4 @@
-//! Nothing is lost.
+//! Opening, saving and recovery lose no work.
 
 use std::fs;
 

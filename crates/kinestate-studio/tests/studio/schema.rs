@@ -1,4 +1,4 @@
-//! Whatever the format can say has a control.
+//! Every key of the format has a control.
 
 use std::collections::BTreeSet;
 

@@ -18,7 +18,7 @@ use tempfile::TempDir;
 pub(crate) const FILE: &str = "machine.fsm.json";
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
 
-/// Two states with a way between them, and one that holds another.
+/// Two states with a transition between them, and a parent state.
 pub(crate) const DOOR: &str = r#"{
   "inputs": [{"name": "keys", "type": "number"}, {"name": "near", "type": "bool"}],
   "states": {
@@ -88,7 +88,7 @@ impl Window {
         serde_json::from_str(&tree.machine().to_json().to_string()).unwrap()
     }
 
-    /// Lets an edit be made, and then be shown.
+    /// Runs enough frames for an edit to be applied and shown.
     pub(crate) fn settle(&mut self) {
         self.harness.run_steps(4);
     }
@@ -98,7 +98,7 @@ impl Window {
         self.harness.run_steps((seconds / 0.016).ceil() as usize);
     }
 
-    /// The last of that name, which is the one on top.
+    /// The last widget with that name, which is the one on top.
     #[track_caller]
     pub(crate) fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
         let found = self.harness.query_all_by_label(label).next_back();

@@ -2,30 +2,30 @@
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 
-use super::{Scene, stepped};
-use crate::canvas::arrows::Arrow;
-use crate::canvas::board::Hit;
+use super::{CanvasScene, stepped};
+use crate::canvas::arrows::CanvasArrow;
 use crate::canvas::captions::{BADGE, LINE, NOTE_SIZE};
 use crate::canvas::chips::READABLE;
 use crate::canvas::curve;
-use crate::model::Kind;
+use crate::canvas::layout::Hit;
+use crate::model::NodeKind;
 use crate::ui::bold;
 
-/// Further out, the numbers would cover the states.
-const LEAST_ZOOM_FOR_TURNS: f32 = 0.45;
+/// Below this zoom, the priority numbers would cover the states.
+const LEAST_ZOOM_FOR_PRIORITIES: f32 = 0.45;
 
-impl Scene<'_> {
+impl CanvasScene<'_> {
     /// The colour of an arrow, and how much it stands out, from 0 to 1.
-    fn look(&self, arrow: &Arrow) -> (Color32, f32) {
+    fn look(&self, arrow: &CanvasArrow) -> (Color32, f32) {
         let (outline, palette) = (self.pass.outline, self.palette);
-        let Some(row) = arrow.row else { return (palette.entry, 0.0) };
-        let is_any = outline.nodes[arrow.ends[0]].kind == Kind::Any;
+        let Some(transition) = arrow.transition else { return (palette.entry, 0.0) };
+        let is_any = outline.nodes[arrow.ends[0]].kind == NodeKind::Any;
         let (plain, item) =
-            (if is_any { palette.any } else { palette.arrow }, outline.item_of(row));
+            (if is_any { palette.any } else { palette.arrow }, outline.item_of(transition));
         let (colour, weight) = match self.hovered {
             _ if self.selection.contains(&item) => (palette.accent, 0.7),
-            Some(Hit::Row(hovered)) if hovered == row => (palette.text, 0.3),
-            // The ways out of a state stand out from a tangle while it is pointed at.
+            Some(Hit::Transition(hovered)) if hovered == transition => (palette.text, 0.3),
+            // Hovering over a state highlights its outgoing transitions.
             Some(Hit::Node(hovered)) if hovered == arrow.ends[0] => (palette.text, 0.3),
             _ => (plain, 0.0),
         };
@@ -33,7 +33,7 @@ impl Scene<'_> {
         (colour.lerp_to_gamma(palette.live, glow), glow.max(weight))
     }
 
-    pub(super) fn line(&self, arrow: &Arrow) {
+    pub(super) fn line(&self, arrow: &CanvasArrow) {
         let (colour, weight) = self.look(arrow);
         let points = curve::coarse(&arrow.points, self.zoom());
         let points = points.map(|point| self.pass.to_screen * point).collect();
@@ -57,23 +57,23 @@ impl Scene<'_> {
         ));
     }
 
-    pub(super) fn label(&self, arrow: &Arrow) {
-        let Some(row) = arrow.row else { return };
-        let (caption, palette) = (&self.pass.board.captions.rows[row], self.palette);
-        let ((colour, weight), item) = (self.look(arrow), self.pass.outline.item_of(row));
-        let turn = |centre: Pos2, scale: f32| {
-            let Some(turn) = caption.turn else { return };
+    pub(super) fn label(&self, arrow: &CanvasArrow) {
+        let Some(transition) = arrow.transition else { return };
+        let (caption, palette) = (&self.pass.layout.captions.transitions[transition], self.palette);
+        let ((colour, weight), item) = (self.look(arrow), self.pass.outline.item_of(transition));
+        let priority = |centre: Pos2, scale: f32| {
+            let Some(priority) = caption.priority else { return };
             self.painter.circle_filled(centre, 6.5 * scale, colour);
             let font = bold(stepped(9.5 * scale));
-            self.painter.text(centre, Align2::CENTER_CENTER, turn, font, palette.canvas);
+            self.painter.text(centre, Align2::CENTER_CENTER, priority, font, palette.canvas);
         };
         let middle = self.pass.to_screen * arrow.label.center();
         let chip = match arrow.chip {
             Some(chip) => self.pass.to_screen * chip,
             None if weight > 0.0 => Rect::from_center_size(middle, caption.size * READABLE[0]),
             None => {
-                if self.zoom() >= LEAST_ZOOM_FOR_TURNS {
-                    turn(middle, READABLE[0]);
+                if self.zoom() >= LEAST_ZOOM_FOR_PRIORITIES {
+                    priority(middle, READABLE[0]);
                 }
                 return self.badge(middle, &item);
             }
@@ -82,9 +82,10 @@ impl Scene<'_> {
         let edge = palette.border.lerp_to_gamma(colour, (weight * 2.0).min(1.0));
         self.painter.rect(chip, 6.0 * scale, palette.panel, (1.0, edge), StrokeKind::Inside);
         let first = chip.min + vec2(6.0, 2.5 + LINE / 2.0) * scale;
-        turn(first + vec2(5.0 * scale, 0.0), scale);
+        priority(first + vec2(5.0 * scale, 0.0), scale);
         for (index, line) in caption.lines.iter().enumerate() {
-            let at = first + vec2(caption.turn.map_or(0.0, |_| BADGE), index as f32 * LINE) * scale;
+            let at =
+                first + vec2(caption.priority.map_or(0.0, |_| BADGE), index as f32 * LINE) * scale;
             let font = FontId::proportional(stepped(NOTE_SIZE * scale));
             self.painter.text(at, Align2::LEFT_CENTER, line, font, palette.text);
         }

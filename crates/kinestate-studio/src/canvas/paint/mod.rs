@@ -1,4 +1,4 @@
-//! Drawing the board. Text is laid out at its size on the screen, so it is sharp at every zoom.
+//! Drawing the canvas. Text is laid out at its size on screen, so it is sharp at every zoom.
 
 mod arrows;
 mod nodes;
@@ -9,24 +9,24 @@ use std::collections::HashSet;
 use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 use kinestate::Severity;
 
-use super::Pass;
-use super::board::Hit;
-use super::gesture::{Gesture, handles};
-use crate::model::{Findings, Item, Kind};
-use crate::play::Live;
+use super::gesture::Gesture;
+use super::layout::Hit;
+use super::pass::{CanvasPass, handles};
+use crate::model::{Findings, ItemPath, NodeKind};
+use crate::play::Highlights;
 use crate::ui::{Palette, bold};
 
 const CORNER: f32 = 9.0;
 
-pub(super) struct Scene<'a> {
-    pub(super) pass: &'a Pass<'a>,
+pub(super) struct CanvasScene<'a> {
+    pub(super) pass: &'a CanvasPass<'a>,
     pub(super) painter: Painter,
     pub(super) palette: &'static Palette,
     pub(super) gesture: &'a Gesture,
-    pub(super) selection: HashSet<&'a Item>,
+    pub(super) selection: HashSet<&'a ItemPath>,
     pub(super) findings: &'a Findings,
-    pub(super) live: &'a Live,
-    pub(super) breaks: Option<&'a HashSet<String>>,
+    pub(super) live: &'a Highlights,
+    pub(super) breakpoints: Option<&'a HashSet<String>>,
     pub(super) hovered: Option<Hit>,
 }
 
@@ -35,14 +35,14 @@ fn stepped(size: f32) -> f32 {
     (size * 2.0 + 0.01).floor() / 2.0
 }
 
-impl Scene<'_> {
+impl CanvasScene<'_> {
     pub(super) fn paint(&self) {
-        let (board, outline) = (self.pass.board, self.pass.outline);
+        let (layout, outline) = (self.pass.layout, self.pass.outline);
         self.grid();
         let seen = self.pass.to_screen.inverse() * self.painter.clip_rect().expand(16.0);
         let nodes =
-            || board.nodes.iter().copied().filter(|&node| seen.intersects(self.frame(node)));
-        let arrows = board.arrows.iter().map(|arrow| {
+            || layout.nodes.iter().copied().filter(|&node| seen.intersects(self.frame(node)));
+        let arrows = layout.arrows.iter().map(|arrow| {
             match arrow.ends.iter().any(|&end| self.is_moving(end)) {
                 true => Cow::Owned(arrow.retraced(arrow.ends.map(|end| self.frame(end)))),
                 false => Cow::Borrowed(arrow),
@@ -50,17 +50,23 @@ impl Scene<'_> {
         });
         let arrows: Vec<_> = arrows.filter(|arrow| seen.intersects(arrow.bounds)).collect();
         let is_leaf = |&node: &usize| outline.nodes[node].regions.is_empty();
-        nodes().filter(|node| !is_leaf(node)).for_each(|node| self.node(node));
-        arrows.iter().for_each(|arrow| self.line(arrow));
-        nodes()
-            .filter(|node| is_leaf(node) && !self.is_moving(*node))
-            .for_each(|node| self.node(node));
-        // One that is folded up opens over the others when it stands out.
+        for node in nodes().filter(|node| !is_leaf(node)) {
+            self.node(node);
+        }
+        for arrow in &arrows {
+            self.line(arrow);
+        }
+        for node in nodes().filter(|node| is_leaf(node) && !self.is_moving(*node)) {
+            self.node(node);
+        }
+        // A hidden label appears when its arrow is highlighted, so draw those last, on top.
         let (open, folded): (Vec<_>, Vec<_>) = arrows.iter().partition(|it| it.chip.is_some());
-        open.into_iter().chain(folded).for_each(|arrow| self.label(arrow));
-        nodes()
-            .filter(|node| is_leaf(node) && self.is_moving(*node))
-            .for_each(|node| self.node(node));
+        for arrow in open.into_iter().chain(folded) {
+            self.label(arrow);
+        }
+        for node in nodes().filter(|node| is_leaf(node) && self.is_moving(*node)) {
+            self.node(node);
+        }
         self.gesture();
     }
 
@@ -81,7 +87,7 @@ impl Scene<'_> {
     }
 
     fn frame(&self, node: usize) -> Rect {
-        self.pass.board.boxes.frames[node].translate(self.shift(node))
+        self.pass.layout.boxes.frames[node].translate(self.shift(node))
     }
 
     fn text_size(&self, size: f32) -> f32 {
@@ -115,7 +121,7 @@ impl Scene<'_> {
         self.painter.add(dots);
     }
 
-    fn badge(&self, at: Pos2, item: &Item) {
+    fn badge(&self, at: Pos2, item: &ItemPath) {
         let Some(severity) = self.findings.worst(item) else { return };
         let radius = (8.0 * self.zoom()).clamp(3.0, 8.0);
         self.painter.circle(
@@ -145,7 +151,7 @@ impl Scene<'_> {
         };
         match *self.gesture {
             Gesture::None if self.hovered.is_some() => {
-                let Some((node, is_on_one)) = pass.handled(at) else { return };
+                let Some((node, is_on_one)) = pass.node_with_handles(at) else { return };
                 let fill = if is_on_one { accent } else { self.palette.canvas };
                 for handle in handles(pass.to_screen * self.frame(node)) {
                     self.painter.circle(handle, 3.5, fill, (1.5, accent));
@@ -153,18 +159,20 @@ impl Scene<'_> {
             }
             Gesture::Select { from } => wash(Rect::from_two_pos(from, at), 0.0),
             Gesture::Move { grabbed, into, .. }
-                if pass.outline.nodes[grabbed].kind == Kind::State =>
+                if pass.outline.nodes[grabbed].kind == NodeKind::State =>
             {
                 match into {
                     Hit::Node(node) => wash(self.frame(node), CORNER),
-                    Hit::Region(region) if region != pass.board.root => {
-                        wash(pass.board.boxes.areas[region], 0.0)
+                    Hit::Region(region) if region != pass.layout.root => {
+                        wash(pass.layout.boxes.areas[region], 0.0)
                     }
                     _ => {}
                 }
             }
             Gesture::Connect { from } => {
-                pass.aimed_at(at).into_iter().for_each(|node| wash(self.frame(node), CORNER));
+                if let Some(node) = pass.aimed_at(at) {
+                    wash(self.frame(node), CORNER);
+                }
                 let ends = [self.frame(from).clamp(at), at].map(|end| pass.to_screen * end);
                 self.arrow(ends.into(), Stroke::new(2.0, accent));
             }

@@ -2,28 +2,29 @@
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 
-use super::{CORNER, Scene};
-use crate::canvas::board::Hit;
+use super::{CORNER, CanvasScene};
 use crate::canvas::captions::{HEADING, LINE, NAME_SIZE, NOTE_SIZE};
-use crate::model::{Item, Kind};
+use crate::canvas::layout::Hit;
+use crate::model::{ItemPath, NodeKind};
 use crate::ui::{bold, widgets};
 
-/// Smaller text is left out, and a name does not shrink below it.
+/// Text smaller than `LEAST_TEXT` is not drawn. Names shrink below `LEAST_NAME` only to fit their
+/// box.
 const LEAST_TEXT: f32 = 7.0;
 const LEAST_NAME: f32 = 10.0;
 
-impl Scene<'_> {
+impl CanvasScene<'_> {
     pub(super) fn node(&self, index: usize) {
         let (node, palette) = (&self.pass.outline.nodes[index], self.palette);
         let (frame, item) =
-            (self.pass.to_screen * self.frame(index), Item::Node(node.path.clone()));
+            (self.pass.to_screen * self.frame(index), ItemPath::Node(node.path.clone()));
         let time = self.live.active.get(&node.path);
         let tint = match node.kind {
-            Kind::Entry => Some(palette.entry),
-            Kind::Any => Some(palette.any),
-            Kind::Exit => Some(palette.exit),
-            Kind::Pop => Some(palette.weak),
-            Kind::State => time.map(|_| palette.live),
+            NodeKind::Entry => Some(palette.entry),
+            NodeKind::Any => Some(palette.any),
+            NodeKind::Exit => Some(palette.exit),
+            NodeKind::Pop => Some(palette.weak),
+            NodeKind::State => time.map(|_| palette.live),
         };
         let is_suspended = self.live.suspended.contains(&node.path);
         let edge = match tint {
@@ -32,10 +33,10 @@ impl Scene<'_> {
             None if self.hovered == Some(Hit::Node(index)) => palette.arrow,
             None => palette.node_border,
         };
-        let is_dot = self.pass.board.captions.nodes[index].lines.is_empty();
+        let is_dot = self.pass.layout.captions.nodes[index].lines.is_empty();
         let fill =
             tint.map_or(palette.node, |tint| palette.tinted(tint, if is_dot { 1.0 } else { 0.2 }));
-        let corner = self.zoom() * if node.kind == Kind::State { CORNER } else { 15.0 };
+        let corner = self.zoom() * if node.kind == NodeKind::State { CORNER } else { 15.0 };
         let stroke = self.stroke(if time.is_some() { 2.0 } else { 1.0 }, edge);
         if frame.height() < LEAST_TEXT && node.regions.is_empty() {
             self.painter.rect_filled(frame, 0, edge);
@@ -52,10 +53,10 @@ impl Scene<'_> {
         self.caption(
             index,
             frame,
-            tint.filter(|_| node.kind != Kind::State).unwrap_or(palette.text),
+            tint.filter(|_| node.kind != NodeKind::State).unwrap_or(palette.text),
         );
         self.badge(frame.right_top() + vec2(-3.0, 3.0), &item);
-        if self.breaks.is_some_and(|breaks| breaks.contains(&node.path)) {
+        if self.breakpoints.is_some_and(|breakpoints| breakpoints.contains(&node.path)) {
             self.painter.circle(
                 frame.min + Vec2::splat(3.0),
                 5.0,
@@ -74,10 +75,10 @@ impl Scene<'_> {
         }
     }
 
-    /// The heading and the regions of a state that holds others.
+    /// Draws the heading and the regions of a parent state.
     fn inside(&self, index: usize, frame: Rect, heading_fill: Color32) {
         let (pass, corner) = (self.pass, self.zoom() * CORNER);
-        let heading = pass.to_screen * pass.board.heading(index).translate(self.shift(index));
+        let heading = pass.to_screen * pass.layout.heading(index).translate(self.shift(index));
         self.painter.rect_filled(frame, corner, self.palette.inside);
         self.painter.rect_filled(
             heading,
@@ -85,7 +86,8 @@ impl Scene<'_> {
             heading_fill,
         );
         for (turn, &region) in pass.outline.nodes[index].regions.iter().enumerate() {
-            let area = pass.to_screen * pass.board.boxes.areas[region].translate(self.shift(index));
+            let area =
+                pass.to_screen * pass.layout.boxes.areas[region].translate(self.shift(index));
             let seen = area.intersect(self.painter.clip_rect());
             if turn > 0 && seen.is_positive() {
                 let ends = [seen.left(), seen.right()].map(|x| pos2(x, area.top()));
@@ -109,14 +111,14 @@ impl Scene<'_> {
     }
 
     fn caption(&self, index: usize, frame: Rect, colour: Color32) {
-        let caption = &self.pass.board.captions.nodes[index];
+        let caption = &self.pass.layout.captions.nodes[index];
         let Some((name, notes)) = caption.lines.split_first() else { return };
         let (zoom, is_leaf) = (self.zoom(), self.pass.outline.nodes[index].regions.is_empty());
         let (x, align) = match is_leaf {
             true => (frame.center().x, Align2::CENTER_CENTER),
             false => (frame.left() + (14.0 * zoom).max(5.0), Align2::LEFT_CENTER),
         };
-        // Far out, a name keeps a size that can be read for as long as its box has room.
+        // When zoomed out, a name stays readable for as long as its box has room.
         let room = ((frame.width() - 6.0) / caption.width * NAME_SIZE)
             .min(caption.size.y * zoom - 1.0)
             .floor();

@@ -1,17 +1,17 @@
-//! What the canvas and the panels look at.
+//! The read-only data that the canvas and the panels draw.
 
 use crate::model::{Draft, Findings, Positions};
-use crate::play::Player;
+use crate::play::RunPlayer;
 
-pub(crate) struct Subject<'a> {
+pub(crate) struct MachineView<'a> {
     pub(crate) draft: &'a Draft,
     pub(crate) findings: &'a Findings,
-    pub(crate) player: Option<&'a Player>,
+    pub(crate) player: Option<&'a RunPlayer>,
     /// Where the canvas has each node.
     pub(crate) shown: &'a Positions,
 }
 
-impl Subject<'_> {
+impl MachineView<'_> {
     pub(crate) fn is_read_only(&self) -> bool {
         self.player.is_some_and(|player| player.is_attached)
     }

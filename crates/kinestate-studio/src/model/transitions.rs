@@ -1,4 +1,4 @@
-//! Transitions in words, read from the file, so that those with errors have them too.
+//! Describes transitions in words. It reads the file, so it also works on a machine with errors.
 
 use kinestate_compiler::keys::{KeySpec, ObjectKind, ValueType};
 use kinestate_compiler::mention::Mentioned;
@@ -6,15 +6,16 @@ use kinestate_compiler::text;
 use kinestate_compiler::tree::Node;
 use kinestate_compiler::words::{COMPARATORS, DONE, OPERATORS};
 
-/// When each transition of `source` is asked, from 1. Interrupts go first.
-pub(crate) fn turns(source: &Node) -> Vec<usize> {
-    let rows: Vec<_> = source.list("transitions").map(|row| is_set(row, "interrupt")).collect();
-    let mut last = [rows.iter().filter(|&&interrupts| interrupts).count(), 0];
-    let turn = |interrupts: bool| {
-        last[usize::from(interrupts)] += 1;
-        last[usize::from(interrupts)]
+/// The order in which each transition of `source` is tested, from 1. Interrupts go first.
+pub(crate) fn priorities(source: &Node) -> Vec<usize> {
+    let interrupts: Vec<_> = source.list("transitions").map(|it| is_set(it, "interrupt")).collect();
+    let (mut last_interrupt, mut last_other) = (0, interrupts.iter().filter(|&&it| it).count());
+    let priority = |is_interrupt| {
+        let last = if is_interrupt { &mut last_interrupt } else { &mut last_other };
+        *last += 1;
+        *last
     };
-    rows.into_iter().map(turn).collect()
+    interrupts.into_iter().map(priority).collect()
 }
 
 pub(crate) fn is_set(object: &Node, key: &str) -> bool {
@@ -22,7 +23,7 @@ pub(crate) fn is_set(object: &Node, key: &str) -> bool {
 }
 
 /// What a transition waits for, one phrase for each thing: its event and times, then its tests.
-pub(crate) fn causes(transition: &Node) -> Vec<String> {
+pub(crate) fn condition_phrases(transition: &Node) -> Vec<String> {
     let (mut phrases, mut tests) = (Vec::new(), Vec::new());
     for key in ObjectKind::Transition.keys().filter(|key| key.is_condition) {
         let Some(value) = transition.get(key.name) else { continue };

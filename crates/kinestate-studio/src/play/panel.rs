@@ -3,20 +3,20 @@
 use egui::{Align, Layout, RichText, ScrollArea, Slider, Ui, UiBuilder, vec2};
 
 use super::controls::Controls;
-use super::player::Player;
-use super::stage::{self, Stage};
-use super::{history, plots};
-use crate::ui::{Command, Desk, Icon, Palette, bold, widgets};
+use super::player::RunPlayer;
+use super::stage::Stage;
+use super::{history, plots, stage_properties};
+use crate::ui::{EditorState, Icon, MenuCommand, Palette, bold, widgets};
 
 const GUTTER: f32 = 18.0;
 
 #[derive(Default)]
-pub(crate) struct Deck {
+pub(crate) struct PlaybackPanel {
     stage: Stage,
     controls: Controls,
 }
 
-impl Deck {
+impl PlaybackPanel {
     pub(crate) fn machine_changed(&mut self) {
         self.controls.forget_ranges();
     }
@@ -24,17 +24,17 @@ impl Deck {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        player: &mut Player,
-        desk: &mut Desk,
-        commands: &mut Vec<Command>,
+        player: &mut RunPlayer,
+        editor: &mut EditorState,
+        commands: &mut Vec<MenuCommand>,
     ) {
         ui.horizontal(|ui| transport(ui, player, commands));
         ui.separator();
         let (area, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
         let mut left = area.left();
-        // A machine that is only logic gives the room to the rest.
+        // Columns that the machine has no use for are left out, and the others share the room.
         let chart = player.run.chart();
-        let has_stage = stage::has_a_part_in(chart);
+        let has_stage = stage_properties::are_used_by(chart);
         let has_values = chart.properties().len() > 0;
         let shares = 0.56 + f32::from(has_stage) * 0.19 + f32::from(has_values) * 0.25;
         let gutters = (2.0 + f32::from(has_stage) + f32::from(has_values)) * GUTTER;
@@ -57,21 +57,23 @@ impl Deck {
         ScrollArea::vertical()
             .auto_shrink(false)
             .show(&mut column("Now", 0.16), |ui| history::states(ui, player));
-        history::history(&mut column("History", 0.19), player, desk);
+        history::history(&mut column("History", 0.19), player, editor);
         if has_values {
             plots::properties(&mut column("Values", 0.25), player);
         }
     }
 }
 
-fn transport(ui: &mut Ui, player: &mut Player, commands: &mut Vec<Command>) {
+fn transport(ui: &mut Ui, player: &mut RunPlayer, commands: &mut Vec<MenuCommand>) {
     let pause = if player.is_paused { (Icon::Play, "Resume") } else { (Icon::Pause, "Pause") };
     for ((icon, name), command) in [
-        ((Icon::Back, "Step back"), Command::Back),
-        (pause, Command::Pause),
-        ((Icon::Step, "Step"), Command::Step),
+        ((Icon::Back, "Step back"), MenuCommand::Back),
+        (pause, MenuCommand::Pause),
+        ((Icon::Step, "Step"), MenuCommand::Step),
     ] {
-        commands.extend(icon.button(ui, name).clicked().then_some(command));
+        if icon.button(ui, name).clicked() {
+            commands.push(command);
+        }
     }
     let (run, mut frame) = (&player.run, player.run.frame());
     widgets::cell(
@@ -79,7 +81,7 @@ fn transport(ui: &mut Ui, player: &mut Player, commands: &mut Vec<Command>) {
         150.0,
         RichText::new(format!("{}   frame {frame}", widgets::seconds(run.clock()))),
     );
-    let transitions = run.record().moments(frame).last().map_or(0, |moment| moment.transitions);
+    let transitions = run.record().history(frame).last().map_or(0, |entry| entry.transitions);
     let overflows = run.session().instance().overflows();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let colour = if overflows > 0 { Palette::of(ui).exit } else { Palette::of(ui).weak };

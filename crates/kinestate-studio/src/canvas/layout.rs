@@ -1,51 +1,51 @@
-//! The picture of one layer, in the canvas's own units, and what lies under a point of it.
+//! The layout of one layer in canvas coordinates, and hit testing.
 
 use egui::{Context, Pos2, Rect, vec2};
 
-use super::arrows::{self, Arrow};
+use super::arrows::{self, CanvasArrow};
 use super::boxes::{Boxes, union};
 use super::captions::Captions;
 use super::{chips, curve};
-use crate::model::{Draft, Item, Outline, Positions, moved};
+use crate::model::{Draft, DraftOutline, ItemPath, Positions, moved};
 
 #[derive(Default)]
-pub(super) struct Board {
+pub(super) struct CanvasLayout {
     pub(super) captions: Captions,
     pub(super) boxes: Boxes,
-    pub(super) arrows: Vec<Arrow>,
-    /// Those of its layer, the outer before the inner.
+    pub(super) arrows: Vec<CanvasArrow>,
+    /// The layer's nodes, parents before children.
     pub(super) nodes: Vec<usize>,
     pub(super) root: usize,
-    /// The draft's revision when it was made.
+    /// The draft's revision when it was laid out.
     revision: u64,
     /// The zoom that its labels are fitted to.
     zoom: Option<f32>,
-    /// Positions that the file does not give. They stay out of it until the user places something.
+    /// Automatic positions. They are not written to the file until the user places something.
     chosen: Positions,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Hit {
-    /// A box, or the heading of one that holds others.
+    /// A leaf's box, or a parent state's heading.
     Node(usize),
-    Row(usize),
+    Transition(usize),
     /// The empty space of a region.
     Region(usize),
 }
 
 impl Hit {
-    pub(super) fn item(self, outline: &Outline) -> Option<Item> {
-        let node = |node: usize| Item::Node(outline.nodes[node].path.clone());
+    pub(super) fn item(self, outline: &DraftOutline) -> Option<ItemPath> {
+        let node = |node: usize| ItemPath::Node(outline.nodes[node].path.clone());
         match self {
             Self::Node(index) => Some(node(index)),
-            Self::Row(row) => Some(outline.item_of(row)),
+            Self::Transition(transition) => Some(outline.item_of(transition)),
             Self::Region(region) => outline.regions[region].owner.map(node),
         }
     }
 }
 
-impl Board {
-    /// Says whether it had to change.
+impl CanvasLayout {
+    /// Lays out again if the draft or the layer has changed, and returns true if so.
     pub(super) fn refresh(&mut self, draft: &Draft, root: usize, ctx: &Context) -> bool {
         let outline = draft.outline();
         if (self.revision, self.root) == (draft.revision(), root) {
@@ -69,7 +69,7 @@ impl Board {
         }
     }
 
-    /// The old paths keep their positions too, for an undo.
+    /// Gives moved nodes their old automatic positions. The old paths keep theirs too, for undo.
     pub(super) fn follow(&mut self, moves: &[(String, String)]) {
         let followed = self.chosen.iter().map(|(path, &at)| (moved(path, moves), at, path));
         let followed: Vec<_> =
@@ -78,9 +78,11 @@ impl Board {
     }
 
     /// The position of every node, with this layer laid out afresh.
-    pub(super) fn arranged(&self, outline: &Outline) -> Positions {
+    pub(super) fn arranged(&self, outline: &DraftOutline) -> Positions {
         let mut kept = Positions::clone(&self.boxes.shown);
-        self.nodes.iter().for_each(|&node| _ = kept.remove(&outline.nodes[node].path));
+        for &node in &self.nodes {
+            kept.remove(&outline.nodes[node].path);
+        }
         Positions::clone(&Boxes::of(outline, &self.captions, &kept, &mut Positions::new()).shown)
     }
 
@@ -94,27 +96,32 @@ impl Board {
         Rect::from_min_size(frame.min, vec2(frame.width(), self.captions.nodes[node].size.y))
     }
 
-    /// `slack` is how far from an arrow still counts.
-    pub(super) fn hit(&self, outline: &Outline, at: Pos2, slack: f32) -> Hit {
-        let rows = || {
-            self.arrows
-                .iter()
-                .filter(|arrow| arrow.row.is_some() && arrow.bounds.expand(slack).contains(at))
+    /// What is at `at`. An arrow is hit from up to `slack` away.
+    pub(super) fn hit(&self, outline: &DraftOutline, at: Pos2, slack: f32) -> Hit {
+        let transitions = || {
+            self.arrows.iter().filter(|arrow| {
+                arrow.transition.is_some() && arrow.bounds.expand(slack).contains(at)
+            })
         };
         let under = self.under(outline, at, |_| true);
         let nearest = || {
-            let distances = rows().map(|arrow| (curve::distance(&arrow.points, at), arrow));
+            let distances = transitions().map(|arrow| (curve::distance(&arrow.points, at), arrow));
             let near = distances.filter(|(distance, _)| *distance <= slack);
             near.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, arrow)| arrow)
         };
         let labelled =
             self.arrows.iter().rfind(|arrow| arrow.chip.is_some_and(|it| it.contains(at)));
         let arrow = labelled.or_else(|| nearest().filter(|_| matches!(under, Hit::Region(_))));
-        arrow.and_then(|arrow| arrow.row).map_or(under, Hit::Row)
+        arrow.and_then(|arrow| arrow.transition).map_or(under, Hit::Transition)
     }
 
-    /// The innermost node or region at a point, among the nodes that `count`.
-    pub(super) fn under(&self, outline: &Outline, at: Pos2, count: impl Fn(usize) -> bool) -> Hit {
+    /// The innermost node or region at a point, ignoring nodes for which `count` is false.
+    pub(super) fn under(
+        &self,
+        outline: &DraftOutline,
+        at: Pos2,
+        count: impl Fn(usize) -> bool,
+    ) -> Hit {
         let holds = |&&node: &&usize| self.boxes.frames[node].contains(at) && count(node);
         let Some(&node) = self.nodes.iter().rfind(holds) else { return Hit::Region(self.root) };
         let region = outline.nodes[node]
@@ -124,7 +131,7 @@ impl Board {
         region.map_or(Hit::Node(node), |&region| Hit::Region(region))
     }
 
-    /// `at`, as a position in `region`.
+    /// Converts `at` from canvas coordinates to those of `region`.
     pub(super) fn within(&self, region: usize, at: Pos2) -> Pos2 {
         at - self.boxes.origins[region].to_vec2()
     }

@@ -3,41 +3,42 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Margin, Response, TextEdit, Ui};
 
-use crate::model::{Edit, Item, Outcome, Outline, moved};
+use crate::model::{DraftOutline, Edit, EditOutcome, ItemPath, moved};
 
-/// It makes a field as high as a button.
+/// This margin makes a text field as tall as a button.
 pub(crate) const FIELD_MARGIN: Margin = Margin { left: 6, right: 6, top: 5, bottom: 4 };
 
 #[derive(Default)]
-pub(crate) struct Desk {
-    pub(crate) selection: Vec<Item>,
-    /// The path of the root's layer that the canvas shows.
+pub(crate) struct EditorState {
+    pub(crate) selection: Vec<ItemPath>,
+    /// The path of the top-level layer that the canvas shows.
     pub(crate) layer: String,
     /// The state or layer whose name is being typed in place.
     pub(crate) renaming: Option<String>,
     /// What the canvas should bring into view.
-    pub(crate) wanted: Option<Item>,
-    /// A field that takes the keyboard as soon as it is shown.
+    pub(crate) scroll_to: Option<ItemPath>,
+    /// A text field to focus as soon as it is shown.
     pub(crate) focus: Option<Id>,
-    /// They are made once the frame has been laid out, since that borrows the draft.
+    /// Requested edits. They wait until the end of the frame, because drawing borrows the draft.
     edits: Vec<Edit>,
     typing: Option<Typing>,
 }
 
-/// The text in the field that has the keyboard. Its edit is kept ready, because a click elsewhere
-/// may take the field away before it can tell that it lost the keyboard.
+/// The text being typed in the focused field. Its edit is built in advance, because a click
+/// elsewhere can remove the field before it reports that it lost focus.
 struct Typing {
     id: Id,
     text: String,
     edit: Edit,
 }
 
-impl Desk {
-    pub(crate) fn ask(&mut self, edit: Edit) {
+impl EditorState {
+    pub(crate) fn request(&mut self, edit: Edit) {
         self.edits.push(edit);
     }
 
-    /// What was asked for. Typing counts once it has ended, or if it must `end` now.
+    /// Takes the requested edits. Typed text is included once its field loses focus, or if `end` is
+    /// true.
     pub(crate) fn take_edits(&mut self, ctx: &Context, end: bool) -> Vec<Edit> {
         let has_ended = |typing: &mut Typing| end || !ctx.memory(|it| it.has_focus(typing.id));
         let typed = self.typing.take_if(has_ended);
@@ -51,13 +52,14 @@ impl Desk {
         ui: &mut Ui,
         id: Id,
         current: &str,
-        dress: impl FnOnce(TextEdit<'_>) -> TextEdit<'_>,
+        configure: impl FnOnce(TextEdit<'_>) -> TextEdit<'_>,
         edit: impl FnOnce(&str) -> Edit,
     ) -> Response {
         let typing = self.typing.as_ref().filter(|typing| typing.id == id);
         let mut text = typing.map_or(current, |typing| &typing.text).to_owned();
         let is_wanted = self.focus.take_if(|focus| *focus == id).is_some();
-        let response = ui.add(dress(TextEdit::singleline(&mut text).id(id).margin(FIELD_MARGIN)));
+        let response =
+            ui.add(configure(TextEdit::singleline(&mut text).id(id).margin(FIELD_MARGIN)));
         if is_wanted {
             response.request_focus();
             response.scroll_to_me(None);
@@ -73,12 +75,12 @@ impl Desk {
         response
     }
 
-    /// Begins to rename a state or a layer where it is shown.
+    /// Starts renaming a state or a layer in place.
     pub(crate) fn rename(&mut self, path: &str) {
         (self.renaming, self.focus) = (Some(path.to_owned()), Some(Self::rename_id()));
     }
 
-    /// The field for that, if `path` is being renamed.
+    /// Shows the name field if `path` is being renamed, and returns whether it did.
     pub(crate) fn rename_field(&mut self, ui: &mut Ui, path: &str, width: f32) -> bool {
         if self.renaming.as_deref() != Some(path) {
             return false;
@@ -96,12 +98,12 @@ impl Desk {
         Id::unique("rename")
     }
 
-    pub(crate) fn select(&mut self, item: Item) {
+    pub(crate) fn select(&mut self, item: ItemPath) {
         self.selection = vec![item];
     }
 
     /// Selects `item` alone, or with Shift or Ctrl adds it to the selection or takes it out.
-    pub(crate) fn click(&mut self, ui: &Ui, item: Item) {
+    pub(crate) fn click(&mut self, ui: &Ui, item: ItemPath) {
         match self.selection.iter().position(|selected| *selected == item) {
             _ if !Self::is_adding(ui) => self.select(item),
             Some(index) => _ = self.selection.remove(index),
@@ -114,15 +116,20 @@ impl Desk {
     }
 
     /// Selects `item` and has the canvas show it.
-    pub(crate) fn reveal(&mut self, item: Item) {
-        self.wanted = Some(item.clone());
+    pub(crate) fn reveal(&mut self, item: ItemPath) {
+        self.scroll_to = Some(item.clone());
         self.select(item);
     }
 
-    pub(crate) fn follow(&mut self, Outcome { moves, created, reordered }: &Outcome) {
-        let paths = self.selection.iter_mut().map(|(Item::Node(path) | Item::Row(path, _))| path);
-        paths.chain([&mut self.layer]).for_each(|path| *path = moved(path, moves));
-        if let (Some((source, old, new)), [Item::Row(path, index)]) =
+    pub(crate) fn follow(&mut self, EditOutcome { moves, created, reordered }: &EditOutcome) {
+        let paths = self
+            .selection
+            .iter_mut()
+            .map(|(ItemPath::Node(path) | ItemPath::Transition(path, _))| path);
+        for path in paths.chain([&mut self.layer]) {
+            *path = moved(path, moves);
+        }
+        if let (Some((source, old, new)), [ItemPath::Transition(path, index)]) =
             (reordered, &mut self.selection[..])
             && (&*path, &*index) == (source, old)
         {
@@ -133,13 +140,13 @@ impl Desk {
         }
     }
 
-    /// Lets go of whatever is no longer there.
-    pub(crate) fn prune(&mut self, outline: &Outline) {
+    /// Deselects whatever no longer exists.
+    pub(crate) fn prune(&mut self, outline: &DraftOutline) {
         self.selection.retain(|item| outline.node_of(item).is_some());
     }
 
-    /// The root's region that the canvas shows. There is none while the file is not JSON.
-    pub(crate) fn root(&self, outline: &Outline) -> Option<usize> {
+    /// The top-level region that the canvas shows. `None` while the file is not valid JSON.
+    pub(crate) fn root(&self, outline: &DraftOutline) -> Option<usize> {
         let chosen = outline.region(&self.layer).filter(|region| outline.roots.contains(region));
         chosen.or(outline.roots.first().copied())
     }
