@@ -1,9 +1,9 @@
-//! The pages that have Rust examples, as doctests. `machines` is linked here so that their paths hold.
+//! The pages that have Rust examples, as doctests. It includes the copies that `build.rs` makes.
 
 macro_rules! pages {
     ($($name:ident: $path:literal,)*) => {$(
         #[cfg(doctest)]
-        #[doc = include_str!($path)]
+        #[doc = include_str!(concat!(env!("OUT_DIR"), "/docs/tests/", $path))]
         mod $name {}
     )*};
 }
