@@ -12,7 +12,7 @@ mod watch;
 use kinestate::link::wire::{FromEditor, FromGame};
 use kinestate_compiler::Source;
 use kinestate_fuzz::{drive_on, examples, play, seal_loads};
-use kinestate_scenario::attach::News;
+use kinestate_scenario::attach::LinkEvent;
 use kinestate_scenario::{self, Script, Session};
 use watch::Watch;
 
@@ -50,13 +50,13 @@ fn follow(mut bytes: &[u8]) {
             _ => None,
         };
         match news {
-            Some(News::Chart { chart, .. }) => session = Some(Session::new(&chart)),
-            Some(News::Lines(lines)) => {
+            Some(LinkEvent::Chart { chart, .. }) => session = Some(Session::new(&chart)),
+            Some(LinkEvent::Lines(lines)) => {
                 let (source, session) =
                     (Source::new("", lines).unwrap(), session.as_mut().unwrap());
                 play(&Script::following(source, session).unwrap(), session);
             }
-            Some(News::Gone(_)) => return,
+            Some(LinkEvent::Gone(_)) => return,
             None => {}
         }
     }

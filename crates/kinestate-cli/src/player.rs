@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use kinestate::{Chart, Dropped, Outcome, Save};
 use kinestate_compiler::{Source, text};
-use kinestate_scenario::trace::{Story, write_json};
-use kinestate_scenario::{Call, Happening, Operation, Script, Session, Step};
+use kinestate_scenario::trace::{TextTrace, write_json};
+use kinestate_scenario::{Call, Happening, Operation, Script, ScriptStep, Session};
 
 use crate::interrupt;
 use crate::status::{Ending, GOOD, Output, Status, WARY, warn};
@@ -16,7 +16,7 @@ pub(crate) struct Player {
     pub(crate) session: Session,
     pub(crate) out: Output,
     /// `None` for the JSON trace.
-    pub(crate) story: Option<Story>,
+    pub(crate) trace: Option<TextTrace>,
     /// Whether calls are followed by their `why`.
     explains: bool,
     /// True once the rest of the run matters only for its trace, and so may stop if nobody reads it.
@@ -29,7 +29,7 @@ impl Player {
         Self {
             session: Session::new(chart),
             out,
-            story: (!json).then(Story::default),
+            trace: (!json).then(TextTrace::default),
             explains,
             is_only_traced: false,
             status: Status::Fine,
@@ -43,7 +43,7 @@ impl Player {
         script: &Script,
         will_be_saved: bool,
     ) -> io::Result<()> {
-        let is_check = |step: &Step| matches!(step.operation, Operation::Expect(_));
+        let is_check = |step: &ScriptStep| matches!(step.operation, Operation::Expect(_));
         let last_check = script.steps.iter().rposition(is_check);
         self.start(save)?;
         for (index, step) in script.steps.iter().enumerate() {
@@ -85,7 +85,7 @@ impl Player {
                 (!typed).then(|| script.text(step)),
                 Some((script, step)),
             )?;
-            if self.story.is_some()
+            if self.trace.is_some()
                 && self.status == Status::Fine
                 && matches!(step.operation, Operation::Expect(_))
             {
@@ -107,12 +107,12 @@ impl Player {
         operation: &Operation,
         line: usize,
         text: Option<&str>,
-        origin: Option<(&Script, &Step)>,
+        origin: Option<(&Script, &ScriptStep)>,
     ) -> io::Result<ControlFlow<()>> {
-        let Self { session, out, story, explains, is_only_traced, status } = self;
+        let Self { session, out, trace, explains, is_only_traced, status } = self;
         let mut calls_left = if let Operation::Call(_, repeats) = *operation { repeats } else { 0 };
-        if let Some(story) = story {
-            story.begin(out, session, text)?;
+        if let Some(trace) = trace {
+            trace.begin(out, session, text)?;
         }
         let played = session.play(operation, &mut |session, happening| {
             // The first start always runs, so that there is a machine to save.
@@ -125,23 +125,23 @@ impl Player {
                 out.flush()?;
                 _ = writeln!(anstream::stderr(), "{:#}\n", failure.at(script, step));
             }
-            if let (Happening::Restored(dropped), None) = (happening, &story) {
+            if let (Happening::Restored(dropped), None) = (happening, &trace) {
                 _ = write!(anstream::stderr(), "{}", drop_warnings(dropped));
             }
             if out.is_closed() {
                 return Ok(());
             }
-            let Some(story) = story else {
+            let Some(trace) = trace else {
                 return write_json(out, line, session, happening, *explains);
             };
-            story.tell(out, session, happening)?;
+            trace.tell(out, session, happening)?;
             if let Happening::Called { call: Call::Send(_) | Call::Update(_), outcome, .. } =
                 happening
             {
                 calls_left -= 1;
                 // Of repeated updates, explain only the last and those that take a transition.
                 if *explains && (calls_left == 0 || outcome == Outcome::Taken) {
-                    story.tell_why(out, session, None)?;
+                    trace.tell_why(out, session, None)?;
                 }
             }
             Ok(())
@@ -150,8 +150,8 @@ impl Player {
             Err(error) if error.kind() == ErrorKind::Interrupted => ControlFlow::Break(()),
             played => ControlFlow::Continue(played?),
         };
-        if let Some(story) = story {
-            story.tell_values(out, session)?;
+        if let Some(trace) = trace {
+            trace.tell_values(out, session)?;
         }
         if flow.is_break() && interrupt::is_pending() {
             out.flush()?;

@@ -81,7 +81,7 @@ pub(crate) fn interact(live: &LivePlayer) -> Result<(), Stop> {
         let prompt = live.with(|player| {
             editor.set_helper(Some(NameCompleter(player.session.instance().chart().clone())));
             // With `--json` the output is for a script, which a prompt would only get in the way of.
-            Ok(if player.story.is_some() { prompt(&player.session) } else { String::new() })
+            Ok(if player.trace.is_some() { prompt(&player.session) } else { String::new() })
         })?;
         let entered = match editor.readline(&prompt) {
             Ok(entered) => entered + "\n",

@@ -20,7 +20,7 @@ pub struct Coverage {
 
 /// A state that was never entered, or a transition that was never taken.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Gap {
+pub struct CoverageGap {
     /// Its line in the machine file, from 1.
     pub line: usize,
     /// Its column, from 1.
@@ -45,7 +45,7 @@ impl Coverage {
         &self.chart
     }
 
-    /// Takes in what a session on the same machine did.
+    /// Records what a session on the same machine did.
     pub fn watch(&mut self, happening: Happening<'_>) {
         let Happening::Called { entries, .. } = happening else { return };
         for (index, entry) in entries.iter().enumerate() {
@@ -73,12 +73,12 @@ impl Coverage {
     }
 
     /// What is left, in file order.
-    pub fn gaps(&self) -> Vec<Gap> {
+    pub fn gaps(&self) -> Vec<CoverageGap> {
         let compiled = self.chart.compiled();
         let (explain, origins) = (Explainer(compiled), &compiled.origins);
         let gap = |place: Place, what| {
             let (line, column) = compiled.source.line_and_column(place.start);
-            Gap { line, column, what }
+            CoverageGap { line, column, what }
         };
         let states = missing::<StateId>(&self.entered).map(|state| {
             gap(origins.states[state.index()], format!("state {}", explain.state(state)))

@@ -10,6 +10,6 @@ pub mod trace;
 pub mod why;
 
 pub use play::{
-    Call, Check, Entry, Failure, Happening, Hook, LogEntry, Operation, Parting, Script, Session,
-    Step, completions, diff,
+    Call, ChangeTracker, Check, Divergence, Entry, ExpectFailure, Happening, LogEntry, Operation,
+    Script, ScriptStep, ScriptedHook, Session, completions, diff,
 };

@@ -7,7 +7,7 @@ use bevy_kinestate::prelude::*;
 use bevy_transform::components::Transform;
 use kinestate::link::Server;
 use kinestate_compiler::Source;
-use kinestate_scenario::attach::{News, Scanner};
+use kinestate_scenario::attach::{LinkEvent, Scanner};
 use kinestate_scenario::{Script, Session};
 
 use crate::support::{Game, machine};
@@ -56,8 +56,8 @@ impl Editor {
     fn checksum(&mut self) -> Option<u64> {
         for news in self.scanner.poll() {
             match (news, &mut self.session) {
-                (News::Chart { chart, .. }, session) => *session = Some(Session::new(&chart)),
-                (News::Lines(lines), session) => {
+                (LinkEvent::Chart { chart, .. }, session) => *session = Some(Session::new(&chart)),
+                (LinkEvent::Lines(lines), session) => {
                     let session = session.as_mut().unwrap();
                     self.lines += &lines;
                     let script = Script::following(Source::new("lines", lines).unwrap(), session);
@@ -65,7 +65,7 @@ impl Editor {
                         session.play(&step.operation, &mut |_, _| Ok(())).unwrap();
                     }
                 }
-                (News::Gone(_), _) => self.is_gone = true,
+                (LinkEvent::Gone(_), _) => self.is_gone = true,
             }
         }
         self.session.as_ref().map(|session| session.instance().checksum())

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kinestate_compiler::text::{self, printable};
-use kinestate_scenario::{Parting, diff};
+use kinestate_scenario::{Divergence, diff};
 
 use crate::files::{self, Entity};
 use crate::status::{BAD, Ending, GOOD, Status, output, shown};
@@ -30,7 +30,7 @@ impl Args {
         let (old, new) = (self.entity.load(&self.old)?, self.entity.load(&self.new)?);
         let source = files::read(&self.scenario)?;
         let mut out = output();
-        let Some(Parting { line, place, frame, time, differences, why }) =
+        let Some(Divergence { line, place, frame, time, differences, why }) =
             diff([&old, &new], &source)?
         else {
             writeln!(
@@ -38,6 +38,15 @@ impl Args {
                 "{GOOD}no difference{GOOD:#}: both do the same all through {}",
                 shown(source.path())
             )?;
+            for (version, chart, other) in [("old", &old, &new), ("new", &new, &old)] {
+                for property in chart.properties().filter(|it| other.property(it.name()).is_err()) {
+                    let name = text::quote(property.name());
+                    writeln!(
+                        out,
+                        "  only {version} has the property {name}, which never got a value"
+                    )?;
+                }
+            }
             out.flush()?;
             return Ok(Status::Fine);
         };

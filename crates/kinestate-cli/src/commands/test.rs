@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kinestate::Chart;
-use kinestate_scenario::coverage::{Coverage, Gap};
+use kinestate_scenario::coverage::{Coverage, CoverageGap};
 use kinestate_scenario::{Happening, Script, Session};
 use walkdir::WalkDir;
 
@@ -127,7 +127,7 @@ fn write_coverage(out: &mut impl Write, coverage: &Coverage) -> io::Result<()> {
         out,
         "{file}: {entered} of {states} states entered, {taken} of {transitions} transitions taken"
     )?;
-    coverage.gaps().iter().try_for_each(|Gap { line, column, what }| {
+    coverage.gaps().iter().try_for_each(|CoverageGap { line, column, what }| {
         writeln!(out, "  {file}:{line}:{column}  {what}")
     })
 }

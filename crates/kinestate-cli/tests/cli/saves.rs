@@ -91,3 +91,19 @@ fn diff_shows_the_first_frame_that_differs_with_the_reasons() {
     assert_says(&folder.run("diff door.fsm.json deaf s", 1).out, &["s:5", "new: no such name"]);
     assert_says(&folder.run("diff deaf deaf s", 2).err, &["no event `KNOCK`"]);
 }
+
+#[test]
+fn diff_reports_a_property_that_only_one_version_has() {
+    let folder = Folder::new()
+        .with("s", "set keys 1\nsend OPEN")
+        .with("idle", "update 1s")
+        .with("renamed", DOOR.replace("label", "sign"));
+    let parts = [
+        "s:2  send OPEN",
+        "property Door.label\n  old: \"ajar\"\n  new: no such property",
+        "property Door.sign\n  old: no such property\n  new: \"ajar\"",
+    ];
+    assert_says(&folder.run("diff door.fsm.json renamed s", 1).out, &parts);
+    let parts = ["only old has the property `Door.label`", "only new has the property `Door.sign`"];
+    assert_says(&folder.run("diff door.fsm.json renamed idle", 0).out, &parts);
+}

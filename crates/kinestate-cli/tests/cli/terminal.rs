@@ -42,19 +42,24 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_status() {
 
 #[test]
 fn control_characters_in_names_reach_the_terminal_as_text() {
-    let name = "odd\x1b[2J\x07\u{9b}name";
+    let name = "odd\x1b[2J\x07\u{9b}\u{202e}name";
     let state =
         json!({"properties": {name: name}, "transitions": [{"event": "GO", "target": "b"}]});
     let folder = Folder::new()
         .with("m", json!({"states": {name: state, "b": {}}}).to_string())
         .with("broken", format!("{{'{name}': 1, states: {{a: {{}}}}}}"))
         .with("s", "expect state b\nsend GO\n");
-    for line in ["run m s", "test s --machine m", "check broken"] {
+    for line in
+        ["run m s", "run m s --json", "test s --machine m", "check broken", "check broken --json"]
+    {
         // Without forced colour, escapes would be stripped on the way out whatever the command did.
         let Printed { out, err } = finish(folder.command(line).env("CLICOLOR_FORCE", "1"), 1);
         let all = out + &err;
         assert_says(&all, &["odd", "[2J"]);
-        assert!(!all.contains("\x1b[2J") && !all.contains(['\x07', '\u{9b}']), "{line}: {all:?}");
+        assert!(
+            !all.contains("\x1b[2J") && !all.contains(['\x07', '\u{9b}', '\u{202e}']),
+            "{line}: {all:?}"
+        );
     }
 }
 

@@ -168,8 +168,9 @@ impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
         self.tables().animation.poses.get(state.index()).copied().unwrap_or(none)
     }
 
+    /// The entries of a state's blend, or the one entry of a plain state.
     #[inline]
-    pub(crate) fn entries<'t>(&self, state: StateId) -> &'t [Entry]
+    pub fn entries<'t>(&self, state: StateId) -> &'t [Entry]
     where
         T: 't,
     {

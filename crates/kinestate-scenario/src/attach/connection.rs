@@ -5,30 +5,32 @@ use std::sync::{Mutex, Weak};
 use std::thread;
 use std::time::Duration;
 
-use kinestate::link::wire::{FromEditor, FromGame, Nonsense, VERSION, shortened};
-use kinestate::link::{Broken, Socket, lock};
+use kinestate::link::wire::{FromEditor, FromGame, VERSION, WireError, shortened};
+use kinestate::link::{Disconnect, Socket, lock};
 use kinestate_compiler::text::printable;
 
-use super::board::{Board, Game};
-use super::watch::Watch;
-use super::{Listed, MachineId, News};
+use super::state::{ConnectedGame, ScannerState};
+use super::watch::WatchValidator;
+use super::{LinkEvent, ListedMachine, MachineId};
 
 const BETWEEN_SCANS: Duration = Duration::from_millis(400);
 /// Windows takes seconds to say that a port is closed.
-const PATIENCE: Duration = Duration::from_millis(100);
+const CONNECT_TIMEOUT: Duration = Duration::from_millis(100);
 
-pub(super) fn scan(ports: Vec<u16>, board: Weak<Mutex<Board>>) {
+pub(super) fn scan(ports: Vec<u16>, state: Weak<Mutex<ScannerState>>) {
     spawn(move || {
         let mut connections = 0;
-        while board.strong_count() > 0 {
+        while state.strong_count() > 0 {
             for &port in &ports {
-                let is_new = with(&board, |board| !board.games.contains_key(&port));
+                let is_new = with(&state, |state| !state.games.contains_key(&port));
                 if is_new.unwrap_or(false)
-                    && let Ok(stream) =
-                        TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), PATIENCE)
+                    && let Ok(stream) = TcpStream::connect_timeout(
+                        &(Ipv4Addr::LOCALHOST, port).into(),
+                        CONNECT_TIMEOUT,
+                    )
                 {
                     connections += 1;
-                    let connection = Connection::new(board.clone(), port, connections);
+                    let connection = GameConnection::new(state.clone(), port, connections);
                     spawn(move || connection.run(stream));
                 }
             }
@@ -44,27 +46,30 @@ fn spawn(work: impl FnOnce() + Send + 'static) {
 }
 
 /// Fails once the scanner has been dropped.
-fn with<R>(board: &Weak<Mutex<Board>>, work: impl FnOnce(&mut Board) -> R) -> Result<R, Broken> {
-    board.upgrade().map(|board| work(&mut lock(&board))).ok_or(Broken::Closed)
+fn with<R>(
+    state: &Weak<Mutex<ScannerState>>,
+    work: impl FnOnce(&mut ScannerState) -> R,
+) -> Result<R, Disconnect> {
+    state.upgrade().map(|state| work(&mut lock(&state))).ok_or(Disconnect::Closed)
 }
 
-struct Connection {
-    board: Weak<Mutex<Board>>,
+struct GameConnection {
+    state: Weak<Mutex<ScannerState>>,
     port: u16,
     number: u64,
     /// The game's version and name, once it has given them.
     greeting: Option<(u32, String)>,
-    watch: Option<Watch>,
-    /// What to tell a watcher when this is dropped.
+    watch: Option<WatchValidator>,
+    /// The reason that is reported when this connection ends.
     ending: String,
 }
 
-impl Connection {
-    fn new(board: Weak<Mutex<Board>>, port: u16, number: u64) -> Self {
-        let game = Game { connection: number, machines: Vec::new() };
-        _ = with(&board, |board| board.games.insert(port, game));
+impl GameConnection {
+    fn new(state: Weak<Mutex<ScannerState>>, port: u16, number: u64) -> Self {
+        let game = ConnectedGame { connection: number, machines: Vec::new() };
+        _ = with(&state, |state| state.games.insert(port, game));
         let ending = "the game has closed".into();
-        Self { board, port, number, greeting: None, watch: None, ending }
+        Self { state, port, number, greeting: None, watch: None, ending }
     }
 
     fn run(mut self, stream: TcpStream) {
@@ -76,28 +81,29 @@ impl Connection {
                 socket.receive(|bytes| self.take(bytes))?;
             }
         });
-        if let Err(Broken::Nonsense(nonsense)) = talked {
-            self.ending = format!("the game sent {nonsense}");
+        if let Err(Disconnect::BadMessage(error)) = talked {
+            self.ending = format!("the game sent {error}");
         }
     }
 
-    /// What the game must be told. A program that has listed no machine is never told anything.
-    fn request(&mut self) -> Result<Option<FromEditor>, Broken> {
+    /// The next request to send. Nothing is sent to a program that has listed no machine.
+    fn request(&mut self) -> Result<Option<FromEditor>, Disconnect> {
         let (number, other_version) = (self.number, self.other_version());
-        with(&self.board, |board| {
-            let wanted = board.watched(number);
-            if let Some(((turn, _), version)) = wanted.zip(other_version) {
+        with(&self.state, |state| {
+            let wanted = state.watched(number);
+            if let Some(((generation, _), version)) = wanted.zip(other_version) {
                 let why = format!(
                     "the game speaks version {version} of the debug link, and this program version \
                      {VERSION}; build both with the same release of Kinestate"
                 );
-                board.post(turn, News::Gone(why));
+                state.post(generation, LinkEvent::Gone(why));
                 return None;
             }
-            if wanted == self.watch.as_ref().map(|watch| (watch.turn, watch.machine)) {
-                return wanted.and_then(|_| board.catch_up());
+            if wanted == self.watch.as_ref().map(|watch| (watch.generation, watch.machine)) {
+                return wanted.and_then(|_| state.catch_up());
             }
-            self.watch = wanted.map(|(turn, machine)| Watch::new(turn, machine));
+            self.watch =
+                wanted.map(|(generation, machine)| WatchValidator::new(generation, machine));
             Some(wanted.map_or(FromEditor::Unwatch, |(_, machine)| FromEditor::Watch(machine)))
         })
     }
@@ -106,8 +112,8 @@ impl Connection {
         self.greeting.as_ref().map(|(version, _)| *version).filter(|&version| version != VERSION)
     }
 
-    /// Acts on the message that `bytes` begin with, and answers how many of them it has used.
-    fn take(&mut self, bytes: &[u8]) -> Result<usize, Broken> {
+    /// Acts on the message that `bytes` begin with, and returns how many it used.
+    fn take(&mut self, bytes: &[u8]) -> Result<usize, Disconnect> {
         if self.other_version().is_some() {
             return Ok(bytes.len());
         }
@@ -115,58 +121,62 @@ impl Connection {
         match (message, self.greeting.is_some()) {
             (FromGame::Greeting { version, game }, false) => {
                 self.greeting = Some((version, fit_to_print(game)));
-                // An entry that says why when it is picked, so that the game is not simply missing.
+                // List a placeholder that explains the problem when it is picked.
                 if version != VERSION {
                     self.list(&[(0, "(another version of Kinestate)")])?;
                 }
             }
             (FromGame::Greeting { .. }, true) | (_, false) => {
-                return Err(Nonsense::Malformed.into());
+                return Err(WireError::Malformed.into());
             }
             (FromGame::Machines(machines), _) => self.list(&machines)?,
             (FromGame::Chart { machine, text, timelines }, _) => {
-                self.hear(machine, |watch| Some(watch.chart(text, timelines)))?
+                self.forward(machine, |watch| Some(watch.chart(text, timelines)))?
             }
             (FromGame::Lines { machine, lines }, _) => {
-                self.hear(machine, |watch| watch.lines(lines))?
+                self.forward(machine, |watch| watch.lines(lines))?
             }
             (FromGame::Gone { machine, why }, _) => {
-                self.hear(machine, |_| Some(News::Gone(fit_to_print(why))))?
+                self.forward(machine, |_| Some(LinkEvent::Gone(fit_to_print(why))))?
             }
         }
         Ok(used)
     }
 
-    fn list(&self, machines: &[(u64, &str)]) -> Result<(), Broken> {
+    fn list(&self, machines: &[(u64, &str)]) -> Result<(), Disconnect> {
         let (connection, game) = (self.number, self.greeting.as_ref().map_or("", |(_, game)| game));
-        let listed = |&(machine, name)| Listed {
+        let listed = |&(machine, name)| ListedMachine {
             id: MachineId { connection, machine },
             game: game.into(),
             name: fit_to_print(name),
         };
         let machines = machines.iter().map(listed).collect();
-        with(&self.board, |board| _ = board.games.insert(self.port, Game { connection, machines }))
+        with(&self.state, |state| {
+            _ = state.games.insert(self.port, ConnectedGame { connection, machines })
+        })
     }
 
-    fn hear(
+    fn forward(
         &mut self,
         machine: u64,
-        check: impl FnOnce(&mut Watch) -> Option<News>,
-    ) -> Result<(), Broken> {
+        check: impl FnOnce(&mut WatchValidator) -> Option<LinkEvent>,
+    ) -> Result<(), Disconnect> {
         let watch = self.watch.as_mut().filter(|watch| watch.machine == machine);
-        let Some((turn, news)) = watch.and_then(|watch| Some((watch.turn, check(watch)?))) else {
+        let Some((generation, event)) =
+            watch.and_then(|watch| Some((watch.generation, check(watch)?)))
+        else {
             return Ok(());
         };
-        with(&self.board, |board| board.post(turn, news))
+        with(&self.state, |state| state.post(generation, event))
     }
 }
 
-impl Drop for Connection {
+impl Drop for GameConnection {
     fn drop(&mut self) {
-        _ = with(&self.board, |board| {
-            board.games.remove(&self.port);
-            if let Some((turn, _)) = board.watched(self.number) {
-                board.post(turn, News::Gone(std::mem::take(&mut self.ending)));
+        _ = with(&self.state, |state| {
+            state.games.remove(&self.port);
+            if let Some((generation, _)) = state.watched(self.number) {
+                state.post(generation, LinkEvent::Gone(std::mem::take(&mut self.ending)));
             }
         });
     }

@@ -1,26 +1,26 @@
 //! The editor's end of the debug link: finding running games, and following one of their machines.
 
-mod board;
 mod connection;
+mod state;
 mod watch;
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
-use board::Board;
 use kinestate::Chart;
 pub use kinestate::link::ports;
 use kinestate::link::{MOST_PORTS, lock};
+use state::ScannerState;
 
 /// Connects to games on loopback, and keeps trying while it lives. No call waits for a game.
 pub struct Scanner {
     /// Its threads hold this weakly, and end when it is gone.
-    board: Arc<Mutex<Board>>,
+    state: Arc<Mutex<ScannerState>>,
 }
 
 /// A machine of a running game. Both names are fit to print.
 #[derive(Clone, Debug)]
-pub struct Listed {
+pub struct ListedMachine {
     /// What to [watch](Scanner::watch).
     pub id: MachineId,
     /// The game's program and process id.
@@ -36,44 +36,44 @@ pub struct MachineId {
     machine: u64,
 }
 
-/// What has become of the watched machine. Nothing comes until its game next makes a call on it.
+/// An event of the watched machine. The first comes when its game next makes a call on it.
 #[derive(Clone, Debug)]
-pub enum News {
+pub enum LinkEvent {
     /// Comes first, and again after a reload: begin a new session, which is not started.
     Chart {
         /// The machine file.
         text: String,
-        /// That, compiled with the game's timelines.
+        /// The file compiled with the game's timelines.
         chart: Chart,
     },
     /// Whole scenario lines to play next, which suit the chart and have no `expect`. The first
     /// after `Chart`, and after a gap, is a `load`.
     Lines(String),
-    /// The machine or its game went away, or spoke nonsense: why, in words for a user. Nothing is
-    /// watched after it.
+    /// The machine or its game went away, or sent a bad message. This has the reason to show the
+    /// user, and ends the watch.
     Gone(String),
 }
 
 impl Scanner {
     /// Looks for games at `ports`, or at the first 64 of them.
     pub fn new(ports: RangeInclusive<u16>) -> Self {
-        let board = Arc::default();
-        connection::scan(ports.take(MOST_PORTS).collect(), Arc::downgrade(&board));
-        Self { board }
+        let state = Arc::default();
+        connection::scan(ports.take(MOST_PORTS).collect(), Arc::downgrade(&state));
+        Self { state }
     }
 
     /// Every machine of every game found, by port and then oldest first.
-    pub fn machines(&self) -> Vec<Listed> {
-        lock(&self.board).machines()
+    pub fn machines(&self) -> Vec<ListedMachine> {
+        lock(&self.state).machines()
     }
 
     /// Follows `machine` from its chart on, in place of any other.
     pub fn watch(&mut self, machine: Option<MachineId>) {
-        lock(&self.board).watch(machine);
+        lock(&self.state).watch(machine);
     }
 
-    /// The news since the last poll. Past 1 MiB of them, lines are dropped and a gap follows.
-    pub fn poll(&mut self) -> Vec<News> {
-        lock(&self.board).poll()
+    /// The events since the last poll. Past 1 MiB of them, lines are dropped and a gap follows.
+    pub fn poll(&mut self) -> Vec<LinkEvent> {
+        lock(&self.state).poll()
     }
 }

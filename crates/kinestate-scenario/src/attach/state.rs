@@ -1,34 +1,34 @@
-//! What a scanner and its threads share: the games, and the news that wait to be polled.
+//! The state that a scanner shares with its threads: the games, and the events not yet polled.
 
 use std::collections::BTreeMap;
 
 use kinestate::link::wire::FromEditor;
 
-use super::{Listed, MachineId, News};
+use super::{LinkEvent, ListedMachine, MachineId};
 
 /// While this many bytes of lines wait, further ones are dropped.
 const BACKLOG: usize = 1 << 20;
 
 #[derive(Default)]
-pub(super) struct Board {
+pub(super) struct ScannerState {
     /// By port.
-    pub(super) games: BTreeMap<u16, Game>,
+    pub(super) games: BTreeMap<u16, ConnectedGame>,
     watched: Option<MachineId>,
-    /// Changes with each watch, so that news of an earlier one can be told from this one's.
-    turn: u64,
-    news: Vec<News>,
+    /// Counts calls to `watch`, so that events from an earlier watch can be discarded.
+    generation: u64,
+    events: Vec<LinkEvent>,
     backlog: usize,
-    gap: Gap,
+    gap: Recovery,
 }
 
-pub(super) struct Game {
+pub(super) struct ConnectedGame {
     pub(super) connection: u64,
-    pub(super) machines: Vec<Listed>,
+    pub(super) machines: Vec<ListedMachine>,
 }
 
-/// How far it is from having dropped lines to going on from a save.
+/// The stages of recovering from dropped lines, which ends when a save arrives.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Gap {
+enum Recovery {
     #[default]
     None,
     Unpolled,
@@ -36,61 +36,68 @@ enum Gap {
     AskedForSave,
 }
 
-impl Board {
-    pub(super) fn machines(&self) -> Vec<Listed> {
+impl ScannerState {
+    pub(super) fn machines(&self) -> Vec<ListedMachine> {
         self.games.values().flat_map(|game| game.machines.iter().cloned()).collect()
     }
 
     pub(super) fn watch(&mut self, machine: Option<MachineId>) {
-        (self.watched, self.turn) = (machine, self.turn + 1);
-        self.forget_news();
+        (self.watched, self.generation) = (machine, self.generation + 1);
+        self.clear_events();
         let is_connected =
             |id: MachineId| self.games.values().any(|game| game.connection == id.connection);
         if machine.is_some_and(|id| !is_connected(id)) {
-            self.post(self.turn, News::Gone("the game has closed".into()));
+            self.post(self.generation, LinkEvent::Gone("the game has closed".into()));
         }
     }
 
-    pub(super) fn poll(&mut self) -> Vec<News> {
-        if self.gap == Gap::Unpolled {
-            self.gap = Gap::Polled;
+    pub(super) fn poll(&mut self) -> Vec<LinkEvent> {
+        if self.gap == Recovery::Unpolled {
+            self.gap = Recovery::Polled;
         }
         self.backlog = 0;
-        std::mem::take(&mut self.news)
+        std::mem::take(&mut self.events)
     }
 
-    /// The turn and the machine, if one is watched through `connection`.
+    /// The generation and the machine, if one is watched through `connection`.
     pub(super) fn watched(&self, connection: u64) -> Option<(u64, u64)> {
-        self.watched.filter(|id| id.connection == connection).map(|id| (self.turn, id.machine))
+        self.watched
+            .filter(|id| id.connection == connection)
+            .map(|id| (self.generation, id.machine))
     }
 
     /// The request for a save, once there is room again after a gap.
     pub(super) fn catch_up(&mut self) -> Option<FromEditor> {
-        (self.gap == Gap::Polled).then(|| {
-            self.gap = Gap::AskedForSave;
-            FromEditor::Resynchronise
-        })
+        if self.gap != Recovery::Polled {
+            return None;
+        }
+        self.gap = Recovery::AskedForSave;
+        Some(FromEditor::Resynchronise)
     }
 
-    pub(super) fn post(&mut self, turn: u64, news: News) {
-        if turn != self.turn || self.watched.is_none() {
+    pub(super) fn post(&mut self, generation: u64, event: LinkEvent) {
+        if generation != self.generation || self.watched.is_none() {
             return;
         }
-        match &news {
+        match &event {
             // A new session begins, so nothing before it would be seen.
-            News::Chart { .. } => self.forget_news(),
-            News::Lines(_) if self.backlog >= BACKLOG => return self.gap = Gap::Unpolled,
-            News::Lines(lines) if self.gap != Gap::None && !lines.starts_with("load ") => return,
-            News::Lines(lines) => {
-                self.gap = Gap::None;
-                self.backlog += size_of::<News>() + lines.len();
+            LinkEvent::Chart { .. } => self.clear_events(),
+            LinkEvent::Lines(_) if self.backlog >= BACKLOG => return self.gap = Recovery::Unpolled,
+            LinkEvent::Lines(lines)
+                if self.gap != Recovery::None && !lines.starts_with("load ") =>
+            {
+                return;
             }
-            News::Gone(_) => self.watched = None,
+            LinkEvent::Lines(lines) => {
+                self.gap = Recovery::None;
+                self.backlog += size_of::<LinkEvent>() + lines.len();
+            }
+            LinkEvent::Gone(_) => self.watched = None,
         }
-        self.news.push(news);
+        self.events.push(event);
     }
 
-    fn forget_news(&mut self) {
-        (self.news, self.backlog, self.gap) = (Vec::new(), 0, Gap::None);
+    fn clear_events(&mut self) {
+        (self.events, self.backlog, self.gap) = (Vec::new(), 0, Recovery::None);
     }
 }

@@ -1,4 +1,4 @@
-//! Checking what a game says of the watched machine, so that whatever is passed on can be played.
+//! Validating a game's messages about the watched machine, so that the editor can play them.
 
 use std::collections::HashMap;
 use std::io;
@@ -7,57 +7,57 @@ use std::path::{Path, PathBuf};
 use kinestate::{Chart, Loader};
 use kinestate_compiler::{Diagnostic, Files, Source};
 
-use super::News;
+use super::LinkEvent;
 use crate::play::{Operation, Script};
 
-pub(super) struct Watch {
-    pub(super) turn: u64,
+pub(super) struct WatchValidator {
+    pub(super) generation: u64,
     pub(super) machine: u64,
     chart: Option<Chart>,
     has_save: bool,
 }
 
-impl Watch {
-    pub(super) fn new(turn: u64, machine: u64) -> Self {
-        Self { turn, machine, chart: None, has_save: false }
+impl WatchValidator {
+    pub(super) fn new(generation: u64, machine: u64) -> Self {
+        Self { generation, machine, chart: None, has_save: false }
     }
 
-    pub(super) fn chart(&mut self, text: &str, timelines: Vec<(&str, &str)>) -> News {
+    pub(super) fn chart(&mut self, text: &str, timelines: Vec<(&str, &str)>) -> LinkEvent {
         let mut loader = Loader::new().through(Sent(timelines.into_iter().collect()));
         match loader.parse("attached.fsm.json", text) {
             Ok(chart) => {
                 (self.chart, self.has_save) = (Some(chart.clone()), false);
-                News::Chart { text: text.into(), chart }
+                LinkEvent::Chart { text: text.into(), chart }
             }
-            Err(error) => News::Gone(format!(
+            Err(error) => LinkEvent::Gone(format!(
                 "the game's machine does not load: {}",
                 first(error.diagnostics())
             )),
         }
     }
 
-    /// `None` for lines that come before the chart, which an earlier watch has left on their way.
-    pub(super) fn lines(&mut self, lines: &str) -> Option<News> {
+    /// `None` for lines that come before the chart, which are left over from an earlier watch.
+    pub(super) fn lines(&mut self, lines: &str) -> Option<LinkEvent> {
         let chart = self.chart.as_ref()?;
-        let is_placed = std::mem::replace(&mut self.has_save, true) || lines.starts_with("load ");
+        let has_save = std::mem::replace(&mut self.has_save, true) || lines.starts_with("load ");
         let script = Source::new("attached.scenario", lines)
             .map_err(|error| vec![error])
             .and_then(|source| Script::new(source, chart));
         let problem = match &script {
             Err(errors) => first(errors),
-            Ok(_) if !is_placed => "they do not begin with a save",
+            Ok(_) if !has_save => "they do not begin with a save",
             Ok(_) if !lines.ends_with('\n') => "the last is cut short",
-            Ok(script) if script.steps.iter().all(|step| is_a_games(&step.operation)) => {
-                return Some(News::Lines(lines.into()));
+            Ok(script) if script.steps.iter().all(|step| is_sent_by_games(&step.operation)) => {
+                return Some(LinkEvent::Lines(lines.into()));
             }
             Ok(_) => "one is not a call of a game",
         };
-        Some(News::Gone(format!("the game sent lines that cannot be played: {problem}")))
+        Some(LinkEvent::Gone(format!("the game sent lines that cannot be played: {problem}")))
     }
 }
 
-/// Repeats and kept saves would let a short message take much time or memory.
-fn is_a_games(operation: &Operation) -> bool {
+/// True for what a game sends. Repeats and `save` could make a short message very expensive.
+fn is_sent_by_games(operation: &Operation) -> bool {
     use Operation::{Call, Guard, Hold, Hook, Load, Set};
 
     matches!(operation, Call(_, 1) | Set(..) | Guard(..) | Hook(_) | Load(_) | Hold(..))

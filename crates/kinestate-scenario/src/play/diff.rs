@@ -1,26 +1,26 @@
-//! The first call of a scenario at which two versions of a machine part.
+//! Finding the first call of a scenario at which two versions of a machine behave differently.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use kinestate::{Chart, Outcome, Value};
 use kinestate_compiler::scenario::{Command, Scenario};
+use kinestate_compiler::text::printable;
 use kinestate_compiler::{Diagnostic, Place, Reporter, Source};
 use kinestate_core::Reading;
 use kinestate_core::tables::Id;
 use kinestate_core::time::Micros;
 
-use super::journal::Entry;
-use super::resolve::Resolver;
-use super::{Call, Operation, Session};
+use super::resolve::NameResolver;
+use super::{Call, ChangeTracker, Happening, Operation, Session};
 use crate::why::Account;
 
-/// Where two versions part. Each pair is the old one's, and then the new one's.
+/// Where two versions first differ. Each pair holds the old version's value, then the new one's.
 #[derive(Debug)]
-pub struct Parting {
+pub struct Divergence {
     /// The scenario's line, or 0 for the first start.
     pub line: usize,
-    /// The words of that line.
+    /// Where that line's text is.
     pub place: Place,
     /// How many updates there have been, this one included.
     pub frame: u64,
@@ -28,15 +28,18 @@ pub struct Parting {
     pub time: Micros,
     /// Each thing that differs, such as `log` or a property, with what it is in each.
     pub differences: Vec<(String, [String; 2])>,
-    /// The rounds of the call, row by row.
+    /// The explanation of each round of the call.
     pub why: [Vec<Account>; 2],
 }
 
 /// Plays a scenario on both charts, without its `expect` lines. `None` if they agree to its end.
 ///
-/// A name that only one of them has is no error: a call that names it parts them, and any other line
-/// is played on that one alone.
-pub fn diff(charts: [&Chart; 2], source: &Arc<Source>) -> Result<Option<Parting>, Vec<Diagnostic>> {
+/// A name that only one of them has is no error: a call that names it is a difference, and any
+/// other line is played on that one alone.
+pub fn diff(
+    charts: [&Chart; 2],
+    source: &Arc<Source>,
+) -> Result<Option<Divergence>, Vec<Diagnostic>> {
     let [(old, old_errors), (new, new_errors)] = charts.map(|chart| lines(source, chart));
     let wrong_in_new: HashSet<_> = new_errors.iter().map(Diagnostic::line).collect();
     let errors: Vec<_> =
@@ -44,19 +47,19 @@ pub fn diff(charts: [&Chart; 2], source: &Arc<Source>) -> Result<Option<Parting>
     if !errors.is_empty() {
         return Err(errors);
     }
-    let (mut sessions, mut frame) = (charts.map(Session::new), 0);
+    let (mut versions, mut frame) = (charts.map(Version::new), 0);
     let start = || (0, Place::default(), Some(Session::START));
     for ((line, place, old), (_, _, new)) in
         [(start(), start())].into_iter().chain(old.into_iter().zip(new))
     {
-        let differences = play(&mut sessions, [old, new], &mut frame);
+        let differences = play(&mut versions, [old, new], &mut frame);
         if !differences.is_empty() {
-            let why = sessions.each_ref().map(|session| session.why(None));
-            return Ok(Some(Parting {
+            let why = versions.each_ref().map(|version| version.session.why(None));
+            return Ok(Some(Divergence {
                 line,
                 place,
                 frame,
-                time: sessions[0].time(),
+                time: versions[0].session.time(),
                 differences,
                 why,
             }));
@@ -71,7 +74,7 @@ type Lines = Vec<(usize, Place, Option<Operation>)>;
 fn lines(source: &Arc<Source>, chart: &Chart) -> (Lines, Vec<Diagnostic>) {
     let mut report = Reporter::new(source.clone());
     let scenario = Scenario::read(&mut report);
-    let mut resolver = Resolver::new(chart, HashSet::new(), report);
+    let mut resolver = NameResolver::new(chart, None, report);
     let commands = scenario
         .lines
         .into_iter()
@@ -81,9 +84,9 @@ fn lines(source: &Arc<Source>, chart: &Chart) -> (Lines, Vec<Diagnostic>) {
     (lines, resolver.report.finish())
 }
 
-/// Plays one line on both, up to the first call after which they differ.
+/// Plays one line on both versions, up to the first call after which they differ.
 fn play(
-    sessions: &mut [Session; 2],
+    versions: &mut [Version; 2],
     operations: [Option<Operation>; 2],
     frame: &mut u64,
 ) -> Vec<(String, [String; 2])> {
@@ -92,72 +95,119 @@ fn play(
         _ => None,
     });
     let Some((call, repeats)) = calls[0].or(calls[1]) else {
-        for (session, operation) in sessions.iter_mut().zip(&operations) {
-            operation.iter().for_each(|operation| _ = session.play(operation, &mut |_, _| Ok(())));
+        for (Version { session, changes }, operation) in versions.iter_mut().zip(&operations) {
+            let Some(operation) = operation else { continue };
+            _ = session.play(operation, &mut |session, happening| {
+                changes.observe(session.instance(), happening);
+                Ok(())
+            });
         }
         return Vec::new();
     };
     for _ in 0..repeats {
         *frame += u64::from(matches!(call, Call::Update(_)));
-        let [old, new] = [0, 1].map(|side| {
-            let session = &mut sessions[side];
-            session.log.clear();
-            session.journal.entries.truncate(if calls[side].is_some() { usize::MAX } else { 0 });
-            let outcome = calls[side].map(|(call, _)| session.call(call));
-            observe(session, call, outcome)
-        });
-        // An input or a property that one of them lacks is an edit, and no difference in what they do.
-        let differing = old.into_iter().filter_map(|(key, old)| {
-            Some((new.get(&key).filter(|&new| *new != old)?.clone(), key, old))
-        });
-        let differences: Vec<_> =
-            differing.map(|(new, (_, what), old)| (what, [old, new])).collect();
+        let outcomes = [0, 1].map(|side| versions[side].call(calls[side].map(|(call, _)| call)));
+        let differences = compare(versions, call, outcomes);
         if !differences.is_empty() {
             return differences;
         }
     }
-    sessions.iter_mut().for_each(|session| session.journal.hooks.clear());
+    versions.iter_mut().for_each(|version| version.session.journal.hooks.clear());
     Vec::new()
 }
 
-/// All that can be seen after a call, keyed in the order in which it is best told.
-fn observe(
-    session: &Session,
+/// Everything that differs after a call, in the order in which it is printed.
+fn compare(
+    versions: &mut [Version; 2],
     call: Call,
-    outcome: Option<Outcome>,
-) -> BTreeMap<(u8, String), String> {
-    let (instance, chart) = (session.instance(), session.instance().chart());
-    let list =
-        |items: Vec<String>| if items.is_empty() { "nothing".into() } else { items.join(", ") };
-    let logged = session.journal.entries.iter().filter_map(|entry| {
-        if let Entry::Log(entry) = entry { Some(entry.spelled(chart)) } else { None }
-    });
-    let paths = |states: &mut dyn Iterator<Item = &str>| {
-        list(states.map(|path| kinestate_compiler::text::printable(path).into()).collect())
+    outcomes: [Option<Outcome>; 2],
+) -> Vec<(String, [String; 2])> {
+    let (mut inputs, mut properties) = (BTreeSet::new(), BTreeSet::new());
+    for Version { session, changes } in versions.iter_mut() {
+        let (instance, names) = (session.instance(), &session.instance().chart().compiled().names);
+        let changed = changes.take_inputs(instance).into_iter();
+        inputs.extend(changed.map(|input| names.inputs.name(input.index()).to_owned()));
+        let changed = changes.take_properties(instance).into_iter();
+        properties.extend(changed.map(|id| names.properties.name(id.index()).to_owned()));
+    }
+    let (versions, mut differences) = (versions.each_ref(), Vec::new());
+    let mut add = |what: &str, values: [String; 2]| {
+        if values[0] != values[1] {
+            differences.push((what.to_owned(), values));
+        }
     };
-    let mut seen = BTreeMap::from([
-        ((1, "log".into()), list(logged.collect())),
-        ((2, "states".into()), paths(&mut session.innermost_states().into_iter())),
-        (
-            (3, "suspended".into()),
-            paths(&mut instance.suspended_states().map(|state| state.name())),
-        ),
-        ((4, "overflows".into()), instance.overflows().to_string()),
-    ]);
     if !matches!(call, Call::Update(_)) {
-        seen.insert((0, "outcome".into()), outcome.map_or("no such name", Outcome::as_str).into());
+        add("outcome", outcomes.map(|it| it.map_or("no such name", Outcome::as_str).into()));
     }
-    for (index, name) in chart.compiled().names.inputs.iter().enumerate() {
-        let value = match instance.machine().reading(Id::new(index)) {
-            Reading::Number(number) => Value::Number(number),
-            _ => Value::Bool(instance.machine().flag(Id::new(index))),
+    add("log", versions.map(Version::log));
+    add("states", versions.map(|it| list(it.session.innermost_states().into_iter())));
+    let instances = versions.map(|version| version.session.instance());
+    add("suspended", instances.map(|it| list(it.suspended_states().map(|state| state.name()))));
+    add("overflows", instances.map(|it| it.overflows().to_string()));
+    for name in inputs {
+        // An input that only one version has matters only through what it causes.
+        if let [Some(old), Some(new)] = versions.map(|version| version.input(&name)) {
+            add(&format!("input {name}"), [old, new]);
+        }
+    }
+    for name in properties {
+        let values = instances.map(|instance| instance.value(name.as_str()));
+        // A property that only one version has differs from the moment that it has a value.
+        if values.iter().any(|value| matches!(value, Ok(Some(_)))) {
+            let values = values.map(|value| match value {
+                Ok(Some(value)) => value.spelled(),
+                Ok(None) => "unknown".into(),
+                Err(_) => "no such property".into(),
+            });
+            add(&format!("property {name}"), values);
+        }
+    }
+    differences
+}
+
+/// One of the two machines that are compared.
+struct Version {
+    session: Session,
+    changes: ChangeTracker,
+}
+
+impl Version {
+    fn new(chart: &Chart) -> Self {
+        Self { session: Session::new(chart), changes: ChangeTracker::default() }
+    }
+
+    /// Makes a call. `None` stands for one that names something which this version lacks.
+    fn call(&mut self, call: Option<Call>) -> Option<Outcome> {
+        let Self { session, changes } = self;
+        session.log.clear();
+        let Some(call) = call else {
+            session.journal.entries.clear();
+            return None;
         };
-        seen.insert((5, format!("input {name}")), value.spelled());
+        let outcome = session.call(call);
+        let entries = &session.journal.entries;
+        changes.observe(session.instance(), Happening::Called { call, outcome, entries });
+        Some(outcome)
     }
-    for property in chart.properties() {
-        let value =
-            instance.value(property).ok().flatten().map_or("unknown".into(), Value::spelled);
-        seen.insert((6, format!("property {property}")), value);
+
+    fn log(&self) -> String {
+        let chart = self.session.instance().chart();
+        list(self.session.log.iter().map(|entry| entry.spelled(chart)))
     }
-    seen
+
+    fn input(&self, name: &str) -> Option<String> {
+        let instance = self.session.instance();
+        let input = Id::new(instance.chart().compiled().names.inputs.find(name)?);
+        let value = match instance.machine().reading(input) {
+            Reading::Number(number) => Value::Number(number),
+            Reading::Bool(flag) => Value::Bool(flag),
+            Reading::Trigger(fired) => Value::Bool(fired.is_some()),
+        };
+        Some(value.spelled())
+    }
+}
+
+fn list(items: impl Iterator<Item = impl AsRef<str>>) -> String {
+    let items: Vec<_> = items.map(|item| printable(item.as_ref()).into_owned()).collect();
+    if items.is_empty() { "nothing".into() } else { items.join(", ") }
 }

@@ -9,7 +9,7 @@ use kinestate_compiler::text::{self, closest, quote};
 use kinestate_core::tables::{Id, StateId};
 
 use super::journal::LogEntry;
-use super::script::{Check, Script, Step};
+use super::script::{Check, Script, ScriptStep};
 use super::session::Session;
 
 /// How many items of a list a failure shows.
@@ -17,16 +17,16 @@ const SHOWN: usize = 40;
 
 /// An `expect` that does not hold.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Failure {
+pub struct ExpectFailure {
     /// What the line expects.
     pub expected: String,
-    /// What there is in its place.
+    /// What was found instead.
     pub actual: String,
 }
 
-impl Failure {
-    /// It with its line, printed like a load error, and with `{:#}` in colour.
-    pub fn at<'a>(&'a self, script: &'a Script, step: &'a Step) -> impl fmt::Display + 'a {
+impl ExpectFailure {
+    /// Formats the failure with its line, like a load error. `{:#}` adds colour.
+    pub fn at<'a>(&'a self, script: &'a Script, step: &'a ScriptStep) -> impl fmt::Display + 'a {
         let notes = format!("expected: {}\n  actual: {}", self.expected, self.actual);
         fmt::from_fn(move |f| {
             fmt::Display::fmt(&script.source.excerpt(step.place, "this `expect` failed", &notes), f)
@@ -67,27 +67,27 @@ fn list(items: impl ExactSizeIterator<Item = String>, empty: &str) -> String {
     }
 }
 
-fn unless(holds: bool, describe: impl FnOnce() -> (String, String)) -> Result<(), Failure> {
+fn unless(holds: bool, describe: impl FnOnce() -> (String, String)) -> Result<(), ExpectFailure> {
     if holds {
         return Ok(());
     }
     let (expected, actual) = describe();
-    Err(Failure { expected, actual })
+    Err(ExpectFailure { expected, actual })
 }
 
 impl Session {
-    pub(super) fn check(&self, check: &Check) -> Result<(), Failure> {
+    pub(super) fn check(&self, check: &Check) -> Result<(), ExpectFailure> {
         let machine = self.instance.machine();
         match check {
             &Check::Active(state, active) => unless(machine.is_active(state) == active, || {
                 (
                     format!("{} is {}active", self.path(state), if active { "" } else { "not " }),
-                    self.whereabouts(),
+                    self.describe_states(),
                 )
             }),
             &Check::Time(state, time) => unless(machine.time_in(state) == Some(time), || {
                 let absent =
-                    || format!("{} is not active; {}", self.path(state), self.whereabouts());
+                    || format!("{} is not active; {}", self.path(state), self.describe_states());
                 (text::time(time), machine.time_in(state).map_or_else(absent, text::time))
             }),
             &Check::Input(input, expected) => {
@@ -133,7 +133,7 @@ impl Session {
         spell(self.instance.chart().compiled().names.states.name(state.index()), false).into_owned()
     }
 
-    fn whereabouts(&self) -> String {
+    fn describe_states(&self) -> String {
         if !self.instance.is_running() {
             return "the machine is not running".into();
         }

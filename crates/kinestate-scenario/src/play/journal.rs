@@ -1,4 +1,4 @@
-//! The host of a scenario: it answers guards and acts in hooks as told, and writes down all that it hears.
+//! The host of a scenario: it answers guards and acts in hooks as told, and logs every callback.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use kinestate_core::{Ask, Note};
 pub enum Entry {
     /// A hook was called.
     Log(LogEntry),
-    /// The observer was told something.
+    /// The engine reported something to its observer.
     Note(Note),
 }
 
@@ -45,8 +45,8 @@ impl LogEntry {
 
 /// What the host does when one of its hooks is called.
 #[derive(Clone, Copy, Debug)]
-pub struct Hook {
-    /// Which time within a call, from 1.
+pub struct ScriptedHook {
+    /// Which run of the hook within a call, from 1.
     pub(super) turn: usize,
     /// `None` is `update`.
     pub(super) kind: Option<LogKind>,
@@ -57,10 +57,10 @@ pub struct Hook {
 
 #[derive(Clone, Debug)]
 pub(super) struct Journal {
-    /// By guard: what it answers next. The last answer stays.
+    /// The queued answers of each guard. The last one is repeated.
     pub(super) answers: Vec<VecDeque<bool>>,
-    /// For each call of the next line that makes any.
-    pub(super) hooks: Vec<Hook>,
+    /// These apply to the next line that makes calls.
+    pub(super) hooks: Vec<ScriptedHook>,
     pub(super) entries: Vec<Entry>,
 }
 

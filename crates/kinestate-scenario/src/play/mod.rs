@@ -1,5 +1,6 @@
 //! Running a scenario: it is checked whole into a [`Script`], which a [`Session`] then plays.
 
+mod changes;
 mod completion;
 mod diff;
 mod expect;
@@ -9,10 +10,11 @@ mod saves;
 mod script;
 mod session;
 
+pub use changes::ChangeTracker;
 pub use completion::completions;
-pub use diff::{Parting, diff};
-pub use expect::Failure;
-pub use journal::{Entry, Hook, LogEntry};
+pub use diff::{Divergence, diff};
+pub use expect::ExpectFailure;
+pub use journal::{Entry, LogEntry, ScriptedHook};
 pub use kinestate_core::Order as Call;
-pub use script::{Check, Operation, Script, Step};
+pub use script::{Check, Operation, Script, ScriptStep};
 pub use session::{Happening, Session};

@@ -10,21 +10,27 @@ use kinestate_compiler::{Code, NameTable, Placed, Reporter, Text};
 use kinestate_core::Ask;
 use kinestate_core::tables::{ActionId, Id, InputId, InputKind, StateId};
 
-use super::journal::{Hook, LogEntry};
-use super::{Call, Check, Operation};
+use super::journal::{LogEntry, ScriptedHook};
+use super::{Call, Check, Operation, Session};
 
-pub(super) struct Resolver<'c> {
+pub(super) struct NameResolver<'c> {
     chart: &'c Chart,
-    /// An instance to try held values on.
-    probe: Instance,
-    /// The names that `save` has been given so far.
+    /// An instance to try held values on, made when it is first needed.
+    probe: Option<Instance>,
+    /// The session that these lines continue, whose saves they may restore.
+    session: Option<&'c Session>,
+    /// The names that these lines have given to `save` so far.
     saves: HashSet<String>,
     pub(super) report: Reporter,
 }
 
-impl<'c> Resolver<'c> {
-    pub(super) fn new(chart: &'c Chart, saves: HashSet<String>, report: Reporter) -> Self {
-        Self { chart, probe: Instance::new(chart), saves, report }
+impl<'c> NameResolver<'c> {
+    pub(super) fn new(chart: &'c Chart, session: Option<&'c Session>, report: Reporter) -> Self {
+        Self { chart, probe: None, session, saves: HashSet::new(), report }
+    }
+
+    fn has_save(&self, name: &str) -> bool {
+        self.saves.contains(name) || self.session.is_some_and(|it| it.saves.contains_key(name))
     }
 
     pub(super) fn operation(&mut self, command: Command) -> Option<Operation> {
@@ -63,8 +69,10 @@ impl<'c> Resolver<'c> {
                 self.saves.insert(name.value.clone());
                 Operation::Save(name.value)
             }
-            Command::Restore(name) if !self.saves.contains(&name.value) => {
-                let mut saves: Vec<_> = self.saves.iter().map(String::as_str).collect();
+            Command::Restore(name) if !self.has_save(&name.value) => {
+                let earlier = self.session.iter().flat_map(|session| session.saves.keys());
+                let mut saves: Vec<_> =
+                    self.saves.iter().chain(earlier).map(String::as_str).collect();
                 saves.sort_unstable();
                 self.report.unknown("earlier `save` called", &name.value, name.place, saves);
                 return None;
@@ -84,7 +92,7 @@ impl<'c> Resolver<'c> {
     fn hook(
         &mut self,
         scenario::Hook { turn, kind, name, command }: scenario::Hook,
-    ) -> Option<Hook> {
+    ) -> Option<ScriptedHook> {
         let entry = self.log_entry(kind.unwrap_or(LogKind::Enter), &name);
         let ask = match self.operation(*command)? {
             Operation::Set(input, Scalar::Bool(flag)) => Ask::Flag(input, flag),
@@ -94,7 +102,7 @@ impl<'c> Resolver<'c> {
             Operation::Call(Call::Restart(state), _) => Ask::Restart(state),
             _ => return None,
         };
-        Some(Hook { turn, kind, index: entry?.index, ask })
+        Some(ScriptedHook { turn, kind, index: entry?.index, ask })
     }
 
     fn save(&mut self, text: &Text) -> Option<Save> {
@@ -217,7 +225,8 @@ impl<'c> Resolver<'c> {
         else {
             return Some(value.value);
         };
-        let Err(error) = self.probe.hold(property, "") else { return Some(value.value) };
+        let probe = self.probe.get_or_insert_with(|| Instance::new(self.chart));
+        let Err(error) = probe.hold(property, "") else { return Some(value.value) };
         let scalar = value.value.unquoted();
         if scalar.is_none() {
             self.report.error(Code::WrongType, value.place, error.to_string());

@@ -1,6 +1,4 @@
-//! Putting a session back as it was, or over to an edited machine.
-
-use std::collections::{HashMap, HashSet};
+//! Saving and restoring a session, and moving it to an edited machine.
 
 use kinestate::{Chart, Dropped, Save, Snapshot, Value};
 use kinestate_compiler::document::Literal;
@@ -8,7 +6,7 @@ use kinestate_core::time::Micros;
 
 use super::expect::as_value;
 use super::journal::Journal;
-use super::session::Session;
+use super::session::{OtherProperties, Session};
 use crate::why::Past;
 
 /// What `save` keeps.
@@ -16,7 +14,7 @@ use crate::why::Past;
 pub(super) struct Checkpoint {
     snapshot: Snapshot,
     time: Micros,
-    others: HashMap<String, Literal>,
+    others: OtherProperties,
 }
 
 impl Session {
@@ -53,10 +51,6 @@ impl Session {
         self.log.clear();
         self.forget_the_past();
         dropped
-    }
-
-    pub(super) fn saves(&self) -> HashSet<String> {
-        self.saves.keys().cloned().collect()
     }
 
     pub(super) fn checkpoint(&mut self, name: &str) {

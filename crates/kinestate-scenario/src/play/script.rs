@@ -1,6 +1,5 @@
 //! A scenario whose names have been looked up in a chart.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,8 +11,8 @@ use kinestate_compiler::{Code, Diagnostic, Place, Reporter, Source};
 use kinestate_core::tables::{GuardId, InputId, StateId};
 use kinestate_core::time::Micros;
 
-use super::journal::{Hook, LogEntry};
-use super::resolve::Resolver;
+use super::journal::{LogEntry, ScriptedHook};
+use super::resolve::NameResolver;
 use super::{Call, Session};
 
 /// A scenario that is ready to play on one chart.
@@ -24,21 +23,21 @@ pub struct Script {
     /// The scenario's text.
     pub source: Arc<Source>,
     /// Its commands.
-    pub steps: Vec<Step>,
+    pub steps: Vec<ScriptStep>,
 }
 
 /// One line of a [`Script`].
 #[derive(Debug)]
-pub struct Step {
+pub struct ScriptStep {
     /// Its line number, from 1.
     pub line: usize,
-    /// Its words.
+    /// Where its text is.
     pub place: Place,
     /// What it does.
     pub operation: Operation,
 }
 
-/// What a [`Step`] does.
+/// What a [`ScriptStep`] does.
 #[derive(Debug)]
 pub enum Operation {
     /// A call that the trace has a line for, and how often it is made.
@@ -52,7 +51,7 @@ pub enum Operation {
     /// `guard`, with its answers in turn.
     Guard(GuardId, Vec<bool>),
     /// `hook`.
-    Hook(Hook),
+    Hook(ScriptedHook),
     /// `save`.
     Save(String),
     /// `restore`.
@@ -83,14 +82,15 @@ pub enum Check {
 impl Script {
     /// Checks a scenario against `chart`, whatever its `machine` line says.
     pub fn new(source: Arc<Source>, chart: &Chart) -> Result<Self, Vec<Diagnostic>> {
-        Self::following(source, &Session::new(chart))
+        let mut report = Reporter::new(source);
+        Self::resolve(Scenario::read(&mut report), chart, None, report)
     }
 
     /// Checks lines that go on from where `session` is, and so can restore its saves.
     pub fn following(source: Arc<Source>, session: &Session) -> Result<Self, Vec<Diagnostic>> {
         let mut report = Reporter::new(source);
         let scenario = Scenario::read(&mut report);
-        Self::resolve(scenario, session.instance().chart(), session.saves(), report)
+        Self::resolve(scenario, session.instance().chart(), Some(session), report)
     }
 
     /// Loads the machine that a scenario names, and checks the scenario against it.
@@ -132,7 +132,7 @@ impl Script {
             return Err(report.finish());
         }
         match load(&path) {
-            Ok(chart) => Self::resolve(scenario, &chart, HashSet::new(), report),
+            Ok(chart) => Self::resolve(scenario, &chart, None, report),
             Err(error) => Err(error.diagnostics().iter().cloned().chain(report.finish()).collect()),
         }
     }
@@ -143,19 +143,19 @@ impl Script {
     }
 
     /// The text of a step.
-    pub fn text(&self, step: &Step) -> &str {
+    pub fn text(&self, step: &ScriptStep) -> &str {
         &self.source.text()[step.place.start..step.place.end]
     }
 
     fn resolve(
         scenario: Scenario,
         chart: &Chart,
-        saves: HashSet<String>,
+        session: Option<&Session>,
         report: Reporter,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut resolver = Resolver::new(chart, saves, report);
+        let mut resolver = NameResolver::new(chart, session, report);
         let step = |line: Line| {
-            Some(Step {
+            Some(ScriptStep {
                 line: line.number,
                 place: line.place,
                 operation: resolver.operation(line.command)?,

@@ -10,33 +10,36 @@ use kinestate_compiler::limits;
 use kinestate_core::tables::{Id, StateId};
 use kinestate_core::time::Micros;
 
-use super::expect::Failure;
+use super::expect::ExpectFailure;
 use super::journal::{Entry, Journal, LogEntry};
 use super::saves::Checkpoint;
 use super::{Call, Operation};
 use crate::why::{Account, Past};
 
-/// More log entries than a scenario has room to expect, so keeping further ones would not help.
+/// No scenario file is large enough to expect more log entries than this.
 const LOG_CAPACITY: usize = limits::FILE_BYTES / "do a".len();
 
-/// An instance with all that a scenario can ask about it.
+/// Held values of properties that the machine does not name. Clones share their entries, so that
+/// each `save` costs only what has changed since the last.
+pub(super) type OtherProperties = rpds::RedBlackTreeMapSync<String, Literal>;
+
+/// An instance, with the clock, log and saves of the scenario that is playing on it.
 #[derive(Clone, Debug)]
 pub struct Session {
     pub(super) instance: Instance,
     pub(super) journal: Journal,
-    /// What came before the call whose entries the journal has.
+    /// What `why` needs to know of the calls before the one in the journal.
     pub(super) past: Past,
     pub(super) time: Micros,
-    /// Of the last send, request or restart.
+    /// The outcome of the last send, request or restart.
     pub(super) outcome: Option<Outcome>,
-    /// Of the last command, over all its repeats.
+    /// The log of the last command, over all its repeats.
     pub(super) log: Vec<LogEntry>,
-    /// Held values of properties that the machine does not name.
-    pub(super) others: HashMap<String, Literal>,
+    pub(super) others: OtherProperties,
     pub(super) saves: HashMap<String, Checkpoint>,
 }
 
-/// What a [`Session`] tells whoever watches it.
+/// An event that a [`Session`] reports while it plays.
 #[derive(Clone, Copy, Debug)]
 pub enum Happening<'a> {
     /// This call is about to be made.
@@ -51,13 +54,13 @@ pub enum Happening<'a> {
         entries: &'a [Entry],
     },
     /// An input, a guard's answer or a held value was given, or refused.
-    Given(Result<(), &'a Error>),
-    /// The instance was put back as it once was, but for what its machine has no place for.
+    Given(Result<&'a Operation, &'a Error>),
+    /// A save was restored, except for these dropped parts.
     Restored(&'a [Dropped]),
-    /// A `why` was asked, of all rows or of one state's.
+    /// A `why` was asked, about all transitions or those of one state.
     Asked(Option<StateId>),
     /// An `expect` was checked.
-    Checked(Result<(), &'a Failure>),
+    Checked(Result<(), &'a ExpectFailure>),
 }
 
 impl Session {
@@ -73,7 +76,7 @@ impl Session {
             time: 0,
             outcome: None,
             log: Vec::new(),
-            others: HashMap::new(),
+            others: OtherProperties::default(),
             saves: HashMap::new(),
         }
     }
@@ -83,7 +86,7 @@ impl Session {
         &self.instance
     }
 
-    /// The instance, to change behind the scenario's back.
+    /// The instance, to change it outside the scenario.
     pub fn instance_mut(&mut self) -> &mut Instance {
         &mut self.instance
     }
@@ -117,7 +120,7 @@ impl Session {
             .filter_map(|property| Some((property, instance.value(property).ok()??)))
     }
 
-    /// Each round of the last call, row by row. With a `subject`, all rows from and to that state.
+    /// Explains each round of the last call. With a `subject`, all transitions from and to that state.
     pub fn why(&self, subject: Option<StateId>) -> Vec<Account> {
         self.past.clone().explain(
             self.instance.chart().compiled(),
@@ -150,16 +153,16 @@ impl Session {
             }
             _ => {
                 let given = self.give(operation);
-                return watch(self, Happening::Given(given.as_ref().copied()));
+                return watch(self, Happening::Given(given.as_ref().map(|()| operation)));
             }
         };
-        for _ in 0..repeats {
+        let played = (0..repeats).try_for_each(|_| {
             watch(self, Happening::Calling(call))?;
             let outcome = self.call(call);
-            watch(self, Happening::Called { call, outcome, entries: &self.journal.entries })?;
-        }
+            watch(self, Happening::Called { call, outcome, entries: &self.journal.entries })
+        });
         self.journal.hooks.clear();
-        Ok(())
+        played
     }
 
     pub(super) fn call(&mut self, call: Call) -> Outcome {
@@ -215,7 +218,7 @@ impl Session {
                     instance.hold(property, Arc::from(text.as_str()))?
                 }
                 (Err(_), Literal::Number(number)) if !number.is_finite() => {}
-                (Err(_), _) => _ = self.others.insert(name.clone(), value.clone()),
+                (Err(_), _) => self.others.insert_mut(name.clone(), value.clone()),
             },
             Operation::Call(..)
             | Operation::Why(_)

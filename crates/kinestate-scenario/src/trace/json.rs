@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use kinestate::Value;
 use kinestate_compiler::scenario::LOG_KINDS;
+use kinestate_compiler::text::printable_json;
 use kinestate_core::tables::{Id, StateId};
 use serde::{Serialize, Serializer};
 
@@ -11,7 +12,7 @@ use crate::play::{Call, Entry, Happening, Session};
 use crate::why::{Account, Answer};
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct JsonLine<'a> {
     line: usize,
     time: f64,
     states: Vec<&'a str>,
@@ -22,38 +23,40 @@ struct Line<'a> {
     #[serde(serialize_with = "values")]
     properties: &'a Session,
     #[serde(skip_serializing_if = "Option::is_none")]
-    why: Option<Vec<Round>>,
+    why: Option<Vec<JsonRound>>,
 }
 
 #[derive(Serialize)]
-struct Round {
+struct JsonRound {
     round: String,
-    rows: Vec<Row>,
+    rows: Vec<JsonTransition>,
 }
 
 #[derive(Serialize)]
-struct Row {
+struct JsonTransition {
     transition: String,
     line: usize,
     fired: bool,
     reason: String,
 }
 
-fn why(session: &Session, subject: Option<StateId>) -> Vec<Round> {
+fn why(session: &Session, subject: Option<StateId>) -> Vec<JsonRound> {
     let compiled = session.instance().chart().compiled();
     let row = |Answer { row, name, fired, reason }| {
         let (line, _) =
             compiled.source.line_and_column(compiled.origins.rows[row.index()].place.start);
-        Row { transition: name, line, fired, reason }
+        JsonTransition { transition: name, line, fired, reason }
     };
-    let round =
-        |Account { title, rows }| Round { round: title, rows: rows.into_iter().map(row).collect() };
+    let round = |Account { title, rows }| JsonRound {
+        round: title,
+        rows: rows.into_iter().map(row).collect(),
+    };
     session.why(subject).into_iter().map(round).collect()
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Plain<'a> {
+enum JsonValue<'a> {
     Number(f32),
     Bool(bool),
     Text(&'a str),
@@ -61,10 +64,10 @@ enum Plain<'a> {
 
 fn values<S: Serializer>(session: &Session, serializer: S) -> Result<S::Ok, S::Error> {
     let plain = |value: Value<'_>| {
-        value.as_number().map(Plain::Number).or(value.as_bool().map(Plain::Bool))
+        value.as_number().map(JsonValue::Number).or(value.as_bool().map(JsonValue::Bool))
     };
     let values = session.values().filter_map(|(property, value)| {
-        Some((property.name(), plain(value).or(value.as_text().map(Plain::Text))?))
+        Some((property.name(), plain(value).or(value.as_text().map(JsonValue::Text))?))
     });
     serializer.collect_map(values)
 }
@@ -90,7 +93,7 @@ pub fn write_json(
         Entry::Log(entry) => Some(format!("{} {}", LOG_KINDS.word(entry.kind), entry.name(chart))),
         Entry::Note(_) => None,
     });
-    let line = Line {
+    let line = JsonLine {
         line,
         time: session.time() as f64 / 1e6,
         states: session.innermost_states(),
@@ -100,6 +103,5 @@ pub fn write_json(
         properties: session,
         why,
     };
-    serde_json::to_writer(&mut *out, &line)?;
-    writeln!(out)
+    writeln!(out, "{}", printable_json(&serde_json::to_string(&line)?))
 }

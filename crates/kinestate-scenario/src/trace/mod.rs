@@ -1,7 +1,7 @@
 //! What a scenario did, for scripts and for people.
 
 mod json;
-mod story;
+mod text;
 
 pub use json::write_json;
-pub use story::Story;
+pub use text::TextTrace;

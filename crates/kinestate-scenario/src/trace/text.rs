@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use kinestate::{Outcome, PropertyId, Value};
+use kinestate::{Outcome, Value};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind};
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::words::EXIT;
@@ -14,7 +14,7 @@ use kinestate_core::time::Micros;
 use kinestate_core::{MAX_ROUNDS, MAX_WAITING, Note, Round, Verdict};
 
 use crate::explain::Explainer;
-use crate::play::{Call, Entry, Happening, LogEntry, Session};
+use crate::play::{Call, ChangeTracker, Entry, Happening, LogEntry, Session};
 use crate::why::{Account, Answer};
 
 const QUIET: Style = Style::new().dimmed();
@@ -25,18 +25,19 @@ const VALUE: Style = AnsiColor::Cyan.on_default();
 const REFUSAL: Style = AnsiColor::Yellow.on_default().bold();
 const OVERFLOW: Style = AnsiColor::Red.on_default().bold();
 
-/// Writes a session's story, with ANSI colours.
+/// Writes the readable trace of a session, with ANSI colours.
 #[derive(Debug, Default)]
-pub struct Story {
-    /// What each property was last said to be.
-    told: HashMap<PropertyId, String>,
+pub struct TextTrace {
+    /// The value that was last printed for each property.
+    printed: HashMap<String, String>,
+    changes: ChangeTracker,
     /// The time in the margin of the line above.
     margin: Option<Micros>,
     /// Whether the current step has been refused already, so that its repeats need not say so.
     refused: bool,
 }
 
-impl Story {
+impl TextTrace {
     /// Opens a step, whose `text` is left out at a prompt, where it has just been typed.
     pub fn begin(
         &mut self,
@@ -50,13 +51,14 @@ impl Story {
         writeln!(out, "{COMMAND}{}{COMMAND:#}", printable(&text.replace('\t', " ")))
     }
 
-    /// Tells one happening of the step.
+    /// Prints one event of the step.
     pub fn tell(
         &mut self,
         out: &mut dyn Write,
         session: &Session,
         happening: Happening<'_>,
     ) -> io::Result<()> {
+        self.changes.observe(session.instance(), happening);
         let lines = match happening {
             Happening::Called { call, outcome: Outcome::Refused, .. } if !self.refused => {
                 self.refused = true;
@@ -64,7 +66,7 @@ impl Story {
                 vec![refusal(Outcome::Refused, format_args!("the machine is {state}"))]
             }
             Happening::Called { call, outcome, entries } => {
-                Teller::new(session).tell(call, outcome, entries)
+                CallFormatter::new(session).tell(call, outcome, entries)
             }
             Happening::Asked(subject) => return self.tell_why(out, session, subject),
             Happening::Restored(dropped) => {
@@ -89,11 +91,11 @@ impl Story {
         for line in &lines {
             self.write_line(out, session, line)?;
         }
-        // The frames of a long fade would bury the story, so values come where something happened.
+        // Print values only where something happened, or a long fade would flood the trace.
         if lines.is_empty() { Ok(()) } else { self.tell_values(out, session) }
     }
 
-    /// Explains the last call, row by row.
+    /// Explains each transition that the last call asked.
     pub fn tell_why(
         &mut self,
         out: &mut dyn Write,
@@ -126,9 +128,12 @@ impl Story {
 
     /// Closes a step with the properties that have changed.
     pub fn tell_values(&mut self, out: &mut dyn Write, session: &Session) -> io::Result<()> {
-        for (property, value) in session.values() {
+        let instance = session.instance();
+        for property in self.changes.take_properties(instance) {
+            let name = instance.chart().compiled().names.properties.name(property.index());
+            let Ok(Some(value)) = instance.value(name) else { continue };
             let now = rounded(value).spelled();
-            let before = self.told.insert(property.id(), now.clone());
+            let before = self.printed.insert(name.into(), now.clone());
             if before.as_ref() != Some(&now) {
                 let was = before
                     .map(|before| format!(" {QUIET}(was {before}){QUIET:#}"))
@@ -136,7 +141,7 @@ impl Story {
                 self.write_line(
                     out,
                     session,
-                    &format!("{VALUE}{} = {now}{VALUE:#}{was}", printable(property.name())),
+                    &format!("{VALUE}{} = {now}{VALUE:#}{was}", printable(name)),
                 )?;
             }
         }
@@ -169,20 +174,20 @@ fn refusal(what: impl Display, why: impl Display) -> String {
 }
 
 /// Turns the entries of one call into lines.
-struct Teller<'s> {
+struct CallFormatter<'s> {
     session: &'s Session,
     explain: Explainer<'s>,
     lines: Vec<String>,
     round: Option<Round>,
-    /// What the row being asked has read.
+    /// What the transition being asked has read.
     reads: Vec<(Operand, u32)>,
-    /// Why each row of an event's round was not enabled.
+    /// Why each transition of an event's round was not enabled.
     refusals: Vec<String>,
-    /// The two ends of the transition under way, whose plain exit and entry go without saying.
+    /// The two ends of the transition under way, whose own exit and entry are not printed.
     ends: [Option<StateId>; 2],
 }
 
-impl<'s> Teller<'s> {
+impl<'s> CallFormatter<'s> {
     fn new(session: &'s Session) -> Self {
         let explain = Explainer(session.instance().chart().compiled());
         Self {

@@ -1,6 +1,7 @@
 //! Playing, recording and attaching, on machines made to try them, on the conformance cases, and on random ones.
 
 mod attach;
+mod changes;
 mod prefixes;
 mod record;
 mod saves;

@@ -1,5 +1,6 @@
 //! A recording replays, whatever the game and its hooks did.
 
+use std::fs;
 use std::time::Duration;
 
 use kinestate::{Chart, Instance, Recorder};
@@ -86,4 +87,25 @@ fn after_a_reload_the_recording_is_of_the_new_machine() {
             machine.checksum()
         );
     }
+}
+
+#[test]
+fn a_recording_names_its_machine_by_a_relative_path_and_never_replaces_it() {
+    const MACHINE: &str = "{states: {a: {}}}";
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("assets/door.fsm.json");
+    fs::create_dir(folder.path().join("assets")).unwrap();
+    fs::write(&file, MACHINE).unwrap();
+    let machine = Recorder::new(Instance::new(&Chart::load(&file).unwrap()));
+    for (recording, line) in [
+        ("a.scenario", "machine assets/door.fsm.json"),
+        ("bugs/new/a.scenario", "machine ../../assets/door.fsm.json"),
+        ("bugs/../assets/old/a.scenario", "machine ../door.fsm.json"),
+    ] {
+        let recording = folder.path().join(recording);
+        machine.write(&recording).unwrap();
+        assert_eq!(fs::read_to_string(recording).unwrap().lines().next(), Some(line));
+    }
+    assert!(machine.write(folder.path().join("bugs/../assets/door.fsm.json")).is_err());
+    assert_eq!(fs::read_to_string(file).unwrap(), MACHINE);
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Button, Context, RichText, ScrollArea, Ui};
 use kinestate_compiler::Source;
-use kinestate_scenario::attach::{Listed, News, Scanner};
+use kinestate_scenario::attach::{LinkEvent, ListedMachine, Scanner};
 
 use super::notice::Notices;
 use super::workbench::Workbench;
@@ -16,7 +16,7 @@ pub(super) struct Attachment {
     /// No port is tried before the user asks for the list.
     scanner: Option<Scanner>,
     /// The watched machine, and whether its game is still connected.
-    pub(super) watched: Option<(Listed, bool)>,
+    pub(super) watched: Option<(ListedMachine, bool)>,
     /// `None` until the game has sent the machine.
     pub(super) guest: Option<Workbench>,
 }
@@ -63,14 +63,16 @@ impl Attachment {
         ctx.request_repaint_after(Duration::from_millis(16));
         for news in scanner.poll() {
             let heard = match news {
-                News::Chart { text, chart } => Source::new(chart.compiled().source.path(), text)
-                    .map(|source| self.guest = Some(Workbench::attached(source, &chart)))
-                    .map_err(|error| error.message().to_owned()),
-                News::Lines(lines) => {
+                LinkEvent::Chart { text, chart } => {
+                    Source::new(chart.compiled().source.path(), text)
+                        .map(|source| self.guest = Some(Workbench::attached(source, &chart)))
+                        .map_err(|error| error.message().to_owned())
+                }
+                LinkEvent::Lines(lines) => {
                     let player = self.guest.as_mut().and_then(|guest| guest.player.as_mut());
                     player.map_or(Ok(()), |player| player.receive(&lines))
                 }
-                News::Gone(why) => Err(why),
+                LinkEvent::Gone(why) => Err(why),
             };
             if let Err(why) = heard {
                 // Keep the workbench, so that the frames received so far can still be scrubbed.

@@ -1,4 +1,4 @@
-//! Serving one editor. It has a thread of its own, which is all that waits when the editor is slow.
+//! Serving one editor. Each has its own thread, so a slow editor never blocks the game.
 
 use std::convert::Infallible;
 use std::net::TcpStream;
@@ -7,25 +7,25 @@ use std::time::{Duration, Instant};
 
 use super::feed::{Batch, Feed};
 use super::wire::{FromEditor, FromGame, VERSION, shortened};
-use super::{Broken, Server, Socket};
+use super::{Disconnect, Server, Socket};
 
 /// The least time between two lists, for a game whose machines come and go in every frame.
 const BETWEEN_LISTS: Duration = Duration::from_millis(100);
 const DROPPED: &str = "the game no longer has this machine";
 
-pub(super) struct Connection<'a> {
+pub(super) struct EditorConnection<'a> {
     server: &'a Server,
     number: u64,
     socket: Socket,
     watched: Option<Arc<Feed>>,
 }
 
-impl<'a> Connection<'a> {
+impl<'a> EditorConnection<'a> {
     pub(super) fn serve(
         server: &'a Server,
         number: u64,
         stream: TcpStream,
-    ) -> Result<Infallible, Broken> {
+    ) -> Result<Infallible, Disconnect> {
         let mut connection = Self { server, number, socket: Socket::new(stream)?, watched: None };
         connection.send(&FromGame::Greeting { version: VERSION, game: &title() })?;
         let (mut seen, mut next_list) = (0, Instant::now());
@@ -42,28 +42,30 @@ impl<'a> Connection<'a> {
         }
     }
 
-    fn listen(&mut self) -> Result<(), Broken> {
+    fn listen(&mut self) -> Result<(), Disconnect> {
         let mut requests = Vec::new();
         self.socket.receive(|bytes| {
             let Some((request, used)) = FromEditor::decode(bytes)? else { return Ok(0) };
             requests.push(request);
-            Ok::<_, Broken>(used)
+            Ok::<_, Disconnect>(used)
         })?;
         for request in requests {
             match request {
                 FromEditor::Watch(machine) => self.watch(machine)?,
                 FromEditor::Unwatch => self.unwatch(),
                 FromEditor::Resynchronise => {
-                    self.watched.iter().for_each(|feed| feed.resynchronise(self.number))
+                    if let Some(feed) = &self.watched {
+                        feed.resynchronise(self.number);
+                    }
                 }
             }
         }
         Ok(())
     }
 
-    fn forward(&mut self) -> Result<(), Broken> {
+    fn forward(&mut self) -> Result<(), Disconnect> {
         let Some(feed) = &self.watched else { return Ok(()) };
-        // Asked first, so that the batch has a dropped machine's last calls.
+        // Check the list first, so that the batch includes a dropped machine's last calls.
         let (machine, is_listed) = (feed.machine, self.server.feed(feed.machine).is_some());
         let Batch { chart, lines } = feed.take(self.number);
         let lines =
@@ -79,7 +81,7 @@ impl<'a> Connection<'a> {
         if is_listed { Ok(()) } else { self.end(machine, DROPPED) }
     }
 
-    fn watch(&mut self, machine: u64) -> Result<(), Broken> {
+    fn watch(&mut self, machine: u64) -> Result<(), Disconnect> {
         self.unwatch();
         let Some(feed) = self.server.feed(machine) else { return self.end(machine, DROPPED) };
         self.watched.insert(feed).join(self.number);
@@ -92,17 +94,17 @@ impl<'a> Connection<'a> {
         }
     }
 
-    fn end(&mut self, machine: u64, why: &str) -> Result<(), Broken> {
+    fn end(&mut self, machine: u64, why: &str) -> Result<(), Disconnect> {
         self.unwatch();
         self.send(&FromGame::Gone { machine, why })
     }
 
-    fn send(&mut self, message: &FromGame<'_>) -> Result<(), Broken> {
+    fn send(&mut self, message: &FromGame<'_>) -> Result<(), Disconnect> {
         self.socket.send(&message.encode()?)
     }
 }
 
-impl Drop for Connection<'_> {
+impl Drop for EditorConnection<'_> {
     fn drop(&mut self) {
         self.unwatch();
     }

@@ -1,4 +1,4 @@
-//! What waits between one shared machine and the editors that watch it.
+//! The queues from one shared machine to the editors that watch it.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -7,36 +7,36 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use kinestate_core::Order;
 
 use super::lock;
-use super::wire::{FromGame, Nonsense};
+use super::wire::{FromGame, WireError};
 use crate::inspect::Inspect;
-use crate::record::given::Still;
-use crate::record::tap::Heard;
-use crate::record::words::Words;
+use crate::record::hooks::CallLog;
+use crate::record::snapshot::StoreSnapshot;
+use crate::record::writer::ScenarioWriter;
 
-/// An editor for which this many bytes wait is given no more, until it has taken them.
+/// Nothing more is queued for an editor while this many bytes are waiting for it.
 const BACKLOG: usize = 1 << 20;
 
 pub(super) struct Feed {
     pub(super) machine: u64,
-    /// Whether any watcher has room.
+    /// Whether any subscriber has room.
     wanted: AtomicBool,
-    /// Never held while a socket is waited for.
-    state: Mutex<State>,
+    /// Never locked while blocking on a socket.
+    state: Mutex<FeedState>,
 }
 
 #[derive(Default)]
-struct State {
+struct FeedState {
     /// By connection.
-    watchers: BTreeMap<u64, Watcher>,
-    /// The machine after the last call that was told.
-    last: Option<Still>,
+    subscribers: BTreeMap<u64, Subscriber>,
+    /// The machine after the last call that was published.
+    last: Option<StoreSnapshot>,
 }
 
 #[derive(Default)]
-struct Watcher {
+struct Subscriber {
     /// The [identity](crate::inspect::Names::identity) of the chart that it was given.
     chart: Option<u64>,
-    /// Whether its lines lead to [`State::last`].
+    /// True if replaying its lines gives [`FeedState::last`].
     in_step: bool,
     batch: Batch,
 }
@@ -44,11 +44,11 @@ struct Watcher {
 /// What an editor is to be sent, in this order.
 #[derive(Default)]
 pub(super) struct Batch {
-    pub(super) chart: Option<Result<Vec<u8>, Nonsense>>,
+    pub(super) chart: Option<Result<Vec<u8>, WireError>>,
     pub(super) lines: String,
 }
 
-impl Watcher {
+impl Subscriber {
     fn has_room(&self) -> bool {
         self.batch.lines.len() < BACKLOG
     }
@@ -65,55 +65,62 @@ impl Feed {
     }
 
     pub(super) fn join(&self, connection: u64) {
-        self.change(|state| _ = state.watchers.insert(connection, Watcher::default()));
+        self.change(|state| _ = state.subscribers.insert(connection, Subscriber::default()));
     }
 
     pub(super) fn leave(&self, connection: u64) {
-        self.change(|state| _ = state.watchers.remove(&connection));
+        self.change(|state| _ = state.subscribers.remove(&connection));
     }
 
     pub(super) fn resynchronise(&self, connection: u64) {
         self.change(|state| {
-            if let Some(watcher) = state.watchers.get_mut(&connection) {
-                watcher.in_step = false;
-                watcher.batch.lines.clear();
+            if let Some(subscriber) = state.subscribers.get_mut(&connection) {
+                subscriber.in_step = false;
+                subscriber.batch.lines.clear();
             }
         });
     }
 
     pub(super) fn take(&self, connection: u64) -> Batch {
         self.change(|state| {
-            let watcher = state.watchers.get_mut(&connection);
-            watcher.map(|watcher| std::mem::take(&mut watcher.batch)).unwrap_or_default()
+            let subscriber = state.subscribers.get_mut(&connection);
+            subscriber.map(|subscriber| std::mem::take(&mut subscriber.batch)).unwrap_or_default()
         })
     }
 
-    /// Passes on a call that has led from `before` to `machine`.
-    pub(super) fn tell(&self, before: &Still, machine: &impl Inspect, order: Order, heard: &Heard) {
-        let (names, call) = (machine.__parts().1, Words::of(machine).call(order, heard));
-        self.change(|State { watchers, last }| {
-            let last = last.replace(Still::of(machine));
-            for watcher in watchers.values_mut().filter(|watcher| watcher.has_room()) {
-                if watcher.chart != Some(names.identity()) {
+    /// Queues a call that took the machine from `before` to its present state.
+    pub(super) fn publish(
+        &self,
+        before: &StoreSnapshot,
+        machine: &impl Inspect,
+        order: Order,
+        call_log: &CallLog,
+    ) {
+        let (names, call) =
+            (machine.__parts().1, ScenarioWriter::of(machine).call(order, call_log));
+        self.change(|FeedState { subscribers, last }| {
+            let last = last.replace(StoreSnapshot::of(machine));
+            for subscriber in subscribers.values_mut().filter(|subscriber| subscriber.has_room()) {
+                if subscriber.chart != Some(names.identity()) {
                     let (text, timelines) = (&names.json(), names.timelines());
                     let chart = FromGame::Chart { machine: self.machine, text, timelines };
-                    *watcher = Watcher {
+                    *subscriber = Subscriber {
                         chart: Some(names.identity()),
                         in_step: false,
                         batch: Batch { chart: Some(chart.encode()), lines: String::new() },
                     };
                 }
-                let given = before.lines_from(last.clone().filter(|_| watcher.in_step), machine);
-                watcher.batch.lines.extend([&*given, &call]);
-                watcher.in_step = watcher.has_room();
+                let given = before.lines_from(last.clone().filter(|_| subscriber.in_step), machine);
+                subscriber.batch.lines.extend([&*given, &call]);
+                subscriber.in_step = subscriber.has_room();
             }
         });
     }
 
-    fn change<R>(&self, change: impl FnOnce(&mut State) -> R) -> R {
+    fn change<R>(&self, change: impl FnOnce(&mut FeedState) -> R) -> R {
         let mut state = lock(&self.state);
         let result = change(&mut state);
-        self.wanted.store(state.watchers.values().any(Watcher::has_room), Ordering::Relaxed);
+        self.wanted.store(state.subscribers.values().any(Subscriber::has_room), Ordering::Relaxed);
         result
     }
 }

@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use ports::{MOST_PORTS, ports};
 pub use server::Server;
 pub use share::{Share, WatchedCall};
-pub use socket::{Broken, Socket};
+pub use socket::{Disconnect, Socket};
 
 /// Locks even after a panic elsewhere, which must not spread from the link to the game.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

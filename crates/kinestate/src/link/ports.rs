@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use kinestate_compiler::text::quote;
 
-/// The longest range, which an editor tries again and again.
+/// The most ports in a range. An editor scans all of them repeatedly.
 pub const MOST_PORTS: usize = 64;
 
 const VARIABLE: &str = "KINESTATE_LINK_PORT";
-/// Below those that systems give to outgoing connections.
+/// These lie below the ephemeral ports that systems give to outgoing connections.
 const DEFAULT: RangeInclusive<u16> = 21870..=21877;
 
 /// The default range, or the port or range that `KINESTATE_LINK_PORT` names.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 use std::{fmt, io, thread};
 
-use super::connection::Connection;
+use super::connection::EditorConnection;
 use super::feed::Feed;
 use super::wire::{MOST_MACHINES, shortened};
 use super::{Share, lock, ports, warn};
@@ -17,23 +17,23 @@ const MOST_EDITORS: usize = 8;
 
 /// A port at which editors find machines. It listens until the program ends.
 #[derive(Clone)]
-pub struct Server(Arc<Shared>);
+pub struct Server(Arc<ServerState>);
 
-struct Shared {
+struct ServerState {
     address: SocketAddr,
     editors: AtomicUsize,
-    list: Mutex<List>,
+    list: Mutex<MachineList>,
 }
 
 #[derive(Default)]
-struct List {
+struct MachineList {
     machines: BTreeMap<u64, (Arc<str>, Arc<Feed>)>,
-    /// How often it has changed. A new machine takes that as its number.
+    /// Counts changes to the list. A new machine takes the count as its id.
     changes: u64,
 }
 
 impl Server {
-    /// The program's one server, which the first call starts. If it cannot, that is said once.
+    /// The program's one server, which the first call starts. A failure is reported once.
     pub fn of_the_game() -> Option<Self> {
         static SERVER: OnceLock<Option<Server>> = OnceLock::new();
         let start = || {
@@ -55,7 +55,7 @@ impl Server {
             ports.map(|port| (Ipv4Addr::LOCALHOST, port).into()).collect();
         let listener = TcpListener::bind(&addresses[..])?;
         let (address, editors) = (listener.local_addr()?, AtomicUsize::new(0));
-        let server = Self(Arc::new(Shared { address, editors, list: Mutex::default() }));
+        let server = Self(Arc::new(ServerState { address, editors, list: Mutex::default() }));
         let accepting = server.clone();
         spawn(move || accepting.accept(&listener))?;
         Ok(server)
@@ -81,7 +81,7 @@ impl Server {
     }
 
     pub(super) fn rename(&self, machine: u64, name: &str) {
-        let (List { machines, changes }, name) = (&mut *lock(&self.0.list), shortened(name));
+        let (MachineList { machines, changes }, name) = (&mut *lock(&self.0.list), shortened(name));
         if let Some((old, _)) = machines.get_mut(&machine).filter(|(old, _)| **old != *name) {
             (*old, *changes) = (name.into(), *changes + 1);
         }
@@ -97,7 +97,7 @@ impl Server {
         lock(&self.0.list).machines.get(&machine).map(|(_, feed)| feed.clone())
     }
 
-    /// The oldest machines, unless the list is as it was when `seen` was last given.
+    /// The oldest machines, if the list has changed since the change count `seen`, which is updated.
     pub(super) fn list_if_changed(&self, seen: &mut u64) -> Option<Vec<(u64, Arc<str>)>> {
         let list = lock(&self.0.list);
         let oldest = list.machines.iter().take(MOST_MACHINES);
@@ -109,11 +109,11 @@ impl Server {
         for (number, stream) in (0..).zip(listener.incoming()) {
             match stream {
                 Ok(stream) if self.editors() < MOST_EDITORS => {
-                    let seat = Seat::take(self.clone());
-                    _ = spawn(move || _ = Connection::serve(&seat.0, number, stream));
+                    let slot = EditorSlot::take(self.clone());
+                    _ = spawn(move || _ = EditorConnection::serve(&slot.0, number, stream));
                 }
                 Ok(_) => {}
-                // With no file handle to spare, the next try would fail at once too.
+                // If file handles have run out, trying again at once would fail too.
                 Err(_) => thread::sleep(Duration::from_millis(200)),
             }
         }
@@ -127,16 +127,16 @@ impl fmt::Debug for Server {
 }
 
 /// Counts as an editor until it is dropped.
-struct Seat(Server);
+struct EditorSlot(Server);
 
-impl Seat {
+impl EditorSlot {
     fn take(server: Server) -> Self {
         server.0.editors.fetch_add(1, Ordering::Relaxed);
         Self(server)
     }
 }
 
-impl Drop for Seat {
+impl Drop for EditorSlot {
     fn drop(&mut self) {
         self.0.0.editors.fetch_sub(1, Ordering::Relaxed);
     }

@@ -1,4 +1,4 @@
-//! A machine's place in the list, as its game holds it.
+//! The game's handle to a shared machine.
 
 use std::sync::Arc;
 
@@ -8,27 +8,27 @@ use kinestate_core::{Call, Hooks, Order, Report};
 use super::Server;
 use super::feed::Feed;
 use crate::inspect::Inspect;
-use crate::record::given::Still;
-use crate::record::tap::{Heard, Tap};
+use crate::record::hooks::{CallLog, RecordingHooks};
+use crate::record::snapshot::StoreSnapshot;
 
 /// Keeps a machine listed until its last clone is dropped.
 #[derive(Clone)]
-pub struct Share(Arc<Entry>);
+pub struct Share(Arc<Registration>);
 
-struct Entry {
+struct Registration {
     server: Server,
     feed: Arc<Feed>,
 }
 
-/// A call that an editor waits for. If it is dropped, as when the call is undone, nothing is told.
+/// A call on a watched machine. Dropping it, as when the call is undone, publishes nothing.
 pub struct WatchedCall {
     feed: Arc<Feed>,
-    before: Still,
+    before: StoreSnapshot,
 }
 
 impl Share {
     pub(super) fn new(server: Server, feed: Arc<Feed>) -> Self {
-        Self(Arc::new(Entry { server, feed }))
+        Self(Arc::new(Registration { server, feed }))
     }
 
     /// Lists it by another name.
@@ -42,41 +42,41 @@ impl Share {
         self.0.feed.is_wanted()
     }
 
-    /// Notes how `machine` is before a call, if it is watched.
+    /// Takes a snapshot of `machine` before a call, if it is watched.
     #[inline]
     pub fn begin(&self, machine: &impl Inspect) -> Option<WatchedCall> {
         self.is_watched()
-            .then(|| WatchedCall { feed: self.0.feed.clone(), before: Still::of(machine) })
+            .then(|| WatchedCall { feed: self.0.feed.clone(), before: StoreSnapshot::of(machine) })
     }
 }
 
-impl Drop for Entry {
+impl Drop for Registration {
     fn drop(&mut self) {
         self.server.unlist(self.feed.machine);
     }
 }
 
 impl WatchedCall {
-    /// Makes the call, and tells of it.
+    /// Makes the call, and publishes it.
     pub fn make<M: Inspect>(
         self,
         machine: &mut M,
         order: Order,
         hooks: &mut impl for<'t> Hooks<&'t Tables<M::Lists>, [u8]>,
     ) -> Report {
-        let ((tables, store), mut heard) = (machine.__parts_mut(), Heard::default());
-        let tap: &mut dyn Hooks<_, [u8]> = &mut Tap { hooks, heard: &mut heard };
-        let report = Call::new(tables, store, tap).make(order);
-        self.end(machine, order, &heard);
+        let ((tables, store), mut call_log) = (machine.__parts_mut(), CallLog::default());
+        let hooks: &mut dyn Hooks<_, [u8]> = &mut RecordingHooks { hooks, call_log: &mut call_log };
+        let report = Call::new(tables, store, hooks).make(order);
+        self.end(machine, order, &call_log);
         report
     }
 
-    /// Tells of a call that has been made, in which no guard was asked and no hook asked for anything.
+    /// Publishes a call that has been made, in which no guard ran and no hook issued a command.
     pub fn end_quietly(self, machine: &impl Inspect, order: Order) {
-        self.end(machine, order, &Heard::default());
+        self.end(machine, order, &CallLog::default());
     }
 
-    pub(crate) fn end(self, machine: &impl Inspect, order: Order, heard: &Heard) {
-        self.feed.tell(&self.before, machine, order, heard);
+    pub(crate) fn end(self, machine: &impl Inspect, order: Order, call_log: &CallLog) {
+        self.feed.publish(&self.before, machine, order, call_log);
     }
 }

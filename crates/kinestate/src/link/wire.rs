@@ -7,15 +7,15 @@ use std::fmt;
 
 /// Changes whenever a message does, or the meaning of a line.
 pub const VERSION: u32 = 1;
-/// The machines in a game's list.
+/// The most machines in a game's list.
 pub const MOST_MACHINES: usize = 1000;
-/// The characters in the name of a game or a machine.
+/// The most characters in the name of a game or a machine.
 pub const NAME_LENGTH: usize = 100;
 
 const MOST_TIMELINES: usize = 100_000;
 const SIGNATURE: &[u8; 9] = b"kinestate";
 
-/// What a game says.
+/// A message from a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the variants describe their fields")]
 pub enum FromGame<'a> {
@@ -27,31 +27,31 @@ pub enum FromGame<'a> {
     Chart { machine: u64, text: &'a str, timelines: Vec<(&'a str, &'a str)> },
     /// Whole calls, as the lines of a scenario.
     Lines { machine: u64, lines: &'a str },
-    /// No more comes of this machine.
+    /// The last message about this machine.
     Gone { machine: u64, why: &'a str },
 }
 
-/// What an editor says. None of it reaches a machine.
+/// A message from an editor. None can change a machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FromEditor {
     /// Asks for this machine's chart and calls, and no longer for another's.
     Watch(u64),
-    /// Asks for no machine's.
+    /// Stops watching.
     Unwatch,
-    /// Asks to go on from a save, because it has dropped lines.
+    /// Asks for a save to continue from, because the editor has dropped lines.
     Resynchronise,
 }
 
-/// Why bytes are no message.
+/// Why a message cannot be encoded or decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Nonsense {
+pub enum WireError {
     /// It is past a limit.
     TooLarge,
     /// Its kind is not known, or its fields are not that kind's.
     Malformed,
 }
 
-impl fmt::Display for Nonsense {
+impl fmt::Display for WireError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::TooLarge => "a message that is too large",
@@ -61,12 +61,12 @@ impl fmt::Display for Nonsense {
 }
 
 impl<'a> FromGame<'a> {
-    /// The most bytes in one, after its length.
+    /// The largest size of a message in bytes, not counting its length prefix.
     pub const LIMIT: usize = 64 << 20;
 
-    /// Its bytes.
-    pub fn encode(&self) -> Result<Vec<u8>, Nonsense> {
-        let out = Writer::new(Self::LIMIT);
+    /// Encodes the message.
+    pub fn encode(&self) -> Result<Vec<u8>, WireError> {
+        let out = MessageWriter::new(Self::LIMIT);
         match self {
             Self::Greeting { version, game } => {
                 out.bytes(b"H")?.bytes(SIGNATURE)?.bytes(&version.to_le_bytes())?.text(game)
@@ -83,12 +83,12 @@ impl<'a> FromGame<'a> {
             Self::Lines { machine, lines } => out.bytes(b"L")?.id(*machine)?.text(lines),
             Self::Gone { machine, why } => out.bytes(b"G")?.id(*machine)?.text(why),
         }
-        .map(Writer::finish)
+        .map(MessageWriter::finish)
     }
 
-    /// The message that `bytes` begin with and how many it takes, or `None` if more must come.
-    pub fn decode(bytes: &'a [u8]) -> Result<Option<(Self, usize)>, Nonsense> {
-        Reader::message(bytes, Self::LIMIT, |kind, from| {
+    /// The first message in `bytes` and its size, or `None` if it is incomplete.
+    pub fn decode(bytes: &'a [u8]) -> Result<Option<(Self, usize)>, WireError> {
+        MessageReader::message(bytes, Self::LIMIT, |kind, from| {
             Ok(match kind {
                 b'H' if from.array()? == *SIGNATURE => Self::Greeting {
                     version: u32::from_le_bytes(from.array()?),
@@ -105,34 +105,34 @@ impl<'a> FromGame<'a> {
                 },
                 b'L' => Self::Lines { machine: from.id()?, lines: from.text()? },
                 b'G' => Self::Gone { machine: from.id()?, why: from.text()? },
-                _ => return Err(Nonsense::Malformed),
+                _ => return Err(WireError::Malformed),
             })
         })
     }
 }
 
 impl FromEditor {
-    /// The most bytes in one, after its length.
+    /// The largest size of a message in bytes, not counting its length prefix.
     pub const LIMIT: usize = 64;
 
-    /// Its bytes.
-    pub fn encode(self) -> Result<Vec<u8>, Nonsense> {
-        let out = Writer::new(Self::LIMIT);
+    /// Encodes the message.
+    pub fn encode(self) -> Result<Vec<u8>, WireError> {
+        let out = MessageWriter::new(Self::LIMIT);
         match self {
             Self::Watch(machine) => out.bytes(b"W")?.id(machine),
             Self::Unwatch => out.bytes(b"U"),
             Self::Resynchronise => out.bytes(b"R"),
         }
-        .map(Writer::finish)
+        .map(MessageWriter::finish)
     }
 
-    /// The message that `bytes` begin with and how many it takes, or `None` if more must come.
-    pub fn decode(bytes: &[u8]) -> Result<Option<(Self, usize)>, Nonsense> {
-        Reader::message(bytes, Self::LIMIT, |kind, from| match kind {
+    /// The first message in `bytes` and its size, or `None` if it is incomplete.
+    pub fn decode(bytes: &[u8]) -> Result<Option<(Self, usize)>, WireError> {
+        MessageReader::message(bytes, Self::LIMIT, |kind, from| match kind {
             b'W' => from.id().map(Self::Watch),
             b'U' => Ok(Self::Unwatch),
             b'R' => Ok(Self::Resynchronise),
-            _ => Err(Nonsense::Malformed),
+            _ => Err(WireError::Malformed),
         })
     }
 }
@@ -144,35 +144,35 @@ pub fn shortened(name: &str) -> &str {
 
 const PREFIX: usize = size_of::<u32>();
 
-struct Writer {
+struct MessageWriter {
     bytes: Vec<u8>,
     room: usize,
 }
 
-impl Writer {
+impl MessageWriter {
     fn new(limit: usize) -> Self {
         Self { bytes: vec![0; PREFIX], room: limit }
     }
 
-    fn bytes(mut self, bytes: &[u8]) -> Result<Self, Nonsense> {
-        self.room = self.room.checked_sub(bytes.len()).ok_or(Nonsense::TooLarge)?;
+    fn bytes(mut self, bytes: &[u8]) -> Result<Self, WireError> {
+        self.room = self.room.checked_sub(bytes.len()).ok_or(WireError::TooLarge)?;
         self.bytes.extend(bytes);
         Ok(self)
     }
 
-    fn id(self, id: u64) -> Result<Self, Nonsense> {
+    fn id(self, id: u64) -> Result<Self, WireError> {
         self.bytes(&id.to_le_bytes())
     }
 
-    fn count(self, count: usize, most: usize) -> Result<Self, Nonsense> {
+    fn count(self, count: usize, most: usize) -> Result<Self, WireError> {
         if count > most {
-            Err(Nonsense::TooLarge)
+            Err(WireError::TooLarge)
         } else {
             self.bytes(&(count as u32).to_le_bytes())
         }
     }
 
-    fn text(self, text: &str) -> Result<Self, Nonsense> {
+    fn text(self, text: &str) -> Result<Self, WireError> {
         let room = self.room;
         self.count(text.len(), room)?.bytes(text.as_bytes())
     }
@@ -184,14 +184,14 @@ impl Writer {
     }
 }
 
-struct Reader<'a>(&'a [u8]);
+struct MessageReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> MessageReader<'a> {
     fn message<M>(
         bytes: &'a [u8],
         limit: usize,
-        read: impl FnOnce(u8, &mut Self) -> Result<M, Nonsense>,
-    ) -> Result<Option<(M, usize)>, Nonsense> {
+        read: impl FnOnce(u8, &mut Self) -> Result<M, WireError>,
+    ) -> Result<Option<(M, usize)>, WireError> {
         if bytes.len() < PREFIX {
             return Ok(None);
         }
@@ -202,36 +202,36 @@ impl<'a> Reader<'a> {
         if body.0.is_empty() {
             Ok(Some((message, PREFIX + length)))
         } else {
-            Err(Nonsense::Malformed)
+            Err(WireError::Malformed)
         }
     }
 
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], Nonsense> {
-        let (first, rest) = self.0.split_first_chunk().ok_or(Nonsense::Malformed)?;
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], WireError> {
+        let (first, rest) = self.0.split_first_chunk().ok_or(WireError::Malformed)?;
         self.0 = rest;
         Ok(*first)
     }
 
-    fn id(&mut self) -> Result<u64, Nonsense> {
+    fn id(&mut self) -> Result<u64, WireError> {
         self.array().map(u64::from_le_bytes)
     }
 
-    fn count(&mut self, most: usize) -> Result<usize, Nonsense> {
+    fn count(&mut self, most: usize) -> Result<usize, WireError> {
         let count = u32::from_le_bytes(self.array()?) as usize;
-        if count > most { Err(Nonsense::TooLarge) } else { Ok(count) }
+        if count > most { Err(WireError::TooLarge) } else { Ok(count) }
     }
 
-    fn text(&mut self) -> Result<&'a str, Nonsense> {
+    fn text(&mut self) -> Result<&'a str, WireError> {
         let length = self.count(usize::MAX)?;
-        let text = self.0.split_off(..length).ok_or(Nonsense::Malformed)?;
-        str::from_utf8(text).map_err(|_| Nonsense::Malformed)
+        let text = self.0.split_off(..length).ok_or(WireError::Malformed)?;
+        str::from_utf8(text).map_err(|_| WireError::Malformed)
     }
 
     fn list<T>(
         &mut self,
         most: usize,
-        read: impl Fn(&mut Self) -> Result<T, Nonsense>,
-    ) -> Result<Vec<T>, Nonsense> {
+        read: impl Fn(&mut Self) -> Result<T, WireError>,
+    ) -> Result<Vec<T>, WireError> {
         (0..self.count(most)?).map(|_| read(self)).collect()
     }
 }

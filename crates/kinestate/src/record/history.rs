@@ -6,33 +6,33 @@ use std::fmt::Write;
 use kinestate_compiler::limits;
 use kinestate_core::{Order, Report};
 
-use super::given::Still;
-use super::tap::Heard;
-use super::words::{Words, guard_line};
+use super::hooks::CallLog;
+use super::snapshot::StoreSnapshot;
+use super::writer::{ScenarioWriter, guard_line};
 use crate::inspect::Inspect;
 
-/// How many calls a bounded tape keeps for each frame, should a game make no updates.
+/// Limits the calls that `keep_last` keeps per frame, in case a game makes no updates.
 const CALLS_PER_FRAME: usize = 64;
-/// What a call that did nothing to be seen expects.
+/// The `expect` line of a call that logged nothing.
 const QUIET: &str = "expect log\n";
 
 #[derive(Clone, Default)]
-pub(super) struct Tape {
-    takes: VecDeque<Take>,
+pub(super) struct CallHistory {
+    calls: VecDeque<RecordedCall>,
     /// The machine after the last call. `None` during one.
-    last: Option<Still>,
+    last: Option<StoreSnapshot>,
     /// The [identity](crate::inspect::Names::identity) of its chart, to notice a reload.
     chart: u64,
     frames: usize,
     most_frames: Option<usize>,
 }
 
-/// One call, or several updates that are alike.
+/// One call, or a run of identical updates.
 #[derive(Clone)]
-struct Take {
-    /// The machine as it began, where a recording may have to start from.
-    before: Option<Still>,
-    /// The lines that lead from the call before.
+struct RecordedCall {
+    /// The machine before the call, if the recording may have to start here.
+    before: Option<StoreSnapshot>,
+    /// The lines for what the game changed since the previous call.
     given: String,
     /// What each guard answered, in turn.
     answers: BTreeMap<String, Vec<bool>>,
@@ -43,12 +43,12 @@ struct Take {
     expects: String,
 }
 
-impl Take {
+impl RecordedCall {
     fn is_update(&self) -> bool {
         matches!(self.order, Order::Update(_))
     }
 
-    /// Takes `next` in as one more repeat, if it is one.
+    /// Merges `next` into this call's repeats if it is identical. Returns true if it did.
     fn absorb(&mut self, next: &Self) -> bool {
         let alike =
             (self.order, &self.hooks, &self.answers) == (next.order, &next.hooks, &next.answers);
@@ -64,13 +64,13 @@ impl Take {
     }
 }
 
-impl Tape {
-    /// A tape that has calls already has kept nothing to start from later on, so it starts afresh.
+impl CallHistory {
+    /// Discards the calls so far, which have no snapshots to start a shorter recording from.
     pub(super) fn keep_last(&mut self, frames: usize) {
         *self = Self { most_frames: Some(frames), ..Self::default() };
     }
 
-    /// Writes a call down before it is made, so that it is there if a hook panics.
+    /// Records a call before it is made, so that it is kept if a hook panics.
     pub(super) fn begin(&mut self, machine: &impl Inspect, order: Order) {
         if self.chart != machine.__parts().1.identity() {
             *self = Self {
@@ -79,15 +79,15 @@ impl Tape {
                 ..Self::default()
             };
         }
-        let now = Still::of(machine);
+        let now = StoreSnapshot::of(machine);
         let given = match self.last.take() {
-            _ if self.takes.is_empty() => String::new(),
+            _ if self.calls.is_empty() => String::new(),
             last => now.lines_from(last, machine),
         };
-        let before = (self.takes.is_empty() || self.most_frames.is_some()).then_some(now);
+        let before = (self.calls.is_empty() || self.most_frames.is_some()).then_some(now);
         let (call, hooks, expects) =
-            (Words::of(machine).order(order), String::new(), String::new());
-        self.takes.push_back(Take {
+            (ScenarioWriter::of(machine).order(order), String::new(), String::new());
+        self.calls.push_back(RecordedCall {
             before,
             given,
             answers: BTreeMap::new(),
@@ -99,49 +99,54 @@ impl Tape {
         });
     }
 
-    pub(super) fn end(&mut self, machine: &impl Inspect, heard: &Heard, report: Report) {
-        let (words, Some(mut take)) = (Words::of(machine), self.takes.pop_back()) else { return };
-        take.answers = words.answers(heard);
-        (take.hooks, take.expects) =
-            (words.hooks(heard), words.expectations(take.order, heard, report));
-        self.frames += usize::from(take.is_update());
-        self.last = Some(Still::of(machine));
+    pub(super) fn end(&mut self, machine: &impl Inspect, call_log: &CallLog, report: Report) {
+        let (writer, Some(mut recorded)) = (ScenarioWriter::of(machine), self.calls.pop_back())
+        else {
+            return;
+        };
+        recorded.answers = writer.answers(call_log);
+        (recorded.hooks, recorded.expects) =
+            (writer.hooks(call_log), writer.expectations(recorded.order, call_log, report));
+        self.frames += usize::from(recorded.is_update());
+        self.last = Some(StoreSnapshot::of(machine));
         if self.most_frames.is_some()
-            || !self.takes.back_mut().is_some_and(|last| last.absorb(&take))
+            || !self.calls.back_mut().is_some_and(|last| last.absorb(&recorded))
         {
-            self.takes.push_back(take);
+            self.calls.push_back(recorded);
         }
         let Some(most) = self.most_frames else { return };
-        while self.frames > most || self.takes.len() > most.saturating_mul(CALLS_PER_FRAME) {
-            self.frames -= usize::from(self.takes.pop_front().is_some_and(|take| take.is_update()));
+        while self.frames > most || self.calls.len() > most.saturating_mul(CALLS_PER_FRAME) {
+            self.frames -=
+                usize::from(self.calls.pop_front().is_some_and(|recorded| recorded.is_update()));
         }
     }
 
     pub(super) fn scenario(&self, machine: &impl Inspect) -> String {
-        let (words, now) = (Words::of(machine), Still::of(machine));
-        let first = self.takes.front().filter(|_| self.chart == machine.__parts().1.identity());
+        let (writer, now) = (ScenarioWriter::of(machine), StoreSnapshot::of(machine));
+        let first = self.calls.front().filter(|_| self.chart == machine.__parts().1.identity());
         let Some((first, before)) = first.and_then(|first| Some((first, first.before.as_ref()?)))
         else {
-            return now.load(machine) + &words.everything();
+            return now.load(machine) + &writer.everything();
         };
-        // A scenario starts its machine itself, which will do if the game had no hand in that.
+        // A scenario starts its machine itself, which is enough if the game did not affect the start.
         let plain_start = first.order == Order::Start
             && first.hooks.is_empty()
             && first.answers.is_empty()
-            && before.checksum(words.tables) == Still::new(words.tables).checksum(words.tables);
-        let mut takes = vec![if plain_start {
-            Take { given: String::new(), call: String::new(), ..first.clone() }
+            && before.checksum(writer.tables)
+                == StoreSnapshot::new(writer.tables).checksum(writer.tables);
+        let mut calls = vec![if plain_start {
+            RecordedCall { given: String::new(), call: String::new(), ..first.clone() }
         } else {
-            Take { given: before.load(machine), ..first.clone() }
+            RecordedCall { given: before.load(machine), ..first.clone() }
         }];
-        for take in self.takes.iter().skip(1) {
-            if !takes.last_mut().is_some_and(|last| last.absorb(take)) {
-                takes.push(Take { before: None, ..take.clone() });
+        for recorded in self.calls.iter().skip(1) {
+            if !calls.last_mut().is_some_and(|last| last.absorb(recorded)) {
+                calls.push(RecordedCall { before: None, ..recorded.clone() });
             }
         }
 
         let (mut text, mut standing) = (String::new(), HashMap::new());
-        for Take { given, answers, hooks, call, repeats, expects, .. } in &takes {
+        for RecordedCall { given, answers, hooks, call, repeats, expects, .. } in &calls {
             text += given;
             for (guard, answers) in answers {
                 let was = standing.insert(guard, answers[answers.len() - 1]).unwrap_or(false);
@@ -157,7 +162,9 @@ impl Tape {
             );
         }
         match &self.last {
-            Some(last) => text + &now.lines_from(Some(last.clone()), machine) + &words.everything(),
+            Some(last) => {
+                text + &now.lines_from(Some(last.clone()), machine) + &writer.everything()
+            }
             None => text + "# That call did not return.\n",
         }
     }

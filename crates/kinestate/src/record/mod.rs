@@ -1,32 +1,32 @@
 //! Recording what a game does to a machine, as a scenario.
 
 mod calls;
-pub(crate) mod given;
-pub(crate) mod tap;
-mod tape;
-pub(crate) mod words;
+mod history;
+pub(crate) mod hooks;
+pub(crate) mod snapshot;
+pub(crate) mod writer;
 
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use history::CallHistory;
+use hooks::{CallLog, RecordingHooks};
 use kinestate_compiler::scenario;
 use kinestate_compiler::text::printable;
 use kinestate_core::{Call, Order, Report};
-use tap::{Heard, Tap};
-use tape::Tape;
 
 use crate::AnyMachine;
 use crate::inspect::Hosted;
 #[cfg(feature = "link")]
 use crate::link::{Server, Share};
 
-/// A machine that writes down all that is done to it, as a scenario with `expect` lines. So a bug
+/// A machine that records everything that is done to it, as a scenario with `expect` lines. So a bug
 /// report is a replay, and a replay is a test.
 ///
-/// It has the machine's calls, and derefs to it for the rest. Inputs and held values are written
-/// down as they stand at each call. Any other change between two calls, such as a rollback, is
-/// written down as a whole save. Recording allocates.
+/// It has the machine's calls, and derefs to it for the rest. Inputs and held values are recorded
+/// as they are at each call. Any other change between two calls, such as a rollback, is
+/// recorded as a whole save. Recording allocates.
 ///
 /// ```
 /// use std::time::Duration;
@@ -44,7 +44,7 @@ use crate::link::{Server, Share};
 /// ```
 pub struct Recorder<M: AnyMachine> {
     machine: M,
-    tape: Option<Tape>,
+    history: Option<CallHistory>,
     destination: Option<PathBuf>,
     #[cfg(feature = "link")]
     share: Option<Share>,
@@ -53,7 +53,7 @@ pub struct Recorder<M: AnyMachine> {
 impl<M: AnyMachine> Recorder<M> {
     /// Records `machine` from now on. It may be running already.
     pub fn new(machine: M) -> Self {
-        Self::with(machine, Some(Tape::default()))
+        Self::with(machine, Some(CallHistory::default()))
     }
 
     /// Records nothing and allocates nothing, for a game that records only when asked to.
@@ -61,10 +61,10 @@ impl<M: AnyMachine> Recorder<M> {
         Self::with(machine, None)
     }
 
-    fn with(machine: M, tape: Option<Tape>) -> Self {
+    fn with(machine: M, history: Option<CallHistory>) -> Self {
         Self {
             machine,
-            tape,
+            history,
             destination: None,
             #[cfg(feature = "link")]
             share: None,
@@ -105,7 +105,7 @@ impl<M: AnyMachine> Recorder<M> {
         }
     }
 
-    /// The same on a server of one's own. For Kinestate's own tests.
+    /// Like `share`, on a given server. For Kinestate's own tests.
     #[cfg(feature = "link")]
     #[doc(hidden)]
     #[must_use]
@@ -117,11 +117,13 @@ impl<M: AnyMachine> Recorder<M> {
     /// Keeps only the last `frames` updates, with the calls among them and a save of what came before.
     #[must_use]
     pub fn keep_last(mut self, frames: usize) -> Self {
-        self.tape.iter_mut().for_each(|tape| tape.keep_last(frames));
+        if let Some(history) = &mut self.history {
+            history.keep_last(frames);
+        }
         self
     }
 
-    /// Has it [`write`](Self::write) to `path` when it is dropped, which a panic that unwinds does too.
+    /// Calls [`write`](Self::write) when the recorder is dropped, which includes an unwinding panic.
     /// A failure is printed to standard error.
     #[must_use]
     pub fn write_on_drop(mut self, path: impl Into<PathBuf>) -> Self {
@@ -131,13 +133,13 @@ impl<M: AnyMachine> Recorder<M> {
 
     /// The recording so far, with no `machine` line.
     pub fn scenario(&self) -> String {
-        self.tape.as_ref().map(|tape| tape.scenario(&self.machine)).unwrap_or_default()
+        self.history.as_ref().map(|history| history.scenario(&self.machine)).unwrap_or_default()
     }
 
     /// Replaces the file at `path` with the recording, ready for `kinestate test`.
     ///
-    /// It names the file that the machine came from. A machine that has none is written beside it,
-    /// to `NAME.recorded.fsm.json`.
+    /// It names the machine's file by a relative path. A machine that has no file is written beside
+    /// the recording, to `NAME.recorded.fsm.json`.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let names = self.machine.__parts().1;
         let file = names.path().filter(|file| file.is_file());
@@ -148,23 +150,27 @@ impl<M: AnyMachine> Recorder<M> {
     where
         M: Hosted<H>,
     {
-        let Self { machine, tape, .. } = self;
-        tape.iter_mut().for_each(|tape| tape.begin(machine, order));
-        let listens = tape.is_some();
+        let Self { machine, history, .. } = self;
+        if let Some(history) = history {
+            history.begin(machine, order);
+        }
+        let listens = history.is_some();
         #[cfg(feature = "link")]
         let watched = self.share.as_ref().and_then(|share| share.begin(machine));
         #[cfg(feature = "link")]
         let listens = listens || watched.is_some();
-        let mut heard = Heard::default();
+        let mut call_log = CallLog::default();
         let report = machine.__engage(host, event, &mut |tables, store, hooks| {
-            let mut tap = Tap { hooks, heard: &mut heard };
-            let hooks = if listens { &mut tap } else { &mut *tap.hooks };
+            let mut recording = RecordingHooks { hooks, call_log: &mut call_log };
+            let hooks = if listens { &mut recording } else { &mut *recording.hooks };
             Call::new(tables, store, hooks).make(order)
         });
-        tape.iter_mut().for_each(|tape| tape.end(machine, &heard, report));
+        if let Some(history) = history {
+            history.end(machine, &call_log, report);
+        }
         #[cfg(feature = "link")]
         if let Some(watched) = watched {
-            watched.end(machine, order, &heard);
+            watched.end(machine, order, &call_log);
         }
         report
     }
@@ -189,7 +195,7 @@ impl<M: AnyMachine + Clone> Clone for Recorder<M> {
     fn clone(&self) -> Self {
         Self {
             machine: self.machine.clone(),
-            tape: self.tape.clone(),
+            history: self.history.clone(),
             destination: None,
             #[cfg(feature = "link")]
             share: self.share.clone(),
@@ -216,7 +222,7 @@ impl<M: AnyMachine> Drop for Recorder<M> {
     fn drop(&mut self) {
         use io::Write;
 
-        if let Some(path) = self.destination.as_ref().filter(|_| self.tape.is_some())
+        if let Some(path) = self.destination.as_ref().filter(|_| self.history.is_some())
             && let Err(error) = self.write(path)
         {
             _ = writeln!(

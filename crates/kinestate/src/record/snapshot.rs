@@ -1,23 +1,23 @@
-//! What a game did to a machine between two calls, worked out from what is different.
+//! Working out what a game did to a machine between two calls, by comparing snapshots.
 
 use std::sync::Arc;
 
 use kinestate_core::tables::{Id, InputId, Lists, PropertyId, Tables};
 use kinestate_core::{Ask, Machine, Reading};
 
-use super::words::Words;
+use super::writer::ScenarioWriter;
 use crate::held::{self, Supplied};
 use crate::inspect::Inspect;
 use crate::{Save, Value};
 
 /// A copy of a machine's store and strings.
 #[derive(Clone)]
-pub(crate) struct Still {
+pub(crate) struct StoreSnapshot {
     store: Vec<u8>,
     texts: Vec<Arc<str>>,
 }
 
-impl Still {
+impl StoreSnapshot {
     pub(crate) fn of(machine: &impl Inspect) -> Self {
         let (tables, _, store) = machine.__parts();
         let places = 0..held::places(tables.animation.text_properties.len());
@@ -27,7 +27,7 @@ impl Still {
         }
     }
 
-    /// That of an instance which has not started.
+    /// The snapshot of an instance that has not started.
     pub(super) fn new<L: Lists>(tables: &Tables<L>) -> Self {
         let mut store = vec![0; tables.layout.size];
         Machine::new(tables, &mut store[..]).reset();
@@ -53,7 +53,7 @@ impl Still {
         )
     }
 
-    /// The lines that lead from `last` to here, which are a whole save if nothing shorter will do.
+    /// The lines that lead from `last` to here, or a whole save if no shorter lines can.
     pub(crate) fn lines_from(&self, last: Option<Self>, machine: &impl Inspect) -> String {
         let by_inputs = last.clone().and_then(|last| last.lines_to(self, machine));
         let by_reset = || Some(format!("reset\n{}", last?.reset(machine).lines_to(self, machine)?));
@@ -62,8 +62,8 @@ impl Still {
 
     /// The lines that lead from here to `now`, if setting inputs and held values can.
     fn lines_to(mut self, now: &Self, machine: &impl Inspect) -> Option<String> {
-        let (words, mut lines) = (Words::of(machine), String::new());
-        let tables = words.tables;
+        let (writer, mut lines) = (ScenarioWriter::of(machine), String::new());
+        let tables = writer.tables;
         let goal = Machine::new(tables, &now.store[..]);
         for input in (0..tables.inputs.len()).map(InputId::new) {
             let mut replay = Machine::new(tables, &mut self.store[..]);
@@ -80,7 +80,7 @@ impl Still {
                 Ask::Number(_, number) => replay.set_number(input, number).ok()?,
                 _ => replay.set_flag(input, goal.flag(input)),
             }
-            lines += &(words.ask(ask) + "\n");
+            lines += &(writer.ask(ask) + "\n");
         }
         for property in (0..tables.animation.properties.len()).map(PropertyId::new) {
             let Some(value) = now
@@ -104,7 +104,7 @@ impl Still {
                 known,
             )
             .ok()?;
-            lines += &format!("property {}\n", words.property(property, value));
+            lines += &format!("property {}\n", writer.property(property, value));
         }
         (self.checksum(tables) == now.checksum(tables)).then_some(lines)
     }

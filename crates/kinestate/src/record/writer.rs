@@ -1,4 +1,4 @@
-//! Ids and values as a scenario spells them.
+//! Writing calls, ids and values as scenario text.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -9,18 +9,18 @@ use kinestate_compiler::text;
 use kinestate_core::tables::{Id, InputId, InputKind, PropertyId, StateId, Tables};
 use kinestate_core::{Ask, Machine, Order, Reading, Report};
 
-use super::tap::{Heard, Hook};
+use super::hooks::{CallLog, HookId};
 use crate::inspect::{Inspect, Names, Table};
 use crate::{Value, held};
 
-pub(crate) struct Words<'a, M: Inspect> {
+pub(crate) struct ScenarioWriter<'a, M: Inspect> {
     instance: &'a M,
     pub(super) tables: &'a Tables<M::Lists>,
     names: &'a dyn Names,
     machine: Machine<&'a Tables<M::Lists>, &'a [u8]>,
 }
 
-impl<'a, M: Inspect> Words<'a, M> {
+impl<'a, M: Inspect> ScenarioWriter<'a, M> {
     pub(crate) fn of(instance: &'a M) -> Self {
         let (tables, names, store) = instance.__parts();
         Self { instance, tables, names, machine: Machine::new(tables, store) }
@@ -62,15 +62,15 @@ impl<'a, M: Inspect> Words<'a, M> {
     }
 
     /// What each guard answered, in turn.
-    pub(super) fn answers(&self, heard: &Heard) -> BTreeMap<String, Vec<bool>> {
+    pub(super) fn answers(&self, call_log: &CallLog) -> BTreeMap<String, Vec<bool>> {
         let mut by_guard = BTreeMap::<_, Vec<_>>::new();
-        for &(guard, answer) in &heard.answers {
+        for &(guard, answer) in &call_log.answers {
             by_guard
                 .entry(self.name(Table::Guards, guard.index()).into())
                 .or_default()
                 .push(answer);
         }
-        // The last answer stays, so its repeats go without saying.
+        // A guard keeps its last answer, so trailing repeats are left out.
         for answers in by_guard.values_mut() {
             while matches!(answers[..], [.., before, last] if before == last) {
                 answers.pop();
@@ -79,21 +79,24 @@ impl<'a, M: Inspect> Words<'a, M> {
         by_guard
     }
 
-    /// The lines that make a call again, whatever guards answered before it.
+    /// The lines that replay a call, independent of earlier guard answers.
     #[cfg(feature = "link")]
-    pub(crate) fn call(&self, order: Order, heard: &Heard) -> String {
-        let guards: String =
-            self.answers(heard).iter().map(|(guard, answers)| guard_line(guard, answers)).collect();
-        format!("{guards}{}{}\n", self.hooks(heard), self.order(order))
+    pub(crate) fn call(&self, order: Order, call_log: &CallLog) -> String {
+        let guards: String = self
+            .answers(call_log)
+            .iter()
+            .map(|(guard, answers)| guard_line(guard, answers))
+            .collect();
+        format!("{guards}{}{}\n", self.hooks(call_log), self.order(order))
     }
 
-    /// A `hook` line for each thing that the host asked for.
-    pub(super) fn hooks(&self, heard: &Heard) -> String {
+    /// A `hook` line for each command that the host issued.
+    pub(super) fn hooks(&self, call_log: &CallLog) -> String {
         let mut lines = String::new();
         for (index, (hook, asks)) in
-            heard.hooks.iter().enumerate().filter(|(_, (_, asks))| !asks.is_empty())
+            call_log.hooks.iter().enumerate().filter(|(_, (_, asks))| !asks.is_empty())
         {
-            let turn = heard.hooks[..=index].iter().filter(|(other, _)| other == hook).count();
+            let turn = call_log.hooks[..=index].iter().filter(|(other, _)| other == hook).count();
             let turn = if turn == 1 { String::new() } else { format!("{turn} ") };
             asks.iter().for_each(|&ask| {
                 _ = writeln!(lines, "hook {turn}{} {}", self.hook(*hook), self.ask(ask))
@@ -103,8 +106,8 @@ impl<'a, M: Inspect> Words<'a, M> {
     }
 
     /// The `expect` lines for a call that has just been made.
-    pub(super) fn expectations(&self, order: Order, heard: &Heard, report: Report) -> String {
-        let logged = heard.hooks.iter().filter(|(hook, _)| hook.kind.is_some());
+    pub(super) fn expectations(&self, order: Order, call_log: &CallLog, report: Report) -> String {
+        let logged = call_log.hooks.iter().filter(|(hook, _)| hook.kind.is_some());
         let log: Vec<_> = logged.map(|&(hook, _)| format!(" {}", self.hook(hook))).collect();
         let mut lines = format!("expect log{}\n", log.join(","));
         if let Order::Send(_) | Order::Request(_) | Order::Restart(_) = order {
@@ -116,7 +119,7 @@ impl<'a, M: Inspect> Words<'a, M> {
         lines
     }
 
-    /// The `expect` lines for all that can be seen now.
+    /// The `expect` lines for every active state, input and property.
     pub(super) fn everything(&self) -> String {
         let (machine, mut lines) = (self.machine, String::new());
         for state in machine.active_states() {
@@ -144,7 +147,7 @@ impl<'a, M: Inspect> Words<'a, M> {
         lines
     }
 
-    fn hook(&self, Hook { kind, index }: Hook) -> String {
+    fn hook(&self, HookId { kind, index }: HookId) -> String {
         let name = match kind {
             Some(LogKind::Do) => self.name(Table::Actions, index),
             Some(LogKind::Cue) => spell(&self.tables.animation.texts[index], false),

@@ -60,7 +60,7 @@ fn an_editor_that_does_not_read_stops_costing_anything_and_later_gets_a_save() {
                 }
                 _ => before_the_end += used,
             }
-            Ok::<_, kinestate::link::Broken>(used)
+            Ok::<_, kinestate::link::Disconnect>(used)
         });
         read.unwrap();
         end.take()

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 
-use kinestate::link::wire::{FromEditor, FromGame, Nonsense, VERSION};
+use kinestate::link::wire::{FromEditor, FromGame, VERSION, WireError};
 use kinestate::{Chart, Instance, Save};
 
 use super::{Editor, until};
@@ -137,7 +137,7 @@ fn damaged_messages_are_refused_or_mean_what_they_say() {
             match FromGame::decode(&damaged) {
                 Ok(Some((read, used))) => assert_eq!(read.encode().unwrap(), damaged[..used]),
                 Ok(None) => {}
-                Err(Nonsense::Malformed | Nonsense::TooLarge) => refused += 1,
+                Err(WireError::Malformed | WireError::TooLarge) => refused += 1,
             }
         }
     }

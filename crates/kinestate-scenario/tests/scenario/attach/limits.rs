@@ -1,6 +1,6 @@
 //! Each limit of a message, from just under and just over.
 
-use kinestate::link::wire::{FromEditor, FromGame, Nonsense};
+use kinestate::link::wire::{FromEditor, FromGame, WireError};
 
 /// `message(most)` arrives whole, and `message(most + 1)` cannot be sent.
 #[track_caller]
@@ -8,7 +8,7 @@ fn assert_limit<'a>(most: usize, message: impl Fn(usize) -> FromGame<'a>) -> Vec
     let bytes = message(most).encode().unwrap();
     // A failing `assert_eq!` would print megabytes.
     assert!(FromGame::decode(&bytes) == Ok(Some((message(most), bytes.len()))));
-    assert_eq!(message(most + 1).encode().err(), Some(Nonsense::TooLarge));
+    assert_eq!(message(most + 1).encode().err(), Some(WireError::TooLarge));
     bytes
 }
 
@@ -16,7 +16,7 @@ fn assert_limit<'a>(most: usize, message: impl Fn(usize) -> FromGame<'a>) -> Vec
 #[track_caller]
 fn assert_one_more_is_refused(mut bytes: Vec<u8>, at: usize) {
     bytes[at] += 1;
-    assert_eq!(FromGame::decode(&bytes).err(), Some(Nonsense::TooLarge));
+    assert_eq!(FromGame::decode(&bytes).err(), Some(WireError::TooLarge));
 }
 
 #[test]
@@ -41,5 +41,23 @@ fn a_chart_may_have_100_000_timelines() {
 #[test]
 fn a_game_waits_for_64_bytes_of_an_editors_message_and_no_more() {
     assert_eq!(FromEditor::decode(&64_u32.to_le_bytes()), Ok(None));
-    assert_eq!(FromEditor::decode(&65_u32.to_le_bytes()), Err(Nonsense::TooLarge));
+    assert_eq!(FromEditor::decode(&65_u32.to_le_bytes()), Err(WireError::TooLarge));
+}
+
+#[test]
+fn an_idle_socket_sets_no_read_timeout_and_still_receives() {
+    use std::io::Write;
+    use std::net::{TcpListener, TcpStream};
+
+    use kinestate::link::{Disconnect, Socket};
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let stream = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let (mut socket, mut received) =
+        (Socket::new(stream.try_clone().unwrap()).unwrap(), Vec::new());
+    socket.receive(|_| Ok::<_, Disconnect>(0)).unwrap();
+    assert_eq!(stream.read_timeout().unwrap(), None);
+    listener.accept().unwrap().0.write_all(b"late").unwrap();
+    while socket.receive(|bytes| received.write(bytes).map_err(Disconnect::from)).is_ok() {}
+    assert_eq!(received, b"late");
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use kinestate::link::Server;
 use kinestate::{AnyMachine, Instance, Recorder};
 use kinestate_compiler::Source;
-use kinestate_scenario::attach::{Listed, News, Scanner};
+use kinestate_scenario::attach::{LinkEvent, ListedMachine, Scanner};
 use kinestate_scenario::{Script, Session};
 
 use crate::support::with_inputs;
@@ -68,7 +68,7 @@ impl Editor {
     }
 
     #[track_caller]
-    fn pick(&mut self, name: &str) -> Listed {
+    fn pick(&mut self, name: &str) -> ListedMachine {
         let listed = until(|| self.scanner.machines().into_iter().find(|each| each.name == name));
         self.scanner.watch(Some(listed.id));
         (self.session, self.gone) = (None, None);
@@ -89,11 +89,11 @@ impl Editor {
     fn poll(&mut self) {
         for news in self.scanner.poll() {
             match news {
-                News::Chart { text, chart } => {
+                LinkEvent::Chart { text, chart } => {
                     (self.session, self.lines) = (Some(Session::new(&chart)), String::new());
                     self.texts.push(text);
                 }
-                News::Lines(lines) => {
+                LinkEvent::Lines(lines) => {
                     let session = self.session.as_mut().unwrap();
                     let source = Source::new("attached", &lines).unwrap();
                     for step in Script::following(source, session).unwrap().steps {
@@ -101,7 +101,7 @@ impl Editor {
                     }
                     self.lines += &lines;
                 }
-                News::Gone(why) => self.gone = Some(why),
+                LinkEvent::Gone(why) => self.gone = Some(why),
             }
         }
     }
