@@ -10,12 +10,14 @@ mod prompt;
 mod status;
 mod watch;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use commands::{
     check, completions, diff, edit, graph, import, new, plot, reach, run, schema, test,
 };
+use kinestate_compiler::text::printable;
 
 /// State machines for games: run, test and check them.
 #[derive(Parser)]
@@ -54,8 +56,21 @@ enum Command {
     Completions(completions::Args),
 }
 
+/// Exits with a usage error, in which clap would repeat an argument's control characters.
+fn exit_with_usage(error: clap::Error) -> ! {
+    let plain = error.to_string();
+    let escaped: Vec<_> = plain.split('\n').map(printable).collect();
+    let escaped = escaped.join("\n");
+    if escaped == plain {
+        error.exit();
+    }
+    _ = io::stderr().write_all(escaped.as_bytes());
+    std::process::exit(error.exit_code())
+}
+
 fn main() -> ExitCode {
-    status::conclude(match Cli::parse().command {
+    let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(error));
+    status::conclude(match cli.command {
         Command::Run(args) => args.run(),
         Command::Test(args) => args.run(),
         Command::Check(args) => args.run(),

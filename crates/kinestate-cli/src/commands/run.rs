@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use kinestate::{Chart, Save};
+use kinestate_compiler::text::printable_json;
 
 use crate::files::{self, Entity, ScriptLoader, TrackedFiles};
 use crate::live::{LivePlayer, WatchedMachine};
@@ -130,7 +131,9 @@ impl Args {
     fn finish(&self, player: &mut Player) -> Ending {
         let ending = player.finish();
         if let Some(path) = &self.save {
-            files::write(path, format!("{:#}\n", player.session.save()).as_bytes(), true)?;
+            let save = format!("{:#}", player.session.save());
+            let save: String = save.lines().map(|line| printable_json(line) + "\n").collect();
+            files::write(path, save.as_bytes(), true)?;
         }
         ending
     }

@@ -49,9 +49,13 @@ fn control_characters_in_names_reach_the_terminal_as_text() {
         .with("m", json!({"states": {name: state, "b": {}}}).to_string())
         .with("broken", format!("{{'{name}': 1, states: {{a: {{}}}}}}"))
         .with("s", "expect state b\nsend GO\n");
-    for line in
-        ["run m s", "run m s --json", "test s --machine m", "check broken", "check broken --json"]
-    {
+    for line in [
+        "run m s",
+        "run m s --json --save -",
+        "test s --machine m",
+        "check broken",
+        "check broken --json",
+    ] {
         // Without forced colour, escapes would be stripped on the way out whatever the command did.
         let Printed { out, err } = finish(folder.command(line).env("CLICOLOR_FORCE", "1"), 1);
         let all = out + &err;
@@ -79,4 +83,11 @@ fn the_help_of_every_command_has_an_example() {
         let (_, examples) = help.split_once("Example").expect(command);
         assert_says(examples, &[&format!("kinestate {command}")]);
     }
+}
+
+#[test]
+fn a_usage_error_escapes_the_argument_that_it_repeats() {
+    let err = Folder::new().run("run --a\u{202e}b", 2).err;
+    assert_says(&err, &["--a\\u{202e}b"]);
+    assert!(!err.contains('\u{202e}'), "{err:?}");
 }

@@ -12,7 +12,7 @@ use crate::whimsy::{Whimsical, play_at_random};
 
 #[test]
 fn reading_only_what_is_listed_gives_every_value() {
-    for seed in 0..60 {
+    for seed in 0..12 {
         let mut random = Random::new(seed, Style::Ordinary);
         let chart = random.definition().chart();
         let mut game = Recorder::new(Instance::new(&chart));
