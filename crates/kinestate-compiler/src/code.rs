@@ -79,6 +79,12 @@ codes! {
         UnusedInput = "unused-input",
         /// No transition is on an event.
         UnusedEvent = "unused-event",
+        /// Neighbouring entries of a 1D blend have the same cue at different phases.
+        MisalignedCues = "misaligned-cues",
+        /// A looping state can report the next lap's first cue before it exits at the end of a lap.
+        CueBeforeExit = "cue-before-exit",
+        /// A property's values are strings that look like numbers, colours or expressions.
+        NumberAsString = "number-as-string",
     }
 }
 

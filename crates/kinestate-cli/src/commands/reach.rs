@@ -37,7 +37,7 @@ impl Args {
         let chart = self.entity.load(&self.machine)?;
         let states = &chart.compiled().names.states;
         let goal = self.goal(states.iter())?;
-        let mut progress = Progress::new(self.bound);
+        let mut progress = SearchProgress::new(self.bound);
         let found = reach(&chart, goal, self.bound, &mut |steps| progress.show(steps));
         progress.clear();
 
@@ -49,7 +49,11 @@ impl Args {
             Reach::Never(reason) => {
                 writeln!(out, "{BAD}unreachable{BAD:#}: nothing can reach {goal}: {reason}")?
             }
-            Reach::Undecided => writeln!(
+            Reach::Unprovable(reason) => writeln!(
+                out,
+                "{BAD}undecided{BAD:#}: the search found no scenario for {goal}, and cannot prove that there is none: {reason}"
+            )?,
+            Reach::OutOfSteps => writeln!(
                 out,
                 "{BAD}undecided{BAD:#}: the search for {goal} stopped at its bound, with neither a scenario nor a proof; \
                  a larger `--bound` may decide it"
@@ -84,7 +88,7 @@ impl Args {
 }
 
 /// Says on standard error how far a search has got, once it has taken a while.
-struct Progress {
+struct SearchProgress {
     bound: u64,
     last: Instant,
     /// On a terminal one line is rewritten. Elsewhere lines pile up, so they are rarer.
@@ -92,7 +96,7 @@ struct Progress {
     has_shown: bool,
 }
 
-impl Progress {
+impl SearchProgress {
     fn new(bound: u64) -> Self {
         Self { bound, last: Instant::now(), rewrites: io::stderr().is_terminal(), has_shown: false }
     }

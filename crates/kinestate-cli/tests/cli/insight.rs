@@ -34,6 +34,15 @@ fn reach_tells_a_proof_from_giving_up() {
         undecided.contains("stopped at its bound") && !undecided.contains("nothing can"),
         "{undecided}"
     );
+    let folder = folder.with(
+        "square.json",
+        "{inputs: [{name: 'x', type: 'number'}], states: {a: {transitions: [{when: 'x * x < 0', target: 'b'}]}, b: {}}}",
+    );
+    let undecided = folder.run("reach square.json b --bound 1000000000000000", 1).out;
+    assert!(
+        undecided.contains("how arithmetic relates") && !undecided.contains("bound"),
+        "{undecided}"
+    );
     assert_says(&folder.run("reach door.fsm.json opn", 2).err, &["did you mean `open`?"]);
 }
 

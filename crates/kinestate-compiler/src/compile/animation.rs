@@ -14,7 +14,9 @@ use crate::{Code, Files, Place, limits};
 
 impl Compiler<'_> {
     pub(super) fn lower_animation(&mut self, files: &mut dyn Files) {
-        let (mut root, _) = self.settings(&self.document.properties);
+        let (mut root, places) = self.settings(&self.document.properties);
+        self.origins.root_settings =
+            root.iter().map(|setting| setting.property).zip(places).collect();
         let states: Vec<_> = self.outline.states.iter().map(|state| state.written).collect();
         if states.iter().any(|state| !state.entries.is_empty()) {
             self.tables.animation.poses =

@@ -1,7 +1,7 @@
 //! What the tables leave out: the name of each id, and where it was written.
 
 use indexmap::IndexSet;
-use kinestate_core::tables::{RegionId, StateId};
+use kinestate_core::tables::{PropertyId, RegionId, StateId};
 
 use crate::{Code, Place, Text};
 
@@ -77,6 +77,8 @@ pub struct Origins {
     pub entries: Vec<EntryOrigin>,
     /// The path of each fixed value.
     pub settings: Vec<Place>,
+    /// The path of each of the root's `properties`.
+    pub root_settings: Vec<(PropertyId, Place)>,
     /// Whether anything names each input.
     pub inputs_named: Vec<bool>,
     /// What each `$allow` silences, with the object that it stands in.

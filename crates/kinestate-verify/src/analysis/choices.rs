@@ -1,10 +1,10 @@
-//! Going through every way that a run can go, by running it again for each.
+//! Backtracking by replay: code that makes yes-or-no choices is run once for each outcome.
 
 use std::ops::RangeInclusive;
 
-use super::Variable;
+use super::formula::Variable;
 
-/// The yes-or-no choices of one run. Each run differs from the last at its latest open choice.
+/// The choices of one run. The next run flips the last `false` to `true`, as a depth-first search does.
 #[derive(Default)]
 pub(crate) struct Choices {
     path: Vec<bool>,
@@ -30,20 +30,22 @@ impl Choices {
         self.path.get(position) == Some(&true)
     }
 
-    /// Readies the next run. False if there has been one for every way.
+    /// Prepares the next run. False if every combination has been run.
     pub(crate) fn advance(&mut self) -> bool {
         self.position = 0;
         while self.path.pop_if(|chosen| *chosen).is_some() {}
-        self.path.last_mut().map(|last| *last = true).is_some()
+        let Some(last) = self.path.last_mut() else { return false };
+        *last = true;
+        true
     }
 }
 
-/// What the choices of a run so far say about its variables.
+/// The values that each variable can still have, given the choices so far.
 #[derive(Default)]
-pub(crate) struct Ranges(Vec<(Variable, RangeInclusive<i128>)>);
+pub(crate) struct VariableRanges(Vec<(Variable, RangeInclusive<i128>)>);
 
-impl Ranges {
-    /// Whether `variable` is at least `bound`. Where that is still open it is chosen, for good.
+impl VariableRanges {
+    /// Whether `variable` is at least `bound`. If both answers are possible, one is chosen and kept.
     pub(crate) fn at_least(
         &mut self,
         variable: Variable,
@@ -60,10 +62,10 @@ impl Ranges {
         chosen
     }
 
-    /// Forgets what was known of `variable` and of all amounts, and takes its new value if that is known.
+    /// Records a write to `variable`. Any arithmetic may depend on it, so that is all forgotten.
     pub(crate) fn overwrite(&mut self, variable: Variable, value: Option<i128>) {
         self.0.retain(|&(known, _)| {
-            known != variable && !matches!(known, Variable::Amount(_) | Variable::Order(..))
+            known != variable && !matches!(known, Variable::Arithmetic(_) | Variable::Order(..))
         });
         self.0.extend(value.map(|value| (variable, value..=value)));
     }
@@ -88,7 +90,7 @@ mod tests {
     fn each_way_is_taken_once() {
         let (mut choices, mut ways) = (Choices::default(), Vec::new());
         loop {
-            let mut ranges = Ranges::default();
+            let mut ranges = VariableRanges::default();
             ways.push([5, 3, 5].map(|bound| ranges.at_least(Variable::Time, bound, &mut choices)));
             if !choices.advance() {
                 break;

@@ -1,103 +1,124 @@
-//! The rows that can never be taken, however the game drives the machine.
+//! The transitions that can never be taken, however the game drives the machine.
 
 use std::collections::HashMap;
 use std::iter::successors;
 
 use kinestate_core::tables::{EventId, Features, Id, Reenter, RowId, Span, Target};
 
-use super::situation::Situation;
-use super::{Atom, Model};
+use super::Analysis;
+use super::assumptions::Assumptions;
+use super::formula::Atom;
 
-/// How many rows at each end of a long list are tried as the ones that shadow a later row.
+/// In a long list, only this many at each end are tried as rivals, which keeps the cost linear.
 const RIVALS: usize = 24;
 
-/// Why a row is never taken.
+/// Why a transition is never taken.
 #[derive(Debug)]
-pub(crate) enum Dead {
+pub(crate) enum DeadReason {
     /// Its tests cannot all hold.
     Impossible,
-    /// When they do, its target is active and it may not re-enter.
+    /// Whenever its tests hold, its target is active and it may not re-enter.
     TargetActive,
-    /// When they do, the state that it pushes is active.
+    /// Whenever its tests hold, the state that it pushes is active.
     PushesActive,
     /// It pops, and nothing is pushed around it.
     NothingPushed,
     /// It is on `__done__`, which its source never gets.
     NeverDone,
-    /// When they do, one of these has won.
+    /// Whenever its tests hold, one of these is taken first.
     Shadowed(Vec<RowId>),
 }
 
-impl Model<'_> {
-    pub(super) fn find_dead_rows(&self) -> Vec<Option<Dead>> {
-        let mut dead: Vec<_> = self.rows().map(|row| self.dead_by_itself(row)).collect();
+impl Analysis<'_> {
+    pub(super) fn find_dead_transitions(&self) -> Vec<Option<DeadReason>> {
+        let mut dead: Vec<_> =
+            self.transitions().map(|transition| self.dead_by_itself(transition)).collect();
         let mut lists: HashMap<(Span<RowId>, EventId), Vec<RowId>> = HashMap::new();
         let of_states = self.tables.states.iter().map(|state| state.rows);
-        for rows in of_states.chain(self.tables.regions.iter().map(|region| region.wildcards)) {
-            for list in [rows.interrupts, rows.plain] {
-                list.ids().for_each(|row| {
-                    lists.entry((list, self.row(row).event)).or_default().push(row)
-                });
+        for transitions in
+            of_states.chain(self.tables.regions.iter().map(|region| region.wildcards))
+        {
+            for list in [transitions.interrupts, transitions.plain] {
+                for transition in list.ids() {
+                    lists
+                        .entry((list, self.transition(transition).event))
+                        .or_default()
+                        .push(transition);
+                }
             }
         }
-        // How many rows before each act in an update and let the search go on.
+        // A running count of the update transitions that only run actions. They do not end the
+        // pass, so they can change an input between two other transitions.
         let mut acting = vec![0];
-        acting.extend(self.rows().scan(0, |count, row| {
-            *count += usize::from(self.only_acts(row));
+        acting.extend(self.transitions().scan(0, |count, transition| {
+            *count += usize::from(self.only_acts(transition));
             Some(*count)
         }));
-        for row in self.rows() {
-            if dead[row.index()].is_none() {
-                dead[row.index()] = self.shadow(row, &self.rivals(row, &lists, &acting));
+        for transition in self.transitions() {
+            if dead[transition.index()].is_none() {
+                dead[transition.index()] =
+                    self.shadow(transition, &self.rivals(transition, &lists, &acting));
             }
         }
         dead
     }
 
-    fn dead_by_itself(&self, id: RowId) -> Option<Dead> {
-        let (row, origin, tables) = (self.row(id), self.origin(id), self.tables);
-        if !self.may_hold(id, |situation| situation.passes(id)) {
-            return Some(Dead::Impossible);
+    fn dead_by_itself(&self, id: RowId) -> Option<DeadReason> {
+        let (transition, origin, tables) = (self.transition(id), self.origin(id), self.tables);
+        if !self.may_hold(id, |assumptions| assumptions.passes(id)) {
+            return Some(DeadReason::Impossible);
         }
         let can_finish = |state| {
             let regions = tables.state(state).regions;
-            !regions.is_empty() && regions.ids().all(|region| self.finishes[region.index()])
+            !regions.is_empty() && regions.ids().all(|region| self.can_finish[region.index()])
         };
-        if row.event == EventId::DONE && !origin.state.is_some_and(can_finish) {
-            return Some(Dead::NeverDone);
+        if transition.event == EventId::DONE && !origin.state.is_some_and(can_finish) {
+            return Some(DeadReason::NeverDone);
         }
         let outwards = |&region: &_| Some(tables.state(tables.region(region).owner?).region);
-        match row.target {
+        match transition.target {
             Target::Pop => successors(Some(origin.region), outwards)
-                .all(|region| !self.stacks[region.index()])
-                .then_some(Dead::NothingPushed),
+                .all(|region| !self.has_pushes[region.index()])
+                .then_some(DeadReason::NothingPushed),
             Target::State(route, _)
-                if !self.may_hold(id, |situation| self.may_be_enabled(id, situation)) =>
+                if !self.may_hold(id, |assumptions| self.may_be_enabled(id, assumptions)) =>
             {
-                Some(if route.push { Dead::PushesActive } else { Dead::TargetActive })
+                Some(if route.push { DeadReason::PushesActive } else { DeadReason::TargetActive })
             }
-            _ => None,
+            Target::State(..) | Target::Exit | Target::None => None,
         }
     }
 
-    /// Whether `row` is enabled in `situation`, as far as that does not depend on a stack.
-    pub(crate) fn may_be_enabled(&self, row: RowId, situation: &mut Situation<'_>) -> bool {
-        situation.passes(row)
-            && match self.row(row).target {
-                Target::State(route, _) if route.push => !situation.answer(Atom::Active(route.top)),
-                Target::State(_, Reenter::IfTriggered) if situation.uses_a_trigger(row) => true,
-                Target::State(route, Reenter::Never | Reenter::IfTriggered) => {
-                    !situation.answer(Atom::Active(route.target))
+    /// Whether `transition` is enabled in `assumptions`, as far as that does not depend on a stack.
+    pub(crate) fn may_be_enabled(
+        &self,
+        transition: RowId,
+        assumptions: &mut Assumptions<'_>,
+    ) -> bool {
+        assumptions.passes(transition)
+            && match self.transition(transition).target {
+                Target::State(route, _) if route.push => {
+                    !assumptions.answer(Atom::Active(route.top))
                 }
-                _ => true,
+                Target::State(_, Reenter::IfTriggered)
+                    if assumptions.uses_a_trigger(transition) =>
+                {
+                    true
+                }
+                Target::State(route, Reenter::Never | Reenter::IfTriggered) => {
+                    !assumptions.answer(Atom::Active(route.target))
+                }
+                Target::State(_, Reenter::Always) | Target::Exit | Target::Pop | Target::None => {
+                    true
+                }
             }
     }
 
-    fn shadow(&self, row: RowId, rivals: &[RowId]) -> Option<Dead> {
+    fn shadow(&self, transition: RowId, rivals: &[RowId]) -> Option<DeadReason> {
         let can_win = |rivals: &[RowId]| {
-            self.may_hold(row, |situation| {
-                self.may_be_enabled(row, situation)
-                    && !rivals.iter().any(|&rival| self.keeps_from(rival, row, situation))
+            self.may_hold(transition, |assumptions| {
+                self.may_be_enabled(transition, assumptions)
+                    && !rivals.iter().any(|&rival| self.keeps_from(rival, transition, assumptions))
             })
         };
         if rivals.is_empty() || can_win(rivals) {
@@ -110,40 +131,50 @@ impl Model<'_> {
                 needed.insert(index, rival);
             }
         }
-        Some(Dead::Shadowed(needed))
+        Some(DeadReason::Shadowed(needed))
     }
 
-    /// Whether `rival` surely ends the search before `row`, which would be enabled.
-    fn keeps_from(&self, rival: RowId, row: RowId, situation: &mut Situation<'_>) -> bool {
-        let [theirs, ours] = [rival, row].map(|row| self.origin(row));
+    /// True if `rival` certainly keeps the engine from asking `transition`, which would be enabled.
+    fn keeps_from(
+        &self,
+        rival: RowId,
+        transition: RowId,
+        assumptions: &mut Assumptions<'_>,
+    ) -> bool {
+        let [theirs, ours] = [rival, transition].map(|transition| self.origin(transition));
         let same_wildcard =
             theirs.state.is_none() && ours.state.is_none() && theirs.region == ours.region;
-        match (self.row(rival).target, self.row(row).target) {
-            (Target::Pop, Target::Pop) => theirs.region == ours.region && situation.passes(rival),
+        match (self.transition(rival).target, self.transition(transition).target) {
+            (Target::Pop, Target::Pop) => theirs.region == ours.region && assumptions.passes(rival),
             (Target::Pop, _) => false,
             (Target::State(first, _), second) if first.push => {
                 matches!(second, Target::State(second, _) if second.push && second.top == first.top)
-                    && situation.passes(rival)
+                    && assumptions.passes(rival)
             }
-            (Target::None, _) if self.row(rival).event == EventId::UPDATE => false,
-            // One that fails only because it may not re-enter ends its list too.
-            _ if same_wildcard => situation.passes(rival),
-            _ => self.may_be_enabled(rival, situation),
+            (Target::None, _) if self.transition(rival).event == EventId::UPDATE => false,
+            // An `__any__` transition ends its list even if it fails because it may not re-enter.
+            (Target::State(..) | Target::Exit | Target::None, _) if same_wildcard => {
+                assumptions.passes(rival)
+            }
+            (Target::State(..) | Target::Exit | Target::None, _) => {
+                self.may_be_enabled(rival, assumptions)
+            }
         }
     }
 
-    /// Rows that are always asked before `row`, and that see what it sees.
+    /// Transitions that are always asked before `transition`, with the same inputs and times.
     fn rivals(
         &self,
-        row: RowId,
+        transition: RowId,
         lists: &HashMap<(Span<RowId>, EventId), Vec<RowId>>,
         acting: &[usize],
     ) -> Vec<RowId> {
-        let (tables, origin, event) = (self.tables, self.origin(row), self.row(row).event);
+        let (tables, origin, event) =
+            (self.tables, self.origin(transition), self.transition(transition).event);
         let wildcards = |region| tables.region(region).wildcards;
         let own = origin.state.map_or(wildcards(origin.region), |state| tables.state(state).rows);
         let mut before = Vec::new();
-        // `__done__` goes to its state's own rows alone.
+        // `__done__` goes to its state's own transitions alone.
         if event != EventId::DONE {
             for &outer in
                 tables.region(origin.region).owner.map_or(&[][..], |owner| self.lineage(owner))
@@ -154,28 +185,30 @@ impl Model<'_> {
             before.extend(origin.state.map(|_| wildcards(origin.region).interrupts));
         }
         before.push(own.interrupts);
-        before.extend(own.plain.contains(row).then_some(own.plain));
+        before.extend(own.plain.contains(transition).then_some(own.plain));
 
         let anything_acts = event == EventId::UPDATE && acting[acting.len() - 1] > 0;
         let mut rivals = Vec::new();
         for span in before {
             let mut list = lists.get(&(span, event)).map_or(&[][..], Vec::as_slice);
-            if span.contains(row) {
-                list = &list[..list.partition_point(|&other| other < row)];
+            if span.contains(transition) {
+                list = &list[..list.partition_point(|&other| other < transition)];
             }
             let (first, rest) = list.split_at(list.len().min(RIVALS));
             let sees_the_same = |&&rival: &&RowId| {
                 let outer = self.origin(rival).region != origin.region;
-                let disturbed = if span.contains(row) {
-                    event == EventId::UPDATE && acting[row.index()] > acting[rival.index()]
+                let disturbed = if span.contains(transition) {
+                    event == EventId::UPDATE && acting[transition.index()] > acting[rival.index()]
                 } else {
                     anything_acts || (outer && tables.features.has(Features::PARALLEL))
                 };
                 let differs = |atom| match atom {
                     Atom::After(_) | Atom::WasBefore(_) | Atom::Open(_) => outer,
-                    _ => disturbed,
+                    Atom::AtLeast(..) | Atom::Flag(_) | Atom::Active(_) | Atom::Guard(_) => {
+                        disturbed
+                    }
                 };
-                !(outer || disturbed) || !self.formulas.atoms(self.row(rival)).any(differs)
+                !(outer || disturbed) || !self.formulas.atoms(self.transition(rival)).any(differs)
             };
             rivals.extend(
                 first
@@ -187,8 +220,10 @@ impl Model<'_> {
         rivals
     }
 
-    fn only_acts(&self, row: RowId) -> bool {
-        let row = self.row(row);
-        row.event == EventId::UPDATE && row.target == Target::None && !row.actions.is_empty()
+    fn only_acts(&self, transition: RowId) -> bool {
+        let transition = self.transition(transition);
+        transition.event == EventId::UPDATE
+            && transition.target == Target::None
+            && !transition.actions.is_empty()
     }
 }

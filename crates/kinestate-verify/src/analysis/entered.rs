@@ -1,32 +1,32 @@
-//! The states that the table can enter at all.
+//! Which states the transitions and `request` actions can enter at all.
 
-use kinestate_core::tables::{Command, CommandId, History, Id, RegionId, Span, StateId, Target};
+use kinestate_core::tables::{CommandId, History, Id, RegionId, Span, StateId, Target};
 
-use super::Model;
+use super::Analysis;
 
-/// A walk over everything that can follow from the states entered so far.
-struct Spread<'m> {
-    model: &'m Model<'m>,
+/// A flood fill from the initial states, along the transitions that are not dead.
+struct EntryWalk<'m> {
+    analysis: &'m Analysis<'m>,
     entered: Vec<bool>,
-    /// By state: whether it can be entered with no target inside it.
+    /// For each state, true if it can be entered together with its initial states.
     by_default: Vec<bool>,
-    /// By state: whether a row with `history` can aim at it.
+    /// For each state, true if it is the target of a transition with `history`.
     recalled: Vec<bool>,
-    /// By region: whether its `__any__` has been followed.
+    /// For each region, true once the transitions of its `__any__` have been followed.
     followed: Vec<bool>,
-    /// By state: the inner regions that a deeper target has not yet filled with their initial states.
+    /// For each state, the regions that no transition into a sibling region has started yet.
     unfilled: Vec<Vec<RegionId>>,
     waiting: Vec<StateId>,
 }
 
-impl Model<'_> {
-    /// By state, whether it may be entered. `requested` says which the game can go to by itself,
-    /// once the state around them is.
+impl Analysis<'_> {
+    /// For each state, true if it may be entered. `requested` picks the states that the game
+    /// requests from code. Each of those counts as entered once its parent does.
     pub(crate) fn entered(&self, requested: impl Fn(StateId) -> bool) -> Vec<bool> {
         let tables = self.tables;
         let none = vec![false; tables.states.len()];
-        let mut spread = Spread {
-            model: self,
+        let mut walk = EntryWalk {
+            analysis: self,
             entered: none.clone(),
             by_default: none.clone(),
             recalled: none,
@@ -34,30 +34,31 @@ impl Model<'_> {
             unfilled: tables.states.iter().map(|state| state.regions.ids().collect()).collect(),
             waiting: Vec::new(),
         };
-        let open = |spread: &mut Spread<'_>, regions: Span<RegionId>| {
+        let open = |walk: &mut EntryWalk<'_>, regions: Span<RegionId>| {
             let members = regions.ids().flat_map(|region| self.members(region));
-            members.filter(|&&state| requested(state)).for_each(|&state| spread.aim(state, 0));
+            for &state in members.filter(|&&state| requested(state)) {
+                walk.aim(state, 0);
+            }
         };
-        tables
-            .roots
-            .ids()
-            .for_each(|region| spread.enter_by_default(tables.region(region).initial));
-        open(&mut spread, tables.roots);
-        while let Some(state) = spread.waiting.pop() {
-            spread.follow(state);
-            open(&mut spread, tables.state(state).regions);
+        for region in tables.roots.ids() {
+            walk.enter_by_default(tables.region(region).initial);
         }
-        spread.entered
+        open(&mut walk, tables.roots);
+        while let Some(state) = walk.waiting.pop() {
+            walk.follow(state);
+            open(&mut walk, tables.state(state).regions);
+        }
+        walk.entered
     }
 
-    /// By region, whether no transition moves it, so that the game must do so with `request`.
+    /// For each region, true if no transition changes its state, so the game must use `request`.
     pub(crate) fn driven_from_code(&self) -> Vec<bool> {
         let mut driven = vec![true; self.tables.regions.len()];
-        for row in self.rows() {
-            let region = match self.row(row).target {
+        for transition in self.transitions() {
+            let region = match self.transition(transition).target {
                 Target::None => continue,
                 Target::State(route, _) => self.tables.state(route.top).region,
-                Target::Exit | Target::Pop => self.origin(row).region,
+                Target::Exit | Target::Pop => self.origin(transition).region,
             };
             driven[region.index()] = false;
         }
@@ -65,24 +66,24 @@ impl Model<'_> {
     }
 }
 
-impl Spread<'_> {
+impl EntryWalk<'_> {
     fn follow(&mut self, id: StateId) {
-        let (model, state) = (self.model, self.model.tables.state(id));
-        // History may enter it again, and then with no target inside it.
-        if model.lineage(id).iter().any(|outer| self.recalled[outer.index()]) {
+        let (analysis, state) = (self.analysis, self.analysis.tables.state(id));
+        // History can enter it again, and then its regions start at their initial states.
+        if analysis.lineage(id).iter().any(|outer| self.recalled[outer.index()]) {
             self.enter_by_default(id);
         }
         self.run(state.on_enter);
         self.run(state.on_exit);
         let first_here = !std::mem::replace(&mut self.followed[state.region.index()], true);
-        let wildcards = first_here.then(|| model.tables.region(state.region).wildcards.ids());
-        for row in state.rows.ids().chain(wildcards.into_iter().flatten()) {
-            if model.dead(row).is_some() {
+        let wildcards = first_here.then(|| analysis.tables.region(state.region).wildcards.ids());
+        for transition in state.rows.ids().chain(wildcards.into_iter().flatten()) {
+            if analysis.dead(transition).is_some() {
                 continue;
             }
-            self.run(model.row(row).actions);
-            if let Target::State(route, _) = model.row(row).target {
-                self.aim(route.target, model.lineage(route.top).len() - 1);
+            self.run(analysis.transition(transition).actions);
+            if let Some(route) = analysis.route(transition) {
+                self.aim(route.target, analysis.lineage(route.top).len() - 1);
                 if route.history != History::None {
                     self.recall(route.target);
                 }
@@ -91,17 +92,15 @@ impl Spread<'_> {
     }
 
     fn run(&mut self, commands: Span<CommandId>) {
-        for command in self.model.commands(commands) {
-            if let Command::Request(state) = *command {
-                self.aim(state, 0);
-            }
+        for state in self.analysis.requests(commands) {
+            self.aim(state, 0);
         }
     }
 
-    /// Enters `target`, and the states around it from `depth` on.
+    /// Enters `target`, and those of its ancestors that lie at `depth` or deeper.
     fn aim(&mut self, target: StateId, depth: usize) {
-        let tables = self.model.tables;
-        for pair in self.model.lineage(target)[depth..].windows(2) {
+        let tables = self.analysis.tables;
+        for pair in self.analysis.lineage(target)[depth..].windows(2) {
             self.enter(pair[0]);
             let on_the_way = tables.state(pair[1]).region;
             let unfilled = &mut self.unfilled[pair[0].index()];
@@ -118,7 +117,7 @@ impl Spread<'_> {
         if std::mem::replace(&mut self.recalled[target.index()], true) {
             return;
         }
-        for inner in target.index()..=self.model.tables.state(target).last_inside.index() {
+        for inner in target.index()..=self.analysis.tables.state(target).last_inside.index() {
             if self.entered[inner] {
                 self.enter_by_default(StateId::new(inner));
             }
@@ -130,7 +129,7 @@ impl Spread<'_> {
             return;
         }
         self.enter(state);
-        let tables = self.model.tables;
+        let tables = self.analysis.tables;
         for region in tables.state(state).regions.ids() {
             self.enter_by_default(tables.region(region).initial);
         }

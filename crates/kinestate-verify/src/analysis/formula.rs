@@ -6,34 +6,35 @@ use std::ops::RangeInclusive;
 use indexmap::IndexSet;
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{
-    Arithmetic, Command, Id, InputId, Operand, Operator, Row, StateId, Step, Tables, Test, TestId,
+    Arithmetic, Command, GuardId, Id, InputId, Operand, Operator, Row, StateId, Step, Tables, Test,
+    TestId,
 };
 use kinestate_core::time::Micros;
 
-use super::amount::{Amount, NAN, rank};
+use super::number::{NAN, NumberExpression, rank};
 
-/// Something whose value is a whole number.
+/// A quantity that tests compare, as an integer. For a number that is its [`rank`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variable {
     /// The rank of a number input.
     Number(InputId),
-    /// The rank of one of [`Formulas::amounts`]. Two that share an input count as unrelated.
-    Amount(usize),
-    /// How one amount compares with another: -1, 0, 1, or the rank of NaN.
+    /// The rank of one of [`Formulas::expressions`]. Two that share an input count as unrelated.
+    Arithmetic(usize),
+    /// How one expression compares with another: -1, 0, 1, or the rank of NaN.
     Order(usize, usize),
     /// A bool or trigger, as 0 or 1.
     Flag(InputId),
     /// The time in the source state.
     Time,
-    /// The greatest `exitTime` that is open in it.
+    /// The greatest `exitTime` that is open in the source state.
     Progress,
 }
 
 impl Variable {
-    pub(super) fn domain(self) -> RangeInclusive<i128> {
+    pub(crate) fn domain(self) -> RangeInclusive<i128> {
         match self {
             Self::Number(_) => rank(f32::MIN)..=rank(f32::MAX),
-            Self::Amount(_) | Self::Order(..) => rank(f32::NEG_INFINITY)..=NAN,
+            Self::Arithmetic(_) | Self::Order(..) => rank(f32::NEG_INFINITY)..=NAN,
             Self::Flag(_) => 0..=1,
             Self::Time | Self::Progress => 0..=u64::MAX.into(),
         }
@@ -43,20 +44,21 @@ impl Variable {
 /// A question that a formula asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Atom {
-    /// About numbers, or about amounts made of them.
+    /// A number input, or arithmetic on such inputs, has at least this rank.
     AtLeast(Variable, i128),
     Flag(InputId),
     Active(StateId),
-    /// The host may answer otherwise each time that it is asked, so which guard it is does not matter.
-    Guard,
+    /// The host may give another answer each time, so a proof must not relate two of these.
+    Guard(GuardId),
     /// The source's time is at least this.
     After(Micros),
-    /// It was below this before the update under way.
+    /// The source's time was below this before the current update.
     WasBefore(Micros),
     /// This `exitTime` is open.
     Open(u64),
 }
 
+/// A boolean combination of atoms.
 #[derive(Clone, Debug)]
 pub(crate) enum Formula {
     Is(bool),
@@ -68,7 +70,7 @@ pub(crate) enum Formula {
 }
 
 impl Formula {
-    /// Whether it holds, asking `answer` no more than is needed.
+    /// Evaluates it with short-circuiting. `answer` gives the value of an atom.
     pub(crate) fn holds(&self, answer: &mut dyn FnMut(Atom) -> bool) -> bool {
         match self {
             Self::Is(value) => *value,
@@ -94,6 +96,15 @@ impl Formula {
         Self::Not(Box::new(self))
     }
 
+    /// `==` on bools. The compiler writes `!a` as `a == false`, which becomes a negation again.
+    fn same_as(self, other: Self) -> Self {
+        match (self, other) {
+            (side, Self::Is(true)) | (Self::Is(true), side) => side,
+            (side, Self::Is(false)) | (Self::Is(false), side) => side.not(),
+            (left, right) => Self::Same(Box::new([left, right])),
+        }
+    }
+
     /// `variable`, compared with a number of rank `pivot`.
     fn compare(variable: Variable, comparator: Arithmetic, pivot: i128) -> Self {
         let at_least = |bound| Self::Asks(Atom::AtLeast(variable, bound));
@@ -105,7 +116,10 @@ impl Formula {
             Arithmetic::Greater => within(pivot + 1, NAN),
             Arithmetic::GreaterOrEqual => within(pivot, NAN),
             Arithmetic::Equal => within(pivot, pivot + 1),
-            _ => within(pivot, pivot + 1).not(),
+            Arithmetic::NotEqual => within(pivot, pivot + 1).not(),
+            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Divide => {
+                unreachable!("only comparators are passed")
+            }
         }
     }
 }
@@ -127,9 +141,9 @@ fn mirrored(operator: Arithmetic) -> Option<Arithmetic> {
 #[derive(Default)]
 pub(crate) struct Formulas {
     tests: Vec<Formula>,
-    /// By command: what `set` or `fire` writes to a bool or trigger.
+    /// For each command, the value that it writes if it sets a bool or trigger.
     pub(crate) writes: Vec<Option<Formula>>,
-    amounts: IndexSet<Amount>,
+    expressions: IndexSet<NumberExpression>,
 }
 
 impl Formulas {
@@ -138,7 +152,9 @@ impl Formulas {
         this.tests = tables.tests.iter().map(|&test| this.lower_test(test, tables)).collect();
         let write = |command: &Command| match *command {
             Command::SetFlag(_, steps) => Some(this.lower(steps.of(&tables.steps), tables)),
-            _ => None,
+            Command::SetNumber(..) | Command::Send(_) | Command::Request(_) | Command::Do(_) => {
+                None
+            }
         };
         this.writes = tables.commands.iter().map(write).collect();
         this
@@ -148,29 +164,36 @@ impl Formulas {
         &self.tests[test.index()]
     }
 
-    /// The questions that the tests of `row` can ask.
-    pub(crate) fn atoms(&self, row: &Row) -> impl Iterator<Item = Atom> {
-        row.tests.ids().flat_map(|test| self.test(test).atoms())
+    /// The questions that the tests of `transition` can ask.
+    pub(crate) fn atoms(&self, transition: &Row) -> impl Iterator<Item = Atom> {
+        transition.tests.ids().flat_map(|test| self.test(test).atoms())
     }
 
     /// The inputs that the answer to `atom` depends on.
     pub(crate) fn inputs(&self, atom: Atom) -> Vec<InputId> {
         match atom {
             Atom::Flag(input) | Atom::AtLeast(Variable::Number(input), _) => vec![input],
-            Atom::AtLeast(Variable::Amount(amount), _) => self.amounts[amount].inputs(),
-            Atom::AtLeast(Variable::Order(left, right), _) => {
-                [self.amounts[left].inputs(), self.amounts[right].inputs()].concat()
+            Atom::AtLeast(Variable::Arithmetic(expression), _) => {
+                self.expressions[expression].inputs()
             }
-            _ => Vec::new(),
+            Atom::AtLeast(Variable::Order(left, right), _) => {
+                [self.expressions[left].inputs(), self.expressions[right].inputs()].concat()
+            }
+            Atom::AtLeast(Variable::Flag(_) | Variable::Time | Variable::Progress, _)
+            | Atom::Active(_)
+            | Atom::Guard(_)
+            | Atom::After(_)
+            | Atom::WasBefore(_)
+            | Atom::Open(_) => Vec::new(),
         }
     }
 
     /// The value of a variable that number inputs decide.
     pub(crate) fn measure(&self, variable: Variable, inputs: &dyn Fn(InputId) -> f32) -> i128 {
-        let value = |amount: usize| self.amounts[amount].value(inputs);
+        let value = |expression: usize| self.expressions[expression].value(inputs);
         match variable {
             Variable::Number(input) => rank(inputs(input)),
-            Variable::Amount(amount) => rank(value(amount)),
+            Variable::Arithmetic(expression) => rank(value(expression)),
             Variable::Order(left, right) => {
                 value(left).partial_cmp(&value(right)).map_or(NAN, |order: Ordering| order as i128)
             }
@@ -195,12 +218,14 @@ impl Formulas {
     fn lower(&mut self, steps: &[Step], tables: &Tables<Owned>) -> Formula {
         let comparison = steps.iter().enumerate().find_map(|(index, step)| match step.operator {
             Operator::Number(comparator) => mirrored(comparator).map(|_| (index, comparator)),
-            _ => None,
+            Operator::Load | Operator::And | Operator::Or | Operator::Same | Operator::Differs => {
+                None
+            }
         });
         let (first, rest) = match comparison {
             Some((index, comparator)) => {
-                let left = Amount::of_steps(&steps[..index], tables);
-                let right = Amount::of_operand(steps[index].operand, tables);
+                let left = NumberExpression::of_steps(&steps[..index], tables);
+                let right = NumberExpression::of_operand(steps[index].operand, tables);
                 (self.comparison(left, comparator, right), &steps[index + 1..])
             }
             None => (self.operand(steps[0].operand, tables), &steps[1..]),
@@ -216,8 +241,11 @@ impl Formulas {
                 (Operator::Or, Formula::Any(parts)) => Formula::Any(joined(parts, right)),
                 (Operator::And, left) => Formula::All(vec![left, right]),
                 (Operator::Or, left) => Formula::Any(vec![left, right]),
-                (Operator::Differs, left) => Formula::Same(Box::new([left, right])).not(),
-                (_, left) => Formula::Same(Box::new([left, right])),
+                (Operator::Differs, left) => left.same_as(right).not(),
+                (Operator::Same, left) => left.same_as(right),
+                (Operator::Load | Operator::Number(_), _) => {
+                    unreachable!("only operators on bools follow a bool")
+                }
             }
         })
     }
@@ -227,7 +255,7 @@ impl Formulas {
             Operand::Constant(bits) => Formula::Is(bits != 0),
             Operand::Flag(input) => Formula::Asks(Atom::Flag(input)),
             Operand::In(state) => Formula::Asks(Atom::Active(state)),
-            Operand::Guard(_) => Formula::Asks(Atom::Guard),
+            Operand::Guard(guard) => Formula::Asks(Atom::Guard(guard)),
             Operand::Group(steps) => self.lower(steps.of(&tables.steps), tables),
             Operand::Number(_) => {
                 unreachable!("the compiler refuses a number where a bool is needed")
@@ -235,21 +263,26 @@ impl Formulas {
         }
     }
 
-    fn comparison(&mut self, left: Amount, comparator: Arithmetic, right: Amount) -> Formula {
+    fn comparison(
+        &mut self,
+        left: NumberExpression,
+        comparator: Arithmetic,
+        right: NumberExpression,
+    ) -> Formula {
         let mirror = mirrored(comparator).unwrap_or(comparator);
         match (left, right) {
-            (Amount::Constant(left), Amount::Constant(right)) => {
+            (NumberExpression::Constant(left), NumberExpression::Constant(right)) => {
                 Formula::Is(comparator.apply(f32::from_bits(left), f32::from_bits(right)) != 0)
             }
-            (left @ Amount::Constant(_), right) => self.comparison(right, mirror, left),
-            (left, Amount::Constant(bits)) => {
+            (left @ NumberExpression::Constant(_), right) => self.comparison(right, mirror, left),
+            (left, NumberExpression::Constant(bits)) => {
                 let variable = match left {
-                    Amount::Input(input) => Variable::Number(input),
-                    other => Variable::Amount(self.amounts.insert_full(other).0),
+                    NumberExpression::Input(input) => Variable::Number(input),
+                    other => Variable::Arithmetic(self.expressions.insert_full(other).0),
                 };
                 Formula::compare(variable, comparator, rank(f32::from_bits(bits)))
             }
-            (left, right) => match [left, right].map(|side| self.amounts.insert_full(side).0) {
+            (left, right) => match [left, right].map(|side| self.expressions.insert_full(side).0) {
                 [left, right] if left <= right => {
                     Formula::compare(Variable::Order(left, right), comparator, 0)
                 }

@@ -1,68 +1,70 @@
-//! What can be known of a chart without running it.
+//! Static analysis: what is known about a chart without running it.
 //!
-//! Every answer errs on the side of "it can happen", so a "never" from here is true.
+//! When in doubt the answer is "it can happen", so every "never" from here is true.
 
-mod amount;
+mod assumptions;
 mod choices;
 mod dead;
 mod entered;
 mod formula;
-mod situation;
+mod number;
 
 use std::cell::Cell;
 
-pub(crate) use amount::{Amount, number_at, rank};
-pub(crate) use choices::{Choices, Ranges};
-pub(crate) use dead::Dead;
+pub(crate) use choices::{Choices, VariableRanges};
+pub(crate) use dead::DeadReason;
 pub(crate) use formula::{Atom, Formula, Formulas, Variable};
 use kinestate_compiler::{Compiled, Owned, RowOrigin};
 use kinestate_core::tables::{
-    Command, CommandId, Id, RegionId, Row, RowId, Span, StateId, Tables, Target,
+    Command, CommandId, EventId, Id, RegionId, Route, Row, RowId, Span, StateId, Tables, Target,
+    Test, TestId,
 };
+pub(crate) use number::{NumberExpression, number_at, rank};
 
-/// A chart with its tests as formulas, and the rows that are known never to be taken.
-pub(crate) struct Model<'c> {
+/// A chart with its tests as formulas, and the transitions that are known never to be taken.
+pub(crate) struct Analysis<'c> {
     pub(crate) compiled: &'c Compiled,
     pub(crate) tables: &'c Tables<Owned>,
     pub(crate) formulas: Formulas,
-    /// By region.
+    /// The states of each region.
     members: Vec<Vec<StateId>>,
-    /// By region: whether a row can `__exit__` it, and whether one pushes onto it.
-    finishes: Vec<bool>,
-    stacks: Vec<bool>,
-    /// By row.
-    dead: Vec<Option<Dead>>,
-    /// How much more the solver may do for this chart.
+    /// For each region, true if it has a transition to `__exit__`.
+    can_finish: Vec<bool>,
+    /// For each region, true if a transition pushes a state onto it.
+    has_pushes: Vec<bool>,
+    /// For each transition, why it is never taken.
+    dead: Vec<Option<DeadReason>>,
+    /// The work that [`Self::may_hold`] may still do, over all questions about this chart.
     effort_left: Cell<usize>,
 }
 
-impl<'c> Model<'c> {
+impl<'c> Analysis<'c> {
     pub(crate) fn new(compiled: &'c Compiled) -> Self {
         let tables = &compiled.tables;
-        let mut model = Self {
+        let mut analysis = Self {
             compiled,
             tables,
             formulas: Formulas::new(tables),
             members: vec![Vec::new(); tables.regions.len()],
-            finishes: vec![false; tables.regions.len()],
-            stacks: vec![false; tables.regions.len()],
+            can_finish: vec![false; tables.regions.len()],
+            has_pushes: vec![false; tables.regions.len()],
             dead: Vec::new(),
-            effort_left: Cell::new(situation::EFFORT_PER_CHART),
+            effort_left: Cell::new(assumptions::EFFORT_PER_CHART),
         };
-        for state in model.states() {
-            model.members[tables.state(state).region.index()].push(state);
+        for state in analysis.states() {
+            analysis.members[tables.state(state).region.index()].push(state);
         }
-        for (row, origin) in tables.rows.iter().zip(&compiled.origins.rows) {
-            match row.target {
-                Target::Exit => model.finishes[origin.region.index()] = true,
+        for (transition, origin) in tables.rows.iter().zip(&compiled.origins.rows) {
+            match transition.target {
+                Target::Exit => analysis.can_finish[origin.region.index()] = true,
                 Target::State(route, _) if route.push => {
-                    model.stacks[tables.state(route.top).region.index()] = true;
+                    analysis.has_pushes[tables.state(route.top).region.index()] = true;
                 }
-                _ => {}
+                Target::State(..) | Target::Pop | Target::None => {}
             }
         }
-        model.dead = model.find_dead_rows();
-        model
+        analysis.dead = analysis.find_dead_transitions();
+        analysis
     }
 
     pub(crate) fn states(&self) -> impl Iterator<Item = StateId> + use<> {
@@ -73,26 +75,42 @@ impl<'c> Model<'c> {
         (0..self.tables.regions.len()).map(RegionId::new)
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = RowId> + use<> {
+    pub(crate) fn transitions(&self) -> impl Iterator<Item = RowId> + use<> {
         (0..self.tables.rows.len()).map(RowId::new)
     }
 
-    pub(crate) fn row(&self, row: RowId) -> &'c Row {
-        &self.tables.rows[row.index()]
+    pub(crate) fn transition(&self, transition: RowId) -> &'c Row {
+        &self.tables.rows[transition.index()]
     }
 
-    pub(crate) fn origin(&self, row: RowId) -> RowOrigin {
-        self.compiled.origins.rows[row.index()]
+    pub(crate) fn origin(&self, transition: RowId) -> RowOrigin {
+        self.compiled.origins.rows[transition.index()]
     }
 
-    /// The states of `region` itself, in file order.
+    /// True if the answer to `test` depends on the time in its source state.
+    pub(crate) fn reads_time(&self, test: TestId) -> bool {
+        match self.tables.tests[test.index()] {
+            Test::After(_) | Test::Reaches(_) | Test::Before(_) | Test::ExitTime(_) => true,
+            Test::Holds(_) => false,
+        }
+    }
+
+    /// The way to the target of `transition`, if that is a state.
+    pub(crate) fn route(&self, transition: RowId) -> Option<Route> {
+        match self.transition(transition).target {
+            Target::State(route, _) => Some(route),
+            Target::None | Target::Exit | Target::Pop => None,
+        }
+    }
+
+    /// The direct states of `region`, in file order.
     pub(crate) fn members(&self, region: RegionId) -> &[StateId] {
         &self.members[region.index()]
     }
 
-    /// The states for which `row` is asked: its source, or for an `__any__` its region's.
-    pub(crate) fn sources(&self, row: RowId) -> &[StateId] {
-        let origin = &self.compiled.origins.rows[row.index()];
+    /// The source of `transition`, or every state of its region if it belongs to `__any__`.
+    pub(crate) fn sources(&self, transition: RowId) -> &[StateId] {
+        let origin = &self.compiled.origins.rows[transition.index()];
         origin.state.as_ref().map_or(self.members(origin.region), std::slice::from_ref)
     }
 
@@ -106,18 +124,44 @@ impl<'c> Model<'c> {
         self.tables.state(self.lineage(state)[0]).region
     }
 
-    /// The rows that are asked while `state` is active: its own, and its region's `__any__`'s.
-    pub(crate) fn rows_for(&self, state: StateId) -> impl Iterator<Item = RowId> + use<> {
+    /// The transitions of `state` and of its region's `__any__`, in the order that they are asked.
+    pub(crate) fn transitions_for(&self, state: StateId) -> impl Iterator<Item = RowId> + use<> {
         let state = self.tables.state(state);
-        state.rows.ids().chain(self.tables.region(state.region).wildcards.ids())
+        let (own, any) = (state.rows, self.tables.region(state.region).wildcards);
+        [any.interrupts, own.interrupts, own.plain, any.plain].into_iter().flat_map(Span::ids)
+    }
+
+    /// The events that a game can send and that a transition of these states is on.
+    pub(crate) fn events_heard(&self, active: &[StateId]) -> impl Iterator<Item = EventId> + use<> {
+        let transitions = active.iter().flat_map(|&state| self.transitions_for(state));
+        let mut events: Vec<_> = transitions
+            .map(|id| self.transition(id).event)
+            .filter(|&event| event < EventId::DONE)
+            .collect();
+        events.sort_unstable();
+        events.dedup();
+        events.into_iter()
     }
 
     pub(crate) fn commands(&self, commands: Span<CommandId>) -> &'c [Command] {
         commands.of(&self.tables.commands)
     }
 
-    /// Why `row` can never be taken, if that is known.
-    pub(crate) fn dead(&self, row: RowId) -> Option<&Dead> {
-        self.dead[row.index()].as_ref()
+    /// The states that `commands` request.
+    pub(crate) fn requests(
+        &self,
+        commands: Span<CommandId>,
+    ) -> impl Iterator<Item = StateId> + use<'c> {
+        self.commands(commands).iter().filter_map(|command| match *command {
+            Command::Request(state) => Some(state),
+            Command::SetFlag(..) | Command::SetNumber(..) | Command::Send(_) | Command::Do(_) => {
+                None
+            }
+        })
+    }
+
+    /// Why `transition` can never be taken, if that is known.
+    pub(crate) fn dead(&self, transition: RowId) -> Option<&DeadReason> {
+        self.dead[transition.index()].as_ref()
     }
 }

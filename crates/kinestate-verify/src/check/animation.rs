@@ -9,12 +9,11 @@ use kinestate_core::tables::{
 };
 use kinestate_core::time::Micros;
 
-use super::Checker;
-use super::rows::SLOW_FRAME;
+use super::{Checker, SLOW_FRAME};
 
 impl Checker<'_> {
     pub(super) fn check_animation(&mut self) {
-        let animation = &self.model.tables.animation;
+        let animation = &self.analysis.tables.animation;
         let mut played = HashSet::new();
         for pose in &animation.poses {
             self.check_thresholds(pose);
@@ -31,8 +30,11 @@ impl Checker<'_> {
     }
 
     fn check_thresholds(&mut self, pose: &Pose) {
-        let Blend::Axis(_) = pose.blend else { return };
-        let (entries, origins) = (&self.model.tables.animation.entries, &self.origins.entries);
+        match pose.blend {
+            Blend::Axis(_) => {}
+            Blend::Standard | Blend::Direct => return,
+        }
+        let (entries, origins) = (&self.analysis.tables.animation.entries, &self.origins.entries);
         for later in pose.entries.ids().skip(1).map(Id::index) {
             let threshold = entries[later].amount;
             if threshold == entries[later - 1].amount {
@@ -68,12 +70,15 @@ impl Checker<'_> {
         self.warn(Code::ShortWindow, path.place, cause, "make that range at least 34ms long");
     }
 
-    /// Its property, its start and its length.
+    /// The property, start and length of the shortest activation range in `timeline`.
     fn shortest_activation(&self, timeline: TimelineId) -> Option<(PropertyId, Micros, Micros)> {
-        let animation = &self.model.tables.animation;
+        let animation = &self.analysis.tables.animation;
         let mut ranges = Vec::new();
         for channel in animation.timelines[timeline.index()].channels.of(&animation.channels) {
-            let Curve::Switches(switches) = channel.curve else { continue };
+            let switches = match channel.curve {
+                Curve::Switches(switches) => switches,
+                Curve::Keys(_) => continue,
+            };
             let mut since = None;
             for switch in switches.of(&animation.switches) {
                 if switch.value == Value::Bool(true) {
@@ -87,12 +92,12 @@ impl Checker<'_> {
     }
 
     fn check_sticky_properties(&mut self) {
-        let animation = &self.model.tables.animation;
+        let animation = &self.analysis.tables.animation;
         let animated: HashSet<_> =
             animation.channels.iter().map(|channel| channel.property).collect();
-        // By property: the one state that names it, with the settings that do, or else `None`.
+        // For each property, the only state that names it and its settings there. `None` if several do.
         let mut namers: HashMap<PropertyId, Option<(StateId, Vec<ListId>)>> = HashMap::new();
-        for (state, pose) in self.model.states().zip(&animation.poses) {
+        for (state, pose) in self.analysis.states().zip(&animation.poses) {
             for setting in
                 pose.entries.of(&animation.entries).iter().flat_map(|entry| entry.settings.ids())
             {
@@ -109,7 +114,11 @@ impl Checker<'_> {
         for property in (0..animation.properties.len()).map(PropertyId::new) {
             let Some(Some((state, settings))) = namers.get(&property) else { continue };
             let pose = animation.poses[state.index()];
-            let only_mixes = pose.blend == Blend::Direct || settings.len() < pose.entries.len();
+            let only_mixes = match pose.blend {
+                Blend::Standard => false,
+                Blend::Axis(_) => settings.len() < pose.entries.len(),
+                Blend::Direct => true,
+            };
             let given_back = animation.properties[property.index()].root.is_some()
                 || animated.contains(&property);
             if !only_mixes && !given_back && can_be_left[state.index()] {
@@ -126,15 +135,17 @@ impl Checker<'_> {
         }
     }
 
-    /// By state, whether a transition leaves it for good or for a while.
+    /// For each state, true if something can exit or suspend it.
     fn states_that_can_be_left(&self) -> Vec<bool> {
-        let (model, tables) = (self.model, self.model.tables);
+        let (analysis, tables) = (self.analysis, self.analysis.tables);
         let mut left = vec![false; tables.states.len()];
-        // By region: where its `__any__` and the rows around it go, if all of them go to one state.
+        // For each region that transitions leave from any state: their target, if they all share one.
         let mut moves: Vec<Option<Option<StateId>>> = vec![None; tables.regions.len()];
-        for row in model.rows().filter(|&row| model.dead(row).is_none()) {
-            let origin = model.origin(row);
-            let (region, top) = match model.row(row).target {
+        for transition in
+            analysis.transitions().filter(|&transition| analysis.dead(transition).is_none())
+        {
+            let origin = analysis.origin(transition);
+            let (region, top) = match analysis.transition(transition).target {
                 Target::None => continue,
                 Target::State(route, _) => (tables.state(route.top).region, Some(route.top)),
                 Target::Exit | Target::Pop => (origin.region, None),
@@ -148,17 +159,13 @@ impl Checker<'_> {
                 }
             }
         }
-        let driven = model.driven_from_code();
-        for state in model.states() {
+        let driven = analysis.driven_from_code();
+        for state in analysis.states() {
             let region = tables.state(state).region;
             left[state.index()] |= moves[region.index()].is_some_and(|top| top != Some(state))
-                || (driven[region.index()] && model.members(region).len() > 1)
+                || (driven[region.index()] && analysis.members(region).len() > 1)
                 || tables.parent(state).is_some_and(|parent| left[parent.index()]);
         }
         left
-    }
-
-    fn property(&self, property: PropertyId) -> String {
-        quote(self.model.compiled.names.properties.name(property.index()))
     }
 }

@@ -7,56 +7,60 @@ use kinestate_compiler::scenario::spell;
 use kinestate_compiler::{Code, Place, text};
 use kinestate_core::tables::{EventId, Id, Operand, RegionId, RowId, StateId, Target};
 use kinestate_core::{MAX_ROUNDS, MAX_WAITING, Note, Verdict};
+use kinestate_scenario::Call;
 
 use super::Checker;
-use crate::search::{Arrival, Effort, FRAME, Ground, Layers, Line, News, Position, Search};
-use kinestate_scenario::Call;
+use crate::search::{
+    Budget, FRAME, LayerDependencies, Novelty, Search, SearchSpace, SearchedCall, Simulation,
+    Stimulus,
+};
 
 /// The steps that the search may take, which is about a second's worth.
 const BOUND: u64 = 12_000_000;
-/// The least share of those that a layer gets, while any are left.
+/// The fewest steps that one layer gets, as long as any are left.
 const LEAST_SHARE: u64 = 200_000;
-/// For how many frames on end a layer must move to count as flickering.
+/// A layer flickers if it changes state on this many consecutive frames.
 const FRAMES: usize = 60;
 /// How many of those frames the scenario shows.
 const FRAMES_SHOWN: usize = 4;
 
 /// A transition that was taken, and the state that it went to.
 #[derive(Clone, Copy)]
-struct Move {
-    row: RowId,
+struct StateChange {
+    transition: RowId,
     target: Option<StateId>,
 }
 
 impl Checker<'_> {
     pub(super) fn check_behaviour(&mut self) {
-        let model = self.model;
-        let layers = Layers::new(model);
-        let moves_in_updates = model.rows().filter(|&row| {
-            let moves =
-                model.row(row).event == EventId::UPDATE && model.row(row).target != Target::None;
-            moves && model.dead(row).is_none()
+        let analysis = self.analysis;
+        let layers = LayerDependencies::new(analysis);
+        let moves_in_updates = analysis.transitions().filter(|&transition| {
+            let moves = analysis.transition(transition).event == EventId::UPDATE
+                && analysis.transition(transition).target != Target::None;
+            moves && analysis.dead(transition).is_none()
         });
-        let mut suspects: BTreeSet<_> =
-            moves_in_updates.map(|row| layers.layer(model.origin(row).region)).collect();
+        let mut suspects: BTreeSet<_> = moves_in_updates
+            .map(|transition| layers.layer(analysis.origin(transition).region))
+            .collect();
         if layers.any_chains() {
-            suspects.extend(model.tables.roots.ids());
+            suspects.extend(analysis.tables.roots.ids());
         }
-        let (ground, mut quiet) = (&Ground::new(model), |_| {});
-        let (mut effort, mut searched, mut blamed) =
-            (Effort::new(&mut quiet), HashSet::new(), HashSet::new());
+        let (space, mut quiet) = (&SearchSpace::new(analysis), |_| {});
+        let (mut budget, mut searched, mut blamed) =
+            (Budget::new(&mut quiet), HashSet::new(), HashSet::new());
         for (done, &layer) in suspects.iter().enumerate() {
-            let Some(left @ 1..) = BOUND.checked_sub(effort.spent()) else { return };
+            let Some(left @ 1..) = BOUND.checked_sub(budget.spent()) else { return };
             let share = (left / (suspects.len() - done) as u64).max(LEAST_SHARE);
-            effort.allow_until(effort.spent() + share).spend(model.tables.regions.len());
+            budget.allow_until(budget.spent() + share).spend(analysis.tables.regions.len());
             let focus = layers.focus_on(layer);
             if searched.insert(focus.layers.clone()) {
-                Search::new(ground, &focus).run(
-                    News::Combination,
-                    &mut effort,
-                    |arrival, effort| {
-                        self.check_overflow(ground, arrival, effort, &mut blamed);
-                        self.check_flicker(ground, arrival, effort, &mut blamed);
+                Search::new(space, &focus).run(
+                    Novelty::Combination,
+                    &mut budget,
+                    |searched, budget| {
+                        self.check_overflow(space, searched, budget, &mut blamed);
+                        self.check_flicker(space, searched, budget, &mut blamed);
                         ControlFlow::<()>::Continue(())
                     },
                 );
@@ -64,26 +68,33 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a finding that involves `places` is neither known nor allowed. It is known from here on.
-    fn is_news(&self, code: Code, places: &[Place], blamed: &mut HashSet<(Code, Place)>) -> bool {
+    /// Marks `places` as blamed. True if none was blamed before, and none has an `$allow` for `code`.
+    fn should_report(
+        &self,
+        code: Code,
+        places: &[Place],
+        blamed: &mut HashSet<(Code, Place)>,
+    ) -> bool {
         let new = places.iter().filter(|&&place| blamed.insert((code, place))).count();
         new == places.len() && !places.iter().any(|&place| self.origins.allows(code, place))
     }
 
     fn check_overflow(
         &mut self,
-        ground: &Ground<'_>,
-        arrival: &Arrival<'_>,
-        effort: &mut Effort<'_>,
+        space: &SearchSpace<'_>,
+        searched: &SearchedCall<'_>,
+        budget: &mut Budget<'_>,
         blamed: &mut HashSet<(Code, Place)>,
     ) {
-        if !arrival.notes.contains(&Note::Overflow) {
+        if !searched.notes.contains(&Note::Overflow) {
             return;
         }
         let mut counts = BTreeMap::<Place, usize>::new();
-        for note in arrival.notes {
+        for note in searched.notes {
             let place = match *note {
-                Note::Asked { row, verdict: Verdict::Enabled, .. } => self.place(row),
+                Note::Asked { row: transition, verdict: Verdict::Enabled, .. } => {
+                    self.place(transition)
+                }
                 Note::Moving { row: None, target: Some(state), .. } => {
                     self.origins.states[state.index()]
                 }
@@ -91,7 +102,7 @@ impl Checker<'_> {
             };
             *counts.entry(place).or_default() += 1;
         }
-        // What came round more than once is the loop. Without one, the whole chain is too long.
+        // The transitions that repeat are the loop. If none repeats, the whole chain is blamed.
         let least = counts.values().copied().max().unwrap_or_default().min(2);
         let mut places: Vec<_> = counts
             .into_iter()
@@ -100,20 +111,20 @@ impl Checker<'_> {
             .collect();
         if places.is_empty() {
             places.extend(
-                arrival
-                    .position
-                    .machine(ground)
+                searched
+                    .simulation
+                    .machine()
                     .active_states()
                     .map(|state| self.origins.states[state.index()]),
             );
         }
-        if !self.is_news(Code::ChainOverflow, &places, blamed) {
+        if !self.should_report(Code::ChainOverflow, &places, blamed) {
             return;
         }
-        let route = arrival.route();
-        effort.spend(route.cost(arrival.position));
-        let route = route.shortened(ground, |_, notes| notes.contains(&Note::Overflow));
-        let overflows = route.replay(ground).0.machine(ground).overflows();
+        let trail = searched.trail();
+        budget.spend(trail.cost(searched.simulation));
+        let trail = trail.shortened(space, |_, notes| notes.contains(&Note::Overflow));
+        let overflows = trail.replay(space).machine().overflows();
         let cause = format!(
             "a chain through here asks for more than {MAX_ROUNDS} rounds, or than {MAX_WAITING} at once, and the rest is discarded"
         );
@@ -121,45 +132,48 @@ impl Checker<'_> {
         if let Some(warning) =
             places.first().and_then(|&place| self.warn(Code::ChainOverflow, place, cause, fix))
         {
-            warning.shown_by(format!("{}expect overflows {overflows}\n", route.spelled(ground)));
+            warning.shown_by(format!("{}expect overflows {overflows}\n", trail.spelled(space)));
         }
     }
 
     fn check_flicker(
         &mut self,
-        ground: &Ground<'_>,
-        arrival: &Arrival<'_>,
-        effort: &mut Effort<'_>,
+        space: &SearchSpace<'_>,
+        searched: &SearchedCall<'_>,
+        budget: &mut Budget<'_>,
         blamed: &mut HashSet<(Code, Place)>,
     ) {
-        let is_unexplained =
-            |(_, moved): (_, Move)| !blamed.contains(&(Code::Flicker, self.place(moved.row)));
-        if arrival.call != Call::Update(FRAME) || !self.moves(arrival.notes).any(is_unexplained) {
+        let is_unexplained = |(_, moved): (_, StateChange)| {
+            !blamed.contains(&(Code::Flicker, self.place(moved.transition)))
+        };
+        if searched.call != Call::Update(FRAME) || !self.moves(searched.notes).any(is_unexplained) {
             return;
         }
-        for (layer, moves) in
-            self.flickering(ground, arrival.position, &mut |steps| effort.spend(steps))
+        for (layer, moves) in self.flickering(searched.simulation, &mut |steps| budget.spend(steps))
         {
-            let rows: BTreeSet<_> = moves[FRAMES / 2..].iter().map(|moved| moved.row).collect();
-            let places: BTreeSet<_> = rows.iter().map(|&row| self.place(row)).collect();
+            let transitions: BTreeSet<_> =
+                moves[FRAMES / 2..].iter().map(|moved| moved.transition).collect();
+            let places: BTreeSet<_> =
+                transitions.iter().map(|&transition| self.place(transition)).collect();
             let places: Vec<_> = places.into_iter().collect();
-            if !self.is_news(Code::Flicker, &places, blamed) {
+            if !self.should_report(Code::Flicker, &places, blamed) {
                 continue;
             }
-            let still_flickers =
-                |position: &Position| self.flickering(ground, position, &mut |_| {}).remove(&layer);
-            let route = arrival.route();
-            effort.spend(route.cost(arrival.position) * 2);
-            let route = route.shortened(ground, |position, _| {
-                still_flickers(position).is_some_and(|moves| {
-                    moves[FRAMES / 2..].iter().all(|moved| rows.contains(&moved.row))
+            let still_flickers = |simulation: &Simulation<'_>| {
+                self.flickering(simulation, &mut |_| {}).remove(&layer)
+            };
+            let trail = searched.trail();
+            budget.spend(trail.cost(searched.simulation) * 2);
+            let trail = trail.shortened(space, |simulation, _| {
+                still_flickers(simulation).is_some_and(|moves| {
+                    moves[FRAMES / 2..].iter().all(|moved| transitions.contains(&moved.transition))
                 })
             });
-            let mut scenario = route.spelled(ground);
-            let mut position = route.replay(ground).0;
+            let mut scenario = trail.spelled(space);
+            let mut simulation = trail.replay(space);
             for _ in 0..FRAMES_SHOWN {
-                position.play(ground, Line::Call(Call::Update(FRAME)), &mut Vec::new());
-                scenario += &self.frame(ground, &position, layer);
+                simulation.play(Stimulus::Call(Call::Update(FRAME)), &mut Vec::new());
+                scenario += &self.frame(&simulation, layer);
             }
             let states: BTreeSet<_> =
                 moves[FRAMES / 2..].iter().filter_map(|moved| moved.target).collect();
@@ -170,45 +184,48 @@ impl Checker<'_> {
             let fix = "make their conditions exclude each other, or give one of the transitions an `after`";
             if let Some(warning) = self.warn(Code::Flicker, places[0], cause, fix) {
                 warning.shown_by(scenario);
-                places.get(1).map(|&other| warning.related(other, "this leads back"));
+                if let Some(&other) = places.get(1) {
+                    warning.related(other, "this leads back");
+                }
             }
         }
     }
 
-    /// An update, and what it leaves active in `layer`.
-    fn frame(&self, ground: &Ground<'_>, position: &Position, layer: RegionId) -> String {
-        let active: Vec<_> = position
-            .machine(ground)
+    /// The scenario lines for one frame: an update, and an `expect` for each innermost state of `layer`.
+    fn frame(&self, simulation: &Simulation<'_>, layer: RegionId) -> String {
+        let active: Vec<_> = simulation
+            .machine()
             .active_states()
-            .filter(|&state| self.model.layer(state) == layer)
+            .filter(|&state| self.analysis.layer(state) == layer)
             .collect();
         let innermost = active.iter().filter(|&&state| {
-            !active.iter().any(|&other| self.model.tables.parent(other) == Some(state))
+            !active.iter().any(|&other| self.analysis.tables.parent(other) == Some(state))
         });
         let expect = |state: &StateId| {
             format!(
                 "expect state {}\n",
-                spell(self.model.compiled.names.states.name(state.index()), false)
+                spell(self.analysis.compiled.names.states.name(state.index()), false)
             )
         };
         format!("update {}\n{}", text::time(FRAME), innermost.map(expect).collect::<String>())
     }
 
-    /// The layers that go round in a circle from `position` on, each with a move of every frame.
+    /// The layers that cycle if `simulation` runs on untouched, each with one state change per frame.
     fn flickering(
         &self,
-        ground: &Ground<'_>,
-        position: &Position,
+        simulation: &Simulation<'_>,
         spend: &mut dyn FnMut(usize),
-    ) -> BTreeMap<RegionId, Vec<Move>> {
-        let (mut position, mut notes) = (position.clone(), Vec::new());
-        let (mut layers, mut guards) = (BTreeMap::<_, Vec<Move>>::new(), HashSet::new());
+    ) -> BTreeMap<RegionId, Vec<StateChange>> {
+        let (mut simulation, mut notes) = (simulation.clone(), Vec::new());
+        let (mut layers, mut guards) = (BTreeMap::<_, Vec<StateChange>>::new(), HashSet::new());
         for frame in 0..FRAMES {
-            position.play(ground, Line::Call(Call::Update(FRAME)), &mut notes);
-            spend(position.cost() + notes.len());
+            simulation.play(Stimulus::Call(Call::Update(FRAME)), &mut notes);
+            spend(simulation.cost() + notes.len());
             for (layer, moved) in self.moves(&notes) {
                 let moves = layers.entry(layer).or_default();
-                moves.extend((moves.len() == frame).then_some(moved));
+                if moves.len() == frame {
+                    moves.push(moved);
+                }
             }
             guards.extend(notes.iter().filter_map(|note| match *note {
                 Note::Read { operand: Operand::Guard(guard), bits: 1 } => Some(guard),
@@ -222,16 +239,16 @@ impl Checker<'_> {
         }
         layers.retain(|_, moves| {
             let latest = &moves[FRAMES / 2..];
-            latest.iter().map(|moved| moved.row).collect::<HashSet<_>>().len() < latest.len()
+            latest.iter().map(|moved| moved.transition).collect::<HashSet<_>>().len() < latest.len()
         });
         layers
     }
 
-    /// The rows that took a region from one state to another, each with its layer.
-    fn moves(&self, notes: &[Note]) -> impl Iterator<Item = (RegionId, Move)> {
+    /// The transitions that took a region from one state to another, each with its layer.
+    fn moves(&self, notes: &[Note]) -> impl Iterator<Item = (RegionId, StateChange)> {
         notes.iter().filter_map(|note| match *note {
-            Note::Moving { row: Some(row), left, target, .. } if left != target => {
-                Some((self.model.layer(left.or(target)?), Move { row, target }))
+            Note::Moving { row: Some(transition), left, target, .. } if left != target => {
+                Some((self.analysis.layer(left.or(target)?), StateChange { transition, target }))
             }
             _ => None,
         })

@@ -2,36 +2,44 @@
 
 mod animation;
 mod behaviour;
-mod rows;
+mod cues;
+mod strings;
+mod transitions;
 mod unused;
 
 use kinestate::Chart;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Diagnostic, Origins, Place, Reporter};
-use kinestate_core::tables::{Id, RowId, StateId};
-
-use crate::analysis::Model;
+use kinestate_core::tables::{Id, PropertyId, RowId, StateId};
+use kinestate_core::time::Micros;
 use kinestate_scenario::explain::Explainer;
 
-/// The machine's warnings in file order, without those that it allows, and then its timelines'.
+use crate::analysis::Analysis;
+
+/// A frame at 30 Hz, rounded up: a game that slow can step over anything shorter.
+const SLOW_FRAME: Micros = 33_334;
+
+/// The machine's warnings in file order, then its timelines'. Those that `$allow` names are left out.
 pub fn warnings(chart: &Chart) -> Vec<Diagnostic> {
     let compiled = chart.compiled();
     let mut checker = Checker {
-        model: &Model::new(compiled),
+        analysis: &Analysis::new(compiled),
         origins: &compiled.origins,
         report: Reporter::new(compiled.source.clone()),
     };
     checker.check_states();
     checker.check_names();
-    checker.check_rows();
+    checker.check_transitions();
     checker.check_animation();
+    checker.check_cues();
+    checker.check_strings();
     checker.check_behaviour();
     checker.report.adopt(chart.warnings().iter().cloned());
     checker.report.finish()
 }
 
 struct Checker<'m> {
-    model: &'m Model<'m>,
+    analysis: &'m Analysis<'m>,
     origins: &'m Origins,
     report: Reporter,
 }
@@ -50,14 +58,18 @@ impl Checker<'_> {
     }
 
     fn state(&self, state: StateId) -> String {
-        quote(self.model.compiled.names.states.name(state.index()))
+        quote(self.analysis.compiled.names.states.name(state.index()))
     }
 
-    fn row(&self, row: RowId) -> String {
-        quote(&Explainer(self.model.compiled).row(row))
+    fn transition(&self, transition: RowId) -> String {
+        quote(&Explainer(self.analysis.compiled).row(transition))
     }
 
-    fn place(&self, row: RowId) -> Place {
-        self.model.origin(row).place
+    fn property(&self, property: PropertyId) -> String {
+        quote(self.analysis.compiled.names.properties.name(property.index()))
+    }
+
+    fn place(&self, transition: RowId) -> Place {
+        self.analysis.origin(transition).place
     }
 }

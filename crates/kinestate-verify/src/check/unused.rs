@@ -10,15 +10,15 @@ use super::Checker;
 
 impl Checker<'_> {
     pub(super) fn check_states(&mut self) {
-        let (model, origins) = (self.model, self.origins);
-        let driven = model.driven_from_code();
+        let (analysis, origins) = (self.analysis, self.origins);
+        let driven = analysis.driven_from_code();
         // A state that is allowed to be unreachable is one that the game requests.
-        let entered = model.entered(|state| {
-            driven[model.tables.state(state).region.index()]
+        let entered = analysis.entered(|state| {
+            driven[analysis.tables.state(state).region.index()]
                 || origins.allows(Code::UnreachableState, origins.states[state.index()])
         });
-        for state in model.states().filter(|state| !entered[state.index()]) {
-            if model.tables.parent(state).is_none_or(|parent| entered[parent.index()]) {
+        for state in analysis.states().filter(|state| !entered[state.index()]) {
+            if analysis.tables.parent(state).is_none_or(|parent| entered[parent.index()]) {
                 self.warn(
                     Code::UnreachableState,
                     origins.states[state.index()],
@@ -30,7 +30,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_names(&mut self) {
-        let (names, origins) = (&self.model.compiled.names, self.origins);
+        let (names, origins) = (&self.analysis.compiled.names, self.origins);
         for (index, name) in
             names.inputs.iter().enumerate().filter(|&(index, _)| !origins.inputs_named[index])
         {
@@ -42,7 +42,8 @@ impl Checker<'_> {
                 "test it in a transition, or remove it",
             );
         }
-        let heard: HashSet<_> = self.model.tables.rows.iter().map(|row| row.event).collect();
+        let heard: HashSet<_> =
+            self.analysis.tables.rows.iter().map(|transition| transition.event).collect();
         for (index, name) in names
             .events
             .iter()

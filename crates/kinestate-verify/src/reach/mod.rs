@@ -8,72 +8,95 @@ use std::ops::ControlFlow;
 
 use kinestate::Chart;
 use kinestate_compiler::scenario::spell;
-use kinestate_core::tables::{Id, StateId, Target};
-use proof::Proof;
-
-use crate::analysis::Model;
-use crate::search::{Arrival, Effort, Ground, Layers, News, Search};
+use kinestate_core::tables::{Id, StateId};
 use kinestate_scenario::explain::Explainer;
+use proof::{Proof, ProofFailure};
+
+use crate::analysis::Analysis;
+use crate::search::{
+    Budget, LayerDependencies, Novelty, Planner, Search, SearchSpace, SearchedCall,
+};
 
 /// The steps that a search may take by default, which is some seconds' worth.
 pub const BOUND: u64 = 100_000_000;
+/// The steps of exploring before the planner is tried. They settle a small machine, with a short scenario.
+const FIRST_LOOK: u64 = 200_000;
 
 /// Whether a game can get a machine to a state, with no `request` of its own.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// The lines of a scenario that does, the last of which expects the state.
+    /// It can. This is the text of a scenario whose last line expects the state.
     Scenario(String),
-    /// Nothing can, for this reason.
+    /// It cannot, for this reason.
     Never(String),
-    /// Neither a way nor a proof was found within the bound.
-    Undecided,
+    /// The bound was reached with neither a scenario nor a proof.
+    OutOfSteps,
+    /// The search ended within its bound and found no scenario, but a proof fails for this reason.
+    Unprovable(String),
 }
 
-/// Searches for `goal` for about `bound` steps. `progress` is told the steps so far, now and then.
+/// Searches for `goal` for about `bound` steps. `progress` is called now and then with the steps so far.
 pub fn reach(chart: &Chart, goal: StateId, bound: u64, progress: &mut dyn FnMut(u64)) -> Reach {
-    let model = &Model::new(chart.compiled());
-    if !model.entered(|_| false)[goal.index()] {
-        return Reach::Never(why_never_entered(model, goal));
+    let analysis = &Analysis::new(chart.compiled());
+    if !analysis.entered(|_| false)[goal.index()] {
+        return Reach::Never(why_never_entered(analysis, goal));
     }
-    let (ground, focus) = (&Ground::new(model), &Layers::new(model).focus_on(model.layer(goal)));
-    let (mut search, mut effort) = (Search::new(ground, focus), Effort::new(progress));
-    let arrived = |arrival: &Arrival<'_>, _: &mut Effort<'_>| match arrival
-        .position
-        .machine(ground)
-        .is_active(goal)
-    {
-        true => ControlFlow::Break(arrival.route()),
-        false => ControlFlow::Continue(()),
-    };
-    // Exact times may never run out, so the proof has its turn before they are searched.
-    let mut route = search.run(News::Combination, effort.allow_until(bound / 4), arrived);
-    if route.is_none() {
-        match proof::prove(model, focus, goal, effort.allow_until(bound / 4 * 3)) {
-            Some(Proof::NeverEntered) => {
-                return Reach::Never("no order of inputs, events, times and guard answers takes a transition into it".into());
-            }
-            Some(Proof::NeverStays) => {
-                return Reach::Never(
-                    "whenever it is entered, the same call leaves it again".into(),
-                );
-            }
-            None => route = search.run(News::Times, effort.allow_until(bound), arrived),
+    let (space, focus) = (
+        &SearchSpace::new(analysis),
+        &LayerDependencies::new(analysis).focus_on(analysis.layer(goal)),
+    );
+    let (mut search, mut budget) = (Search::new(space, focus), Budget::new(progress));
+    let arrived = |searched: &SearchedCall<'_>, _: &mut Budget<'_>| {
+        if searched.simulation.machine().is_active(goal) {
+            ControlFlow::Break(searched.trail())
+        } else {
+            ControlFlow::Continue(())
         }
-    }
-    let Some(route) = route else { return Reach::Undecided };
-    let route = route.shortened(ground, |position, _| position.machine(ground).is_active(goal));
-    let path = spell(model.compiled.names.states.name(goal.index()), false);
-    Reach::Scenario(format!("{}expect state {path}\n", route.spelled(ground)))
+    };
+    let found = search
+        .run(Novelty::Combination, budget.allow_until(FIRST_LOOK.min(bound / 16)), arrived)
+        .or_else(|| Planner::new(space, focus).plan(goal, budget.allow_until(bound / 4)))
+        .or_else(|| search.run(Novelty::Combination, budget.allow_until(bound / 8 * 3), arrived));
+    // There may be no end of exact times to try, so the proof comes before those.
+    let trail = match found {
+        Some(trail) => trail,
+        None => match proof::prove(analysis, focus, goal, budget.allow_until(bound / 8 * 7)) {
+            Ok(proof) => return Reach::Never(why_proved(&proof).into()),
+            Err(failure) => {
+                match (search.run(Novelty::Times, budget.allow_until(bound), arrived), failure) {
+                    (Some(trail), _) => trail,
+                    (None, ProofFailure::Imprecise(reason)) if !budget.is_spent() => {
+                        return Reach::Unprovable(reason);
+                    }
+                    (None, _) => return Reach::OutOfSteps,
+                }
+            }
+        },
+    };
+    let trail = trail.shortened(space, |simulation, _| simulation.machine().is_active(goal));
+    let path = spell(analysis.compiled.names.states.name(goal.index()), false);
+    Reach::Scenario(format!("{}expect state {path}\n", trail.spelled(space)))
 }
 
-fn why_never_entered(model: &Model<'_>, goal: StateId) -> String {
-    let explain = Explainer(model.compiled);
-    let leads_there = |&row: &_| matches!(model.row(row).target, Target::State(route, _) if model.tables.holds(goal, route.target));
-    match model.rows().find(leads_there) {
-        Some(row) if model.dead(row).is_some() => {
-            format!("{} is never taken, as `kinestate check` explains", explain.row(row))
+fn why_proved(proof: &Proof) -> &'static str {
+    match proof {
+        Proof::NeverEntered => {
+            "no order of inputs, events, times and guard answers takes a transition into it"
         }
-        Some(row) => format!("{} starts where nothing leads", explain.row(row)),
+        Proof::NeverStays => "whenever it is entered, the same call leaves it again",
+    }
+}
+
+fn why_never_entered(analysis: &Analysis<'_>, goal: StateId) -> String {
+    let explain = Explainer(analysis.compiled);
+    let leads_there = |&transition: &_| {
+        analysis.route(transition).is_some_and(|route| analysis.tables.holds(goal, route.target))
+    };
+    match analysis.transitions().find(leads_there) {
+        Some(transition) if analysis.dead(transition).is_some() => {
+            format!("{} is never taken, as `kinestate check` explains", explain.row(transition))
+        }
+        Some(transition) => format!("{} starts where nothing leads", explain.row(transition)),
         None => "no transition that can be taken leads there".into(),
     }
 }

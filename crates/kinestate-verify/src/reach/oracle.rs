@@ -1,9 +1,9 @@
-//! A host that answers every test itself, each way that it can come out.
+//! The host for proofs. It decides every test itself, and tries each answer that is possible.
 //!
-//! The engine still decides which rows are asked and what taking one does. It runs a copy of the
+//! The engine still decides which transitions are asked and what taking one does. It runs a copy of the
 //! chart in which every test is a guard, and every `set` of a bool or a number is an action.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{
@@ -14,26 +14,51 @@ use kinestate_core::time::Micros;
 use kinestate_core::{Gate, Handle, Hooks, Note, Round};
 
 use super::zone::{ZERO, Zone};
-use crate::analysis::{Amount, Atom, Choices, Formula, Model, Ranges, Variable, rank};
+use crate::analysis::{
+    Analysis, Atom, Choices, Formula, NumberExpression, Variable, VariableRanges, rank,
+};
 use crate::search::Focus;
 
 /// The clock that reads the delta of the update under way.
 pub(super) const DELTA: usize = 1;
 
-/// The chart as the engine gets it, with what leads back to the real one.
-pub(super) struct Questioned<'m> {
-    pub(super) model: &'m Model<'m>,
+/// Something that the proof does not track exactly.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Approximation {
+    Arithmetic,
+    Guard,
+    PlayPosition,
+    SuspendedTime,
+    /// This one is not taken both ways, so it ends the proof.
+    TriggerAge,
+}
+
+impl Approximation {
+    pub(super) fn description(self) -> &'static str {
+        match self {
+            Self::Arithmetic => "how arithmetic relates to its inputs",
+            Self::Guard => "whether a guard gives the same answer twice",
+            Self::PlayPosition => "the position in a looping timeline or a blend",
+            Self::SuspendedTime => "the time of a state that was suspended",
+            Self::TriggerAge => "how long ago a buffered trigger was fired",
+        }
+    }
+}
+
+/// The copy of the chart that the engine runs for a proof.
+pub(super) struct AbstractChart<'m> {
+    pub(super) analysis: &'m Analysis<'m>,
     pub(super) focus: &'m Focus,
     pub(super) tables: Tables<Owned>,
-    /// By test.
-    rows: Vec<RowId>,
-    /// The regions in focus whose time is tested.
+    /// The transition that each test belongs to.
+    transitions: Vec<RowId>,
+    /// The clock of each region in focus whose time is tested.
     pub(super) clocks: HashMap<RegionId, usize>,
 }
 
-impl<'m> Questioned<'m> {
-    pub(super) fn new(model: &'m Model<'m>, focus: &'m Focus) -> Self {
-        let mut tables = model.compiled.logic();
+impl<'m> AbstractChart<'m> {
+    pub(super) fn new(analysis: &'m Analysis<'m>, focus: &'m Focus) -> Self {
+        let mut tables = analysis.compiled.logic();
         tables.features = tables.features.without(Features::TIMELINES);
         let Tables { tests, commands, steps, inputs, .. } = &mut tables;
         // Guards are numbered by test, and then by command. Actions are numbered by command.
@@ -44,7 +69,9 @@ impl<'m> Questioned<'m> {
             });
             Span::new(steps.len() as u32 - 1, steps.len() as u32)
         };
-        tests.iter_mut().enumerate().for_each(|(index, test)| *test = Test::Holds(guard(index)));
+        for (index, test) in tests.iter_mut().enumerate() {
+            *test = Test::Holds(guard(index));
+        }
         for (index, command) in commands.iter_mut().enumerate() {
             *command = match *command {
                 Command::SetFlag(input, _)
@@ -53,32 +80,34 @@ impl<'m> Questioned<'m> {
                     Command::SetFlag(input, guard(tests.len() + index))
                 }
                 Command::Send(_) | Command::Request(_) => continue,
-                _ => Command::Do(ActionId::new(index)),
+                Command::SetFlag(..) | Command::SetNumber(..) | Command::Do(_) => {
+                    Command::Do(ActionId::new(index))
+                }
             };
         }
-        let (mut rows, mut clocks) = (vec![RowId(0); tests.len()], HashMap::new());
-        for row in model.rows() {
-            let region = model.origin(row).region;
-            for test in model.row(row).tests.ids() {
-                rows[test.index()] = row;
-                if focus.has(region) && !matches!(model.tables.tests[test.index()], Test::Holds(_))
-                {
+        let (mut transitions, mut clocks) = (vec![RowId(0); tests.len()], HashMap::new());
+        for transition in analysis.transitions() {
+            let region = analysis.origin(transition).region;
+            for test in analysis.transition(transition).tests.ids() {
+                transitions[test.index()] = transition;
+                if focus.has(region) && analysis.reads_time(test) {
                     let next = DELTA + 1 + clocks.len();
                     clocks.entry(region).or_insert(next);
                 }
             }
         }
-        Self { model, focus, tables, rows, clocks }
+        Self { analysis, focus, tables, transitions, clocks }
     }
 
-    /// The last time in `state` at which one of its tests can change its answer for good.
+    /// The greatest time that a test of `state` compares with.
     pub(super) fn last_deadline(&self, state: StateId) -> Option<Micros> {
-        let model = self.model;
-        let tests =
-            model.rows_for(state).flat_map(|row| model.row(row).tests.of(&model.tables.tests));
+        let analysis = self.analysis;
+        let tests = analysis.transitions_for(state).flat_map(|transition| {
+            analysis.transition(transition).tests.of(&analysis.tables.tests)
+        });
         let deadline = |test: &Test| match *test {
             Test::After(time) | Test::Reaches(time) | Test::Before(time) => Some(time),
-            Test::ExitTime(fraction) => match model.tables.animation.gate(state, fraction) {
+            Test::ExitTime(fraction) => match analysis.tables.animation.gate(state, fraction) {
                 Gate::From(point) | Gate::EachLap { point, .. } => Some(point),
                 Gate::Open | Gate::Phase(_) => None,
             },
@@ -88,29 +117,30 @@ impl<'m> Questioned<'m> {
     }
 }
 
-/// One way that one call can go.
-pub(super) struct Oracle<'a> {
-    chart: &'a Questioned<'a>,
+/// The host for one run of one call. `choices` says which way each open test goes.
+pub(super) struct ProofHost<'a> {
+    chart: &'a AbstractChart<'a>,
     choices: &'a mut Choices,
-    ranges: Ranges,
+    ranges: VariableRanges,
     pub(super) zone: Zone,
-    /// The triggers that the game is taken to have fired or not, each with the choice that says so.
+    /// The triggers that were read, each with the index of the choice of whether the game fired it.
     pub(super) triggers: Vec<(InputId, usize)>,
     pub(super) entered: Vec<StateId>,
-    /// Whether the round under way follows an update's pass.
+    /// True if the current round comes after an update's pass.
     after_pass: bool,
-    /// Whether that pass has begun.
+    /// True once that pass has begun.
     in_update: bool,
-    /// Whether something depended on how long ago a buffered trigger was fired, which is not tracked.
-    pub(super) unsure: bool,
+    /// The guards that this call has asked.
+    guards: Vec<GuardId>,
+    pub(super) approximations: BTreeSet<Approximation>,
     pub(super) steps: usize,
 }
 
-type Running<'a, 't> = Handle<'a, &'t Tables<Owned>, [u8]>;
+type ProofHandle<'a, 't> = Handle<'a, &'t Tables<Owned>, [u8]>;
 
-impl<'a> Oracle<'a> {
-    pub(super) fn new(chart: &'a Questioned<'a>, zone: Zone, choices: &'a mut Choices) -> Self {
-        let (triggers, entered, ranges) = (Vec::new(), Vec::new(), Ranges::default());
+impl<'a> ProofHost<'a> {
+    pub(super) fn new(chart: &'a AbstractChart<'a>, zone: Zone, choices: &'a mut Choices) -> Self {
+        let (triggers, entered, ranges) = (Vec::new(), Vec::new(), VariableRanges::default());
         Self {
             chart,
             choices,
@@ -120,7 +150,8 @@ impl<'a> Oracle<'a> {
             entered,
             after_pass: false,
             in_update: false,
-            unsure: false,
+            guards: Vec::new(),
+            approximations: BTreeSet::new(),
             steps: 0,
         }
     }
@@ -129,21 +160,35 @@ impl<'a> Oracle<'a> {
         &mut self,
         formula: &Formula,
         region: Option<RegionId>,
-        handle: &Running<'_, '_>,
+        handle: &ProofHandle<'_, '_>,
     ) -> bool {
         formula.holds(&mut |atom| self.answer(atom, region, handle))
     }
 
     /// `region` is the one whose time a test reads.
-    fn answer(&mut self, atom: Atom, region: Option<RegionId>, handle: &Running<'_, '_>) -> bool {
-        self.steps += 1 + self.ranges.len() / 16;
-        let (tables, machine) = (self.chart.model.tables, handle.machine());
+    fn answer(
+        &mut self,
+        atom: Atom,
+        region: Option<RegionId>,
+        handle: &ProofHandle<'_, '_>,
+    ) -> bool {
+        self.steps += 1 + (self.ranges.len() + self.guards.len()) / 16;
+        let (tables, machine) = (self.chart.analysis.tables, handle.machine());
         let clock =
             region.and_then(|region| self.chart.clocks.get(&region)).copied().unwrap_or(ZERO);
         match atom {
-            Atom::Guard => self.choices.choose(),
+            Atom::Guard(guard) if self.guards.contains(&guard) => self.guess(Approximation::Guard),
+            Atom::Guard(guard) => {
+                self.guards.push(guard);
+                self.choices.choose()
+            }
             Atom::Active(state) => machine.is_active(state),
-            Atom::AtLeast(variable, bound) => self.ranges.at_least(variable, bound, self.choices),
+            Atom::AtLeast(variable, bound) => {
+                if !matches!(variable, Variable::Number(_)) {
+                    self.approximations.insert(Approximation::Arithmetic);
+                }
+                self.ranges.at_least(variable, bound, self.choices)
+            }
             Atom::Flag(input)
                 if matches!(tables.inputs[input.index()].kind, InputKind::Trigger(_)) =>
             {
@@ -159,12 +204,19 @@ impl<'a> Oracle<'a> {
                     Gate::Open | Gate::EachLap { point: 0, .. } | Gate::Phase(0) => true,
                     Gate::From(point) => self.is_at_least(clock, ZERO, point),
                     Gate::EachLap { point, .. } => {
-                        self.is_at_least(clock, ZERO, point) && self.choices.choose()
+                        self.is_at_least(clock, ZERO, point)
+                            && self.guess(Approximation::PlayPosition)
                     }
-                    Gate::Phase(_) => self.choices.choose(),
+                    Gate::Phase(_) => self.guess(Approximation::PlayPosition),
                 }
             }
         }
+    }
+
+    /// Takes a question that is not tracked both ways.
+    fn guess(&mut self, approximation: Approximation) -> bool {
+        self.approximations.insert(approximation);
+        self.choices.choose()
     }
 
     /// Whether `clock − since` is at least `time`.
@@ -184,15 +236,17 @@ impl<'a> Oracle<'a> {
         chosen
     }
 
-    /// The engine keeps triggers itself. The run that makes this choice true has fired it beforehand.
-    fn decide_trigger(&mut self, trigger: InputId, handle: &Running<'_, '_>) {
+    /// The engine stores triggers itself, so the prover fires this one before a run that chooses true.
+    fn decide_trigger(&mut self, trigger: InputId, handle: &ProofHandle<'_, '_>) {
         if self.triggers.iter().all(|&(decided, _)| decided != trigger) {
             self.triggers.push((trigger, self.choices.position()));
             self.choices.choose();
         }
         let buffered =
             matches!(self.chart.tables.inputs[trigger.index()].kind, InputKind::Trigger(Some(_)));
-        self.unsure |= self.after_pass && buffered && handle.machine().flag(trigger);
+        if self.after_pass && buffered && handle.machine().flag(trigger) {
+            self.approximations.insert(Approximation::TriggerAge);
+        }
     }
 
     fn clock_of(&self, state: StateId) -> Option<usize> {
@@ -200,50 +254,60 @@ impl<'a> Oracle<'a> {
     }
 }
 
-impl<'t> Hooks<&'t Tables<Owned>, [u8]> for Oracle<'_> {
-    fn enter(&mut self, state: StateId, _: Running<'_, 't>) {
+impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
+    fn enter(&mut self, state: StateId, _: ProofHandle<'_, 't>) {
         self.entered.push(state);
-        self.clock_of(state).into_iter().for_each(|clock| self.zone.reset(clock));
+        if let Some(clock) = self.clock_of(state) {
+            self.zone.reset(clock);
+        }
     }
 
     /// A zone cannot hold a clock that stood still, so the time that the state had is forgotten.
-    fn resume(&mut self, state: StateId, _: Running<'_, 't>) {
-        self.clock_of(state).into_iter().for_each(|clock| self.zone.release(clock));
+    fn resume(&mut self, state: StateId, _: ProofHandle<'_, 't>) {
+        if let Some(clock) = self.clock_of(state) {
+            self.zone.release(clock);
+            self.approximations.insert(Approximation::SuspendedTime);
+        }
     }
 
-    fn guard(&mut self, guard: GuardId, handle: Running<'_, 't>) -> bool {
-        let model = self.chart.model;
-        let Some(&row) = self.chart.rows.get(guard.index()) else {
-            let formula = &model.formulas.writes[guard.index() - self.chart.rows.len()];
+    fn guard(&mut self, guard: GuardId, handle: ProofHandle<'_, 't>) -> bool {
+        let analysis = self.chart.analysis;
+        let Some(&transition) = self.chart.transitions.get(guard.index()) else {
+            let formula = &analysis.formulas.writes[guard.index() - self.chart.transitions.len()];
             return formula.as_ref().is_some_and(|formula| self.holds(formula, None, &handle));
         };
-        let region = model.origin(row).region;
+        let region = analysis.origin(transition).region;
         if !self.chart.focus.has(region) {
             return false;
         }
-        for &trigger in model.row(row).triggers.of(&model.tables.trigger_lists) {
+        for &trigger in analysis.transition(transition).triggers.of(&analysis.tables.trigger_lists)
+        {
             self.decide_trigger(trigger, &handle);
         }
-        self.holds(model.formulas.test(TestId::new(guard.index())), Some(region), &handle)
+        self.holds(analysis.formulas.test(TestId::new(guard.index())), Some(region), &handle)
     }
 
-    fn action(&mut self, command: ActionId, handle: Running<'_, 't>) {
-        let (model, tables) = (self.chart.model, self.chart.model.tables);
-        match (tables.commands[command.index()], &model.formulas.writes[command.index()]) {
+    fn action(&mut self, command: ActionId, handle: ProofHandle<'_, 't>) {
+        let (analysis, tables) = (self.chart.analysis, self.chart.analysis.tables);
+        match (tables.commands[command.index()], &analysis.formulas.writes[command.index()]) {
             (Command::SetFlag(input, _), Some(formula)) => {
                 let value = self.holds(formula, None, &handle);
                 self.ranges.overwrite(Variable::Flag(input), Some(value.into()));
             }
             (Command::SetNumber(input, steps), _) => {
-                match Amount::of_steps(steps.of(&tables.steps), tables) {
-                    Amount::Constant(bits) if !f32::from_bits(bits).is_finite() => {}
-                    Amount::Constant(bits) => self
+                match NumberExpression::of_steps(steps.of(&tables.steps), tables) {
+                    NumberExpression::Constant(bits) if !f32::from_bits(bits).is_finite() => {}
+                    NumberExpression::Constant(bits) => self
                         .ranges
                         .overwrite(Variable::Number(input), Some(rank(f32::from_bits(bits)))),
-                    _ => self.ranges.overwrite(Variable::Number(input), None),
+                    NumberExpression::Input(_) | NumberExpression::Chain(..) => {
+                        self.approximations.insert(Approximation::Arithmetic);
+                        self.ranges.overwrite(Variable::Number(input), None);
+                    }
                 }
             }
-            _ => {}
+            (Command::SetFlag(..), None)
+            | (Command::Send(_) | Command::Request(_) | Command::Do(_), _) => {}
         }
     }
 

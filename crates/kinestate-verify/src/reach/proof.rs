@@ -1,18 +1,18 @@
-//! Proving that a state is never reached, by going through all that the machine could do.
+//! Proving that a state is never reached, by exploring everything that the machine could do.
 //!
-//! Times are kept as zones, so every delta is covered and not just some. Where something is not
-//! tracked exactly it is taken both ways, which can spoil a proof but never make a false one.
+//! Times are kept as zones, so every delta is covered and not just some. A test that is not
+//! tracked exactly is taken both ways. That can spoil a proof, but never gives a false one.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use kinestate_core::Machine;
 use kinestate_core::tables::{InputId, StateId};
-
-use super::oracle::{DELTA, Oracle, Questioned};
-use super::zone::Zone;
-use crate::analysis::{Choices, Model};
-use crate::search::{Effort, Focus};
 use kinestate_scenario::Call;
+
+use super::oracle::{AbstractChart, Approximation, DELTA, ProofHost};
+use super::zone::Zone;
+use crate::analysis::{Analysis, Choices};
+use crate::search::{Budget, Focus};
 
 /// The most regions whose times are followed. A zone grows with the square of that.
 const CLOCKS: usize = 64;
@@ -24,91 +24,115 @@ pub(super) enum Proof {
     NeverStays,
 }
 
+/// Why there is no proof.
+pub(super) enum ProofFailure {
+    OutOfSteps,
+    /// More steps would not help, for this reason.
+    Imprecise(String),
+}
+
 /// The active and suspended states, and the history.
 type Configuration = (Vec<StateId>, Vec<StateId>, Vec<Option<StateId>>);
 
 struct Prover<'m> {
-    chart: &'m Questioned<'m>,
+    chart: &'m AbstractChart<'m>,
     goal: StateId,
     goal_entered: bool,
+    approximations: BTreeSet<Approximation>,
+    /// The clock values with which each configuration has been queued.
     covered: HashMap<Configuration, Vec<Zone>>,
     waiting: VecDeque<(Vec<u8>, Zone, Vec<StateId>)>,
 }
 
-/// `None` if `goal` may be reached, or the effort ran out.
+/// Tries to prove that no call ever ends with `goal` active.
 pub(super) fn prove(
-    model: &Model<'_>,
+    analysis: &Analysis<'_>,
     focus: &Focus,
     goal: StateId,
-    effort: &mut Effort<'_>,
-) -> Option<Proof> {
-    let chart = &Questioned::new(model, focus);
+    budget: &mut Budget<'_>,
+) -> Result<Proof, ProofFailure> {
+    let chart = &AbstractChart::new(analysis, focus);
     if chart.clocks.len() > CLOCKS {
-        return None;
+        let reason = format!("the state depends on the times of more than {CLOCKS} regions");
+        return Err(ProofFailure::Imprecise(reason));
     }
     let mut prover = Prover {
         chart,
         goal,
         goal_entered: false,
+        approximations: BTreeSet::new(),
         covered: HashMap::new(),
         waiting: VecDeque::new(),
     };
     let blank = vec![0; chart.tables.layout.size];
-    prover.follow(&blank, &Zone::new(DELTA + 1 + chart.clocks.len()), Call::Start, effort)?;
+    prover.follow(&blank, &Zone::new(DELTA + 1 + chart.clocks.len()), Call::Start, budget)?;
     while let Some((store, mut zone, active)) = prover.waiting.pop_front() {
-        for event in model.events_heard(&active) {
-            prover.follow(&store, &zone, Call::Send(event), effort)?;
+        for event in analysis.events_heard(&active) {
+            prover.follow(&store, &zone, Call::Send(event), budget)?;
         }
         zone.reset(DELTA);
         zone.wait();
-        prover.follow(&store, &zone, Call::Update(0), effort)?;
+        prover.follow(&store, &zone, Call::Update(0), budget)?;
     }
-    Some(if prover.goal_entered { Proof::NeverStays } else { Proof::NeverEntered })
+    Ok(if prover.goal_entered { Proof::NeverStays } else { Proof::NeverEntered })
+}
+
+/// The failure of a proof that may have gone wrong because of `approximations`.
+fn not_tracked(approximations: &BTreeSet<Approximation>) -> ProofFailure {
+    let gaps: Vec<_> = approximations.iter().map(|gap| gap.description()).collect();
+    ProofFailure::Imprecise(if gaps.is_empty() {
+        "it may be reached with inputs or times that the search does not try".into()
+    } else {
+        format!("the proof does not track {}", gaps.join(", or "))
+    })
 }
 
 impl Prover<'_> {
-    /// Makes `call` in every way that it can go. `None` ends the proof.
+    /// Makes `call` in every way that it can go.
     fn follow(
         &mut self,
         store: &[u8],
         zone: &Zone,
         call: Call,
-        effort: &mut Effort<'_>,
-    ) -> Option<()> {
+        budget: &mut Budget<'_>,
+    ) -> Result<(), ProofFailure> {
         let tables = &self.chart.tables;
         let (mut choices, mut triggers) = (Choices::default(), Vec::<(InputId, usize)>::new());
         loop {
             let mut store = store.to_vec();
             let mut machine = Machine::new(tables, &mut store[..]);
-            tables
-                .triggers
-                .of(&tables.trigger_lists)
-                .iter()
-                .for_each(|&trigger| machine.set_flag(trigger, false));
-            triggers
-                .iter()
-                .for_each(|&(trigger, choice)| machine.set_flag(trigger, choices.foresee(choice)));
+            for &trigger in tables.triggers.of(&tables.trigger_lists) {
+                machine.set_flag(trigger, false);
+            }
+            for &(trigger, choice) in &triggers {
+                machine.set_flag(trigger, choices.foresee(choice));
+            }
 
-            let mut oracle = Oracle::new(self.chart, zone.clone(), &mut choices);
+            let mut oracle = ProofHost::new(self.chart, zone.clone(), &mut choices);
             kinestate_core::Call::new(tables, &mut store[..], &mut oracle).make(call);
-            effort.spend(oracle.steps + zone.cost() + store.len() / 8);
-            if oracle.unsure
-                || effort.is_spent()
-                || Machine::new(tables, &store[..]).is_active(self.goal)
-            {
-                return None;
+            budget.spend(oracle.steps + zone.cost() + store.len() / 8);
+            self.approximations.append(&mut oracle.approximations);
+            if self.approximations.contains(&Approximation::TriggerAge) {
+                return Err(not_tracked(&[Approximation::TriggerAge].into()));
+            }
+            if Machine::new(tables, &store[..]).is_active(self.goal) {
+                return Err(not_tracked(&self.approximations));
+            }
+            if budget.is_spent() {
+                return Err(ProofFailure::OutOfSteps);
             }
             self.goal_entered |= oracle.entered.contains(&self.goal);
             triggers = oracle.triggers;
-            self.cover(store, oracle.zone, effort);
+            self.cover(store, oracle.zone, budget);
             if !choices.advance() {
-                return Some(());
+                return Ok(());
             }
         }
     }
 
-    fn cover(&mut self, store: Vec<u8>, mut zone: Zone, effort: &mut Effort<'_>) {
-        let Questioned { tables, focus, clocks, .. } = self.chart;
+    /// Queues the result of a call, unless a zone that includes it has been queued already.
+    fn cover(&mut self, store: Vec<u8>, mut zone: Zone, budget: &mut Budget<'_>) {
+        let AbstractChart { tables, focus, clocks, .. } = self.chart;
         let machine = Machine::new(tables, &store[..]);
         let mut last_deadlines = vec![0; DELTA + 1 + clocks.len()];
         zone.release(DELTA);
@@ -122,12 +146,12 @@ impl Prover<'_> {
 
         let in_focus = |state: &StateId| focus.has(tables.state(*state).region);
         let active: Vec<_> = machine.active_states().filter(in_focus).collect();
-        let suspended = machine.suspended_states().filter(in_focus).collect();
+        let suspended = focus.regions().flat_map(|region| machine.stack(region)).collect();
         let zones =
             self.covered.entry((active.clone(), suspended, focus.history(&machine))).or_default();
-        effort.spend(zone.cost() * (last_deadlines.len() + zones.len()));
-        if !zones.iter().any(|covered| covered.holds(&zone)) {
-            zones.retain(|covered| !zone.holds(covered));
+        budget.spend(zone.cost() * (last_deadlines.len() + zones.len()));
+        if !zones.iter().any(|covered| covered.includes(&zone)) {
+            zones.retain(|covered| !zone.includes(covered));
             zones.push(zone.clone());
             self.waiting.push_back((store, zone, active));
         }

@@ -1,14 +1,14 @@
-//! A set of readings of several clocks, as bounds on their differences.
+//! Zones, as for timed automata: a set of clock values, kept as a difference bound matrix.
 
 use kinestate_core::time::Micros;
 
-/// No bound. Two of them can be added.
+/// Stands for no bound. It is small enough that sums do not overflow.
 const FREE: i128 = i128::MAX / 4;
 
 /// The clock that always reads zero, against which the others have their own bounds.
 pub(super) const ZERO: usize = 0;
 
-/// For each two clocks, the most by which the first can exceed the second. Every bound is tight.
+/// For each pair of clocks, the most by which the first can exceed the second. Bounds stay tight.
 #[derive(Clone)]
 pub(super) struct Zone {
     clocks: usize,
@@ -45,7 +45,9 @@ impl Zone {
 
     /// Lets any time go by.
     pub(super) fn wait(&mut self) {
-        (1..self.clocks).for_each(|clock| self.set(clock, ZERO, FREE));
+        for clock in 1..self.clocks {
+            self.set(clock, ZERO, FREE);
+        }
     }
 
     /// Puts `clock` back to zero.
@@ -64,7 +66,7 @@ impl Zone {
         }
     }
 
-    /// Forgets what lies beyond each clock's last deadline, so that there are only so many zones.
+    /// Forgets what lies beyond each clock's last deadline, so that the number of zones is finite.
     pub(super) fn widen(&mut self, last_deadlines: &[Micros]) {
         for (first, second) in self.pairs().filter(|(first, second)| first != second) {
             let floor = -i128::from(last_deadlines[second]) - 1;
@@ -82,7 +84,7 @@ impl Zone {
         }
     }
 
-    pub(super) fn holds(&self, other: &Self) -> bool {
+    pub(super) fn includes(&self, other: &Self) -> bool {
         self.bounds.iter().zip(&other.bounds).all(|(ours, theirs)| ours >= theirs)
     }
 

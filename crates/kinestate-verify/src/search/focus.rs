@@ -1,4 +1,4 @@
-//! Which layers can have an effect on a given one. A search need not vary or remember the others.
+//! Which layers can affect a given layer. A search ignores the inputs and states of the others.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -9,69 +9,72 @@ use kinestate_core::tables::{
     StepId, Tables, Target, Test,
 };
 
-use crate::analysis::Model;
+use crate::analysis::Analysis;
 
-/// How one of the root's regions is tied to the others.
+/// What a layer reads and does, as far as that can involve other layers.
 #[derive(Default)]
-struct Ties {
+struct LayerEffects {
     regions: Vec<RegionId>,
     reads: HashSet<Operand>,
-    /// Whether it can make something wait in a chain, which any layer may hear or be crowded out by.
+    /// True if it can queue an event or a request. Any layer may react to that, or overflow the queue.
     chains: bool,
 }
 
-pub(crate) struct Layers<'m> {
-    model: &'m Model<'m>,
-    ties: HashMap<RegionId, Ties>,
+pub(crate) struct LayerDependencies<'m> {
+    analysis: &'m Analysis<'m>,
+    effects: HashMap<RegionId, LayerEffects>,
     /// The layers that can change each input during a call.
     writers: HashMap<InputId, BTreeSet<RegionId>>,
-    /// By region: whether `history` can enter it.
+    /// For each region, true if a transition with `history` can enter it.
     recalled: Vec<bool>,
 }
 
-/// Some layers, with all that can have an effect on them.
+/// A layer, and every layer that can affect it.
 pub(crate) struct Focus {
     pub(crate) layers: BTreeSet<RegionId>,
-    regions: HashSet<RegionId>,
+    regions: BTreeSet<RegionId>,
     reads: HashSet<Operand>,
     recalled: Vec<RegionId>,
 }
 
-impl<'m> Layers<'m> {
-    pub(crate) fn new(model: &'m Model<'m>) -> Self {
-        let tables = model.tables;
-        let mut this =
-            Self { model, ties: HashMap::new(), writers: HashMap::new(), recalled: Vec::new() };
-        let aimed_at: HashSet<_> = tables
-            .rows
-            .iter()
-            .filter_map(|row| match row.target {
-                Target::State(route, _) if route.history != History::None => Some(route.target),
-                _ => None,
-            })
+impl<'m> LayerDependencies<'m> {
+    pub(crate) fn new(analysis: &'m Analysis<'m>) -> Self {
+        let tables = analysis.tables;
+        let mut this = Self {
+            analysis,
+            effects: HashMap::new(),
+            writers: HashMap::new(),
+            recalled: Vec::new(),
+        };
+        let routes = analysis.transitions().filter_map(|transition| analysis.route(transition));
+        let history_targets: HashSet<_> = routes
+            .filter(|route| route.history != History::None)
+            .map(|route| route.target)
             .collect();
-        for region in model.regions() {
-            let around = tables.region(region).owner.map_or(&[][..], |owner| model.lineage(owner));
-            this.recalled.push(around.iter().any(|state| aimed_at.contains(state)));
+        for region in analysis.regions() {
+            let around =
+                tables.region(region).owner.map_or(&[][..], |owner| analysis.lineage(owner));
+            this.recalled.push(around.iter().any(|state| history_targets.contains(state)));
             this.of(this.layer(region)).regions.push(region);
         }
-        for id in model.states() {
-            let (layer, state) = (model.layer(id), tables.state(id));
-            [state.on_enter, state.on_exit]
-                .into_iter()
-                .for_each(|commands| this.add_commands(layer, commands));
-            if let Some(Blend::Axis(input)) =
-                tables.animation.poses.get(id.index()).map(|pose| pose.blend)
-            {
-                this.of(layer).reads.insert(Operand::Number(input));
+        for id in analysis.states() {
+            let (layer, state) = (analysis.layer(id), tables.state(id));
+            this.add_commands(layer, state.on_enter);
+            this.add_commands(layer, state.on_exit);
+            match tables.animation.poses.get(id.index()).map(|pose| pose.blend) {
+                // The input sets the speed of the blend's timelines, and so when `exitTime` opens.
+                Some(Blend::Axis(input)) => _ = this.of(layer).reads.insert(Operand::Number(input)),
+                Some(Blend::Standard | Blend::Direct) | None => {}
             }
         }
-        model.rows().for_each(|row| this.add_row(row));
-        // A trigger that a row uses is gone for the later rounds of the chain.
+        for transition in analysis.transitions() {
+            this.add_transition(transition);
+        }
+        // A trigger that a transition uses is gone for the later rounds of the chain.
         if this.any_chains() {
-            for row in model.rows() {
-                let layer = this.layer(model.origin(row).region);
-                for &trigger in model.row(row).triggers.of(&tables.trigger_lists) {
+            for transition in analysis.transitions() {
+                let layer = this.layer(analysis.origin(transition).region);
+                for &trigger in analysis.transition(transition).triggers.of(&tables.trigger_lists) {
                     this.writers.entry(trigger).or_default().insert(layer);
                 }
             }
@@ -81,61 +84,64 @@ impl<'m> Layers<'m> {
 
     /// Whether any call can be more than one round.
     pub(crate) fn any_chains(&self) -> bool {
-        self.ties.values().any(|ties| ties.chains)
+        self.effects.values().any(|effects| effects.chains)
     }
 
     /// The root's region that is `region` or lies around it.
     pub(crate) fn layer(&self, region: RegionId) -> RegionId {
-        self.model.layer(self.model.tables.region(region).initial)
+        self.analysis.layer(self.analysis.tables.region(region).initial)
     }
 
     pub(crate) fn focus_on(&self, layer: RegionId) -> Focus {
         let mut focus = Focus {
             layers: BTreeSet::new(),
-            regions: HashSet::new(),
+            regions: BTreeSet::new(),
             reads: HashSet::new(),
             recalled: Vec::new(),
         };
-        let chaining = self.ties.iter().filter(|(_, ties)| ties.chains).map(|(&layer, _)| layer);
+        let chaining =
+            self.effects.iter().filter(|(_, effects)| effects.chains).map(|(&layer, _)| layer);
         let mut waiting: Vec<_> = chaining.chain([layer]).collect();
         while let Some(layer) = waiting.pop() {
             if !focus.layers.insert(layer) {
                 continue;
             }
-            let ties = &self.ties[&layer];
-            focus.regions.extend(&ties.regions);
+            let effects = &self.effects[&layer];
+            focus.regions.extend(&effects.regions);
             focus
                 .recalled
-                .extend(ties.regions.iter().filter(|region| self.recalled[region.index()]));
-            for &operand in ties.reads.iter().filter(|&&operand| focus.reads.insert(operand)) {
+                .extend(effects.regions.iter().filter(|region| self.recalled[region.index()]));
+            for &operand in effects.reads.iter().filter(|&&operand| focus.reads.insert(operand)) {
                 match operand {
                     Operand::Flag(input) | Operand::Number(input) => {
                         waiting.extend(self.writers.get(&input).into_iter().flatten())
                     }
-                    Operand::In(state) => waiting.push(self.model.layer(state)),
-                    _ => {}
+                    Operand::In(state) => waiting.push(self.analysis.layer(state)),
+                    Operand::Constant(_) | Operand::Guard(_) | Operand::Group(_) => {}
                 }
             }
         }
         focus
     }
 
-    fn add_row(&mut self, id: RowId) {
-        let (model, row, region) = (self.model, self.model.row(id), self.model.origin(id).region);
+    fn add_transition(&mut self, id: RowId) {
+        let (analysis, transition, region) =
+            (self.analysis, self.analysis.transition(id), self.analysis.origin(id).region);
         let layer = self.layer(region);
-        self.of(layer).chains |= row.target == Target::Exit && region != layer;
-        self.add_commands(layer, row.actions);
-        let triggers = row.triggers.of(&model.tables.trigger_lists);
+        self.of(layer).chains |= transition.target == Target::Exit && region != layer;
+        self.add_commands(layer, transition.actions);
+        let triggers = transition.triggers.of(&analysis.tables.trigger_lists);
         self.of(layer).reads.extend(triggers.iter().map(|&trigger| Operand::Flag(trigger)));
-        for test in row.tests.of(&model.tables.tests) {
-            if let Test::Holds(steps) = *test {
-                self.add_steps(layer, steps);
+        for test in transition.tests.of(&analysis.tables.tests) {
+            match *test {
+                Test::Holds(steps) => self.add_steps(layer, steps),
+                Test::After(_) | Test::Reaches(_) | Test::Before(_) | Test::ExitTime(_) => {}
             }
         }
     }
 
     fn add_commands(&mut self, layer: RegionId, commands: Span<CommandId>) {
-        for &command in self.model.commands(commands) {
+        for &command in self.analysis.commands(commands) {
             match command {
                 Command::SetFlag(input, steps) | Command::SetNumber(input, steps) => {
                     self.writers.entry(input).or_default().insert(layer);
@@ -148,17 +154,20 @@ impl<'m> Layers<'m> {
     }
 
     fn add_steps(&mut self, layer: RegionId, steps: Span<StepId>) {
-        for step in steps.of(&self.model.tables.steps) {
+        for step in steps.of(&self.analysis.tables.steps) {
             match step.operand {
                 Operand::Group(inner) => self.add_steps(layer, inner),
                 Operand::Constant(_) => {}
-                operand => _ = self.of(layer).reads.insert(operand),
+                operand @ (Operand::Flag(_)
+                | Operand::Number(_)
+                | Operand::In(_)
+                | Operand::Guard(_)) => _ = self.of(layer).reads.insert(operand),
             }
         }
     }
 
-    fn of(&mut self, layer: RegionId) -> &mut Ties {
-        self.ties.entry(layer).or_default()
+    fn of(&mut self, layer: RegionId) -> &mut LayerEffects {
+        self.effects.entry(layer).or_default()
     }
 }
 
@@ -167,11 +176,15 @@ impl Focus {
         self.regions.contains(&region)
     }
 
+    pub(crate) fn regions(&self) -> impl Iterator<Item = RegionId> {
+        self.regions.iter().copied()
+    }
+
     pub(super) fn reads(&self, operand: Operand) -> bool {
         self.reads.contains(&operand)
     }
 
-    /// What `history` would enter, wherever that can matter.
+    /// The remembered state of each region in focus that `history` can enter.
     pub(crate) fn history(&self, machine: &Machine<&Tables<Owned>, &[u8]>) -> Vec<Option<StateId>> {
         self.recalled.iter().map(|&region| machine.history(region)).collect()
     }

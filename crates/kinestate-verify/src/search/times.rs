@@ -1,33 +1,32 @@
-//! The times at which what a state's rows answer can change.
+//! Deadlines: the times in a state at which one of its transitions opens or closes.
 
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{EventId, Id, RowId, StateId, Tables, Test};
 use kinestate_core::time::Micros;
 use kinestate_core::{Gate, Machine};
 
-use super::{Ground, Position};
-use crate::analysis::Model;
+use crate::analysis::Analysis;
 
 /// A frame at about 60 Hz.
 pub(crate) const FRAME: Micros = 16_000;
 
-/// What some rows wait for.
+/// The time tests in one list of transitions.
 #[derive(Default)]
-struct Waits {
+struct TimeTests {
     /// Each `after` and `before`, sorted.
     times: Vec<Micros>,
     /// Each `exitTime`, sorted.
     exits: Vec<u64>,
-    /// Whether one of the rows belongs to update passes.
+    /// Whether one of the transitions belongs to update passes.
     updates: bool,
 }
 
-impl Waits {
-    fn of(model: &Model<'_>, rows: impl Iterator<Item = RowId>) -> Self {
+impl TimeTests {
+    fn of(analysis: &Analysis<'_>, transitions: impl Iterator<Item = RowId>) -> Self {
         let mut waits = Self::default();
-        for row in rows.map(|row| model.row(row)) {
-            waits.updates |= row.event == EventId::UPDATE;
-            for &test in row.tests.of(&model.tables.tests) {
+        for transition in transitions.map(|transition| analysis.transition(transition)) {
+            waits.updates |= transition.event == EventId::UPDATE;
+            for &test in transition.tests.of(&analysis.tables.tests) {
                 match test {
                     Test::After(time) | Test::Reaches(time) | Test::Before(time) => {
                         waits.times.push(time)
@@ -46,33 +45,36 @@ impl Waits {
 }
 
 pub(super) struct Deadlines {
-    /// By state.
-    own: Vec<Waits>,
-    /// By region.
-    wildcards: Vec<Waits>,
+    /// Those of each state's own transitions.
+    own: Vec<TimeTests>,
+    /// Those of each region's `__any__`.
+    wildcards: Vec<TimeTests>,
 }
 
 impl Deadlines {
-    pub(super) fn new(model: &Model<'_>) -> Self {
-        let tables = model.tables;
+    pub(super) fn new(analysis: &Analysis<'_>) -> Self {
+        let tables = analysis.tables;
         Self {
-            own: tables.states.iter().map(|state| Waits::of(model, state.rows.ids())).collect(),
+            own: tables
+                .states
+                .iter()
+                .map(|state| TimeTests::of(analysis, state.rows.ids()))
+                .collect(),
             wildcards: tables
                 .regions
                 .iter()
-                .map(|region| Waits::of(model, region.wildcards.ids()))
+                .map(|region| TimeTests::of(analysis, region.wildcards.ids()))
                 .collect(),
         }
     }
 
-    /// The deltas worth trying: a frame, the way to each deadline, and then to just short of each.
+    /// The deltas worth trying: a frame, the time to each deadline, zero, and just short of each deadline.
     pub(super) fn deltas(
         &self,
-        ground: &Ground<'_>,
-        position: &Position,
+        machine: &Machine<&Tables<Owned>, &[u8]>,
         active: &[StateId],
     ) -> impl Iterator<Item = Micros> + use<> {
-        let (tables, machine) = (&ground.logic, position.machine(ground));
+        let tables = machine.tables();
         let (mut ahead, mut updates) = (Vec::new(), false);
         for &state in active {
             let time = machine.time_in(state).unwrap_or_default();
@@ -92,14 +94,15 @@ impl Deadlines {
         updates.then_some(FRAME).into_iter().chain(ahead).chain(rest)
     }
 
-    /// How many of its deadlines `state` has passed, and what of its time can still matter.
+    /// How many deadlines `state` has passed at `time`. Also that time, capped at the last deadline,
+    /// and the position in its timeline: instances that agree on both behave alike.
     pub(super) fn stage(
         &self,
         machine: &Machine<&Tables<Owned>, &[u8]>,
         state: StateId,
+        time: Micros,
     ) -> (usize, [Micros; 2]) {
         let tables = machine.tables();
-        let time = machine.time_in(state).unwrap_or_default();
         let (mut passed, mut last, mut lap) = (0, 0, 0);
         for waits in self.of(tables, state) {
             passed += waits.times.partition_point(|&deadline| deadline <= time);
@@ -120,13 +123,18 @@ impl Deadlines {
         (passed, [time.min(last), lap])
     }
 
-    fn of(&self, tables: &Tables<Owned>, state: StateId) -> [&Waits; 2] {
+    fn of(&self, tables: &Tables<Owned>, state: StateId) -> [&TimeTests; 2] {
         [&self.own[state.index()], &self.wildcards[tables.state(state).region.index()]]
     }
 }
 
-/// Deltas that open an `exitTime`, or close it again.
-fn until_open(tables: &Tables<Owned>, state: StateId, exit: u64, time: Micros) -> Vec<Micros> {
+/// The delta that opens an `exitTime`, and then any others at which it may open or close.
+pub(super) fn until_open(
+    tables: &Tables<Owned>,
+    state: StateId,
+    exit: u64,
+    time: Micros,
+) -> Vec<Micros> {
     let animation = &tables.animation;
     match animation.gate(state, exit) {
         Gate::Open => Vec::new(),

@@ -8,32 +8,35 @@ use kinestate_compiler::document::Scalar;
 use kinestate_core::Note;
 use kinestate_core::tables::{Command, InputId, Operand, StateId};
 
-use super::{Effort, Focus, Ground, Line, Position};
-use crate::analysis::{Amount, Atom, Model, Variable, number_at, rank};
+use super::budget::Budget;
+use super::focus::Focus;
+use super::simulation::{Simulation, Stimulus};
+use crate::analysis::{Analysis, Atom, NumberExpression, Variable, number_at, rank};
 
-/// With more questions about one input than this, only those of the active states count.
+/// If an input has more comparisons than this, only those of the active states are used.
 const QUESTIONS: usize = 64;
 /// Where arithmetic is sampled, to find between which values its answer changes.
 const PROBES: [f32; 11] = [f32::MIN, -1e6, -1e3, -1.0, -1e-3, 0.0, 1e-3, 1.0, 1e3, 1e6, f32::MAX];
-/// Tried too for an input whose effect depends on another one.
+/// Extra values for an input that is combined with another, where no interval is exact.
 const EXTRAS: [f32; 4] = [1.0, -1.0, 1e3, -1e3];
 
-/// Something that a call read, with the bits that it had when it was last read.
-pub(super) type Read = (Operand, u32);
+/// An operand that a call read, with the bits of its value at the last read.
+pub(super) type OperandRead = (Operand, u32);
 
 /// The inputs and guards that decided a call, in the order in which they were first read.
-pub(super) fn reads(model: &Model<'_>, focus: &Focus, notes: &[Note]) -> Vec<Read> {
+pub(super) fn reads(analysis: &Analysis<'_>, focus: &Focus, notes: &[Note]) -> Vec<OperandRead> {
     let mut reads = IndexMap::new();
     for note in notes {
         match *note {
             Note::Read { operand, bits } if focus.reads(operand) => _ = reads.insert(operand, bits),
-            // A row uses a trigger that it names, also if its tests were decided without it.
-            Note::Asked { row, .. } => {
-                let triggers = model.row(row).triggers.of(&model.tables.trigger_lists);
+            // A transition uses every trigger that it names, even one that short-circuiting skipped.
+            Note::Asked { row: transition, .. } => {
+                let triggers =
+                    analysis.transition(transition).triggers.of(&analysis.tables.trigger_lists);
                 let operands = triggers.iter().map(|&trigger| Operand::Flag(trigger));
-                operands
-                    .filter(|&operand| focus.reads(operand))
-                    .for_each(|operand| _ = reads.entry(operand).or_insert(0));
+                for operand in operands.filter(|&operand| focus.reads(operand)) {
+                    reads.entry(operand).or_insert(0);
+                }
             }
             _ => {}
         }
@@ -41,78 +44,88 @@ pub(super) fn reads(model: &Model<'_>, focus: &Focus, notes: &[Note]) -> Vec<Rea
     reads.into_iter().collect()
 }
 
-pub(super) struct Values<'m> {
-    model: &'m Model<'m>,
-    /// The questions whose answer depends on each number.
+pub(super) struct InputCandidates<'m> {
+    analysis: &'m Analysis<'m>,
+    /// The comparisons that depend on each input.
     questions: HashMap<InputId, Vec<Atom>>,
-    /// The numbers from which a command works out another.
+    /// The number inputs that a command reads in order to set another input.
     feeding: HashSet<InputId>,
 }
 
-impl<'m> Values<'m> {
-    pub(super) fn new(model: &'m Model<'m>) -> Self {
-        let (formulas, tables) = (&model.formulas, model.tables);
-        let tested = tables.rows.iter().flat_map(|row| formulas.atoms(row));
+impl<'m> InputCandidates<'m> {
+    pub(super) fn new(analysis: &'m Analysis<'m>) -> Self {
+        let (formulas, tables) = (&analysis.formulas, analysis.tables);
+        let tested = tables.rows.iter().flat_map(|transition| formulas.atoms(transition));
         let written = formulas.writes.iter().flatten().flat_map(|formula| formula.atoms());
         let mut questions: HashMap<_, Vec<_>> = HashMap::new();
         for atom in tested.chain(written) {
             for input in formulas.inputs(atom) {
                 let known = questions.entry(input).or_default();
-                known.extend((known.len() <= QUESTIONS && !known.contains(&atom)).then_some(atom));
+                if known.len() <= QUESTIONS && !known.contains(&atom) {
+                    known.push(atom);
+                }
             }
         }
         let sources = |command: &Command| match *command {
             Command::SetNumber(target, steps) => {
-                let mut inputs = Amount::of_steps(steps.of(&tables.steps), tables).inputs();
+                let mut inputs =
+                    NumberExpression::of_steps(steps.of(&tables.steps), tables).inputs();
                 inputs.retain(|&input| input != target);
                 inputs
             }
-            _ => Vec::new(),
+            Command::SetFlag(..) | Command::Send(_) | Command::Request(_) | Command::Do(_) => {
+                Vec::new()
+            }
         };
-        Self { model, questions, feeding: tables.commands.iter().flat_map(sources).collect() }
+        Self { analysis, questions, feeding: tables.commands.iter().flat_map(sources).collect() }
     }
 
-    /// The lines that would make `read` come out otherwise than it did from `position`.
+    /// The stimuli that could make a test of this operand give another answer.
     pub(super) fn others(
         &self,
-        ground: &Ground<'_>,
-        (operand, bits): Read,
-        position: &Position,
+
+        (operand, bits): OperandRead,
+        simulation: &Simulation<'_>,
         active: &[StateId],
-        effort: &mut Effort<'_>,
-    ) -> Vec<Line> {
-        let machine = position.machine(ground);
+        budget: &mut Budget<'_>,
+    ) -> Vec<Stimulus> {
+        let machine = simulation.machine();
         let input = match operand {
-            Operand::Guard(guard) => return vec![Line::Guard(guard, bits == 0)],
+            Operand::Guard(guard) => return vec![Stimulus::Guard(guard, bits == 0)],
             Operand::Flag(input) => {
-                return vec![Line::Set(input, Scalar::Bool(!machine.flag(input)))];
+                return vec![Stimulus::Set(input, Scalar::Bool(!machine.flag(input)))];
             }
             Operand::Number(input) => input,
-            _ => return Vec::new(),
+            Operand::Constant(_) | Operand::In(_) | Operand::Group(_) => return Vec::new(),
         };
         let (own, read) = (machine.number(input), f32::from_bits(bits));
         let (mut cuts, mut entangled) = (Vec::new(), self.feeding.contains(&input));
-        for atom in self.questions(input, active, effort) {
+        for atom in self.questions(input, active, budget) {
             match atom {
                 Atom::AtLeast(Variable::Number(_), bound) => cuts.push(bound),
                 Atom::AtLeast(variable, bound) => {
                     entangled |=
-                        self.model.formulas.inputs(atom).iter().any(|&other| other != input);
+                        self.analysis.formulas.inputs(atom).iter().any(|&other| other != input);
                     cuts.extend(turning_points(|value| {
-                        effort.spend(1);
+                        budget.spend(1);
                         let inputs =
                             |other| if other == input { value } else { machine.number(other) };
-                        self.model.formulas.measure(variable, &inputs) >= bound
+                        self.analysis.formulas.measure(variable, &inputs) >= bound
                     }));
                 }
-                _ => {}
+                Atom::Flag(_)
+                | Atom::Active(_)
+                | Atom::Guard(_)
+                | Atom::After(_)
+                | Atom::WasBefore(_)
+                | Atom::Open(_) => {}
             }
         }
         let mut values: Vec<_> = intervals(cuts)
             .map(|interval| (!interval.contains(&rank(own)), plainest(&interval)))
             .collect();
         if read != own {
-            // A command changed it before it was read. If by adding, this undoes that.
+            // A command changed the input before the read. Assume that it added, and compensate.
             values
                 .extend(values.clone().into_iter().map(|(_, value)| (true, value - (read - own))));
         }
@@ -120,25 +133,27 @@ impl<'m> Values<'m> {
         let values = values.chain(EXTRAS.into_iter().filter(|_| entangled));
         values
             .filter(|value| value.is_finite() && *value != own)
-            .map(|value| Line::Set(input, Scalar::Number(value)))
+            .map(|value| Stimulus::Set(input, Scalar::Number(value)))
             .collect()
     }
 
-    fn questions(&self, input: InputId, active: &[StateId], effort: &mut Effort<'_>) -> Vec<Atom> {
-        let (model, all) = (self.model, self.questions.get(&input).map_or(&[][..], Vec::as_slice));
+    fn questions(&self, input: InputId, active: &[StateId], budget: &mut Budget<'_>) -> Vec<Atom> {
+        let (analysis, all) =
+            (self.analysis, self.questions.get(&input).map_or(&[][..], Vec::as_slice));
         if all.len() <= QUESTIONS {
-            effort.spend(all.len() / 4);
+            budget.spend(all.len() / 4);
             return all.to_vec();
         }
-        let rows = active.iter().flat_map(|&state| model.rows_for(state));
-        let atoms =
-            rows.flat_map(|row| model.formulas.atoms(model.row(row))).inspect(|_| effort.spend(1));
-        atoms.filter(|&atom| model.formulas.inputs(atom).contains(&input)).collect()
+        let transitions = active.iter().flat_map(|&state| analysis.transitions_for(state));
+        let atoms = transitions
+            .flat_map(|transition| analysis.formulas.atoms(analysis.transition(transition)))
+            .inspect(|_| budget.spend(1));
+        atoms.filter(|&atom| analysis.formulas.inputs(atom).contains(&input)).collect()
     }
 }
 
-/// The ranks at which `answer` is found to differ from the rank before.
-fn turning_points(mut answer: impl FnMut(f32) -> bool) -> Vec<i128> {
+/// The ranks at which `answer` changes, found by bisection between the probes.
+pub(super) fn turning_points(mut answer: impl FnMut(f32) -> bool) -> Vec<i128> {
     let probes = PROBES.map(|probe| (rank(probe), answer(probe)));
     let turns = probes.array_windows().filter(|[low, high]| low.1 != high.1);
     let bisect = |&[(mut low, at_low), (mut high, _)]: &[(i128, bool); 2]| {
@@ -152,7 +167,7 @@ fn turning_points(mut answer: impl FnMut(f32) -> bool) -> Vec<i128> {
 }
 
 /// The finite numbers, as ranks, split before each of `cuts`.
-fn intervals(mut cuts: Vec<i128>) -> impl Iterator<Item = RangeInclusive<i128>> {
+pub(super) fn intervals(mut cuts: Vec<i128>) -> impl Iterator<Item = RangeInclusive<i128>> {
     let (first, end) = (rank(f32::MIN), rank(f32::MAX) + 1);
     cuts.retain(|cut| (first..end).contains(cut));
     cuts.extend([first, end]);
@@ -162,7 +177,7 @@ fn intervals(mut cuts: Vec<i128>) -> impl Iterator<Item = RangeInclusive<i128>> 
 }
 
 /// A number within `ranks` that is near zero and has few digits.
-fn plainest(ranks: &RangeInclusive<i128>) -> f32 {
+pub(super) fn plainest(ranks: &RangeInclusive<i128>) -> f32 {
     let nearest = number_at(0.clamp(*ranks.start(), *ranks.end()));
     let rounded_outwards = |digits| {
         let scale = 10f64.powi(digits);

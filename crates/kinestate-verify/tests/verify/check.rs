@@ -1,6 +1,8 @@
 //! Each warning is raised by a mistake, and not by the nearest machine without it.
 
-use kinestate::{Chart, Code};
+use std::path::Path;
+
+use kinestate::{Chart, Code, Loader};
 use kinestate_verify::check::warnings;
 
 use crate::support::{load, play, project, with_inputs};
@@ -24,8 +26,8 @@ fn assert_warns(code: &str, regions: &str, mistakes: &[&str], near: &[&str]) {
     }
 }
 
-/// The rows `@` of a state, whose targets are reachable without them.
-const ROWS: &str = "states: {
+/// The transitions `@` of a state, whose targets are reachable without them.
+const TRANSITIONS: &str = "states: {
     a: {transitions: [@, {event: 'B', target: 'b'}, {event: 'C', target: 'c'}]}, b: {}, c: {}
 }";
 
@@ -75,16 +77,18 @@ fn shadowed_transition() {
         "{when: 'on', actions: ['do tick']}, {when: 'on', target: 'c'}",
         "{when: 'on', target: 'b'}, {actions: ['set on true']}, {when: 'on', target: 'c'}",
     ];
-    assert_warns("shadowed-transition", ROWS, &mistakes, &near);
+    assert_warns("shadowed-transition", TRANSITIONS, &mistakes, &near);
 }
 
 #[test]
 fn wildcards_and_parents_shadow_only_by_interrupts() {
-    let row = "{event: 'GO', target: '/b'@}";
+    let transition = "{event: 'GO', target: '/b'@}";
     let inner = "transitions: [{event: 'GO', target: '/b'}]";
     for machine in [
-        format!("states: {{a: {{{inner}}}, b: {{}}, __any__: {{transitions: [{row}]}}}}"),
-        format!("states: {{a: {{transitions: [{row}], states: {{x: {{{inner}}}}}}}, b: {{}}}}"),
+        format!("states: {{a: {{{inner}}}, b: {{}}, __any__: {{transitions: [{transition}]}}}}"),
+        format!(
+            "states: {{a: {{transitions: [{transition}], states: {{x: {{{inner}}}}}}}, b: {{}}}}"
+        ),
     ] {
         assert_warns(
             "shadowed-transition",
@@ -113,7 +117,12 @@ fn impossible_condition() {
         "when: 'x > 5 && y < 3'",
         "after: 1, before: 2",
     ];
-    assert_warns("impossible-condition", &ROWS.replace('@', "{target: 'b', @}"), &mistakes, &near);
+    assert_warns(
+        "impossible-condition",
+        &TRANSITIONS.replace('@', "{target: 'b', @}"),
+        &mistakes,
+        &near,
+    );
 }
 
 #[test]
@@ -131,7 +140,7 @@ fn never_taken() {
         "{after: 1, target: 'a'}",
         "{event: 'GO', target: 'a'}",
     ];
-    assert_warns("never-taken", ROWS, &mistakes, &near);
+    assert_warns("never-taken", TRANSITIONS, &mistakes, &near);
     let nested = "states: {a: {states: {x: {transitions: [{when: 'on', target: '@'}, {event: 'GO', target: 'y'}]}, y: {}}}}";
     assert_warns("never-taken", nested, &["/a"], &["y"]);
 }
@@ -195,8 +204,9 @@ fn trigger_can_be_lost() {
 
 #[test]
 fn short_window() {
-    let row = ROWS.replace('@', "{target: 'b', when: 'tap', after: '200ms', before: '@'}");
-    assert_warns("short-window", &row, &["233ms"], &["234ms"]);
+    let transition =
+        TRANSITIONS.replace('@', "{target: 'b', when: 'tap', after: '200ms', before: '@'}");
+    assert_warns("short-window", &transition, &["233ms"], &["234ms"]);
     assert_warns("short-window", "states: {a: {timeline: '@'}}", &["jab.estl"], &["swing.estl"]);
 }
 
@@ -237,6 +247,134 @@ fn sticky_property() {
     );
 }
 
+/// Loads a machine whose timelines have only cues.
+fn with_cues(text: &str) -> Chart {
+    let timeline = |path: &Path| {
+        let (duration, cues): (f32, &[(f32, &str)]) = match path.to_str()? {
+            "walk.estl" => (1.0, &[(0.3, "left"), (0.8, "right")]),
+            "run.estl" => (0.5, &[(0.1, "left"), (0.35, "right")]),
+            "aligned.estl" => (0.333, &[(0.1, "left"), (0.266, "right"), (0.2, "dust")]),
+            "twice.estl" => (1.0, &[(0.3, "left"), (0.6, "left")]),
+            "lap.estl" => (0.4, &[(0.0, "step")]),
+            "soon.estl" => (0.4, &[(0.02, "step")]),
+            "end.estl" => (0.4, &[(0.4, "step")]),
+            _ => (1.0, &[]),
+        };
+        let markers: Vec<_> =
+            cues.iter().map(|(time, name)| format!("{{time: {time}, name: '{name}'}}")).collect();
+        let track = format!("{{type: 'marker', markers: [{}]}}", markers.join(","));
+        Some(format!("{{version: '1.2', duration: {duration}, tracks: [{track}]}}").into_bytes())
+    };
+    Loader::new().files(timeline).parse("test.fsm.json", text).unwrap()
+}
+
+/// A machine that starts in `state`, which may use the input `speed` and the state `stop`.
+fn around(state: &str) -> Chart {
+    with_cues(&format!(
+        "{{inputs: [{{name: 'speed', type: 'number', $allow: 'unused-input'}}], states: {{move: {state}, stop: {{}}}}}}"
+    ))
+}
+
+#[test]
+fn misaligned_cues() {
+    let blend = |keys: &str, timelines: &[&str]| {
+        let entries = timelines.iter().enumerate().map(|(index, name)| {
+            format!("{{threshold: {index}, timeline: '{name}.estl', timelineWrapMode: 'loop'}}")
+        });
+        around(&format!(
+            "{{{keys}, blendInput: 'speed', blendStates: [{}]}}",
+            entries.collect::<Vec<_>>().join(",")
+        ))
+    };
+    let axis = "type: 'blend1d'";
+    for timelines in [["walk", "run"], ["walk", "twice"], ["lap", "soon"]] {
+        assert_eq!(codes(&blend(axis, &timelines)), ["misaligned-cues"], "{timelines:?}");
+    }
+    for timelines in [
+        &["walk", "aligned"][..],
+        &["lap", "end"],
+        &["end", "lap"],
+        &["walk", "lap"],
+        &["walk", "silent", "run"],
+    ] {
+        assert_eq!(codes(&blend(axis, timelines)), [""; 0], "{timelines:?}");
+    }
+    for keys in ["type: 'blendDirect'", "type: 'blend1d', $allow: 'misaligned-cues'"] {
+        assert_eq!(codes(&blend(keys, &["walk", "run"])), [""; 0]);
+    }
+    let warning = warnings(&blend(axis, &["walk", "run"])).remove(0);
+    assert!(
+        warning.message().contains("`left` comes at 20% of this entry's timeline and at 30%"),
+        "{warning}"
+    );
+}
+
+#[test]
+fn cue_before_exit() {
+    let state = |timeline: &str, wrap: &str, keys: &str| {
+        around(&format!(
+            "{{timeline: '{timeline}.estl', timelineWrapMode: '{wrap}', transitions: [{{target: 'stop', {keys}}}]}}"
+        ))
+    };
+    for (timeline, keys) in
+        [("lap", "exitTime: 1"), ("lap", "exitTime: 0.92"), ("soon", "exitTime: 1")]
+    {
+        assert_eq!(codes(&state(timeline, "loop", keys)), ["cue-before-exit"], "{timeline} {keys}");
+    }
+    let warning = warnings(&state("lap", "loop", "exitTime: 1")).remove(0);
+    assert!(warning.advice().unwrap().contains("lower `exitTime` to 0.91"), "{warning}");
+    for (timeline, wrap, keys) in [
+        ("lap", "loop", "exitTime: 0.91"),
+        ("lap", "once", "exitTime: 1"),
+        ("walk", "loop", "exitTime: 1"),
+        ("end", "loop", "exitTime: 1"),
+        ("lap", "loop", "exitTime: 1, $allow: 'cue-before-exit'"),
+    ] {
+        assert_eq!(codes(&state(timeline, wrap, keys)), [""; 0], "{timeline} {wrap} {keys}");
+    }
+    let blend_and_wildcard = with_cues(
+        "{inputs: [{name: 'x', type: 'number'}], states: {
+            a: {type: 'blend1d', blendInput: 'x', blendStates: [{timeline: 'lap.estl', timelineWrapMode: 'loop'}]},
+            b: {}, __any__: {transitions: [{exitTime: 1, target: 'b'}]}
+        }}",
+    );
+    assert_eq!(codes(&blend_and_wildcard), ["cue-before-exit"]);
+}
+
+#[test]
+fn number_as_string() {
+    let machine = |path: &str, [a, b]: [&str; 2]| {
+        format!(
+            "states: {{a: {{properties: {{'{path}': {a}}}, transitions: [{{event: 'GO', target: 'b'}}]}}, b: {{properties: {{'{path}': {b}}}}}}}"
+        )
+    };
+    let mut mistakes = [
+        ["'1'", "'-2.5'"],
+        ["'#ff0000'", "'#0F0'"],
+        ["'x * 2'", "'x'"],
+        ["'50%'", "'1,5'"],
+        ["0", "'(x + y) / 2'"],
+    ]
+    .map(|values| machine("Bar/size", values))
+    .to_vec();
+    mistakes.push("properties: {size: '1'}, states: {a: {}}".into());
+    let mut near = [
+        ["1", "'2'"],
+        ["'1'", "'Go'"],
+        ["'on'", "'up'"],
+        ["'nan'", "'inf'"],
+        ["'-'", "''"],
+        ["'x-ray'", "'x'"],
+    ]
+    .map(|values| machine("Bar/size", values))
+    .to_vec();
+    near.push(machine("Score/Text.content", ["'1'", "'2'"]));
+    near.push(format!("$allow: 'number-as-string', {}", mistakes[0]));
+    let [mistakes, near] =
+        [&mistakes, &near].map(|list| Vec::from_iter(list.iter().map(String::as_str)));
+    assert_warns("number-as-string", "@", &mistakes, &near);
+}
+
 #[test]
 fn unused_input_and_event() {
     let machine = |state| {
@@ -256,9 +394,9 @@ fn unused_input_and_event() {
 
 #[test]
 fn an_allow_silences_its_own_code_within_its_own_object() {
-    let machine = |[root, state, row, other]: [&str; 4]| {
+    let machine = |[root, state, transition, other]: [&str; 4]| {
         codes(&with_inputs(&format!(
-            "{root} states: {{a: {{{state} transitions: [{{{row} when: 'false'}}, {{{other} when: 'on'}}]}}}}"
+            "{root} states: {{a: {{{state} transitions: [{{{transition} when: 'false'}}, {{{other} when: 'on'}}]}}}}"
         )))
     };
     let allow = "$allow: ['impossible-condition'],";
@@ -276,6 +414,8 @@ fn the_manual_shows_every_warning_with_a_machine_that_raises_it_alone() {
     for code in Code::WARNINGS {
         let (_, section) = manual.split_once(&format!("### `{code}`")).unwrap();
         let example = section.split("```").nth(1).unwrap().strip_prefix("json").unwrap();
-        assert_eq!(codes(&load(example)), [code.as_str()]);
+        // An example that needs timelines shows one state.
+        let chart = if example.contains(r#""states""#) { load(example) } else { around(example) };
+        assert_eq!(codes(&chart), [code.as_str()]);
     }
 }

@@ -72,7 +72,7 @@ fn every_scenario_of_reach_gets_there_and_no_play_gets_where_it_says_nothing_can
                     assert!(!visited.contains(&state.index()), "seed {seed}: {state}: {reason}");
                     proved += 1;
                 }
-                Reach::Undecided => undecided += 1,
+                Reach::OutOfSteps | Reach::Unprovable(_) => undecided += 1,
             }
         }
     }

@@ -160,6 +160,19 @@ fn what_is_neither_found_nor_disproved_is_undecided() {
     let chart = with_inputs(
         "states: {a: {transitions: [{when: 'x * x < 0', target: 'b'}, {when: 'x > 1', target: 'c'}]}, b: {}, c: {}}",
     );
-    assert_eq!(search(&chart, "b"), Reach::Undecided);
-    assert_eq!(reach(&chart, StateId(2), 1, &mut |_| {}), Reach::Undecided);
+    assert_eq!(
+        search(&chart, "b"),
+        Reach::Unprovable("the proof does not track how arithmetic relates to its inputs".into())
+    );
+    assert_eq!(reach(&chart, StateId(2), 1, &mut |_| {}), Reach::OutOfSteps);
+
+    let chart = with_inputs(
+        "states: {a: {transitions: [{when: 'sees() && !sees()', target: 'b'}]}, b: {}}",
+    );
+    assert_eq!(
+        search(&chart, "b"),
+        Reach::Unprovable(
+            "the proof does not track whether a guard gives the same answer twice".into()
+        )
+    );
 }

@@ -1,17 +1,17 @@
 //! The bound on a search. It counts work and not time, so a search always ends in the same place.
 
-/// How often progress is told, in steps.
+/// The steps between two reports of progress.
 const STRIDE: u64 = 1 << 18;
 
-/// Steps spent and left. A step is about one row asked.
-pub(crate) struct Effort<'p> {
+/// Steps spent and left. A step is about one transition asked.
+pub(crate) struct Budget<'p> {
     spent: u64,
     limit: u64,
     progress: &'p mut dyn FnMut(u64),
 }
 
-impl<'p> Effort<'p> {
-    /// `progress` is told the steps so far, now and then.
+impl<'p> Budget<'p> {
+    /// `progress` is called now and then with the steps spent so far.
     pub(crate) fn new(progress: &'p mut dyn FnMut(u64)) -> Self {
         Self { spent: 0, limit: 0, progress }
     }

@@ -1,4 +1,4 @@
-//! The numbers that expressions compare, and their places on a line of integers.
+//! Arithmetic expressions, and ranks: `f32`s as integers, so that intervals are exact.
 
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{Arithmetic, InputId, Operand, Operator, Step, Tables};
@@ -24,21 +24,23 @@ pub(crate) fn number_at(rank: i128) -> f32 {
 
 /// An expression that gives a number. Two that are written alike are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Amount {
+pub(crate) enum NumberExpression {
     /// The bits of an `f32`.
     Constant(u32),
     Input(InputId),
-    Chain(Box<Amount>, Vec<(Arithmetic, Amount)>),
+    Chain(Box<NumberExpression>, Vec<(Arithmetic, NumberExpression)>),
 }
 
-impl Amount {
+impl NumberExpression {
     pub(crate) fn of_steps(steps: &[Step], tables: &Tables<Owned>) -> Self {
         let first = Self::of_operand(steps[0].operand, tables);
         let link = |step: &Step| match step.operator {
             Operator::Number(arithmetic) => {
                 Some((arithmetic, Self::of_operand(step.operand, tables)))
             }
-            _ => None,
+            Operator::Load | Operator::And | Operator::Or | Operator::Same | Operator::Differs => {
+                None
+            }
         };
         let rest: Vec<_> = steps.iter().filter_map(link).collect();
         let whole = if rest.is_empty() { first } else { Self::Chain(Box::new(first), rest) };
@@ -72,7 +74,7 @@ impl Amount {
         }
     }
 
-    /// The inputs that it reads, each as often as it does.
+    /// The inputs that it reads, with repeats.
     pub(crate) fn inputs(&self) -> Vec<InputId> {
         match self {
             Self::Constant(_) => Vec::new(),

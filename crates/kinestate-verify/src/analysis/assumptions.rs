@@ -1,43 +1,51 @@
-//! Whether something can hold at the moment when a row is asked.
+//! A small solver: can a claim be true at the moment when a transition is asked?
 
 use kinestate_core::Gate;
 use kinestate_core::tables::{Id, RowId, StateId};
 
-use super::{Atom, Choices, Model, Ranges, Variable};
+use super::Analysis;
+use super::choices::{Choices, VariableRanges};
+use super::formula::{Atom, Variable};
 
-/// Past these, in facts compared, the answer is "it may hold".
+/// Limits on the solver's work, counted in facts compared. Past them it answers "it may hold".
 const EFFORT_PER_QUESTION: usize = 100_000;
 pub(super) const EFFORT_PER_CHART: usize = 200_000_000;
 
-/// One way that things can stand, decided as it is asked about.
-pub(crate) struct Situation<'a> {
-    model: &'a Model<'a>,
-    /// The state whose time the tests read, unless it can be any of a region's.
+/// One possible assignment of inputs, times and active states. Each is chosen when first read.
+pub(crate) struct Assumptions<'a> {
+    analysis: &'a Analysis<'a>,
+    /// The state whose time the tests read. `None` for an `__any__` with several states.
     source: Option<StateId>,
     choices: &'a mut Choices,
-    ranges: Ranges,
+    ranges: VariableRanges,
     states: Vec<(StateId, bool)>,
     effort: usize,
 }
 
-impl Model<'_> {
-    /// False only if `claim` holds in no situation in which `row` is asked.
+impl Analysis<'_> {
+    /// False only if `claim` can never be true while `transition` is asked.
     pub(crate) fn may_hold(
         &self,
-        row: RowId,
-        mut claim: impl FnMut(&mut Situation<'_>) -> bool,
+        transition: RowId,
+        mut claim: impl FnMut(&mut Assumptions<'_>) -> bool,
     ) -> bool {
-        let source = if let &[only] = self.sources(row) { Some(only) } else { None };
-        let around = source.or(self.tables.region(self.origin(row).region).owner);
+        let source = if let &[only] = self.sources(transition) { Some(only) } else { None };
+        let around = source.or(self.tables.region(self.origin(transition).region).owner);
         let budget = self.effort_left.get().min(EFFORT_PER_QUESTION);
         let (mut choices, mut effort) = (Choices::default(), 0);
         let answer = loop {
             let states = around.map(|state| (state, true)).into_iter().collect();
-            let (choices_made, ranges) = (&mut choices, Ranges::default());
-            let mut situation =
-                Situation { model: self, source, choices: choices_made, ranges, states, effort };
-            let holds = claim(&mut situation);
-            effort = situation.effort;
+            let (choices_made, ranges) = (&mut choices, VariableRanges::default());
+            let mut assumptions = Assumptions {
+                analysis: self,
+                source,
+                choices: choices_made,
+                ranges,
+                states,
+                effort,
+            };
+            let holds = claim(&mut assumptions);
+            effort = assumptions.effort;
             if holds || effort > budget {
                 break true;
             }
@@ -56,20 +64,21 @@ impl Model<'_> {
     }
 }
 
-impl Situation<'_> {
-    /// Whether all the tests of `row` hold.
-    pub(crate) fn passes(&mut self, row: RowId) -> bool {
-        let model = self.model;
-        model
-            .row(row)
+impl Assumptions<'_> {
+    /// Whether all the tests of `transition` hold.
+    pub(crate) fn passes(&mut self, transition: RowId) -> bool {
+        let analysis = self.analysis;
+        analysis
+            .transition(transition)
             .tests
             .ids()
-            .all(|test| model.formulas.test(test).holds(&mut |atom| self.answer(atom)))
+            .all(|test| analysis.formulas.test(test).holds(&mut |atom| self.answer(atom)))
     }
 
-    /// Whether a trigger that `row` names is true.
-    pub(crate) fn uses_a_trigger(&mut self, row: RowId) -> bool {
-        let triggers = self.model.row(row).triggers.of(&self.model.tables.trigger_lists);
+    /// Whether a trigger that `transition` names is true.
+    pub(crate) fn uses_a_trigger(&mut self, transition: RowId) -> bool {
+        let triggers =
+            self.analysis.transition(transition).triggers.of(&self.analysis.tables.trigger_lists);
         triggers.iter().any(|&trigger| self.answer(Atom::Flag(trigger)))
     }
 
@@ -79,16 +88,19 @@ impl Situation<'_> {
             return false;
         }
         let (variable, bound) = match atom {
-            Atom::Guard | Atom::WasBefore(_) => return self.choices.choose(),
+            Atom::Guard(_) | Atom::WasBefore(_) => return self.choices.choose(),
             Atom::Active(state) => return self.is_active(state),
             Atom::AtLeast(variable, bound) => (variable, bound),
             Atom::Flag(input) => (Variable::Flag(input), 1),
             Atom::After(time) => (Variable::Time, time.into()),
             Atom::Open(fraction) => {
-                match self.source.map(|state| self.model.tables.animation.gate(state, fraction)) {
+                match self.source.map(|state| self.analysis.tables.animation.gate(state, fraction))
+                {
                     Some(Gate::Open) => return true,
                     Some(Gate::From(time)) => (Variable::Time, time.into()),
-                    _ => (Variable::Progress, fraction.into()),
+                    Some(Gate::EachLap { .. } | Gate::Phase(_)) | None => {
+                        (Variable::Progress, fraction.into())
+                    }
                 }
             }
         };
@@ -96,17 +108,17 @@ impl Situation<'_> {
     }
 
     fn is_active(&mut self, state: StateId) -> bool {
-        let (model, tables) = (self.model, self.model.tables);
+        let (analysis, tables) = (self.analysis, self.analysis.tables);
         let implied = |&(known, active): &(StateId, bool)| match active {
             true if tables.holds(state, known) => Some(true),
-            true => model.exclude_each_other(state, known).then_some(false),
+            true => analysis.exclude_each_other(state, known).then_some(false),
             false => tables.holds(known, state).then_some(false),
         };
         if let Some(active) = self.states.iter().find_map(implied) {
             return active;
         }
         let region = tables.state(state).region;
-        if model.members(region).len() == 1 && !model.finishes[region.index()] {
+        if analysis.members(region).len() == 1 && !analysis.can_finish[region.index()] {
             return tables.region(region).owner.is_none_or(|owner| self.is_active(owner));
         }
         self.states.push_mut((state, self.choices.choose())).1

@@ -1,0 +1,10 @@
+//! The warnings about cues and strings keep their names, and `$allow` accepts them.
+
+use kinestate::{Chart, Code};
+
+#[test]
+fn the_codes_keep_their_words() {
+    let words = [Code::MisalignedCues, Code::CueBeforeExit, Code::NumberAsString].map(Code::as_str);
+    assert_eq!(words, ["misaligned-cues", "cue-before-exit", "number-as-string"]);
+    format!(r#"{{"$allow": {words:?}, "states": {{"idle": {{}}}}}}"#).parse::<Chart>().unwrap();
+}

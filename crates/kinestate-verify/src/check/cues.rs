@@ -1,0 +1,171 @@
+//! Cues that come twice, not at all, or when the state is about to end.
+
+use std::collections::BTreeMap;
+
+use kinestate_compiler::Code;
+use kinestate_compiler::text::{self, quote};
+use kinestate_core::tables::{
+    Blend, Clip, Cue, EventId, Id, ListId, Pose, RowId, StateId, Target, Test, TextId,
+};
+
+use super::{Checker, SLOW_FRAME};
+
+/// Phases that differ by no more than this part of a lap count as equal, as rounded times do.
+const PHASE_TOLERANCE: f64 = 0.01;
+
+/// A cue so early in a looping timeline that the frame which ends one lap can reach it in the next.
+#[derive(Clone, Copy)]
+struct EarlyCue {
+    state: StateId,
+    cue: Cue,
+    /// The greatest `exitTime` that leaves a slow frame between the exit and the cue.
+    latest_safe_exit: f64,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_cues(&mut self) {
+        let (analysis, tables) = (self.analysis, self.analysis.tables);
+        let mut earliest_in_region = vec![None; tables.regions.len()];
+        for (state, pose) in analysis.states().zip(&tables.animation.poses) {
+            self.check_alignment(pose);
+            let early = self.early_cue(state, pose);
+            for transition in tables.state(state).rows.ids() {
+                self.check_exit(transition, early);
+            }
+            let known = &mut earliest_in_region[tables.state(state).region.index()];
+            *known = earliest([*known, early].into_iter().flatten());
+        }
+        for (region, early) in tables.regions.iter().zip(earliest_in_region) {
+            for transition in region.wildcards.ids() {
+                self.check_exit(transition, early);
+            }
+        }
+    }
+
+    /// A 1D blend reports the cues of its heavier entry, so neighbours must agree on their phases.
+    fn check_alignment(&mut self, pose: &Pose) {
+        let origins = &self.origins.entries;
+        for &[(lower, lower_clip), (upper, upper_clip)] in self.leading_clips(pose).array_windows()
+        {
+            let (lower_phases, upper_phases) = (self.phases(lower_clip), self.phases(upper_clip));
+            let looping = lower_clip.looping && upper_clip.looping;
+            let misaligned = lower_phases.iter().find_map(|(cue, lower)| {
+                let upper = upper_phases.get(cue)?;
+                (!are_aligned(lower, upper, looping)).then_some((cue.0, lower, upper))
+            });
+            let Some((name, in_lower, in_upper)) = misaligned else { continue };
+            let cause = format!(
+                "the cue {} comes at {} of this entry's timeline and at {} of its neighbour's, so it can come twice or not at all while the blend moves",
+                self.cue_name(name),
+                percentages(in_upper),
+                percentages(in_lower)
+            );
+            let fix =
+                "align the cues: put each at the same fraction of the duration in both timelines";
+            if let Some(warning) =
+                self.warn(Code::MisalignedCues, origins[upper.index()].place, cause, fix)
+            {
+                warning.related(origins[lower.index()].place, "the neighbour");
+            }
+        }
+    }
+
+    /// Cues are reported before the pass, so an exit at the end of a lap comes after the next lap's first.
+    fn check_exit(&mut self, id: RowId, early: Option<EarlyCue>) {
+        let (analysis, transition) = (self.analysis, self.analysis.transition(id));
+        let Some(EarlyCue { state, cue, latest_safe_exit }) = early else { return };
+        if transition.event != EventId::UPDATE
+            || transition.target == Target::None
+            || analysis.dead(id).is_some()
+        {
+            return;
+        }
+        for test in transition.tests.ids() {
+            let Test::ExitTime(fraction @ 1..) = analysis.tables.tests[test.index()] else {
+                continue;
+            };
+            if fraction as f64 / Test::WHOLE as f64 <= latest_safe_exit {
+                continue;
+            }
+            let cause = format!(
+                "{} loops, so the frame that takes this transition can first report the next lap's cue {} at {}",
+                self.state(state),
+                self.cue_name(cue.name),
+                text::time(cue.time)
+            );
+            let mut fix = String::from("move the cue at least 34ms into the timeline");
+            let safe = (latest_safe_exit * 100.0).floor() / 100.0;
+            if safe > 0.0 {
+                fix += &format!(", or lower `exitTime` to {safe}");
+            }
+            fix += r#"; to play one lap only, use `"timelineWrapMode": "once"`"#;
+            self.warn(Code::CueBeforeExit, self.origins.tests[test.index()].place, cause, fix);
+        }
+    }
+
+    fn early_cue(&self, state: StateId, pose: &Pose) -> Option<EarlyCue> {
+        let animation = &self.analysis.tables.animation;
+        earliest(self.leading_clips(pose).into_iter().filter_map(|(_, clip)| {
+            let timeline = animation.timelines[clip.timeline.index()];
+            let cue = *timeline.cues.of(&animation.cues).first()?;
+            // A cue at the very end belongs to the lap that it ends.
+            let is_early = clip.looping && cue.time < SLOW_FRAME.min(timeline.duration);
+            is_early.then(|| {
+                let margin = (SLOW_FRAME - cue.time) as f64 / timeline.duration as f64;
+                EarlyCue { state, cue, latest_safe_exit: 1.0 - margin }
+            })
+        }))
+    }
+
+    /// The clips of `pose` that take turns at giving the state its cues and its `exitTime`.
+    fn leading_clips(&self, pose: &Pose) -> Vec<(ListId, Clip)> {
+        let animation = &self.analysis.tables.animation;
+        let clip = |entry: ListId| {
+            let clip = animation.entries[entry.index()].clip?;
+            (animation.timelines[clip.timeline.index()].duration > 0).then_some((entry, clip))
+        };
+        match pose.blend {
+            Blend::Standard | Blend::Axis(_) => pose.entries.ids().filter_map(clip).collect(),
+            Blend::Direct => Vec::new(),
+        }
+    }
+
+    /// The sorted phases, from 0 to 1, of the cues with each name and child path.
+    fn phases(&self, clip: Clip) -> BTreeMap<(TextId, TextId), Vec<f64>> {
+        let animation = &self.analysis.tables.animation;
+        let timeline = animation.timelines[clip.timeline.index()];
+        let mut phases = BTreeMap::<_, Vec<_>>::new();
+        for cue in timeline.cues.of(&animation.cues) {
+            let phase = cue.time as f64 / timeline.duration as f64;
+            phases.entry((cue.name, cue.child_path)).or_default().push(phase);
+        }
+        phases
+    }
+
+    fn cue_name(&self, name: TextId) -> String {
+        quote(self.analysis.compiled.names.texts.name(name.index()))
+    }
+}
+
+fn earliest(cues: impl Iterator<Item = EarlyCue>) -> Option<EarlyCue> {
+    cues.min_by(|a, b| a.latest_safe_exit.total_cmp(&b.latest_safe_exit))
+}
+
+/// In a loop the end of a lap is also its start, so the last cue of one list may match the other's first.
+fn are_aligned(one: &[f64], other: &[f64], looping: bool) -> bool {
+    let matches = |one: &[f64], other: &[f64], shift: usize| {
+        let next_lap = other.iter().map(|phase| phase + 1.0);
+        let other = other.iter().copied().chain(next_lap).skip(shift);
+        one.iter().zip(other).all(|(a, b)| (a - b).abs() <= PHASE_TOLERANCE)
+    };
+    one.len() == other.len()
+        && (matches(one, other, 0)
+            || (looping && (matches(one, other, 1) || matches(other, one, 1))))
+}
+
+fn percentages(phases: &[f64]) -> String {
+    const SHOWN: usize = 4;
+    let shown: Vec<_> =
+        phases.iter().take(SHOWN).map(|phase| format!("{:.0}%", phase * 100.0)).collect();
+    shown.join(", ") + if phases.len() > SHOWN { "…" } else { "" }
+}

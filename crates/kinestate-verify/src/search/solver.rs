@@ -1,0 +1,267 @@
+//! Choosing inputs, guard answers and a delta that enable one transition and disable others.
+//!
+//! Each requirement narrows the range of a value, and is never taken back for a later one. So the
+//! cost is linear in the tests, and the result is a good guess that the engine still has to confirm.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
+
+use kinestate_compiler::document::Scalar;
+use kinestate_core::tables::{GuardId, InputId, RowId, StateId};
+use kinestate_core::time::Micros;
+
+use super::simulation::{Simulation, Stimulus};
+use super::times::{FRAME, until_open};
+use super::values::{intervals, plainest, turning_points};
+use crate::analysis::{Analysis, Atom, Formula, Variable, number_at, rank};
+
+/// Something that the solver chooses. A number is its rank, and a bool is 0 or 1.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Unknown {
+    Number(InputId),
+    Flag(InputId),
+    Guard(GuardId),
+    /// Whether the state is active. The planner has to change that with calls of its own.
+    Active(StateId),
+    /// The delta of the update.
+    Delta,
+}
+
+pub(super) struct InputSolver<'a> {
+    analysis: &'a Analysis<'a>,
+    simulation: &'a Simulation<'a>,
+    /// The values that each unknown may still have.
+    ranges: HashMap<Unknown, RangeInclusive<i128>>,
+    /// Each narrowing, with the range before it, so that a failed alternative can be undone.
+    undo: Vec<(Unknown, RangeInclusive<i128>)>,
+    /// The state whose time the current tests read.
+    source: StateId,
+    /// False if the tests must be met with the states that are active now.
+    may_change_states: bool,
+    steps: usize,
+}
+
+impl<'a> InputSolver<'a> {
+    pub(super) fn new(analysis: &'a Analysis<'a>, simulation: &'a Simulation<'a>) -> Self {
+        let (ranges, undo) = (HashMap::new(), Vec::new());
+        Self {
+            analysis,
+            simulation,
+            ranges,
+            undo,
+            source: StateId(0),
+            may_change_states: true,
+            steps: 0,
+        }
+    }
+
+    /// Requires every test of `transition` to hold in `source`. `None` if no way is found.
+    pub(super) fn enable(&mut self, transition: RowId, source: StateId) -> Option<()> {
+        (self.source, self.may_change_states) = (source, true);
+        let tests: Vec<_> = self.tests(transition).collect();
+        // Arithmetic is solved for one input at a time, so a second pass repairs `x > y && y > 5`.
+        (0..2).all(|_| tests.iter().all(|test| self.require(test, true))).then_some(())
+    }
+
+    /// Requires a test of `transition` to fail in `source`, unless that contradicts an earlier requirement.
+    pub(super) fn try_to_disable(&mut self, transition: RowId, source: StateId) {
+        (self.source, self.may_change_states) = (source, false);
+        self.require_one(self.tests(transition), false);
+    }
+
+    /// The states that must first be entered (true) or left (false).
+    pub(super) fn states_to_change(&self) -> Vec<(StateId, bool)> {
+        let state = |(unknown, value)| {
+            if let Unknown::Active(state) = unknown { Some((state, value == 1)) } else { None }
+        };
+        self.changes().into_iter().filter_map(state).collect()
+    }
+
+    /// The inputs and guards to set before the call.
+    pub(super) fn stimuli(&self) -> Vec<Stimulus> {
+        let stimulus = |(unknown, value)| match unknown {
+            Unknown::Number(input) => Some(Stimulus::Set(input, Scalar::Number(number_at(value)))),
+            Unknown::Flag(input) => Some(Stimulus::Set(input, Scalar::Bool(value == 1))),
+            Unknown::Guard(guard) => Some(Stimulus::Guard(guard, value == 1)),
+            Unknown::Active(_) | Unknown::Delta => None,
+        };
+        self.changes().into_iter().filter_map(stimulus).collect()
+    }
+
+    pub(super) fn needs_time(&self) -> bool {
+        *self.range(Unknown::Delta).start() > 0
+    }
+
+    /// Fixes the delta at zero, for a call that is not an update.
+    pub(super) fn freeze_time(&mut self) {
+        self.narrow(Unknown::Delta, 0..=0);
+    }
+
+    pub(super) fn delta(&self) -> Micros {
+        self.value(Unknown::Delta) as Micros
+    }
+
+    /// The work done so far.
+    pub(super) fn steps(&self) -> usize {
+        self.steps
+    }
+
+    fn tests(&self, transition: RowId) -> impl Iterator<Item = &'a Formula> + Clone + use<'a> {
+        let analysis = self.analysis;
+        analysis.transition(transition).tests.ids().map(|test| analysis.formulas.test(test))
+    }
+
+    /// Narrows the ranges so that `formula` is `wanted`. On failure some may stay narrowed.
+    fn require(&mut self, formula: &Formula, wanted: bool) -> bool {
+        match (formula, wanted) {
+            (Formula::Is(value), _) => *value == wanted,
+            (Formula::Asks(atom), _) => self.require_atom(*atom, wanted),
+            (Formula::Not(inner), _) => self.require(inner, !wanted),
+            (Formula::All(parts), true) | (Formula::Any(parts), false) => {
+                parts.iter().all(|part| self.require(part, wanted))
+            }
+            (Formula::All(parts), false) | (Formula::Any(parts), true) => {
+                self.require_one(parts.iter(), wanted)
+            }
+            (Formula::Same(sides), _) => {
+                let left = self.holds(&sides[0]);
+                // Only the right side is changed: trying both would double the work at each level.
+                self.require(&sides[0], left) && self.require(&sides[1], left == wanted)
+            }
+        }
+    }
+
+    /// Makes one of `parts` `wanted`, preferring one that already is.
+    fn require_one<'f>(&mut self, parts: impl Iterator<Item = &'f Formula>, wanted: bool) -> bool {
+        let (ready, others): (Vec<_>, Vec<_>) = parts.partition(|part| self.holds(part) == wanted);
+        let mark = self.undo.len();
+        for part in ready.into_iter().chain(others) {
+            if self.require(part, wanted) {
+                return true;
+            }
+            self.ranges.extend(self.undo.drain(mark..).rev());
+        }
+        false
+    }
+
+    fn require_atom(&mut self, atom: Atom, wanted: bool) -> bool {
+        self.steps += 1;
+        match self.as_threshold(atom) {
+            Some((Unknown::Active(_), _)) if !self.may_change_states => self.answer(atom) == wanted,
+            Some((unknown, least)) => {
+                self.narrow(unknown, if wanted { least..=i128::MAX } else { i128::MIN..=least - 1 })
+            }
+            None => {
+                let inputs = self.analysis.formulas.inputs(atom);
+                inputs.into_iter().any(|input| self.solve_for(input, atom, wanted))
+                    || self.answer(atom) == wanted
+            }
+        }
+    }
+
+    /// Narrows `input` to an interval where the arithmetic in `atom` is `wanted`, with the other inputs fixed.
+    fn solve_for(&mut self, input: InputId, atom: Atom, wanted: bool) -> bool {
+        let Atom::AtLeast(variable, bound) = atom else { return false };
+        let (unknown, mut steps) = (Unknown::Number(input), 0);
+        let mut holds_at = |number| {
+            steps += 1;
+            let inputs = |other| if other == input { number } else { self.number(other) };
+            self.analysis.formulas.measure(variable, &inputs) >= bound
+        };
+        let mut fitting: Vec<_> = intervals(turning_points(&mut holds_at)).collect();
+        fitting.retain(|interval| holds_at(plainest(interval)) == wanted);
+        self.steps += steps;
+        let value = self.value(unknown);
+        fitting.sort_by_key(|interval| !interval.contains(&value));
+        fitting.into_iter().any(|interval| self.narrow(unknown, interval))
+    }
+
+    /// `atom` as "this unknown is at least that", if it depends on just one.
+    fn as_threshold(&self, atom: Atom) -> Option<(Unknown, i128)> {
+        let time = self.source_time();
+        Some(match atom {
+            Atom::AtLeast(Variable::Number(input), bound) => (Unknown::Number(input), bound),
+            Atom::AtLeast(..) | Atom::WasBefore(_) => return None,
+            Atom::Flag(input) => (Unknown::Flag(input), 1),
+            Atom::Guard(guard) => (Unknown::Guard(guard), 1),
+            Atom::Active(state) => (Unknown::Active(state), 1),
+            Atom::After(deadline) => (Unknown::Delta, deadline.saturating_sub(time).into()),
+            Atom::Open(fraction) => {
+                let deltas = until_open(self.analysis.tables, self.source, fraction, time);
+                (Unknown::Delta, deltas.first().map_or(0, |&delta| delta.into()))
+            }
+        })
+    }
+
+    /// Whether `formula` is true with the values chosen so far.
+    fn holds(&self, formula: &Formula) -> bool {
+        formula.holds(&mut |atom| self.answer(atom))
+    }
+
+    fn answer(&self, atom: Atom) -> bool {
+        match (self.as_threshold(atom), atom) {
+            (Some((unknown, least)), _) => self.value(unknown) >= least,
+            (None, Atom::AtLeast(variable, bound)) => {
+                self.analysis.formulas.measure(variable, &|input| self.number(input)) >= bound
+            }
+            (None, atom) => {
+                matches!(atom, Atom::WasBefore(deadline) if self.source_time() < deadline)
+            }
+        }
+    }
+
+    fn source_time(&self) -> Micros {
+        self.simulation.machine().time_in(self.source).unwrap_or_default()
+    }
+
+    /// Intersects the range of `unknown` with `within`. False, with no change, if nothing would be left.
+    fn narrow(&mut self, unknown: Unknown, within: RangeInclusive<i128>) -> bool {
+        let old = self.range(unknown);
+        let new = *old.start().max(within.start())..=*old.end().min(within.end());
+        if new.is_empty() {
+            return false;
+        }
+        self.ranges.insert(unknown, new);
+        self.undo.push((unknown, old));
+        true
+    }
+
+    fn range(&self, unknown: Unknown) -> RangeInclusive<i128> {
+        self.ranges.get(&unknown).cloned().unwrap_or_else(|| match unknown {
+            Unknown::Number(input) => Variable::Number(input).domain(),
+            Unknown::Flag(_) | Unknown::Guard(_) | Unknown::Active(_) => 0..=1,
+            Unknown::Delta => Variable::Time.domain(),
+        })
+    }
+
+    /// The value that `unknown` has if the solver leaves it alone.
+    fn current(&self, unknown: Unknown) -> i128 {
+        let machine = self.simulation.machine();
+        match unknown {
+            Unknown::Number(input) => rank(machine.number(input)),
+            Unknown::Flag(input) => machine.flag(input).into(),
+            Unknown::Guard(guard) => self.simulation.guard(guard).into(),
+            Unknown::Active(state) => machine.is_active(state).into(),
+            Unknown::Delta => FRAME.into(),
+        }
+    }
+
+    /// The value chosen for `unknown`: the current one if that is in range.
+    fn value(&self, unknown: Unknown) -> i128 {
+        let (range, current) = (self.range(unknown), self.current(unknown));
+        if matches!(unknown, Unknown::Number(_)) && !range.contains(&current) {
+            return rank(plainest(&range));
+        }
+        current.clamp(*range.start(), *range.end())
+    }
+
+    fn number(&self, input: InputId) -> f32 {
+        number_at(self.value(Unknown::Number(input)))
+    }
+
+    /// The chosen values that differ from the current ones, in a fixed order.
+    fn changes(&self) -> BTreeMap<Unknown, i128> {
+        let chosen = self.ranges.keys().map(|&unknown| (unknown, self.value(unknown)));
+        chosen.filter(|&(unknown, value)| value != self.current(unknown)).collect()
+    }
+}
