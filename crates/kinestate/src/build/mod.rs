@@ -20,6 +20,8 @@
 
 mod object;
 mod state;
+#[cfg(test)]
+mod tests;
 mod transition;
 
 use std::time::Duration;
