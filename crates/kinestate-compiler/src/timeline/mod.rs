@@ -2,6 +2,7 @@
 
 mod cues;
 mod curves;
+mod quaternions;
 
 use std::sync::Arc;
 
@@ -110,6 +111,9 @@ impl Reporter {
         let duration = self.required(fields, "duration", Self::seconds).unwrap_or(0);
         let mut timeline = Timeline { duration, ..Timeline::default() };
         self.list(fields, "tracks", |report, track| report.track(track, version, &mut timeline));
+        if version >= Version::V1_2 {
+            quaternions::align(&mut timeline.curves);
+        }
         Some(timeline)
     }
 
