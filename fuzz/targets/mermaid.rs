@@ -9,17 +9,20 @@ use kinestate_import::mermaid;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(source) = Source::new("fuzz.md", text) else { return };
-    match mermaid::import(&source, None) {
+    let errors = match mermaid::import(&source, None) {
         Ok(imported) => {
             assert!(mermaid::holds_diagram(&source));
             print(&imported.warnings);
+            print(&imported.errors);
             imported.machines.iter().for_each(|machine| drive(&machine.text.parse().unwrap()));
+            imported.errors
         }
         Err(errors) => {
             print_refusal(&errors);
-            for error in errors.iter().filter(|error| error.code() != Code::Limit) {
-                assert!(!error.message().starts_with("the machine for this diagram"), "{error}");
-            }
+            errors
         }
+    };
+    for error in errors.iter().filter(|error| error.code() != Code::Limit) {
+        assert!(!error.message().starts_with("the machine for this diagram"), "{error}");
     }
 });

@@ -4,41 +4,37 @@ use std::sync::Arc;
 
 use crate::json::{self, Fields, Value};
 use crate::text::{one_of, quote};
-use crate::{Code, Diagnostic, Json, Place, Reporter, Source};
+use crate::{Code, Diagnostic, Place, Reporter, Source, Text};
 
 const COMPONENT: &str = "StateMachine";
 
-/// A machine that a scene holds.
-#[derive(Debug)]
-pub struct Embedded {
+/// A machine in a scene or prefab.
+pub struct SceneMachine<'v> {
     /// The name of its entity.
-    pub entity: String,
-    /// Its text as a machine file of its own.
-    pub text: String,
-}
-
-struct Found<'v> {
-    entity: &'v str,
+    pub entity: &'v str,
+    /// The `data` of its component.
+    pub definition: &'v Value<'v>,
+    /// The component's `type`, if its letter case is wrong.
+    pub misspelt_type: Option<Text>,
     /// Where its entity is named.
     place: Place,
-    definition: &'v Value<'v>,
 }
 
-/// Every machine of a scene or prefab, or those of one `entity`, in file order.
-pub fn extract(
+/// Visits every machine of a scene or prefab, or those of one `entity`, in file order.
+///
+/// It is an error if there is none.
+pub fn for_each_machine(
     source: &Arc<Source>,
     entity: Option<&str>,
-) -> Result<Vec<Embedded>, Vec<Diagnostic>> {
+    visit: impl FnMut(&SceneMachine<'_>),
+) -> Result<(), Vec<Diagnostic>> {
     let mut report = Reporter::new(source.clone());
-    let extracted = json::parse(source.text(), &mut report).and_then(|root| {
-        let found = search(&root, entity, &mut report)?;
-        let embedded = |found: Found<'_>| Embedded {
-            entity: found.entity.into(),
-            text: Json::from(found.definition).to_file(),
-        };
-        Some(found.into_iter().map(embedded).collect())
+    let visited = json::parse(source.text(), &mut report).and_then(|root| {
+        refuse_later_format(&root, &mut report)?;
+        search(&root, entity, &mut report)?.iter().for_each(visit);
+        Some(())
     });
-    extracted.ok_or_else(|| report.finish())
+    visited.ok_or_else(|| report.finish())
 }
 
 /// The machine in a file: its root or, in a scene, the only one or that of `entity`.
@@ -47,10 +43,14 @@ pub(crate) fn definition<'v>(
     entity: Option<&str>,
     report: &mut Reporter,
 ) -> Option<&'v Value<'v>> {
+    refuse_later_format(root, report)?;
     if Fields::peek(root).is_none_or(|root| root.get("entities").is_none()) {
         return Some(root);
     }
-    let found = search(root, entity, report)?;
+    let mut found = search(root, entity, report)?;
+    if found.iter().any(|machine| machine.misspelt_type.is_none()) {
+        found.retain(|machine| machine.misspelt_type.is_none());
+    }
     let [first, second, ..] = &found[..] else { return found.first().map(|only| only.definition) };
     if found.iter().all(|other| other.entity == first.entity) {
         let message = format!(
@@ -74,12 +74,35 @@ pub(crate) fn definition<'v>(
     None
 }
 
+/// The formats that replaced the component have a list of `states`, not an object.
+fn refuse_later_format(root: &Value<'_>, report: &mut Reporter) -> Option<()> {
+    let Some(fields) = Fields::peek(root) else { return Some(()) };
+    let Some(states) = fields.get("states").filter(|states| states.as_array().is_some()) else {
+        return Some(());
+    };
+    let extension = report.source().path().extension().unwrap_or_default().to_ascii_lowercase();
+    let format = if extension == "esanimator" || fields.get("parameters").is_some() {
+        "`.esanimator`"
+    } else if extension == "esfsm" || fields.get("initial").is_some() {
+        "`.esfsm`"
+    } else {
+        return Some(());
+    };
+    let message =
+        format!("this is ESEngine's later {format} format, which Kinestate does not read");
+    report.error(Code::BadValue, json::place(states), message).help(format!(
+        "it reads the `{COMPONENT}` component of scenes and prefabs, which ESEngine removed in \
+         0.13; there, as in a machine file, `states` is an object"
+    ));
+    None
+}
+
 /// At least one machine, or else an error that says why there is none.
 fn search<'v>(
     root: &'v Value<'v>,
     wanted: Option<&str>,
     report: &mut Reporter,
-) -> Option<Vec<Found<'v>>> {
+) -> Option<Vec<SceneMachine<'v>>> {
     let items = |fields: Fields<'v>, key| {
         let list = fields.get(key).and_then(Value::as_array);
         list.into_iter().flat_map(|list| &list.elements).filter_map(Fields::peek)
@@ -90,13 +113,15 @@ fn search<'v>(
         let (name, place) = string(entity, "name")
             .map_or(("", entity.place), |name| (&name.value, json::place(name)));
         for component in items(entity, "components") {
-            let Some(kind) = string(component, "type").filter(|kind| kind.value == COMPONENT)
-            else {
+            let Some(kind) = string(component, "type") else { continue };
+            if !kind.value.eq_ignore_ascii_case(COMPONENT) {
                 continue;
-            };
+            }
             let Some(definition) = component.get("data") else { continue };
             if !is_unrelated(definition) {
-                found.push(Found { entity: name, place, definition });
+                let misspelt_type = (kind.value != COMPONENT)
+                    .then(|| Text { value: kind.value.to_string(), place: json::place(kind) });
+                found.push(SceneMachine { entity: name, definition, misspelt_type, place });
             } else if wanted.is_none_or(|wanted| wanted == name) {
                 unrelated.get_or_insert(json::place(kind));
             }

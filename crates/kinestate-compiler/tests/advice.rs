@@ -40,7 +40,7 @@ fn a_file_of_the_wrong_kind_is_recognised() {
     assert_says(load("a.scenario", "# jump\nupdate 1s"), "this file is a scenario");
 
     let machine = Source::new("a.json", "// a door\n{states: {}}\n").unwrap();
-    assert_says(scene::extract(&machine, None), "not a scene");
+    assert_says(scene::for_each_machine(&machine, None, |_| {}), "not a scene");
     let mut report = Reporter::new(machine);
     Scenario::read(&mut report);
     assert_says::<()>(Err(report.finish()), "this is JSON");

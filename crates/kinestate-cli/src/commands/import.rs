@@ -3,8 +3,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kinestate::Chart;
-use kinestate_compiler::{Source, scene};
-use kinestate_import::mermaid::{self, Machine};
+use kinestate_import::{Imported, ImportedMachine};
 
 use crate::files;
 use crate::status::{Ending, Status, Stop, output, shown, warn};
@@ -34,38 +33,30 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Ending {
-        let machines = self.machines()?;
+        let Imported { machines, warnings, errors } =
+            kinestate_import::import(&files::read(&self.file)?, self.entity.as_deref())?;
+        warn(&warnings);
+        warn(&errors);
         let paths = self.paths(&machines)?;
         if !self.force {
             files::require_free(paths.iter().map(PathBuf::as_path), "`--force` replaces it")?;
         }
         let mut out = output();
-        let mut status = Status::Fine;
+        let mut status = if errors.is_empty() { Status::Fine } else { Status::CouldNotRun };
         for (machine, path) in machines.iter().zip(&paths) {
             files::write(path, machine.text.as_bytes(), self.force)?;
             writeln!(out, "wrote {}", shown(path))?;
             out.flush()?;
-            // It may have had errors in the scene too, or now lie where its timelines are out of reach.
+            // Its timelines may be missing, or out of reach from this folder.
             if let Err(error) = Chart::load(path) {
                 warn(error.diagnostics());
-                status = Status::Failed;
+                status = status.max(Status::Failed);
             }
         }
         Ok(status)
     }
 
-    fn machines(&self) -> Result<Vec<Machine>, Stop> {
-        let (source, wanted) = (files::read(&self.file)?, self.entity.as_deref());
-        if is_scene(&source) {
-            let embedded = scene::extract(&source, wanted)?.into_iter();
-            return Ok(embedded.map(|one| Machine { name: one.entity, text: one.text }).collect());
-        }
-        let imported = mermaid::import(&source, wanted)?;
-        warn(&imported.warnings);
-        Ok(imported.machines)
-    }
-
-    fn paths(&self, machines: &[Machine]) -> Result<Vec<PathBuf>, Stop> {
+    fn paths(&self, machines: &[ImportedMachine]) -> Result<Vec<PathBuf>, Stop> {
         let output = self.output.as_deref().or(self.file.parent()).unwrap_or(Path::new(""));
         if self.output.is_some()
             && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
@@ -79,7 +70,7 @@ impl Args {
         }
         // Some file systems ignore letter case, so names must differ by more than that.
         let mut taken = HashSet::new();
-        let path = |(index, machine): (usize, &Machine)| {
+        let path = |(index, machine): (usize, &ImportedMachine)| {
             let mut name = file_stem(&machine.name);
             while !taken.insert(name.to_lowercase()) {
                 name = format!("{name}-{}", index + 1);
@@ -88,17 +79,6 @@ impl Args {
         };
         Ok(machines.iter().enumerate().map(path).collect())
     }
-}
-
-/// A diagram is known by its content. Otherwise the guess only decides which error is given.
-fn is_scene(source: &Source) -> bool {
-    let extension = source.path().extension().unwrap_or_default().to_ascii_lowercase();
-    let seems_so = match extension.to_str() {
-        Some("esscene" | "esprefab" | "json") => true,
-        Some("mmd" | "mermaid" | "md" | "markdown") => false,
-        _ => source.text().trim_start().starts_with(['{', '/']),
-    };
-    seems_so && !mermaid::holds_diagram(source)
 }
 
 /// A machine's name with nothing in it that a path would act on.

@@ -5,37 +5,38 @@ use std::collections::HashSet;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Reporter};
 
-use super::diagram::{Arrow, Diagram, Kind, Region, StateId};
+use super::diagram::{DiagramArrow, DiagramRegion, StateDiagram, StateIndex, Stereotype};
 
-struct Survey {
+/// The arrows out of and into each state, kept up to date as forks are folded.
+struct ArrowIndex {
     outgoing: Vec<Vec<usize>>,
     incoming: Vec<Vec<usize>>,
     /// The region that each state would move to. No state is walked twice.
-    branch_of: Vec<Option<Region>>,
+    branch_of: Vec<Option<DiagramRegion>>,
 }
 
-struct Branches {
-    members: Vec<StateId>,
-    join: Option<StateId>,
+struct ForkBranches {
+    members: Vec<StateIndex>,
+    join: Option<StateIndex>,
 }
 
-impl Diagram {
+impl StateDiagram {
     pub(super) fn fold_forks(&mut self, report: &mut Reporter) {
-        let mut survey = Survey {
+        let mut survey = ArrowIndex {
             outgoing: self.arrows_by(|arrow| arrow.from),
             incoming: self.arrows_by(|arrow| arrow.to),
             branch_of: vec![None; self.states.len()],
         };
         for owner in self.states.iter().filter_map(|state| state.region.owner).collect::<Vec<_>>() {
             let state = &mut self.states[owner];
-            if std::mem::take(&mut state.kind) != Kind::Plain {
+            if std::mem::take(&mut state.kind) != Stereotype::Plain {
                 let message = format!("{} holds states, so its mark is left out", quote(&state.id));
                 report.warning(Code::NotImported, state.place, message);
             }
         }
-        // A fork inside a branch is drawn later as a rule, and must be folded first.
+        // A nested fork must be folded first, and is usually declared later.
         for fork in (0..self.states.len()).rev() {
-            if self.states[fork].kind == Kind::Fork
+            if self.states[fork].kind == Stereotype::Fork
                 && let Some(branches) = self.branches(fork, &mut survey)
             {
                 self.fold(fork, branches, &mut survey);
@@ -43,8 +44,8 @@ impl Diagram {
         }
         for state in &self.states {
             let loss = match state.kind {
-                Kind::Fork => "takes only one of its branches",
-                Kind::Join => "does not wait for its other branches",
+                Stereotype::Fork => "takes only one of its branches",
+                Stereotype::Join => "does not wait for its other branches",
                 _ => continue,
             };
             let message = format!("{} becomes a plain state, which {loss}", quote(&state.id));
@@ -55,20 +56,23 @@ impl Diagram {
         }
     }
 
-    /// `None` unless the branches keep to themselves from the fork to at most one join.
-    fn branches(&self, fork: StateId, survey: &mut Survey) -> Option<Branches> {
+    /// Returns `None` if the branches touch each other or other states, or reach several joins.
+    fn branches(&self, fork: StateIndex, survey: &mut ArrowIndex) -> Option<ForkBranches> {
         let (mut members, mut join, mut joining) = (Vec::new(), None, HashSet::new());
         for (part, &first) in survey.outgoing[fork].iter().enumerate() {
-            let branch = Some(Region { owner: Some(fork), part });
-            let first = self.arrows[first].to.filter(|&to| self.states[to].kind != Kind::Join)?;
+            let branch = Some(DiagramRegion { owner: Some(fork), part });
+            let first =
+                self.arrows[first].to.filter(|&to| self.states[to].kind != Stereotype::Join)?;
             let mut waiting = vec![first];
             while let Some(id) = waiting.pop() {
                 let state = &self.states[id];
                 match (state.kind, survey.branch_of[id]) {
                     (_, seen) if seen == branch => {}
                     _ if state.region != self.states[fork].region => return None,
-                    (Kind::Join, _) if *join.get_or_insert(id) == id => _ = joining.insert(part),
-                    (Kind::Plain | Kind::Choice, None) => {
+                    (Stereotype::Join, _) if *join.get_or_insert(id) == id => {
+                        _ = joining.insert(part)
+                    }
+                    (Stereotype::Plain | Stereotype::Choice, None) => {
                         survey.branch_of[id] = branch;
                         members.push(id);
                         let arrows = survey.outgoing[id].iter();
@@ -78,20 +82,25 @@ impl Diagram {
                 }
             }
         }
-        let is_inside = |id: StateId| {
+        let is_inside = |id: StateIndex| {
             id == fork || survey.branch_of[id].is_some_and(|branch| branch.owner == Some(fork))
         };
         let mut entrances = members.iter().chain(&join).flat_map(|&id| &survey.incoming[id]);
         let is_closed = entrances.all(|&arrow| self.arrows[arrow].from.is_some_and(is_inside));
         let all_join = join.is_none() || joining.len() == survey.outgoing[fork].len();
-        (is_closed && all_join && !members.is_empty()).then_some(Branches { members, join })
+        (is_closed && all_join && !members.is_empty()).then_some(ForkBranches { members, join })
     }
 
-    fn fold(&mut self, fork: StateId, Branches { members, join }: Branches, survey: &mut Survey) {
-        self.states[fork].kind = Kind::Plain;
+    fn fold(
+        &mut self,
+        fork: StateIndex,
+        ForkBranches { members, join }: ForkBranches,
+        survey: &mut ArrowIndex,
+    ) {
+        self.states[fork].kind = Stereotype::Plain;
         for (part, arrow) in std::mem::take(&mut survey.outgoing[fork]).into_iter().enumerate() {
             let arrow = &mut self.arrows[arrow];
-            (arrow.from, arrow.region) = (None, Region { owner: Some(fork), part });
+            (arrow.from, arrow.region) = (None, DiagramRegion { owner: Some(fork), part });
         }
         for member in members {
             let region = survey.branch_of[member].unwrap_or_default();
@@ -104,7 +113,7 @@ impl Diagram {
             }
         }
         let Some(join) = join else { return };
-        // A join that waits for a label, or has something to say, stays as a state after the fork.
+        // A join with a labelled arrow, a description or actions stays, as a state after the fork.
         let state = &self.states[join];
         let arrows = &survey.outgoing[join];
         let is_bare = state.descriptions.is_empty()
@@ -112,16 +121,16 @@ impl Diagram {
             && state.exit_actions.is_empty()
             && matches!(arrows[..], [only] if self.arrows[only].label.is_none());
         if is_bare {
-            self.states[join].kind = Kind::Folded;
+            self.states[join].kind = Stereotype::Folded;
             self.arrows[arrows[0]].from = Some(fork);
             survey.outgoing.swap(fork, join);
         } else {
             let (region, place) = (state.region, state.place);
-            self.states[join].kind = Kind::Plain;
+            self.states[join].kind = Stereotype::Plain;
             let (from, to) = (Some(fork), Some(join));
             survey.outgoing[fork] = vec![self.arrows.len()];
             survey.incoming[join] = vec![self.arrows.len()];
-            self.arrows.push(Arrow { from, to, history: None, label: None, region, place });
+            self.arrows.push(DiagramArrow { from, to, history: None, label: None, region, place });
         }
     }
 }

@@ -6,24 +6,24 @@ use std::collections::HashMap;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Place, Reporter, limits};
 
-use super::cursor::Word;
-use super::diagram::{Diagram, Region, State, StateId};
-use super::report_limit;
+use super::cursor::Lexeme;
+use super::diagram::{DiagramRegion, DiagramState, StateDiagram, StateIndex};
+use crate::machine::report_limit;
 
 /// How a statement mentions a state.
 #[derive(Clone, Copy)]
-pub(super) enum Mention {
+pub(super) enum MentionKind {
     Note,
     Target,
     Source,
     Declaration,
-    /// It has a body there, or the start arrow leads to it.
+    /// The statement opens its `{ … }` body, or is a start arrow to it.
     Anchor,
 }
 
-/// How strongly a mention says that the state lies where the mention stands.
+/// How strong the evidence is that a state belongs to the block that mentions it. Weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Strength {
+enum ClaimStrength {
     None,
     TargetInBlock,
     AnchorAtTop,
@@ -31,50 +31,56 @@ enum Strength {
     DeclaredInBlock,
 }
 
-struct Claim {
-    strength: Strength,
+struct BlockClaim {
+    strength: ClaimStrength,
     depth: usize,
     place: Place,
-    /// A mention in another block that has as good a claim.
+    /// An equally strong mention in another block.
     rival: Option<Place>,
 }
 
 /// The ids of a diagram, each with the best claim to it so far.
 #[derive(Default)]
-pub(super) struct Claims<'t> {
-    ids: HashMap<&'t str, StateId>,
-    best: Vec<Claim>,
+pub(super) struct BlockClaims<'t> {
+    ids: HashMap<&'t str, StateIndex>,
+    best: Vec<BlockClaim>,
 }
 
-impl<'t> Claims<'t> {
-    /// The state called `id`, mentioned inside the `open` blocks, outermost first.
+impl<'t> BlockClaims<'t> {
+    /// Records a mention of `id` inside the `open` blocks, outermost first, and returns its state.
     pub(super) fn mention(
         &mut self,
-        id: Word<'t>,
-        mention: Mention,
-        open: &[Region],
-        states: &mut Vec<State>,
-    ) -> StateId {
+        id: Lexeme<'t>,
+        mention: MentionKind,
+        open: &[DiagramRegion],
+        states: &mut Vec<DiagramState>,
+    ) -> StateIndex {
         let (region, depth, place) = (open[open.len() - 1], open.len(), id.place);
         let state = *self.ids.entry(id.value).or_insert_with(|| {
-            states.push(State { id: id.value.into(), place, region, ..State::default() });
-            self.best.push(Claim { strength: Strength::None, depth, place, rival: None });
+            states.push(DiagramState {
+                id: id.value.into(),
+                place,
+                region,
+                ..DiagramState::default()
+            });
+            self.best.push(BlockClaim { strength: ClaimStrength::None, depth, place, rival: None });
             states.len() - 1
         });
         let strength = match (mention, region.owner) {
             _ if open.iter().any(|block| block.owner == Some(state)) => return state,
-            (Mention::Anchor, None) => Strength::AnchorAtTop,
-            (Mention::Note, _) | (_, None) => return state,
-            (Mention::Target, _) => Strength::TargetInBlock,
-            (Mention::Source, _) => Strength::SourceInBlock,
-            (Mention::Declaration | Mention::Anchor, _) => Strength::DeclaredInBlock,
+            (MentionKind::Anchor, None) => ClaimStrength::AnchorAtTop,
+            (MentionKind::Note, _) | (_, None) => return state,
+            (MentionKind::Target, _) => ClaimStrength::TargetInBlock,
+            (MentionKind::Source, _) => ClaimStrength::SourceInBlock,
+            (MentionKind::Declaration | MentionKind::Anchor, _) => ClaimStrength::DeclaredInBlock,
         };
         let best = &mut self.best[state];
         let is_tie = strength == best.strength && region != states[state].region;
         // An outer block may well draw arrows for the states of an inner one.
-        let is_doubtful = is_tie && (depth == best.depth || strength == Strength::DeclaredInBlock);
+        let is_doubtful =
+            is_tie && (depth == best.depth || strength == ClaimStrength::DeclaredInBlock);
         if strength > best.strength || (is_tie && depth >= best.depth) {
-            *best = Claim { strength, depth, place, rival: is_doubtful.then_some(best.place) };
+            *best = BlockClaim { strength, depth, place, rival: is_doubtful.then_some(best.place) };
             states[state].region = region;
         } else if is_doubtful {
             best.rival = Some(place);
@@ -82,7 +88,7 @@ impl<'t> Claims<'t> {
         state
     }
 
-    pub(super) fn report_rivals(&self, states: &[State], report: &mut Reporter) {
+    pub(super) fn report_rivals(&self, states: &[DiagramState], report: &mut Reporter) {
         for (claim, state) in self.best.iter().zip(states) {
             let Some(rival) = claim.rival else { continue };
             let message = format!("{} is one state, and is put in this block", quote(&state.id));
@@ -94,13 +100,13 @@ impl<'t> Claims<'t> {
     }
 }
 
-impl Diagram {
+impl StateDiagram {
     /// Moves a state that would lie inside itself to the top level.
-    pub(super) fn break_rings(&mut self, report: &mut Reporter) {
+    pub(super) fn break_cycles(&mut self, report: &mut Reporter) {
         for id in 0..self.states.len() {
             if self.outwards(id).skip(1).take(limits::STATE_DEPTH).any(|outer| outer == id) {
                 let state = &mut self.states[id];
-                state.region = Region::default();
+                state.region = DiagramRegion::default();
                 let message = format!(
                     "{} would lie inside itself, so it is put at the top level",
                     quote(&state.id)
@@ -110,9 +116,9 @@ impl Diagram {
         }
     }
 
-    /// What follows recurses, and relies on this for its bound.
+    /// Later steps recurse into nested states, and rely on this limit.
     pub(super) fn check_depth(&self, report: &mut Reporter) -> Option<()> {
-        let is_too_deep = |&id: &StateId| self.outwards(id).nth(limits::STATE_DEPTH).is_some();
+        let is_too_deep = |&id: &StateIndex| self.outwards(id).nth(limits::STATE_DEPTH).is_some();
         match (0..self.states.len()).find(is_too_deep) {
             Some(id) => report_too_deep(self.states[id].place, report),
             None => Some(()),

@@ -2,8 +2,7 @@
 
 use kinestate_compiler::Place;
 
-use super::cursor::Cursor;
-use super::markdown::Block;
+use super::cursor::DiagramCursor;
 use super::prose;
 
 pub(super) struct Preamble<'t> {
@@ -11,13 +10,14 @@ pub(super) struct Preamble<'t> {
     /// Directives, and the keys of the front matter other than its title.
     pub(super) settings: Vec<Place>,
     pub(super) header: Place,
-    /// Stands just after the header.
-    pub(super) cursor: Cursor<'t>,
+    /// Positioned just after the header.
+    pub(super) cursor: DiagramCursor<'t>,
 }
 
-/// `None` if the block is not a state diagram.
-pub(super) fn read<'t>(block: &'t Block<'_>) -> Option<Preamble<'t>> {
-    let mut cursor = Cursor::new(&block.text, block.start);
+pub(super) const HEADERS: [&str; 2] = ["stateDiagram-v2", "stateDiagram"];
+
+/// Returns `None` if the text at `cursor` is not a state diagram.
+pub(super) fn read(mut cursor: DiagramCursor<'_>) -> Option<Preamble<'_>> {
     let (mut title, mut settings) = (None, Vec::new());
     loop {
         cursor.skip_blank();
@@ -26,10 +26,9 @@ pub(super) fn read<'t>(block: &'t Block<'_>) -> Option<Preamble<'t>> {
         } else if cursor.rest().starts_with("---") {
             let length = Some(front_matter(cursor.rest()).len()).filter(|&length| length > 0)?;
             let matter = cursor.take(length);
-            title = read_keys(Cursor::new(matter.value, matter.place.start), &mut settings);
+            title = read_keys(DiagramCursor::new(matter.value, matter.place.start), &mut settings);
         } else {
-            let header =
-                cursor.keyword("stateDiagram-v2").or_else(|| cursor.keyword("stateDiagram"))?;
+            let header = HEADERS.iter().find_map(|header| cursor.keyword(header))?;
             // Prose may start with the same word.
             let is_header = cursor.at_statement_end() || cursor.at_statement();
             return is_header.then_some(Preamble { title, settings, header, cursor });
@@ -50,8 +49,8 @@ pub(super) fn front_matter(text: &str) -> &str {
     ""
 }
 
-/// Gives the title, and adds the other outermost keys to `settings`.
-fn read_keys<'t>(mut matter: Cursor<'t>, settings: &mut Vec<Place>) -> Option<&'t str> {
+/// Returns the title, and adds the other top-level keys to `settings`.
+fn read_keys<'t>(mut matter: DiagramCursor<'t>, settings: &mut Vec<Place>) -> Option<&'t str> {
     let (mut title, mut outermost) = (None, usize::MAX);
     while !matter.rest().is_empty() {
         let line = matter.line();

@@ -1,52 +1,73 @@
-//! The text of labels and notes as Mermaid shows it: with line breaks and entity codes resolved.
+//! The text of labels and notes as Mermaid shows it: with tags and entity codes resolved.
 
-const LINE_BREAKS: [&str; 4] = ["<br>", "<br/>", "<br />", "\\n"];
-const ENTITIES: [(&str, char); 7] = [
-    ("lt", '<'),
-    ("gt", '>'),
-    ("amp", '&'),
-    ("quot", '"'),
-    ("apos", '\''),
-    ("nbsp", ' '),
-    ("colon", ':'),
+pub(super) const COMMENT_ADVICE: &str =
+    "Mermaid draws `%%` and `#` in a label; put a comment on a line of its own";
+
+/// HTML tags that only style their content.
+const STYLE_TAGS: [&str; 14] = [
+    "b", "big", "center", "code", "em", "font", "i", "mark", "small", "span", "strong", "sub",
+    "sup", "u",
 ];
-/// The most bytes of an entity code that are looked at.
-const ENTITY_BYTES: usize = 12;
+/// The longest entity code and the longest tag, in bytes. These bounds keep the cost linear.
+const ENTITY_BYTES: usize = 24;
+const TAG_BYTES: usize = 120;
 
 /// Text that may take several lines, each trimmed.
 pub(super) fn paragraph(written: &str) -> String {
-    lines(written, "\n")
+    shown(written).trim().lines().map(str::trim).collect::<Vec<_>>().join("\n")
 }
 
 /// Text on one line.
 pub(super) fn line(written: &str) -> String {
-    lines(written, " ")
+    one_line(&shown(written))
 }
 
-fn lines(written: &str, separator: &str) -> String {
+/// Joins the lines of text that is already decoded.
+pub(super) fn one_line(text: &str) -> String {
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn shown(written: &str) -> String {
     let (mut shown, mut rest) = (String::new(), written);
     while let Some(first) = rest.chars().next() {
-        let is_next =
-            |sign: &&str| rest.get(..sign.len()).is_some_and(|s| s.eq_ignore_ascii_case(sign));
-        let line_break = LINE_BREAKS.into_iter().find(is_next).map(|sign| ('\n', sign.len()));
+        if let Some((name, length)) = tag(rest) {
+            shown.push_str(if name == "br" { "\n" } else { "" });
+            rest = &rest[length..];
+            continue;
+        }
+        let escape = rest.starts_with("\\n").then_some(('\n', 2));
         let (character, length) =
-            line_break.or_else(|| entity(rest)).unwrap_or((first, first.len_utf8()));
+            escape.or_else(|| entity(rest)).unwrap_or((first, first.len_utf8()));
         // A pasted no-break space would make a name that looks right and cannot be typed.
         let is_space = character.is_control() || character.is_whitespace();
         shown.push(if is_space && character != '\n' { ' ' } else { character });
         rest = &rest[length..];
     }
-    shown.trim().lines().map(str::trim).collect::<Vec<_>>().join(separator)
+    shown
 }
 
-/// The character and the length of a code such as `#59;` or `&lt;` at the start of `text`.
-fn entity(text: &str) -> Option<(char, usize)> {
+/// The name and length of a line break or style tag at the start of `text`.
+fn tag(text: &str) -> Option<(String, usize)> {
+    let inside = text.strip_prefix('<')?;
+    let (inside, _) = inside[..inside.floor_char_boundary(TAG_BYTES)].split_once('>')?;
+    let words = inside.trim_matches(['/', ' ', '\t']);
+    let (name, attributes) = words.split_once(' ').unwrap_or((words, ""));
+    let name = name.to_ascii_lowercase();
+    // `a < b && c > d` and `a<b or c>d` are comparisons.
+    let is_tag = !inside.starts_with(' ')
+        && (attributes.is_empty() || attributes.contains("=\"") || attributes.contains("='"))
+        && (name == "br" || STYLE_TAGS.contains(&name.as_str()));
+    is_tag.then_some((name, inside.len() + 2))
+}
+
+/// The character and length of a code such as `#59;` or `&lt;` at the start of `text`.
+pub(super) fn entity(text: &str) -> Option<(char, usize)> {
     let code = text.strip_prefix(['#', '&'])?;
     let (code, _) = code[..code.floor_char_boundary(ENTITY_BYTES)].split_once(';')?;
-    let character = match ENTITIES.iter().find(|(name, _)| *name == code) {
-        Some(&(_, character)) => character,
-        None => char::from_u32(code.trim_start_matches('#').parse().ok()?)?,
-    };
+    // Mermaid writes `&#59;` as `#59;`, and `&lt;` as `#lt;`.
+    let is_number = code.starts_with(|first: char| first.is_ascii_digit());
+    let html = format!("&{}{code};", if is_number { "#" } else { "" });
+    let character = html_escape::decode_html_entities(&html).parse().ok()?;
     Some((character, code.len() + 2))
 }
 
@@ -65,7 +86,7 @@ pub(super) fn unquoted(text: &str) -> Option<&str> {
     inside('"').or_else(|| inside('\''))
 }
 
-/// Marks of no width, which text picks up when it is pasted or joined.
+/// Zero-width characters, which often come along with pasted text.
 pub(super) fn is_invisible(character: char) -> bool {
     matches!(character, '\u{200B}' | '\u{FEFF}')
 }

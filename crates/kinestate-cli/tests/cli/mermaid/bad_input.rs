@@ -13,7 +13,7 @@ fn each_mistake_is_an_error_at_its_line() {
         ("A --> B --> C", 2, "found `-->`"),
         ("A -> B\nMain Menu --> B", 3, "found `Menu`"),
         ("A -->|go| B", 2, "found `|go|`"),
-        ("[x] --> B", 2, "`[*]`"),
+        ("[* --> B", 2, "expected `]`"),
         ("A\nstate B {\nC", 3, "never closed by `}`"),
         ("A\n}", 3, "closes nothing"),
         ("state \"Long as A\nB", 2, "never closed by `\"`"),
@@ -79,6 +79,10 @@ fn long_lines_are_read_once() {
         ("a-->b:", "#;x"),
         ("a-->b:go [", "(]"),
         ("a", "\n--"),
+        ("a-->b:", "x/"),
+        ("a-->b:", "<b "),
+        ("a-->b:/", "f() "),
+        ("a", "[#59;"),
     ] {
         import_body(&format!("{start}{}", part.repeat(100_000))).unwrap();
     }

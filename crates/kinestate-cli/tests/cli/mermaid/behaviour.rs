@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::machine;
-use crate::support::Folder;
+use crate::support::{Folder, assert_says};
 
 /// Imports a diagram, plays a scenario whose lines are joined by `; `, and gives the warnings.
 #[track_caller]
@@ -165,4 +165,47 @@ fn aliases_notes_and_accessible_text_are_descriptions() {
     assert_eq!(machine["description"], "A door\nIt opens.");
     let description = "Wide open\nlets in\nair; and light\ndraughty\na --> b";
     assert_eq!(machine["states"], json!({"Note": {"description": description}}));
+}
+
+#[test]
+fn parts_that_nothing_connects_run_in_parallel() {
+    play(
+        "[*] --> On
+        state On {
+            [*] --> Radio
+            [*] --> Dark
+            state Radio { [*] --> Quiet; Quiet --> Loud : play }
+            Radio --> [*] : mute
+            Dark --> Lit : flip
+            Lit --> [*] : flip
+        }
+        On --> Off",
+        "send play; send flip; expect state On/region1/Radio/Loud; expect state On/region2/Lit; \
+         send mute; expect state On; send flip; expect state Off",
+    );
+}
+
+#[test]
+fn constants_differ_from_each_other_and_from_a_new_input() {
+    let warnings = play(
+        "[*] --> Read
+        Read --> Boot : [cmd == CMD_BOOT]
+        Read --> Erase : [CMD_ERASE == cmd]
+        Read --> Read : wipe / cmd = CMD_ERASE",
+        "update 1s; expect state Read; send wipe; update 1s; expect state Erase",
+    );
+    assert_says(&warnings, &["`CMD_BOOT` looks like a constant", "`CMD_ERASE` looks like"]);
+}
+
+#[test]
+fn entry_and_exit_actions_may_be_spelled_in_several_ways() {
+    let warnings = play(
+        "[*] --> A
+        A --> B : go
+        A : on_exit/ shut()
+        state \"Entry / Hall<br>enter / greet\" as B
+        B : onEntry /<br>flash()<br>beep()<br>A hall",
+        "send go; expect log exit A, do shut, enter B, do greet, do flash, do beep",
+    );
+    assert_eq!(warnings, "");
 }

@@ -18,9 +18,15 @@ fn spelling_and_encoding_make_no_difference() {
     for text in [
         &format!("\u{FEFF}{}", LAMP.replace('\n', "\r\n")),
         "stateDiagram;[*]-->Off;Off-->On:Switch\u{A0}On;",
-        "\n%% a lamp\nstateDiagram-v2 %% v2\n\t[ * ]\u{A0}-->\tOff%%x\nOff --> On :  Switch On %% y",
+        "\n%% a lamp\nstateDiagram-v2 %% v2\n\t[ * ]\u{A0}-->\tOff%%x\nOff --> On :  Switch On\n# y",
         &format!("1. ~~~ Mermaid\n{LAMP}   ~~~\n"),
         &format!("::: mermaid\n{LAMP}:::\n"),
+        &format!("```diagram\n{LAMP}```\n"),
+        &format!("```{{.text title=x}}\n{LAMP}```\n"),
+        &format!("A lamp\n<pre class=\"mermaid\">{LAMP}</pre>\nmore words"),
+        &format!("<div class=\"mermaid\">\n\n```\n{LAMP}```\n</div>"),
+        &format!("{{{{< mermaid >}}}}\n{LAMP}{{{{< /mermaid >}}}}\nmore words"),
+        &format!("{{% mermaid %}}\n{LAMP}{{% endmermaid %}}\nmore words"),
     ] {
         assert_eq!(imported(text.as_bytes()), plain, "{text}");
     }
@@ -73,9 +79,21 @@ fn a_file_with_no_state_diagram_says_so() {
 }
 
 #[test]
-fn an_error_names_its_place_and_nothing_is_written() {
-    let document = format!("```mermaid\n{LAMP}```\n```mermaid\nstateDiagram\nA -> B\n```");
+fn a_bad_diagram_is_an_error_at_its_place_and_the_others_are_written() {
+    let block = |name, text| format!("# {name}\n```mermaid\n{text}```\n");
+    let document = block("Bad", "stateDiagram\nA -> B\n") + &block("Good", LAMP);
     let folder = Folder::new().with("a.md", document);
-    assert_says(&folder.run("import a.md -o out", 2).err, &["a.md:8:3", "from --> to"]);
+    assert_says(&folder.run("import a.md -o out --entity Bad", 2).err, &["a.md:4:3"]);
     assert!(!folder.path("out").exists());
+    assert_says(&folder.run("import a.md -o out", 2).err, &["a.md:4:3", "from --> to"]);
+    assert_says(&folder.read("out/Good.fsm.json"), &["Switch On"]);
+    assert!(!folder.path("out/Bad.fsm.json").exists());
+}
+
+#[test]
+fn a_diagram_that_starts_no_block_is_reported() {
+    for stray in [format!("Text\n{LAMP}"), format!("```mermaid\ntitle Lamp\n{LAMP}```")] {
+        let folder = Folder::new().with("a.md", format!("```\n{LAMP}```\n{stray}"));
+        assert_says(&folder.run("import a.md", 0).err, &["this diagram is left out"]);
+    }
 }

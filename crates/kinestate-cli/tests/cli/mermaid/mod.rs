@@ -3,11 +3,13 @@
 mod bad_input;
 mod behaviour;
 mod files;
+mod grammar;
+mod labels;
 mod reports;
 
 use kinestate::Diagnostic;
 use kinestate_compiler::Source;
-use kinestate_import::mermaid::{self, Imported};
+use kinestate_import::{Imported, mermaid};
 use serde_json::Value;
 
 fn import(text: &str) -> Result<Imported, Vec<Diagnostic>> {

@@ -2,19 +2,19 @@
 
 use kinestate_compiler::{Code, Place};
 
-use super::Parser;
-use crate::mermaid::cursor::Word;
-use crate::mermaid::diagram::Arrow;
-use crate::mermaid::nesting::Mention;
+use super::DiagramParser;
+use crate::mermaid::cursor::{Lexeme, starts_with_pseudostate};
+use crate::mermaid::diagram::DiagramArrow;
+use crate::mermaid::nesting::MentionKind;
 
 /// One end of an arrow. With neither an id nor history, it is `[*]`.
-struct End<'t> {
-    id: Option<Word<'t>>,
+struct ArrowEnd<'t> {
+    id: Option<Lexeme<'t>>,
     history: Option<&'static str>,
     place: Place,
 }
 
-impl<'t> Parser<'t, '_> {
+impl<'t> DiagramParser<'t, '_> {
     pub(super) fn arrow_or_state(&mut self) -> Option<()> {
         let from = self.arrow_end()?;
         if self.cursor.eat("-->").is_some() {
@@ -23,18 +23,18 @@ impl<'t> Parser<'t, '_> {
         }
         let id = from.id.filter(|_| from.history.is_none()).or_else(|| self.expected("`-->`"))?;
         let (state, description) =
-            (self.mention(id, Mention::Declaration), self.text_after_colon());
+            (self.mention(id, MentionKind::Declaration), self.text_after_colon());
         self.describe(state, description);
         self.end("`-->`, `:` or the end of the line")
     }
 
-    fn arrow(&mut self, from: &End<'t>, to: &End<'t>) -> Option<()> {
+    fn arrow(&mut self, from: &ArrowEnd<'t>, to: &ArrowEnd<'t>) -> Option<()> {
         let label = self.text_after_colon();
         self.end("`:` or the end of the line")?;
         let (region, place) = (*self.open.last()?, from.place.to(to.place));
-        let source = from.id.map(|id| self.mention(id, Mention::Source));
+        let source = from.id.map(|id| self.mention(id, MentionKind::Source));
         let is_start = from.id.is_none() && from.history.is_none();
-        let mention = if is_start { Mention::Anchor } else { Mention::Target };
+        let mention = if is_start { MentionKind::Anchor } else { MentionKind::Target };
         let target = to.id.map(|id| self.mention(id, mention)).or(to.history.and(region.owner));
         let problem = match (source, target) {
             _ if from.history.is_some() => "with no history, a state enters its initial state",
@@ -43,7 +43,8 @@ impl<'t> Parser<'t, '_> {
             (None, _) if to.history.is_some() => "history belongs on the arrows into the block",
             _ => {
                 let history = to.history;
-                let arrow = Arrow { from: source, to: target, history, label, region, place };
+                let arrow =
+                    DiagramArrow { from: source, to: target, history, label, region, place };
                 self.diagram.arrows.push(arrow);
                 return Some(());
             }
@@ -52,20 +53,17 @@ impl<'t> Parser<'t, '_> {
         Some(())
     }
 
-    fn arrow_end(&mut self) -> Option<End<'t>> {
-        let mut open = self.cursor.eat("[");
+    fn arrow_end(&mut self) -> Option<ArrowEnd<'t>> {
+        let is_pseudostate = starts_with_pseudostate(self.cursor.after_spaces());
+        let mut open = if is_pseudostate { self.cursor.eat("[") } else { None };
         let id = if open.is_some() { None } else { Some(self.id()?) };
-        let mut end = End { id, history: None, place: id.map(|id| id.place).or(open)? };
+        let mut end = ArrowEnd { id, history: None, place: id.map(|id| id.place).or(open)? };
         if id.is_some() && self.cursor.rest().starts_with("[H") {
             open = self.cursor.eat("[");
         }
         if open.is_some() {
-            end.history = match (self.cursor.eat("H"), self.cursor.eat("*")) {
-                (Some(_), Some(_)) => Some("deep"),
-                (Some(_), None) => Some("shallow"),
-                (None, Some(_)) => None,
-                (None, None) => return self.expected("the `*` of `[*]`"),
-            };
+            let (history, star) = (self.cursor.eat("H"), self.cursor.eat("*"));
+            end.history = history.map(|_| if star.is_some() { "deep" } else { "shallow" });
             end.place = end.place.to(self.cursor.eat("]").or_else(|| self.expected("`]`"))?);
         }
         self.style_class()?;

@@ -6,34 +6,34 @@ mod notes;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Place, Reporter, Text, limits};
 
-use super::cursor::{APPEARANCE_KEYWORDS, Cursor, Word};
-use super::diagram::{Diagram, Kind, Region, StateId};
-use super::nesting::{self, Claims, Mention};
+use super::cursor::{DiagramCursor, LAYOUT_KEYWORDS, Lexeme, STYLE_KEYWORDS};
+use super::diagram::{DiagramRegion, StateDiagram, StateIndex, Stereotype};
+use super::nesting::{self, BlockClaims, MentionKind};
 use super::preamble::Preamble;
-use super::{prose, report_appearance, report_limit};
+use crate::machine::report_limit;
 
-struct Parser<'t, 'r> {
-    cursor: Cursor<'t>,
+struct DiagramParser<'t, 'r> {
+    cursor: DiagramCursor<'t>,
     report: &'r mut Reporter,
-    diagram: Diagram,
-    claims: Claims<'t>,
+    diagram: StateDiagram,
+    claims: BlockClaims<'t>,
     /// The top level, and then each block that is not closed yet.
-    open: Vec<Region>,
+    open: Vec<DiagramRegion>,
     /// The `{` of each of those blocks.
     braces: Vec<Place>,
 }
 
-/// `None` has been reported.
-pub(super) fn diagram(preamble: Preamble<'_>, report: &mut Reporter) -> Option<Diagram> {
+/// Returns `None` after reporting an error.
+pub(super) fn diagram(preamble: Preamble<'_>, report: &mut Reporter) -> Option<StateDiagram> {
     for place in preamble.settings {
         report_appearance("this setting", place, report);
     }
-    let mut parser = Parser {
+    let mut parser = DiagramParser {
         cursor: preamble.cursor,
         report,
-        diagram: Diagram { header: preamble.header, ..Diagram::default() },
-        claims: Claims::default(),
-        open: vec![Region::default()],
+        diagram: StateDiagram { header: preamble.header, ..StateDiagram::default() },
+        claims: BlockClaims::default(),
+        open: vec![DiagramRegion::default()],
         braces: Vec::new(),
     };
     parser.statements()?;
@@ -41,7 +41,7 @@ pub(super) fn diagram(preamble: Preamble<'_>, report: &mut Reporter) -> Option<D
     Some(parser.diagram)
 }
 
-impl<'t> Parser<'t, '_> {
+impl<'t> DiagramParser<'t, '_> {
     fn statements(&mut self) -> Option<()> {
         let mut is_sound = true;
         self.cursor.skip_blank();
@@ -49,7 +49,7 @@ impl<'t> Parser<'t, '_> {
             let start = self.cursor;
             if self.statement().is_none() {
                 is_sound = false;
-                // Without the line's brace, the errors after it would be false ones.
+                // If the skipped line opens or closes a block, later errors would be false.
                 self.cursor.line();
                 let skipped = &start.rest()[..start.rest().len() - self.cursor.rest().len()];
                 if skipped.contains(['{', '}']) {
@@ -72,7 +72,7 @@ impl<'t> Parser<'t, '_> {
         Some(())
     }
 
-    fn check_size(&mut self, statement: Cursor<'t>) -> Option<()> {
+    fn check_size(&mut self, statement: DiagramCursor<'t>) -> Option<()> {
         let limit = if self.diagram.states.len() > limits::STATES {
             format!("{} states", limits::STATES)
         } else if self.diagram.arrows.len() > limits::TRANSITIONS {
@@ -88,8 +88,6 @@ impl<'t> Parser<'t, '_> {
             let open = self.cursor.eat("%%{")?;
             self.cursor.until("}%%").or_else(|| self.unclosed(open, "}%%"))?;
             report_appearance("this setting", open, self.report);
-        } else if self.cursor.rest().starts_with("# ") {
-            self.cursor.line();
         } else if let Some(brace) = self.cursor.eat("}") {
             if self.braces.pop().is_none() {
                 self.report.error(Code::Syntax, brace, "this `}` closes nothing");
@@ -102,9 +100,10 @@ impl<'t> Parser<'t, '_> {
             self.declaration()?;
         } else if let Some(keyword) = self.cursor.command("note") {
             self.note(keyword)?;
-        } else if let Some((word, place)) =
-            APPEARANCE_KEYWORDS.iter().find_map(|word| Some((word, self.cursor.command(word)?)))
-        {
+        } else if let Some((word, place)) = self.one_of(&STYLE_KEYWORDS) {
+            self.rest_of_line();
+            report_appearance(&quote(word), place, self.report);
+        } else if let Some((word, place)) = self.one_of(&LAYOUT_KEYWORDS) {
             self.text();
             report_appearance(&quote(word), place, self.report);
         } else if !self.accessible_text()? {
@@ -113,6 +112,11 @@ impl<'t> Parser<'t, '_> {
         Some(())
     }
 
+    fn one_of(&mut self, keywords: &[&'static str]) -> Option<(&'static str, Place)> {
+        keywords.iter().find_map(|&word| Some((word, self.cursor.command(word)?)))
+    }
+
+    /// Consumes the `--` between two parallel regions, if it comes next.
     fn divider(&mut self) -> bool {
         let after = self.cursor.rest().trim_start_matches('-');
         let dashes = self.cursor.rest().len() - after.len();
@@ -139,12 +143,14 @@ impl<'t> Parser<'t, '_> {
         let mut ahead = self.cursor;
         ahead.skip_blank();
         let brace = ahead.eat("{");
-        let mention = if brace.is_some() { Mention::Anchor } else { Mention::Declaration };
+        let mention = if brace.is_some() { MentionKind::Anchor } else { MentionKind::Declaration };
         let state = self.mention(id, mention);
         let declared = &mut self.diagram.states[state];
-        declared.descriptions.extend(title.map(|title| prose::paragraph(title.value)));
-        if kind != Kind::Plain {
+        if kind != Stereotype::Plain {
             (declared.kind, declared.place) = (kind, id.place);
+        }
+        if let Some(title) = title {
+            self.entitle(state, title);
         }
         self.describe(state, description);
         let Some(brace) = brace else { return self.end("`{` or the end of the line") };
@@ -152,34 +158,34 @@ impl<'t> Parser<'t, '_> {
         if self.braces.len() == limits::STATE_DEPTH {
             return nesting::report_too_deep(id.place, self.report);
         }
-        self.open.push(Region { owner: Some(state), part: 0 });
+        self.open.push(DiagramRegion { owner: Some(state), part: 0 });
         self.braces.push(brace);
         Some(())
     }
 
     /// Reads a mark such as `<<choice>>`, if there is one.
-    fn kind(&mut self) -> Option<Kind> {
+    fn kind(&mut self) -> Option<Stereotype> {
         let mut marks = [("<<", ">>"), ("[[", "]]")].into_iter();
         let opened = marks.find_map(|(open, close)| Some((self.cursor.eat(open)?, close)));
-        let Some((open, close)) = opened else { return Some(Kind::Plain) };
+        let Some((open, close)) = opened else { return Some(Stereotype::Plain) };
         let word = self.cursor.until(close).filter(|word| !word.value.contains('\n'));
         let word = word.or_else(|| self.unclosed(open, close))?;
         Some(match word.value.trim().to_ascii_lowercase().as_str() {
-            "choice" => Kind::Choice,
-            "fork" => Kind::Fork,
-            "join" => Kind::Join,
+            "choice" => Stereotype::Choice,
+            "fork" => Stereotype::Fork,
+            "join" => Stereotype::Join,
             _ => {
                 let message =
                     format!("the mark {} is left out: this is a plain state", quote(word.value));
                 self.report
                     .warning(Code::NotImported, word.place, message)
                     .help("the marks are `choice`, `fork` and `join`; history is `--> Name[H]`");
-                Kind::Plain
+                Stereotype::Plain
             }
         })
     }
 
-    fn id(&mut self) -> Option<Word<'t>> {
+    fn id(&mut self) -> Option<Lexeme<'t>> {
         match self.cursor.eat("\"") {
             Some(open) => self.cursor.until("\"").or_else(|| self.unclosed(open, "\"")),
             None => self.cursor.name().or_else(|| self.expected("a state")),
@@ -194,17 +200,29 @@ impl<'t> Parser<'t, '_> {
         Some(())
     }
 
-    fn mention(&mut self, id: Word<'t>, mention: Mention) -> StateId {
-        self.claims.mention(id, mention, &self.open, &mut self.diagram.states)
+    fn mention(&mut self, id: Lexeme<'t>, mention: MentionKind) -> StateIndex {
+        let next = self.diagram.states.len();
+        let state = self.claims.mention(id, mention, &self.open, &mut self.diagram.states);
+        if state == next && id.value.starts_with('[') {
+            let message = format!("{} is a plain state, brackets and all", quote(id.value));
+            self.report
+                .warning(Code::NotImported, id.place, message)
+                .help("a start or end is `[*]`");
+        }
+        state
     }
 
-    fn text(&mut self) -> Word<'t> {
+    fn text(&mut self) -> Lexeme<'t> {
         self.cursor.text(!self.braces.is_empty())
+    }
+
+    fn rest_of_line(&mut self) -> Lexeme<'t> {
+        self.cursor.rest_of_line(!self.braces.is_empty())
     }
 
     fn text_after_colon(&mut self) -> Option<Text> {
         self.cursor.eat(":")?;
-        let Word { value, place } = self.text();
+        let Lexeme { value, place } = self.text();
         (!value.is_empty()).then(|| Text { value: value.into(), place })
     }
 
@@ -213,7 +231,7 @@ impl<'t> Parser<'t, '_> {
     }
 
     fn expected<T>(&mut self, what: &str) -> Option<T> {
-        let Word { value: word, place } = self.cursor.next_word();
+        let Lexeme { value: word, place } = self.cursor.next_word();
         let found = if word.is_empty() { "the end of the line".into() } else { quote(word) };
         let error =
             self.report.error(Code::Syntax, place, format!("expected {what}, found {found}"));
@@ -233,4 +251,9 @@ impl<'t> Parser<'t, '_> {
         self.report.error(Code::Syntax, open, format!("this is never closed by `{close}`"));
         None
     }
+}
+
+fn report_appearance(what: &str, place: Place, report: &mut Reporter) {
+    let message = format!("{what} is left out: it only affects how the diagram is shown");
+    report.warning(Code::NotImported, place, message);
 }

@@ -1,24 +1,58 @@
-//! Statements that say something about a state or the diagram.
+//! Parsing descriptions, notes and accessibility text.
 
-use kinestate_compiler::{Place, Text};
+use std::str::Lines;
 
-use super::Parser;
-use crate::mermaid::diagram::StateId;
-use crate::mermaid::nesting::Mention;
-use crate::mermaid::prose;
+use kinestate_compiler::text::quote;
+use kinestate_compiler::{Code, Place, Text};
 
-impl Parser<'_, '_> {
-    /// Takes the text after `id :`, which may be `entry / action` or `exit / action`.
-    pub(super) fn describe(&mut self, state: StateId, text: Option<Text>) {
-        let Some(text) = text else { return };
-        let state = &mut self.diagram.states[state];
-        for line in prose::paragraph(&text.value).lines() {
-            let (moment, actions) = line.split_once('/').unwrap_or_default();
-            let actions = Text { value: actions.into(), place: text.place };
-            match moment.trim().to_ascii_lowercase().as_str() {
-                "entry" => state.entry_actions.push(actions),
-                "exit" => state.exit_actions.push(actions),
-                _ => state.descriptions.push(line.into()),
+use super::DiagramParser;
+use crate::mermaid::cursor::Lexeme;
+use crate::mermaid::diagram::StateIndex;
+use crate::mermaid::nesting::MentionKind;
+use crate::mermaid::{actions, prose};
+
+impl DiagramParser<'_, '_> {
+    /// Adds the title of `state "title" as id`, whose first line is always a description.
+    pub(super) fn entitle(&mut self, state: StateIndex, title: Lexeme<'_>) {
+        let paragraph = prose::paragraph(title.value);
+        let mut lines = paragraph.lines();
+        self.diagram.states[state].descriptions.extend(lines.next().map(String::from));
+        self.add_lines(state, lines, title.place);
+    }
+
+    /// Adds the text after `id :`.
+    pub(super) fn describe(&mut self, state: StateIndex, text: Option<Text>) {
+        if let Some(text) = text {
+            self.add_lines(state, prose::paragraph(&text.value).lines(), text.place);
+        }
+    }
+
+    /// Each line is a description, `entry / actions` or `exit / actions`.
+    fn add_lines(&mut self, state: StateIndex, lines: Lines<'_>, place: Place) {
+        let (state, mut lines) = (&mut self.diagram.states[state], lines.peekable());
+        while let Some(line) = lines.next() {
+            let (head, first) = line.split_once('/').unwrap_or_default();
+            let list = match hook_name(head).as_str() {
+                "entry" | "enter" => &mut state.entry_actions,
+                "exit" => &mut state.exit_actions,
+                _ => {
+                    if looks_like_behaviour(line) {
+                        let message = format!("{} is only a description", quote(line));
+                        self.report.warning(Code::NotImported, place, message).help(
+                            "actions follow `entry /` or `exit /`, or the `/` of an arrow's label",
+                        );
+                    }
+                    state.descriptions.push(line.into());
+                    continue;
+                }
+            };
+            list.push(Text { value: first.into(), place });
+            let mut is_open = first.trim().is_empty() || first.ends_with([',', ';']);
+            while let Some(line) = lines
+                .next_if(|line| !looks_like_behaviour(line) && (is_open || actions::is_code(line)))
+            {
+                is_open = line.ends_with([',', ';']);
+                list.push(Text { value: line.into(), place });
             }
         }
     }
@@ -38,7 +72,7 @@ impl Parser<'_, '_> {
             .or_else(|| self.expected("`left of` or `right of`"))?;
         let state = match self.cursor.eat("[*]") {
             Some(_) => self.open.last()?.owner,
-            None => self.id().map(|id| Some(self.mention(id, Mention::Note)))?,
+            None => self.id().map(|id| Some(self.mention(id, MentionKind::Note)))?,
         };
         let text = match self.cursor.eat(":") {
             Some(_) => self.text().value,
@@ -56,7 +90,7 @@ impl Parser<'_, '_> {
         Some(())
     }
 
-    /// Steps over the next `end note`, and gives the length of the text before it.
+    /// Steps over the next `end note`, and returns the length of the text before it.
     fn skip_note(&mut self) -> Option<usize> {
         let whole = self.cursor.rest().len();
         while !self.cursor.rest().is_empty() {
@@ -78,10 +112,25 @@ impl Parser<'_, '_> {
             Some(open) => self.cursor.until("}").or_else(|| self.unclosed(open, "}"))?,
             None => {
                 self.cursor.eat(":").or_else(|| self.expected("`:`"))?;
-                self.text()
+                self.rest_of_line()
             }
         };
         self.diagram.descriptions.push(prose::paragraph(text.value));
         Some(true)
     }
+}
+
+/// `entry` for any of `Entry`, `on entry`, `onEntry` and `on_entry`.
+fn hook_name(text: &str) -> String {
+    let name = text.to_ascii_lowercase().replace([' ', '_'], "");
+    name.strip_prefix("on").unwrap_or(&name).into()
+}
+
+/// Whether `line` looks like `do / blink`, `entry: flash` or the internal transition `tick / n++`.
+fn looks_like_behaviour(line: &str) -> bool {
+    let Some(at) = line.find(['/', ':']) else { return false };
+    let (head, tail) = (&line[..at], &line[at + 1..]);
+    ["entry", "enter", "exit", "do", "during", "update"].contains(&hook_name(head).as_str())
+        || (line[at..].starts_with('/')
+            && (head.trim_end().ends_with(']') || actions::is_code(tail)))
 }

@@ -6,13 +6,13 @@ use kinestate_compiler::text::quote;
 use kinestate_compiler::words::{DONE, EXIT};
 use kinestate_compiler::{Code, Json, Place, limits};
 
-use super::diagram::{Arrow, Kind, Region, StateId};
-use super::label::Label;
-use super::lower::{Lowering, object};
-use super::{prose, report_limit};
+use super::MachineWriter;
+use crate::machine::{object, report_file_limit};
+use crate::mermaid::diagram::{DiagramArrow, DiagramRegion, StateIndex, Stereotype};
+use crate::mermaid::label::ArrowLabel;
 
-impl Lowering<'_> {
-    /// The transitions of each state. `None` has been reported.
+impl MachineWriter<'_> {
+    /// The transitions of each state. Returns `None` after reporting an error.
     pub(super) fn transitions(&mut self) -> Option<Vec<Vec<Json>>> {
         let diagram = self.diagram;
         for arrow in &diagram.arrows {
@@ -24,39 +24,39 @@ impl Lowering<'_> {
         outgoing.map(|(source, arrows)| self.transitions_of(source, &arrows)).collect()
     }
 
-    fn transitions_of(&mut self, source: StateId, arrows: &[usize]) -> Option<Vec<Json>> {
+    fn transitions_of(&mut self, source: StateIndex, arrows: &[usize]) -> Option<Vec<Json>> {
         let state = &self.diagram.states[source];
-        let is_choice = state.kind == Kind::Choice;
+        let is_choice = state.kind == Stereotype::Choice;
         if is_choice {
             let message = format!("the choice {} becomes a state", quote(&state.id));
             self.report
                 .warning(Code::NotImported, state.place, message)
                 .help("it is left by the next update in which a guard holds, or by an event");
         }
-        let text = |arrow: &Arrow| arrow.label.as_ref().map(|label| prose::line(&label.value));
-        let arrows: Vec<_> = arrows.iter().map(|&arrow| &self.diagram.arrows[arrow]).collect();
-        let texts: Vec<_> = arrows.iter().map(|arrow| text(arrow).unwrap_or_default()).collect();
-        let labels = texts.iter().map(|text| Label::new(text, is_choice));
-        let mut arrows: Vec<_> = arrows.into_iter().zip(labels).collect();
+        let labelled = arrows.iter().map(|&arrow| {
+            let arrow = &self.diagram.arrows[arrow];
+            let parse = |text| ArrowLabel::parse(text, is_choice, &mut self.inputs, self.report);
+            (arrow, arrow.label.as_ref().map(parse).unwrap_or_default())
+        });
+        let mut arrows: Vec<_> = labelled.collect();
         arrows.sort_by_key(|(_, label)| label.is_fallback || label.is_unconditional());
 
         let parts = self.parts(Some(source));
         let finishes = !parts.is_empty() && parts.iter().all(|part| self.ending.contains(part));
-        // Nobody expects a choice, or a state that only leads to the end, to last.
+        // A choice, or a state that only leads to `[*]`, is meant to be brief, so gets no warning.
         let is_passing = is_choice || matches!(&arrows[..], [(only, _)] if only.to.is_none());
-        let (mut rows, mut certain) = (Vec::new(), HashMap::new());
+        let (mut transitions, mut unguarded) = (Vec::new(), HashMap::new());
         for (arrow, mut label) in arrows {
             let Some(target) = self.target(arrow, source) else { continue };
             self.target_bytes += target.len();
             if self.target_bytes > limits::FILE_BYTES {
-                let limit = format!("{} MiB for a machine file", limits::FILE_BYTES >> 20);
-                return report_limit(&limit, arrow.place, self.report);
+                return report_file_limit(arrow.place, self.report);
             }
             let is_bare = label.is_unconditional() && !label.is_fallback;
             if is_bare && finishes {
-                label.event = Some(DONE);
+                label.event = Some(DONE.into());
             }
-            if let Some(&earlier) = certain.get(&label.event) {
+            if let Some(&earlier) = unguarded.get(&label.event) {
                 self.report
                     .warning(Code::NotImported, arrow.place, "this arrow is never taken")
                     .related(earlier, "this one always wins")
@@ -65,11 +65,11 @@ impl Lowering<'_> {
                 self.report_automatic(arrow.place, !parts.is_empty());
             }
             if label.guard.is_none() && label.after.is_none() {
-                certain.entry(label.event).or_insert(arrow.place);
+                unguarded.entry(label.event.clone()).or_insert(arrow.place);
             }
-            rows.push(self.row(arrow, &label, target));
+            transitions.push(self.transition(arrow, &label, target));
         }
-        Some(rows)
+        Some(transitions)
     }
 
     fn report_automatic(&mut self, place: Place, holds_states: bool) {
@@ -81,16 +81,16 @@ impl Lowering<'_> {
         });
     }
 
-    fn row(&mut self, arrow: &Arrow, label: &Label<'_>, target: String) -> Json {
+    fn transition(&mut self, arrow: &DiagramArrow, label: &ArrowLabel, target: String) -> Json {
         let place = arrow.label.as_ref().map_or(arrow.place, |label| label.place);
-        let when = label.guard.map(|guard| self.inputs.guard(guard, place, self.report));
+        let when = label.guard.as_ref().map(|guard| self.inputs.guard(guard, place, self.report));
         let mut members = vec![
-            ("event", label.event.unwrap_or_default().into()),
+            ("event", label.event.as_deref().unwrap_or_default().into()),
             ("after", label.after.as_deref().unwrap_or_default().into()),
             ("when", Json::String(when.unwrap_or_default())),
             ("target", Json::String(target)),
             ("history", arrow.history.unwrap_or_default().into()),
-            ("actions", Json::List(self.inputs.actions(label.actions, place, self.report))),
+            ("actions", Json::List(self.inputs.commands(&label.actions, place, self.report))),
         ];
         // With no event or time, a transition into a state that is active would not be taken.
         let is_around = |source| self.diagram.outwards(source).any(|id| Some(id) == arrow.to);
@@ -100,13 +100,13 @@ impl Lowering<'_> {
         object(members)
     }
 
-    fn region_ended_by(&self, arrow: &Arrow, source: StateId) -> Region {
+    fn region_ended_by(&self, arrow: &DiagramArrow, source: StateIndex) -> DiagramRegion {
         let holder = self.diagram.holder(source, arrow.region);
         self.diagram.states[holder.unwrap_or(source)].region
     }
 
-    /// `None` if the arrow is left out, which has been reported.
-    fn target(&mut self, arrow: &Arrow, source: StateId) -> Option<String> {
+    /// Returns `None`, with a warning, if the arrow is left out.
+    fn target(&mut self, arrow: &DiagramArrow, source: StateIndex) -> Option<String> {
         let home = self.diagram.states[source].region;
         let Some(target) = arrow.to else { return Some(self.end(arrow, source)) };
         let region = self.diagram.states[target].region;
@@ -115,7 +115,7 @@ impl Lowering<'_> {
         }
         match self.crossing(source, target) {
             None => {}
-            Some(Region { owner: Some(owner), .. }) => {
+            Some(DiagramRegion { owner: Some(owner), .. }) => {
                 let message = format!(
                     "this arrow leads to a parallel region, so it leaves {} and enters it again",
                     quote(&self.names[owner])
@@ -133,7 +133,7 @@ impl Lowering<'_> {
         Some(self.path(region, &self.names[target]))
     }
 
-    fn end(&mut self, arrow: &Arrow, source: StateId) -> String {
+    fn end(&mut self, arrow: &DiagramArrow, source: StateIndex) -> String {
         let (state, ended) = (&self.diagram.states[source], self.region_ended_by(arrow, source));
         if ended != arrow.region {
             let message = format!("this ends the block that {} lies in", quote(&state.id));
@@ -151,8 +151,8 @@ impl Lowering<'_> {
         self.path(ended, name)
     }
 
-    /// The region around `source` that is parallel to one around `target`.
-    fn crossing(&self, source: StateId, target: StateId) -> Option<Region> {
+    /// If the two states are in parallel regions, the one of those that holds `source`.
+    fn crossing(&self, source: StateIndex, target: StateIndex) -> Option<DiagramRegion> {
         let inwards = |state| {
             let regions = self.diagram.outwards(state).map(|id| self.diagram.states[id].region);
             regions.collect::<Vec<_>>().into_iter().rev()
@@ -161,8 +161,8 @@ impl Lowering<'_> {
         (from.owner == to.owner).then_some(from)
     }
 
-    /// The path of a state from the root, which no nearer name can hide.
-    fn path(&self, region: Region, name: &str) -> String {
+    /// The absolute path of a state. A relative one could resolve to a nearer state of that name.
+    fn path(&self, region: DiagramRegion, name: &str) -> String {
         let above = region.owner.map_or(String::new(), |owner| {
             self.path(self.diagram.states[owner].region, &self.names[owner])
         });
