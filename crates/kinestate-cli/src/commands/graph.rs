@@ -49,9 +49,9 @@ impl Args {
     pub(crate) fn run(self) -> Ending {
         let format = self.format()?;
         let theme = match self.theme {
-            Theme::Auto => graph::Theme::Auto,
-            Theme::Light => graph::Theme::Light,
-            Theme::Dark => graph::Theme::Dark,
+            Theme::Auto => graph::DiagramTheme::Auto,
+            Theme::Light => graph::DiagramTheme::Light,
+            Theme::Dark => graph::DiagramTheme::Dark,
         };
         let diagram = Diagram::of(&self.entity.load(&self.machine)?);
         let svg = || {

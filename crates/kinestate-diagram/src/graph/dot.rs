@@ -3,34 +3,34 @@
 use std::fmt::{self, Write};
 
 use super::model::{Diagram, Edge, NodeKind};
-use super::palette::{ANY, FAINT, INK, OUTLINE, PAGE, PANEL, STACK, STATE, Theme, WILDCARD};
-use super::text::{Line, Role};
+use super::palette::{ANY, DiagramTheme, FAINT, INK, OUTLINE, PAGE, PANEL, STACK, STATE, WILDCARD};
+use super::text::{TextLine, TextRole};
 
 const TEXT_WIDTH: f64 = 240.0;
 
 impl Diagram {
     /// The DOT text. A state with states inside is a cluster.
-    pub fn to_dot(&self, theme: Theme) -> String {
+    pub fn to_dot(&self, theme: DiagramTheme) -> String {
         let mut meets_itself = vec![false; self.nodes.len()];
         for edge in &self.edges {
             meets_itself[edge.from] |= self.lineage(edge.to).contains(&edge.from);
             meets_itself[edge.to] |= self.lineage(edge.from).contains(&edge.to);
         }
-        let mut writer = Writer { diagram: self, theme, meets_itself, dot: String::new() };
+        let mut writer = DotWriter { diagram: self, theme, meets_itself, dot: String::new() };
         _ = writer.graph();
         writer.dot
     }
 }
 
-struct Writer<'d> {
+struct DotWriter<'d> {
     diagram: &'d Diagram,
-    theme: Theme,
+    theme: DiagramTheme,
     /// By node: whether an edge joins it to itself or to something inside it.
     meets_itself: Vec<bool>,
     dot: String,
 }
 
-impl Writer<'_> {
+impl DotWriter<'_> {
     fn graph(&mut self) -> fmt::Result {
         let diagram = self.diagram;
         let [page, ink, faint, state, outline] =
@@ -78,7 +78,7 @@ impl Writer<'_> {
             NodeKind::Pop => format!(r#"label={label}, style="rounded,dashed", color="{stack}""#),
             NodeKind::State if node.regions.is_empty() => format!("label={label}"),
             NodeKind::State => {
-                // Edges end at nodes alone. One that cannot stop at the border needs one to show.
+                // Graphviz edges end only at nodes. Show one if an edge cannot be clipped at the border.
                 let stand_in = match self.meets_itself[index] {
                     true => format!("label={}, style=rounded", quoted([node.name.as_str()])),
                     false => "shape=point, style=invis".into(),
@@ -127,7 +127,7 @@ impl Writer<'_> {
 /// `texts`, wrapped, as a string. Graphviz limits a quoted one, so each line is a piece of its own.
 fn quoted<'t>(texts: impl IntoIterator<Item = &'t str>) -> String {
     let escape =
-        |line: Line| line.text.replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;");
-    let lines = texts.into_iter().flat_map(|text| Role::Test.wrap(text, TEXT_WIDTH));
+        |line: TextLine| line.text.replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;");
+    let lines = texts.into_iter().flat_map(|text| TextRole::Test.wrap(text, TEXT_WIDTH));
     format!(r#""{}""#, lines.map(escape).collect::<Vec<_>>().join(r#"\n" + ""#))
 }

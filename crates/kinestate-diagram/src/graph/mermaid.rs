@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::fmt::{self, Write};
 
-use super::model::{Diagram, Edge, Label, NodeKind};
-use super::palette::Theme;
+use super::model::{Diagram, Edge, NodeKind, TransitionLabel};
+use super::palette::DiagramTheme;
 
-/// The words that Mermaid takes for its own, in any case, where an id could stand.
+/// Words that Mermaid reserves, in any letter case, and so cannot be ids.
 const KEYWORDS: &str = "accdescr acctitle as class classdef click default end hide href note root scale state \
      statediagram style constructor prototype tostring valueof hasownproperty";
 /// After `direction` and white space, these turn a whole line into a statement.
@@ -14,10 +14,10 @@ const DIRECTIONS: [&str; 5] = ["tb", "td", "bt", "lr", "rl"];
 
 impl Diagram {
     /// The Mermaid text.
-    pub fn to_mermaid(&self, theme: Theme) -> String {
+    pub fn to_mermaid(&self, theme: DiagramTheme) -> String {
         let mut inside = vec![Vec::new(); self.regions.len()];
         let mut across = Vec::new();
-        // A region claims every state that it mentions, so other edges are written outside them all.
+        // Mermaid moves a state into any block that mentions it, so edges between regions go last.
         // A node's edges stay together where they can, since their order is their priority.
         for edges in self.edges.chunk_by(|edge, next| edge.from == next.from) {
             let region = self.nodes[edges[0].from].region;
@@ -27,13 +27,14 @@ impl Diagram {
                 if stays { inside[region].push(edge) } else { across.push(edge) }
             }
         }
-        let mut writer = Writer { diagram: self, ids: ids(self), inside, text: String::new() };
+        let mut writer =
+            MermaidWriter { diagram: self, ids: ids(self), inside, text: String::new() };
         _ = writer.document(theme, &across);
         writer.text
     }
 }
 
-struct Writer<'d> {
+struct MermaidWriter<'d> {
     diagram: &'d Diagram,
     /// By node.
     ids: Vec<String>,
@@ -42,12 +43,12 @@ struct Writer<'d> {
     text: String,
 }
 
-impl Writer<'_> {
-    fn document(&mut self, theme: Theme, across: &[&Edge]) -> fmt::Result {
+impl MermaidWriter<'_> {
+    fn document(&mut self, theme: DiagramTheme, across: &[&Edge]) -> fmt::Result {
         match theme {
-            Theme::Auto => {}
-            Theme::Light => writeln!(self.text, "---\nconfig:\n  theme: default\n---")?,
-            Theme::Dark => writeln!(self.text, "---\nconfig:\n  theme: dark\n---")?,
+            DiagramTheme::Auto => {}
+            DiagramTheme::Light => writeln!(self.text, "---\nconfig:\n  theme: default\n---")?,
+            DiagramTheme::Dark => writeln!(self.text, "---\nconfig:\n  theme: dark\n---")?,
         }
         writeln!(self.text, "stateDiagram-v2")?;
         let diagram = self.diagram;
@@ -89,7 +90,7 @@ impl Writer<'_> {
         let aliased = format!("state \"{}\" as {id}", escape(&node.name));
         let notes: Vec<_> = node.notes.iter().map(|note| escape(note)).collect();
         if node.regions.is_empty() {
-            // A description takes the place of a name that only the id gives.
+            // Without an alias, Mermaid would show the description instead of the name.
             let is_bare = id == node.name && notes.is_empty();
             writeln!(self.text, "{indent}{}", if is_bare { &id } else { &aliased })?;
             return notes.iter().try_for_each(|note| writeln!(self.text, "{indent}{id} : {note}"));
@@ -114,7 +115,7 @@ impl Writer<'_> {
     }
 }
 
-/// An id for each node: its name if that is safe and no other state's. Made ones end in `_`.
+/// An id for each node: its name if that is safe and unique. Generated ids end in `_`.
 fn ids(diagram: &Diagram) -> Vec<String> {
     let mut uses = HashMap::<&str, usize>::new();
     for state in diagram.nodes.iter().filter(|node| node.kind == NodeKind::State) {
@@ -144,8 +145,8 @@ fn is_safe_id(name: &str) -> bool {
 
 /// `EVENT [times, condition] / actions (manner)`, with only the parts that `label` has.
 ///
-/// What stands before the brackets is read back as the event, so only a lone `after` may stand in.
-fn words(label: &Label) -> String {
+/// `import` reads the text before the brackets as the event, so only a lone `after` can go there.
+fn words(label: &TransitionLabel) -> String {
     let is_delay = |times: &String| times.starts_with("after ") && !times.contains(',');
     let (head, times) = match &label.event {
         Some(event) => (Some(escape(event).replace(" /", " #47;")), label.times.clone()),
@@ -188,7 +189,7 @@ fn escape(text: &str) -> String {
             '>' | '-' | '+' | '=' | '/' | '\'' => !before.is_empty(),
             '(' | ',' | '!' | '?' | '|' => true,
             _ if character.is_ascii() => character.is_ascii_alphanumeric(),
-            // Mermaid spells its codes with the first two while it parses.
+            // Mermaid uses the first two as placeholders for entity codes.
             _ => !matches!(character, 'ﬂ' | '¶' | '\u{FEFF}') && !character.is_whitespace(),
         };
         if is_plain {

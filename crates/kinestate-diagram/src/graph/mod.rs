@@ -9,6 +9,6 @@ mod read;
 mod svg;
 mod text;
 
-pub use model::{Diagram, Edge, Label, Node, NodeKind, Region};
-pub use palette::Theme;
-pub use text::{Line, Role};
+pub use model::{Diagram, DiagramArea, DiagramNode, Edge, NodeKind, TransitionLabel};
+pub use palette::DiagramTheme;
+pub use text::{TextLine, TextRole};

@@ -2,31 +2,31 @@
 
 use kinestate_core::tables::{History, RowId};
 
-use super::text::{Line, Role};
+use super::text::{TextLine, TextRole};
 
-/// The boxes and arrows of a machine. They refer to each other by their places in these lists.
+/// The boxes and arrows of a machine. They refer to each other by index.
 #[derive(Clone, Debug, Default)]
 pub struct Diagram {
     /// The machine's name.
     pub title: Option<String>,
-    /// The states, in the order of their ids, and then the marks.
-    pub nodes: Vec<Node>,
+    /// The states, in the order of their ids, and then the pseudostates.
+    pub nodes: Vec<DiagramNode>,
     /// The regions, in the order of their ids.
-    pub regions: Vec<Region>,
+    pub regions: Vec<DiagramArea>,
     /// The root's regions.
     pub roots: Vec<usize>,
-    /// The arrows. Those of one node lie together, in the order in which they are asked.
+    /// The arrows, grouped by source node and in priority order.
     pub edges: Vec<Edge>,
 }
 
-/// A state or a mark.
+/// A state or a pseudostate.
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct DiagramNode {
     /// What it stands for.
     pub kind: NodeKind,
     /// Its own name, not its path.
     pub name: String,
-    /// What it does without moving: `onEnter`, `onExit` and rows with no target.
+    /// Its `onEnter` and `onExit`, and its transitions with no target.
     pub notes: Vec<String>,
     /// The region that it lies in.
     pub region: usize,
@@ -34,7 +34,7 @@ pub struct Node {
     pub regions: Vec<usize>,
 }
 
-/// What a [`Node`] stands for.
+/// What a [`DiagramNode`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeKind {
     /// A state.
@@ -51,32 +51,32 @@ pub enum NodeKind {
 
 /// A layer, or the inside of a state.
 #[derive(Clone, Debug)]
-pub struct Region {
+pub struct DiagramArea {
     /// Its name, if it is a layer.
     pub name: Option<String>,
     /// The node that it lies in, unless it is the root's.
     pub owner: Option<usize>,
-    /// Its states in file order, and then its marks.
+    /// Its states in file order, and then its pseudostates.
     pub nodes: Vec<usize>,
 }
 
 /// An arrow.
 #[derive(Clone, Debug)]
 pub struct Edge {
-    /// The node at its tail.
+    /// Its source node.
     pub from: usize,
-    /// The node at its head.
+    /// Its target node.
     pub to: usize,
-    /// What it says. An entry arrow says nothing.
-    pub label: Option<Label>,
+    /// `None` for the arrow to an initial state.
+    pub label: Option<TransitionLabel>,
 }
 
 /// A transition in words.
 #[derive(Clone, Debug)]
-pub struct Label {
+pub struct TransitionLabel {
     /// The transition.
     pub row: RowId,
-    /// Its turn among its source's rows, from 1, if there are several.
+    /// Its priority, from 1, if its source has several transitions.
     pub order: Option<usize>,
     /// Its event.
     pub event: Option<String>,
@@ -95,7 +95,7 @@ pub struct Label {
 }
 
 impl Diagram {
-    /// The nodes from the outermost one around `node` down to itself.
+    /// The ancestors of `node`, outermost first, and then `node` itself.
     pub fn lineage(&self, node: usize) -> Vec<usize> {
         let parent = |&node: &usize| self.regions[self.nodes[node].region].owner;
         let mut lineage: Vec<_> = std::iter::successors(Some(node), parent).collect();
@@ -112,8 +112,8 @@ impl Edge {
     }
 }
 
-impl Label {
-    /// How it is taken, if not in the plain way: `interrupt, push`.
+impl TransitionLabel {
+    /// Its options, if it has any, such as `interrupt, push`.
     pub(super) fn manner(&self) -> Option<String> {
         let words = [
             (self.interrupt, "interrupt"),
@@ -126,17 +126,17 @@ impl Label {
         (!words.is_empty()).then(|| words.join(", "))
     }
 
-    /// A line for each part that it has, without its order.
-    pub(super) fn lines(&self) -> Vec<Line> {
+    /// One line for each part that it has, except its priority.
+    pub(super) fn lines(&self) -> Vec<TextLine> {
         let always = self.event.is_none() && self.times.is_none() && self.condition.is_none();
         let parts = [
-            (Role::Event, self.event.clone()),
-            (Role::Test, self.times.clone()),
-            (Role::Test, self.condition.as_ref().map(|condition| format!("[{condition}]"))),
-            (Role::Test, always.then(|| "always".into())),
-            (Role::Action, self.actions.as_ref().map(|actions| format!("/ {actions}"))),
-            (Role::Manner, self.manner()),
+            (TextRole::Event, self.event.clone()),
+            (TextRole::Test, self.times.clone()),
+            (TextRole::Test, self.condition.as_ref().map(|condition| format!("[{condition}]"))),
+            (TextRole::Test, always.then(|| "always".into())),
+            (TextRole::Action, self.actions.as_ref().map(|actions| format!("/ {actions}"))),
+            (TextRole::Manner, self.manner()),
         ];
-        parts.into_iter().filter_map(|(role, text)| Some(Line { role, text: text? })).collect()
+        parts.into_iter().filter_map(|(role, text)| Some(TextLine { role, text: text? })).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 /// Which colours a diagram has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Theme {
+pub enum DiagramTheme {
     /// Those that the viewer prefers where the format can ask, and otherwise the light ones.
     Auto,
     /// Dark on white.
@@ -20,8 +20,8 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    pub(super) fn colour(self, theme: Theme) -> &'static str {
-        if theme == Theme::Dark { self.dark } else { self.light }
+    pub(super) fn colour(self, theme: DiagramTheme) -> &'static str {
+        if theme == DiagramTheme::Dark { self.dark } else { self.light }
     }
 }
 

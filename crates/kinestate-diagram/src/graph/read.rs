@@ -5,7 +5,7 @@ use kinestate_compiler::Compiled;
 use kinestate_compiler::text::printable;
 use kinestate_core::tables::{CommandId, EventId, History, Id, RowId, Rows, Span, Target};
 
-use super::model::{Diagram, Edge, Label, Node, NodeKind, Region};
+use super::model::{Diagram, DiagramArea, DiagramNode, Edge, NodeKind, TransitionLabel};
 use kinestate_scenario::explain::Explainer;
 
 impl Diagram {
@@ -18,7 +18,7 @@ impl Diagram {
             ..Self::default()
         };
         let exits = vec![None; compiled.tables.regions.len()];
-        let mut reader = Reader { compiled, diagram, exits };
+        let mut reader = DiagramBuilder { compiled, diagram, exits };
         reader.add_regions();
         reader.add_states();
         reader.add_arrows();
@@ -26,21 +26,21 @@ impl Diagram {
     }
 }
 
-struct Reader<'c> {
+struct DiagramBuilder<'c> {
     compiled: &'c Compiled,
     diagram: Diagram,
-    /// The exit mark of each region, once a row needs it.
+    /// The exit node of each region, created when a transition needs it.
     exits: Vec<Option<usize>>,
 }
 
-impl Reader<'_> {
+impl DiagramBuilder<'_> {
     fn add_regions(&mut self) {
         let Compiled { tables, names, .. } = self.compiled;
         for (region, path) in tables.regions.iter().zip(names.regions.iter()) {
             let owner = region.owner.map(Id::index);
             let is_layer = path != owner.map_or("", |owner| names.states.name(owner));
             let name = is_layer.then(|| last_name(path));
-            self.diagram.regions.push(Region { name, owner, nodes: Vec::new() });
+            self.diagram.regions.push(DiagramArea { name, owner, nodes: Vec::new() });
         }
     }
 
@@ -64,12 +64,12 @@ impl Reader<'_> {
             self.diagram.edges.push(Edge { from, to: region.initial.index(), label: None });
         }
         for (index, state) in tables.states.iter().enumerate() {
-            self.add_rows(index, state.rows);
+            self.add_transitions(index, state.rows);
         }
         for (index, region) in tables.regions.iter().enumerate() {
             if region.wildcards.ids().next().is_some() {
                 let any = self.add_node(NodeKind::Any, "Any State", index);
-                self.add_rows(any, region.wildcards);
+                self.add_transitions(any, region.wildcards);
             }
         }
     }
@@ -77,12 +77,12 @@ impl Reader<'_> {
     fn add_node(&mut self, kind: NodeKind, name: &str, region: usize) -> usize {
         let node = self.diagram.nodes.len();
         let name = name.to_owned();
-        self.diagram.nodes.push(Node { kind, name, notes: vec![], region, regions: vec![] });
+        self.diagram.nodes.push(DiagramNode { kind, name, notes: vec![], region, regions: vec![] });
         self.diagram.regions[region].nodes.push(node);
         node
     }
 
-    fn add_rows(&mut self, from: usize, rows: Rows) {
+    fn add_transitions(&mut self, from: usize, rows: Rows) {
         let region = self.diagram.nodes[from].region;
         let several = rows.ids().nth(1).is_some();
         let mut pop = None;
@@ -107,14 +107,14 @@ impl Reader<'_> {
         }
     }
 
-    fn label(&self, id: RowId, order: Option<usize>, interrupt: bool) -> Label {
+    fn label(&self, id: RowId, order: Option<usize>, interrupt: bool) -> TransitionLabel {
         let row = &self.compiled.tables.rows[id.index()];
         let (times, conditions) = Explainer(self.compiled).tests(id);
         let (push, history) = match row.target {
             Target::State(route, _) => (route.push, route.history),
-            _ => (false, History::None),
+            Target::Pop | Target::Exit | Target::None => (false, History::None),
         };
-        Label {
+        TransitionLabel {
             row: id,
             order,
             event: (row.event != EventId::UPDATE)
@@ -142,8 +142,8 @@ fn last_name(path: &str) -> String {
     printable(path.rsplit('/').next().unwrap_or_default()).into_owned()
 }
 
-/// A row with no target, in one line.
-fn note(label: &Label) -> String {
+/// A transition with no target, as one line of text.
+fn note(label: &TransitionLabel) -> String {
     let order = label.order.map(|order| format!("({order})"));
     let words = order.into_iter().chain(label.lines().into_iter().map(|line| line.text));
     words.collect::<Vec<_>>().join(" ")

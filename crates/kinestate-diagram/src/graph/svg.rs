@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Write};
 
-use super::layout::{Caption, Layout, PlacedNode, Point, Rect, Route, TooLarge};
+use super::layout::{DiagramLayout, EdgeRoute, PlacedNode, Point, Rect, TextBlock, TooLarge};
 use super::model::{Diagram, Edge, NodeKind};
 use super::palette::{
-    self, ANY, EVENT, FAINT, INK, MANNER, OUTLINE, PAGE, PANEL, Paint, RULE, STACK, STATE, Theme,
-    WILDCARD,
+    self, ANY, DiagramTheme, EVENT, FAINT, INK, MANNER, OUTLINE, PAGE, PANEL, Paint, RULE, STACK,
+    STATE, WILDCARD,
 };
-use super::text::Role;
+use super::text::TextRole;
 
 const ARROW_LENGTH: f64 = 8.0;
 const ARROW_HALF_WIDTH: f64 = 3.8;
@@ -16,22 +16,22 @@ const DASHED: &str = r#" stroke-dasharray="5 4""#;
 
 impl Diagram {
     /// The picture.
-    pub fn to_svg(&self, theme: Theme) -> Result<String, TooLarge> {
-        let layout = Layout::of(self)?;
-        let mut writer = Writer { diagram: self, layout: &layout, theme, svg: String::new() };
+    pub fn to_svg(&self, theme: DiagramTheme) -> Result<String, TooLarge> {
+        let layout = DiagramLayout::of(self)?;
+        let mut writer = SvgWriter { diagram: self, layout: &layout, theme, svg: String::new() };
         _ = writer.picture();
         Ok(writer.svg)
     }
 }
 
-struct Writer<'d> {
+struct SvgWriter<'d> {
     diagram: &'d Diagram,
-    layout: &'d Layout,
-    theme: Theme,
+    layout: &'d DiagramLayout,
+    theme: DiagramTheme,
     svg: String,
 }
 
-impl Writer<'_> {
+impl SvgWriter<'_> {
     fn picture(&mut self) -> fmt::Result {
         let (diagram, layout) = (self.diagram, self.layout);
         let (width, height) = (layout.size.width.ceil(), layout.size.height.ceil());
@@ -41,7 +41,7 @@ impl Writer<'_> {
         )?;
         let title = escape(diagram.title.as_deref().unwrap_or("State machine"));
         writeln!(self.svg, "<title>{title}</title>")?;
-        if self.theme == Theme::Auto {
+        if self.theme == DiagramTheme::Auto {
             self.dark_rules()?;
         }
         self.rect(Rect { x: 0.0, y: 0.0, width, height }, 0.0, Some(PAGE), None, "")?;
@@ -68,7 +68,7 @@ impl Writer<'_> {
     fn dark_rules(&mut self) -> fmt::Result {
         writeln!(self.svg, "<style>@media (prefers-color-scheme: dark) {{")?;
         for paint in palette::ALL {
-            let (name, colour) = (paint.name, paint.colour(Theme::Dark));
+            let (name, colour) = (paint.name, paint.colour(DiagramTheme::Dark));
             writeln!(
                 self.svg,
                 ".fill-{name} {{ fill: {colour} }} .stroke-{name} {{ stroke: {colour} }}"
@@ -111,7 +111,7 @@ impl Writer<'_> {
         self.caption(&placed.notes, false)
     }
 
-    fn edge(&mut self, edge: &Edge, route: &Route) -> fmt::Result {
+    fn edge(&mut self, edge: &Edge, route: &EdgeRoute) -> fmt::Result {
         let (Some(&[start, ..]), Some(&[.., before, tip])) =
             (route.curves.first(), route.curves.last())
         else {
@@ -158,7 +158,7 @@ impl Writer<'_> {
         self.caption(&label.text, true)
     }
 
-    fn caption(&mut self, caption: &Caption, centred: bool) -> fmt::Result {
+    fn caption(&mut self, caption: &TextBlock, centred: bool) -> fmt::Result {
         let (x, anchor) = match centred {
             true => (caption.frame.centre().x, r#" text-anchor="middle""#),
             false => (caption.frame.x, ""),
@@ -166,10 +166,10 @@ impl Writer<'_> {
         let mut top = caption.frame.y;
         for line in &caption.lines {
             let colour = match line.role {
-                Role::Title | Role::Name | Role::Test => INK,
-                Role::Layer | Role::Action => FAINT,
-                Role::Event => EVENT,
-                Role::Manner => MANNER,
+                TextRole::Title | TextRole::Name | TextRole::Test => INK,
+                TextRole::Layer | TextRole::Action => FAINT,
+                TextRole::Event => EVENT,
+                TextRole::Manner => MANNER,
             };
             let (size, paint) = (line.role.size(), self.paint(Some(colour), None));
             let weight = if line.role.is_bold() { r#" font-weight="bold""# } else { "" };
@@ -218,7 +218,7 @@ impl Writer<'_> {
             _ = write!(attributes, r#" {part}="{}""#, paint.colour(self.theme));
             classes.push(format!("{part}-{}", paint.name));
         }
-        if self.theme == Theme::Auto {
+        if self.theme == DiagramTheme::Auto {
             _ = write!(attributes, r#" class="{}""#, classes.join(" "));
         }
         attributes

@@ -5,20 +5,20 @@ use unicode_width::UnicodeWidthChar;
 /// The most characters that a picture shows of one name, condition or list of commands.
 const LONGEST: usize = 400;
 
-/// What a line says, which decides how it looks.
+/// What kind of text a line is, which decides its style.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TextRole {
     /// The machine's name.
     Title,
     /// A node's name.
     Name,
     /// A layer's name.
     Layer,
-    /// A row's event.
+    /// A transition's event.
     Event,
-    /// A row's times or conditions.
+    /// A transition's times or conditions.
     Test,
-    /// Commands, and rows with no target.
+    /// Commands, and transitions with no target.
     Action,
     /// Interrupt, push and history.
     Manner,
@@ -26,14 +26,14 @@ pub enum Role {
 
 /// A line of text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    /// What it says.
-    pub role: Role,
+pub struct TextLine {
+    /// Its kind.
+    pub role: TextRole,
     /// Its words.
     pub text: String,
 }
 
-impl Role {
+impl TextRole {
     /// The size of its font, in pixels.
     pub fn size(self) -> f64 {
         match self {
@@ -78,21 +78,21 @@ impl Role {
     }
 
     /// `text` in lines no wider than `room`, broken at spaces where it has any.
-    pub(super) fn wrap(self, text: &str, room: f64) -> Vec<Line> {
+    pub(super) fn wrap(self, text: &str, room: f64) -> Vec<TextLine> {
         let cut = text.chars().nth(LONGEST).map(|_| '…');
         let mut lines = Vec::new();
         let (mut line, mut width) = (String::new(), 0.0);
         for character in text.chars().take(LONGEST).chain(cut) {
             while character != ' ' && !line.is_empty() && width + self.advance(character) > room {
                 let rest = line.split_off(best_break(&line));
-                lines.push(Line { role: self, text: line.trim_end().to_owned() });
+                lines.push(TextLine { role: self, text: line.trim_end().to_owned() });
                 width = self.width(&rest);
                 line = rest;
             }
             line.push(character);
             width += self.advance(character);
         }
-        lines.push(Line { role: self, text: line });
+        lines.push(TextLine { role: self, text: line });
         lines
     }
 }
@@ -110,7 +110,7 @@ mod tests {
     use super::*;
 
     fn wrapped(text: &str) -> Vec<String> {
-        Role::Test.wrap(text, 120.0).into_iter().map(|line| line.text).collect()
+        TextRole::Test.wrap(text, 120.0).into_iter().map(|line| line.text).collect()
     }
 
     #[test]
@@ -122,7 +122,7 @@ mod tests {
     fn a_long_word_is_broken_and_nothing_is_lost() {
         let word = "待機".repeat(30);
         let lines = wrapped(&word);
-        assert!(lines.iter().all(|line| Role::Test.width(line) <= 120.0), "{lines:?}");
+        assert!(lines.iter().all(|line| TextRole::Test.width(line) <= 120.0), "{lines:?}");
         assert_eq!(lines.concat(), word);
     }
 

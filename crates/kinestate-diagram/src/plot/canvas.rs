@@ -7,34 +7,34 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 /// The plotting library could not draw.
 pub type DrawError = DrawingAreaErrorKind<std::io::Error>;
-pub(super) type Drawn = Result<(), DrawError>;
+pub(super) type DrawResult = Result<(), DrawError>;
 /// Pixels from the left, and from the top.
-pub(super) type Point = (f64, f64);
+pub(super) type PixelPosition = (f64, f64);
 
 /// About how wide a character of a label is.
 pub(super) const GLYPH: f64 = 7.0;
-/// Plotters has only whole coordinates, which make a slope wobble. So it gets this many to a pixel.
+/// Plotters has only whole coordinates, which make a slope wobble. So a pixel is this many units.
 const FINE: f64 = 16.0;
 
-/// How text looks, and which part of it lies at its point.
+/// The size, colour and alignment of text.
 #[derive(Clone, Copy)]
-pub(super) struct Lettering {
+pub(super) struct LabelStyle {
     pub(super) size: f64,
     pub(super) colour: RGBColor,
     pub(super) side: HPos,
 }
 
-pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
+pub(super) struct PlotCanvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 
 /// The SVG of what `paint` draws on white.
 pub(super) fn picture(
-    (width, height): Point,
-    paint: impl FnOnce(&Canvas<'_>) -> Drawn,
+    (width, height): PixelPosition,
+    paint: impl FnOnce(&PlotCanvas<'_>) -> DrawResult,
 ) -> Result<String, DrawError> {
     let size = (fine(width) as u32, fine(height) as u32);
     let mut svg = String::new();
     {
-        let canvas = Canvas(SVGBackend::with_string(&mut svg, size).into_drawing_area());
+        let canvas = PlotCanvas(SVGBackend::with_string(&mut svg, size).into_drawing_area());
         canvas.0.fill(&WHITE)?;
         paint(&canvas)?;
         canvas.0.present()?;
@@ -47,28 +47,34 @@ pub(super) fn picture(
     ))
 }
 
-impl Canvas<'_> {
+impl PlotCanvas<'_> {
     pub(super) fn line(
         &self,
-        points: impl IntoIterator<Item = Point>,
+        points: impl IntoIterator<Item = PixelPosition>,
         colour: RGBColor,
         width: f64,
-    ) -> Drawn {
+    ) -> DrawResult {
         let mut points: Vec<_> = points.into_iter().map(place).collect();
         points.dedup();
         self.0.draw(&PathElement::new(points, colour.stroke_width(fine(width) as u32)))
     }
 
-    pub(super) fn fill(&self, corners: [Point; 2], colour: RGBColor) -> Drawn {
+    pub(super) fn fill(&self, corners: [PixelPosition; 2], colour: RGBColor) -> DrawResult {
         self.0.draw(&Rectangle::new(corners.map(place), colour.filled()))
     }
 
-    pub(super) fn dot(&self, centre: Point, colour: RGBColor) -> Drawn {
+    pub(super) fn dot(&self, centre: PixelPosition, colour: RGBColor) -> DrawResult {
         self.0.draw(&Circle::new(place(centre), fine(3.0), colour.filled()))
     }
 
     /// Draws as much of `text` as fits in `width`.
-    pub(super) fn text(&self, text: &str, at: Point, width: f64, look: Lettering) -> Drawn {
+    pub(super) fn text(
+        &self,
+        text: &str,
+        at: PixelPosition,
+        width: f64,
+        look: LabelStyle,
+    ) -> DrawResult {
         let Some(shown) = shorten(&printable(text), (width / GLYPH) as usize) else {
             return Ok(());
         };
@@ -82,11 +88,11 @@ fn fine(pixels: f64) -> i32 {
     (pixels * FINE).round() as i32
 }
 
-fn place((x, y): Point) -> (i32, i32) {
+fn place((x, y): PixelPosition) -> (i32, i32) {
     (fine(x), fine(y))
 }
 
-/// `text` in `room` characters. Of a path it keeps the last name, which says the most.
+/// Shortens `text` to `room` characters. A path is cut down to its last name first.
 fn shorten(text: &str, room: usize) -> Option<String> {
     let leaf = text.rsplit('/').next().unwrap_or_default();
     match [text, leaf].into_iter().find(|text| text.chars().count() <= room) {

@@ -9,13 +9,10 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{self, Canvas, DrawError, Drawn, GLYPH, Lettering};
-use super::flags::{self, Flag};
+use super::canvas::{self, DrawError, DrawResult, GLYPH, LabelStyle, PlotCanvas};
+use super::flags::{self, CueFlag};
 use super::palette::{self, CUE, FAINT, INK, LINES, PANEL, RULE};
-use super::record::{Lane, Recording, Sample};
-
-/// The most properties, and the most layers, that a picture has.
-pub const MAX_LANES: usize = 48;
+use super::record::{PropertySample, Recording, TimeSeries};
 
 const WIDTH: f64 = 1100.0;
 const LEFT: f64 = 76.0;
@@ -30,10 +27,10 @@ const CUE_ROW: f64 = 16.0;
 const CUE_PAD: f64 = 7.0;
 const AXIS: f64 = 40.0;
 
-const LABEL: Lettering = Lettering { size: 14.0, colour: INK, side: HPos::Left };
-const SCALE: Lettering = Lettering { colour: FAINT, side: HPos::Right, ..LABEL };
+const LABEL: LabelStyle = LabelStyle { size: 14.0, colour: INK, side: HPos::Left };
+const SCALE: LabelStyle = LabelStyle { colour: FAINT, side: HPos::Right, ..LABEL };
 
-impl Lane<Sample> {
+impl TimeSeries<PropertySample> {
     /// The least and the greatest number, if it is ever more than one.
     fn extent(&self) -> Option<Range<f64>> {
         let numbers = self.points.iter().filter_map(|(_, sample)| sample.number());
@@ -42,12 +39,12 @@ impl Lane<Sample> {
         (least < greatest).then_some(least..greatest)
     }
 
-    /// Its values as labels, each from the time at which it first differs.
+    /// Its values as labels, with one entry for each change.
     fn labels(&self) -> Vec<(Micros, String)> {
-        let label = |sample: &Sample| match sample {
-            Sample::Unknown => String::new(),
-            Sample::Number(number) => kinestate::Value::from(*number).spelled(),
-            Sample::Other(text) => text.clone(),
+        let label = |sample: &PropertySample| match sample {
+            PropertySample::Unknown => String::new(),
+            PropertySample::Number(number) => kinestate::Value::from(*number).spelled(),
+            PropertySample::Other(text) => text.clone(),
         };
         let mut labels: Vec<_> =
             self.points.iter().map(|(time, sample)| (*time, label(sample))).collect();
@@ -67,12 +64,12 @@ impl Recording {
         let lanes = properties.chain(self.layers.iter().map(|_| BAND)).chain(cue_height(&flags));
         let height = TITLE + lanes.map(|lane| HEADING + lane + GAP).sum::<f64>() + AXIS;
         canvas::picture((WIDTH, height), |canvas| {
-            Page { canvas, recording: self, top: TITLE }.draw(&flags)
+            PlotPage { canvas, recording: self, top: TITLE }.draw(&flags)
         })
     }
 
-    /// What a lane's curve spans. A lane with none is a band.
-    fn curve_extent(&self, lane: &Lane<Sample>) -> Option<Range<f64>> {
+    /// The range of a lane's curve, or `None` if the lane is drawn as a band of labels.
+    fn curve_extent(&self, lane: &TimeSeries<PropertySample>) -> Option<Range<f64>> {
         lane.extent().filter(|_| self.duration > 0)
     }
 
@@ -82,7 +79,7 @@ impl Recording {
 }
 
 /// The height of the cues' lane, if there is one.
-fn cue_height(flags: &[Flag]) -> Option<f64> {
+fn cue_height(flags: &[CueFlag]) -> Option<f64> {
     flags.iter().filter_map(|flag| flag.row).max().map(|last| (last + 1) as f64 * CUE_ROW)
 }
 
@@ -91,17 +88,17 @@ fn spell(number: f64) -> String {
     kinestate::Value::from(number as f32 + 0.0).spelled()
 }
 
-struct Page<'a, 'svg> {
-    canvas: &'a Canvas<'svg>,
+struct PlotPage<'a, 'svg> {
+    canvas: &'a PlotCanvas<'svg>,
     recording: &'a Recording,
     /// Where the next lane starts.
     top: f64,
 }
 
-impl Page<'_, '_> {
-    fn draw(mut self, flags: &[Flag]) -> Drawn {
+impl PlotPage<'_, '_> {
+    fn draw(mut self, flags: &[CueFlag]) -> DrawResult {
         let recording = self.recording;
-        let title = Lettering { size: 22.0, ..LABEL };
+        let title = LabelStyle { size: 22.0, ..LABEL };
         self.canvas.text(&recording.title, (LEFT, 28.0), RIGHT - LEFT, title)?;
         let mut colours = LINES.into_iter().cycle();
         for lane in &recording.properties {
@@ -120,16 +117,21 @@ impl Page<'_, '_> {
         self.axis()
     }
 
-    /// Draws the heading of the next lane, and gives the lane's top and bottom.
+    /// Draws the heading of the next lane, and returns the lane's top and bottom.
     fn lane(&mut self, name: &str, height: f64) -> Result<(f64, f64), DrawError> {
         let top = self.top + HEADING;
         self.top = top + height + GAP;
-        let heading = Lettering { size: 16.0, ..LABEL };
+        let heading = LabelStyle { size: 16.0, ..LABEL };
         self.canvas.text(name, (LEFT, top - 11.0), (RIGHT - LEFT) * 0.7, heading)?;
         Ok((top, top + height))
     }
 
-    fn curve(&mut self, lane: &Lane<Sample>, extent: Range<f64>, colour: RGBColor) -> Drawn {
+    fn curve(
+        &mut self,
+        lane: &TimeSeries<PropertySample>,
+        extent: Range<f64>,
+        colour: RGBColor,
+    ) -> DrawResult {
         let (top, bottom) = self.lane(&lane.name, CURVE)?;
         let Self { canvas, recording, .. } = *self;
         // The extremes are sampled, so only about three digits of their distance mean anything.
@@ -168,7 +170,7 @@ impl Page<'_, '_> {
         name: &str,
         labels: &[(Micros, String)],
         fill: impl Fn(&str) -> RGBColor,
-    ) -> Drawn {
+    ) -> DrawResult {
         let (top, bottom) = self.lane(name, BAND)?;
         let ends = labels.iter().skip(1).map(|(time, _)| self.recording.x(*time)).chain([RIGHT]);
         let boxes = labels.iter().zip(ends).filter(|((_, label), _)| !label.is_empty());
@@ -181,10 +183,11 @@ impl Page<'_, '_> {
         Ok(())
     }
 
-    fn cues(&mut self, flags: &[Flag]) -> Drawn {
+    fn cues(&mut self, flags: &[CueFlag]) -> DrawResult {
         let Some(height) = cue_height(flags) else { return Ok(()) };
         let (top, _) = self.lane("cues", height)?;
-        for (&Flag { x, width, flipped, row }, (_, name)) in flags.iter().zip(&self.recording.cues)
+        for (&CueFlag { x, width, flipped, row }, (_, name)) in
+            flags.iter().zip(&self.recording.cues)
         {
             let y = row.map_or(top + 1.0, |row| top + (row as f64 + 0.5) * CUE_ROW);
             self.canvas.line([(x, top - 3.0), (x, y)], CUE, 1.0)?;
@@ -196,15 +199,15 @@ impl Page<'_, '_> {
                 } else {
                     (x + CUE_PAD, room, HPos::Left)
                 };
-                self.canvas.text(name, (at, y), room, Lettering { colour: CUE, side, ..LABEL })?;
+                self.canvas.text(name, (at, y), room, LabelStyle { colour: CUE, side, ..LABEL })?;
             }
         }
         Ok(())
     }
 
-    fn axis(&self) -> Drawn {
+    fn axis(&self) -> DrawResult {
         let Self { canvas, recording, top } = *self;
-        let look = Lettering { side: HPos::Center, ..SCALE };
+        let look = LabelStyle { side: HPos::Center, ..SCALE };
         canvas.line([(LEFT, top), (RIGHT, top)], FAINT, 1.0)?;
         if recording.duration == 0 {
             let note = "no time passes in this scenario, so this is how it ends";

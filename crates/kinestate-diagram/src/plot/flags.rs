@@ -3,12 +3,12 @@
 //! A flag hangs from the top of its lane, with its label beside the end of its stem. It hangs lower
 //! than every flag that its label passes under, so cues that lie close together form a stair.
 
-/// The most rows of labels. A flag that would hang lower goes without one.
+/// The most rows of labels. A flag that would hang lower gets no label.
 const MAX_ROWS: usize = 5;
 
 /// One cue.
 #[derive(Debug)]
-pub(super) struct Flag {
+pub(super) struct CueFlag {
     pub(super) x: f64,
     /// The room that its label takes, from the stem.
     pub(super) width: f64,
@@ -19,10 +19,10 @@ pub(super) struct Flag {
 }
 
 /// Places flags, given as their `x` and `width` from left to right, with no label past `edge`.
-pub(super) fn place(flags: impl Iterator<Item = (f64, f64)>, edge: f64) -> Vec<Flag> {
+pub(super) fn place(flags: impl Iterator<Item = (f64, f64)>, edge: f64) -> Vec<CueFlag> {
     let mut flags: Vec<_> =
-        flags.map(|(x, width)| Flag { x, width, flipped: false, row: None }).collect();
-    // Labels turn left at the edge, and so do those that would then run into one that has.
+        flags.map(|(x, width)| CueFlag { x, width, flipped: false, row: None }).collect();
+    // Flip the labels that would pass the edge, and then those that would hit a flipped one.
     let (mut turn, mut free_to) = (flags.len(), edge);
     while let Some(first) = flags[..turn].iter().position(|flag| flag.x + flag.width > free_to) {
         for flag in &mut flags[first..turn] {
@@ -37,8 +37,8 @@ pub(super) fn place(flags: impl Iterator<Item = (f64, f64)>, edge: f64) -> Vec<F
     flags
 }
 
-/// Gives rows to flags whose labels each point at the flags that came before.
-fn hang<'a>(flags: impl Iterator<Item = &'a mut Flag>) {
+/// Assigns rows. Each flag's label must extend towards the earlier flags in `flags`.
+fn hang<'a>(flags: impl Iterator<Item = &'a mut CueFlag>) {
     let mut nearest: [Option<f64>; MAX_ROWS] = [None; MAX_ROWS];
     for flag in flags {
         let in_the_way = |stem: &Option<f64>| stem.is_some_and(|x| (x - flag.x).abs() < flag.width);

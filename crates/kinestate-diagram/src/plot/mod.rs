@@ -7,5 +7,4 @@ mod palette;
 mod record;
 
 pub use canvas::DrawError;
-pub use draw::MAX_LANES;
-pub use record::Recording;
+pub use record::{MAX_LANES, Recording};

@@ -33,7 +33,7 @@ pub(super) fn value_fill(label: &str) -> RGBColor {
     if label == "true" { FILLS[2] } else { PLAIN_BAND }
 }
 
-/// One fill for each state of a band. States that ever touch differ, as long as a fill is left.
+/// One fill for each state of a band. Adjacent states get different fills, while there are enough.
 pub(super) fn state_fills<'a>(band: &[&'a str]) -> HashMap<&'a str, RGBColor> {
     let mut neighbours = HashMap::<_, HashSet<_>>::new();
     for pair in band.windows(2) {

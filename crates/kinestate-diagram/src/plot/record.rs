@@ -8,28 +8,30 @@ use kinestate_core::time::Micros;
 
 use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
 
+/// The most properties, and the most layers, that a picture has.
+pub const MAX_LANES: usize = 48;
 /// How many instants are sampled evenly over the whole scenario.
 const COLUMNS: u64 = 1_200;
-/// How many more are kept between two of those, where things happen.
+/// The most points kept between two of those instants.
 const PER_COLUMN: usize = 8;
 
 /// What a property was at one instant.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Sample {
+pub(super) enum PropertySample {
     Unknown,
     Number(f32),
     Other(String),
 }
 
-impl Sample {
+impl PropertySample {
     pub(super) fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some((*number).into()) } else { None }
     }
 }
 
-/// Something over time. A value lasts until the next one, or leads to it.
+/// A named series of values over time.
 #[derive(Debug)]
-pub(super) struct Lane<T> {
+pub(super) struct TimeSeries<T> {
     pub(super) name: String,
     pub(super) points: Vec<(Micros, T)>,
 }
@@ -39,9 +41,9 @@ pub(super) struct Lane<T> {
 pub struct Recording {
     pub(super) title: String,
     pub(super) duration: Micros,
-    pub(super) properties: Vec<Lane<Sample>>,
+    pub(super) properties: Vec<TimeSeries<PropertySample>>,
     /// For each of the root's regions, its innermost active states.
-    pub(super) layers: Vec<Lane<String>>,
+    pub(super) layers: Vec<TimeSeries<String>>,
     pub(super) cues: Vec<(Micros, String)>,
     /// How many properties, and layers, there is no room for.
     pub left_out: usize,
@@ -60,23 +62,21 @@ impl Recording {
         let mut properties: Vec<_> =
             chart.properties().filter(|property| wanted(property.name())).collect();
         let mut roots: Vec<_> = chart.regions().take(chart.compiled().tables.roots.len()).collect();
-        let left_out = [properties.len(), roots.len()]
-            .map(|len| len.saturating_sub(super::MAX_LANES))
-            .iter()
-            .sum();
-        properties.truncate(super::MAX_LANES);
-        roots.truncate(super::MAX_LANES);
+        let left_out =
+            [properties.len(), roots.len()].map(|len| len.saturating_sub(MAX_LANES)).iter().sum();
+        properties.truncate(MAX_LANES);
+        roots.truncate(MAX_LANES);
         let file = script.source.path().file_name().unwrap_or_default();
         let mut recording = Self {
             title: file.to_string_lossy().into_owned(),
             duration,
             properties: properties
                 .iter()
-                .map(|property| Lane { name: property.name().into(), points: Vec::new() })
+                .map(|property| TimeSeries { name: property.name().into(), points: Vec::new() })
                 .collect(),
             layers: roots
                 .iter()
-                .map(|root| Lane { name: root.name().into(), points: Vec::new() })
+                .map(|root| TimeSeries { name: root.name().into(), points: Vec::new() })
                 .collect(),
             cues: Vec::new(),
             left_out,
@@ -95,8 +95,8 @@ impl Recording {
 
     fn watch(&mut self, instance: &Instance, happening: Happening<'_>, now: &mut Micros) {
         match happening {
-            // An update may be far longer than a frame. The curve within it comes from copies that
-            // let part of it go by, the last of which shows the values just before its pass.
+            // An update may be far longer than a frame. To sample the curve within it, copies of
+            // the instance are advanced part of the way, without taking any transition.
             Happening::Calling(Call::Update(dt)) => {
                 let end = now.saturating_add(dt);
                 let columns = (*now / self.column() + 1..=end / self.column())
@@ -137,9 +137,9 @@ impl Recording {
         let column = self.column();
         for lane in &mut self.properties {
             let sample = match instance.value(&lane.name) {
-                Ok(Some(Value::Number(number))) => Sample::Number(number),
-                Ok(Some(other)) => Sample::Other(other.to_string()),
-                _ => Sample::Unknown,
+                Ok(Some(Value::Number(number))) => PropertySample::Number(number),
+                Ok(Some(other)) => PropertySample::Other(other.to_string()),
+                _ => PropertySample::Unknown,
             };
             add_sample(&mut lane.points, column, time, sample);
         }
@@ -172,7 +172,7 @@ impl Recording {
     }
 }
 
-/// Adds a point. If its column is full, the last point there makes way, so memory stays bounded.
+/// Adds a point. If its column is full, it replaces the last point there, so memory stays bounded.
 fn add<T>(points: &mut Vec<(Micros, T)>, column: Micros, time: Micros, value: T) {
     if full_column(points, column, time).is_some() {
         points.pop();
@@ -182,7 +182,12 @@ fn add<T>(points: &mut Vec<(Micros, T)>, column: Micros, time: Micros, value: T)
 
 /// As [`add`], but a column keeps its least and greatest numbers. A loop that is too fast to draw
 /// then fills its range, where samples at a fixed step would show a slow wave that is not there.
-fn add_sample(points: &mut Vec<(Micros, Sample)>, column: Micros, time: Micros, sample: Sample) {
+fn add_sample(
+    points: &mut Vec<(Micros, PropertySample)>,
+    column: Micros,
+    time: Micros,
+    sample: PropertySample,
+) {
     if let Some(first) = full_column(points, column, time) {
         let numbers = (first..points.len()).filter_map(|at| Some((at, points[at].1.number()?)));
         let by_number = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
@@ -211,7 +216,7 @@ mod tests {
                 60 => -9.0,
                 _ => time as f32 / 100.0,
             };
-            add_sample(&mut points, 100, time, Sample::Number(number));
+            add_sample(&mut points, 100, time, PropertySample::Number(number));
         }
         assert_eq!(points.len(), PER_COLUMN);
         assert!([40, 60, 99].iter().all(|kept| points.iter().any(|(time, _)| time == kept)));

@@ -1,7 +1,7 @@
 //! What every layout must hold to.
 
 use kinestate_diagram::graph::Diagram;
-use kinestate_diagram::graph::layout::{Curve, Layout, Point, Rect};
+use kinestate_diagram::graph::layout::{Bezier, DiagramLayout, Point, Rect};
 
 /// How near counts as touching.
 const SLACK: f64 = 0.1;
@@ -26,7 +26,7 @@ fn distance(a: Point, b: Point) -> f64 {
 }
 
 /// Points along `curve`, a few pixels apart.
-fn samples(curve: &Curve) -> impl Iterator<Item = Point> {
+fn samples(curve: &Bezier) -> impl Iterator<Item = Point> {
     let steps = 2 * (distance(curve[0], curve[3]) / 6.0).ceil().max(4.0) as usize;
     (0..=steps).map(move |step| {
         let (t, u) = (step as f64 / steps as f64, 1.0 - step as f64 / steps as f64);
@@ -39,7 +39,7 @@ fn samples(curve: &Curve) -> impl Iterator<Item = Point> {
 
 /// Lays `diagram` out and checks the result. `name` goes in the message of a failure.
 pub(crate) fn assert_clean(diagram: &Diagram, name: &str) {
-    let layout = Layout::of(diagram).unwrap();
+    let layout = DiagramLayout::of(diagram).unwrap();
     let page = Rect { x: 0.0, y: 0.0, width: layout.size.width, height: layout.size.height };
     let mut texts = vec![layout.title.frame];
     for region in &layout.regions {
@@ -71,7 +71,7 @@ pub(crate) fn assert_clean(diagram: &Diagram, name: &str) {
 
 fn assert_route_clean(
     diagram: &Diagram,
-    layout: &Layout,
+    layout: &DiagramLayout,
     texts: &[Rect],
     index: usize,
     name: &str,

@@ -5,7 +5,7 @@ use std::path::Path;
 use fastrand::Rng;
 use kinestate::Chart;
 use kinestate_diagram::graph::Diagram;
-use kinestate_diagram::graph::layout::{Layout, MAX_STATES, MAX_TRANSITIONS, TooLarge};
+use kinestate_diagram::graph::layout::{DiagramLayout, MAX_STATES, MAX_TRANSITIONS, TooLarge};
 use serde_json::{Map, Value, json};
 
 use crate::diagram;
@@ -101,7 +101,7 @@ fn the_longest_chain_is_laid_out() {
 
 #[test]
 fn each_limit_refuses() {
-    let refusal = |diagram| Layout::of(&diagram).err();
+    let refusal = |diagram| DiagramLayout::of(&diagram).err();
     assert_eq!(refusal(flat(MAX_STATES + 1, [])), Some(TooLarge::States(MAX_STATES + 1)));
     let rows = vec![(0, 1); MAX_TRANSITIONS + 1];
     assert_eq!(refusal(flat(2, rows)), Some(TooLarge::Transitions(MAX_TRANSITIONS + 1)));

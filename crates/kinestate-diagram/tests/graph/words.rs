@@ -1,6 +1,6 @@
 //! What the text formats say.
 
-use kinestate_diagram::graph::Theme;
+use kinestate_diagram::graph::DiagramTheme;
 use serde_json::{Value, json};
 
 use crate::diagram;
@@ -47,7 +47,7 @@ fn mermaid_nests_regions_and_writes_edges_across_levels_outside_them() {
     title --> run : LOAD [after 1s] / (push, deep history)
     play --> calm
 "#;
-    assert_eq!(diagram(&game()).to_mermaid(Theme::Auto), expected);
+    assert_eq!(diagram(&game()).to_mermaid(DiagramTheme::Auto), expected);
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn mermaid_gives_odd_and_repeated_names_an_alias_and_spells_out_signs() {
         "\"{x}\"\n": {},
         "待機": {},
     }}))
-    .to_mermaid(Theme::Auto);
+    .to_mermaid(DiagramTheme::Auto);
     for line in [
         r#"state "note" as s0_ {"#,
         r#"state "twin" as s1_"#,
@@ -72,7 +72,7 @@ fn mermaid_gives_odd_and_repeated_names_an_alias_and_spells_out_signs() {
 
 #[test]
 fn dot_clips_an_edge_at_a_cluster_unless_its_other_end_is_inside() {
-    let text = diagram(&game()).to_dot(Theme::Light);
+    let text = diagram(&game()).to_dot(DiagramTheme::Light);
     for line in [
         r#"n0 -> n1 [label="(1) Start Game", lhead=cluster_n1]"#,
         r#"n1 -> n3 [label="always"]"#,
@@ -84,6 +84,6 @@ fn dot_clips_an_edge_at_a_cluster_unless_its_other_end_is_inside() {
 
 #[test]
 fn dot_keeps_quotes_escapes_and_entities_as_text() {
-    let text = diagram(&json!({"states": {r#""a" \N &lt;\"#: {}}})).to_dot(Theme::Light);
+    let text = diagram(&json!({"states": {r#""a" \N &lt;\"#: {}}})).to_dot(DiagramTheme::Light);
     assert!(text.contains(r#"n0 [label="\"a\" \\N &amp;lt;\\"]"#), "{text}");
 }

@@ -1,21 +1,22 @@
-//! Placing the boxes of one region for an editor, which measures and routes for itself.
+//! Placing the boxes of one region for an editor, which sizes boxes and routes arrows itself.
 
 use std::collections::VecDeque;
 
-use super::flow::Flow;
+use super::flow::LevelLayout;
 use super::geometry::{Point, Size};
-use super::level::{End, Item, Level, Link};
-use super::{MAX_SPAN, MAX_STATES, MAX_TRANSITIONS, grid};
+use super::grid;
+use super::level::{Level, LevelItem, LevelLink, LinkEnd};
+use super::limits::{MAX_SPAN, MAX_STATES, MAX_TRANSITIONS};
 
-/// The width over the height of a canvas between two panels.
+/// The typical aspect ratio of the editor's canvas.
 pub const ASPECT: f64 = 1.25;
 
 /// An arrow between two boxes, with the room that its label needs.
 #[derive(Clone, Copy, Debug)]
 pub struct Arrow {
-    /// The box at its tail.
+    /// The index of its source box.
     pub from: usize,
-    /// The box at its head.
+    /// The index of its target box.
     pub to: usize,
     /// The size of its label.
     pub label: Size,
@@ -30,10 +31,13 @@ pub fn arrange(boxes: &[Size], arrows: &[Arrow]) -> Vec<Point> {
     order.iter().enumerate().for_each(|(index, &item)| turn[item] = index);
     let link = |arrow: &Arrow| {
         let (from, to) = (turn[arrow.from], turn[arrow.to]);
-        Link { ends: [from.min(to), from.max(to)].map(End::Free), label: Some(arrow.label) }
+        LevelLink {
+            ends: [from.min(to), from.max(to)].map(LinkEnd::Free),
+            label: Some(arrow.label),
+        }
     };
     let level = Level {
-        items: order.iter().map(|&item| Item { size: boxes[item], is_dot: true }).collect(),
+        items: order.iter().map(|&item| LevelItem { size: boxes[item], is_dot: true }).collect(),
         links: arrows.iter().map(link).collect(),
     };
     // An editor waits for this, so it gives up on dagre sooner than a picture does.
@@ -44,7 +48,7 @@ pub fn arrange(boxes: &[Size], arrows: &[Arrow]) -> Vec<Point> {
     turn.into_iter().map(|index| corners[index]).collect()
 }
 
-/// The boxes in the order in which a search along the arrows meets them.
+/// The boxes in breadth-first order along the arrows.
 fn flow_order(count: usize, arrows: &[Arrow]) -> Vec<usize> {
     let mut next = vec![Vec::new(); count];
     arrows.iter().for_each(|arrow| next[arrow.from].push(arrow.to));
@@ -63,11 +67,11 @@ fn flow_order(count: usize, arrows: &[Arrow]) -> Vec<usize> {
     order
 }
 
-/// Downwards or to the right, whichever fills a window better.
+/// Lays out downwards or to the right, whichever fills a window better.
 fn in_rows(level: Level) -> Vec<Point> {
-    let sideways = level.transposed().map(|level| Flow::new(level).transposed());
-    let reach = |flow: &Flow| flow.size.width.max(flow.size.height * ASPECT);
-    let down = Flow::new(level);
+    let sideways = level.transposed().map(|level| LevelLayout::new(level).transposed());
+    let reach = |flow: &LevelLayout| flow.size.width.max(flow.size.height * ASPECT);
+    let down = LevelLayout::new(level);
     let flow = sideways.filter(|sideways| reach(sideways) <= reach(&down)).unwrap_or(down);
     flow.boxes.into_iter().map(|frame| frame.corner()).collect()
 }
@@ -78,10 +82,10 @@ fn in_a_grid(level: &Level) -> Vec<Point> {
         width: gap.width.max(label.width + 40.0),
         height: gap.height.max(label.height + 40.0),
     });
-    let room = |item: &Item| (item.size.width + gap.width) * (item.size.height + gap.height);
+    let room = |item: &LevelItem| (item.size.width + gap.width) * (item.size.height + gap.height);
     let width = (level.items.iter().map(room).sum::<f64>() * ASPECT).sqrt();
     let (mut at, mut bottom) = (Point::default(), 0.0_f64);
-    let place = |item: &Item| {
+    let place = |item: &LevelItem| {
         if at.x > width {
             at = Point { x: 0.0, y: bottom + gap.height };
         }

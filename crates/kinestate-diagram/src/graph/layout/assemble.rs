@@ -1,19 +1,20 @@
 //! Moving measured parts to their places on the page, and joining legs into routes.
 
-use super::caption::Caption;
-use super::geometry::{Curve, Point, Size, line};
-use super::measure::{Measured, REGION_PAD, TEXT_PAD, TURN_ROOM};
-use super::{Layout, Route, TooLarge};
-use crate::graph::text::Role;
+use super::caption::TextBlock;
+use super::geometry::{Bezier, Point, Size, line};
+use super::limits::TooLarge;
+use super::measure::{MeasuredDiagram, REGION_PAD, TEXT_PAD, TURN_ROOM};
+use super::placed::{DiagramLayout, EdgeRoute};
+use crate::graph::text::TextRole;
 
 const MARGIN: f64 = 16.0;
 const LAYER_GAP: f64 = 16.0;
 
-impl Measured<'_> {
+impl MeasuredDiagram<'_> {
     /// The layout, and the span of all its levels.
-    pub(super) fn assemble(mut self) -> Result<(Layout, usize), TooLarge> {
+    pub(super) fn assemble(mut self) -> Result<(DiagramLayout, usize), TooLarge> {
         let diagram = self.diagram;
-        let mut title = Caption::new(Role::Title, &diagram.title);
+        let mut title = TextBlock::new(TextRole::Title, &diagram.title);
         title.put(MARGIN + TEXT_PAD.x, MARGIN);
         let top = title.frame.bottom() + if title.lines.is_empty() { 0.0 } else { TEXT_PAD.y };
         let body = self.row(&diagram.roots, Size::default(), LAYER_GAP)?;
@@ -25,7 +26,10 @@ impl Measured<'_> {
             height: top + body.height + MARGIN,
         };
         let routes = self.routes();
-        Ok((Layout { size, title, nodes: self.nodes, regions: self.regions, routes }, self.span))
+        Ok((
+            DiagramLayout { size, title, nodes: self.nodes, regions: self.regions, routes },
+            self.span,
+        ))
     }
 
     fn settle_region(&mut self, index: usize, corner: Point) {
@@ -66,9 +70,10 @@ impl Measured<'_> {
         }
     }
 
-    fn routes(&mut self) -> Vec<Route> {
+    fn routes(&mut self) -> Vec<EdgeRoute> {
         let labels = std::mem::take(&mut self.labels).into_iter();
-        let mut routes: Vec<_> = labels.map(|label| Route { curves: Vec::new(), label }).collect();
+        let mut routes: Vec<_> =
+            labels.map(|label| EdgeRoute { curves: Vec::new(), label }).collect();
         let mut was_upwards = false;
         for (leg, track) in self.plan.legs.iter().zip(&self.tracks) {
             let (route, corner) = (&mut routes[leg.edge], self.flow_corner(leg.region));
@@ -107,7 +112,7 @@ impl Measured<'_> {
 }
 
 /// From one region's bottom to a parallel one's, staying above `floor`.
-fn u_turn(from: Point, to: Point, floor: f64) -> [Curve; 3] {
+fn u_turn(from: Point, to: Point, floor: f64) -> [Bezier; 3] {
     let [left, right] = [from, to].map(|point| Point { y: floor - TURN_ROOM, ..point });
     let turn = [left, Point { y: floor, ..left }, Point { y: floor, ..right }, right];
     [line(from, left), turn, line(right, to)]

@@ -1,8 +1,8 @@
 //! Blocks of text with their places.
 
 use super::geometry::{Point, Rect, Size};
-use crate::graph::model::Label;
-use crate::graph::text::{Line, Role};
+use crate::graph::model::TransitionLabel;
+use crate::graph::text::{TextLine, TextRole};
 
 const TEXT_WIDTH: f64 = 190.0;
 const TITLE_WIDTH: f64 = 600.0;
@@ -13,32 +13,32 @@ const BADGE_GAP: f64 = 4.0;
 
 /// Lines of text, one under another.
 #[derive(Clone, Debug, Default)]
-pub struct Caption {
+pub struct TextBlock {
     /// The box that they fill.
     pub frame: Rect,
     /// The lines, already wrapped. There may be none.
-    pub lines: Vec<Line>,
+    pub lines: Vec<TextLine>,
 }
 
-/// The plate on an edge.
+/// The label box on an edge.
 #[derive(Clone, Debug)]
 pub struct PlacedLabel {
-    /// The whole plate.
+    /// Its outline.
     pub frame: Rect,
-    /// Where its order goes.
+    /// Where its priority is drawn.
     pub badge: Option<Rect>,
     /// Its words.
-    pub text: Caption,
+    pub text: TextBlock,
 }
 
-impl Caption {
+impl TextBlock {
     /// `texts`, wrapped, at the origin.
-    pub(super) fn new<'t>(role: Role, texts: impl IntoIterator<Item = &'t String>) -> Self {
-        let room = if role == Role::Title { TITLE_WIDTH } else { TEXT_WIDTH };
+    pub(super) fn new<'t>(role: TextRole, texts: impl IntoIterator<Item = &'t String>) -> Self {
+        let room = if role == TextRole::Title { TITLE_WIDTH } else { TEXT_WIDTH };
         Self::of(texts.into_iter().flat_map(|text| role.wrap(text, room)).collect())
     }
 
-    fn of(lines: Vec<Line>) -> Self {
+    fn of(lines: Vec<TextLine>) -> Self {
         let width = lines.iter().map(|line| line.role.width(&line.text)).fold(0.0, f64::max);
         let height = lines.iter().map(|line| line.role.height()).sum();
         Self { frame: Rect { x: 0.0, y: 0.0, width: width.ceil(), height }, lines }
@@ -50,11 +50,11 @@ impl Caption {
 }
 
 impl PlacedLabel {
-    /// The plate for `label`, at the origin.
-    pub(super) fn new(label: &Label) -> Self {
+    /// The box for `label`, at the origin.
+    pub(super) fn new(label: &TransitionLabel) -> Self {
         let lines =
             label.lines().into_iter().flat_map(|line| line.role.wrap(&line.text, TEXT_WIDTH));
-        let mut text = Caption::of(lines.collect());
+        let mut text = TextBlock::of(lines.collect());
         let height = text.frame.height + 2.0 * LABEL_PAD.y;
         let badge = label.order.map(|order| Rect {
             x: BADGE_GAP,

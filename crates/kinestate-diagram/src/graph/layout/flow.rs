@@ -3,12 +3,12 @@
 //! A link runs straight down through each row, in a cell of its own, and bends only in the empty
 //! space between rows. That is why it crosses no box and no label.
 
-use super::geometry::{Curve, Point, Rect, Size, bend, line};
-use super::grid::Grid;
-use super::level::{Level, Link};
+use super::geometry::{Bezier, Point, Rect, Size, bend, line};
+use super::grid::LevelGrid;
+use super::level::{Level, LevelLink};
 use super::ports::{self, CORNER, PORT_GAP};
 
-/// The straight run before an item, which holds an arrowhead.
+/// The length of the straight line before an item, which leaves room for an arrowhead.
 const STUB: f64 = 11.0;
 /// From an item to the label of a loop on it.
 const LOOP_REACH: f64 = 24.0;
@@ -16,31 +16,31 @@ const LOOP_GAP: f64 = 6.0;
 /// Between the two ends of a loop.
 const LOOP_OPENING: f64 = 14.0;
 
-/// A level with everything in its place, from the origin.
+/// The positions of a level's items and links, relative to its top left corner.
 #[derive(Default)]
-pub(super) struct Flow {
+pub(super) struct LevelLayout {
     pub(super) size: Size,
-    /// By item. One with many links has grown.
+    /// By item. A box with many links is larger than its item asked for.
     pub(super) boxes: Vec<Rect>,
     /// By link.
-    pub(super) tracks: Vec<Track>,
+    pub(super) tracks: Vec<LinkPath>,
 }
 
-/// The way of a link, from its upper end to its lower.
+/// The path of a link, from its upper end to its lower.
 #[derive(Clone, Default)]
-pub(super) struct Track {
-    pub(super) curves: Vec<Curve>,
+pub(super) struct LinkPath {
+    pub(super) curves: Vec<Bezier>,
     pub(super) label: Option<Rect>,
 }
 
-impl Flow {
+impl LevelLayout {
     pub(super) fn new(mut level: Level) -> Self {
         let loops = grow(&mut level);
-        // Loops hang on the right. As much room on the left keeps the item in its cell's middle.
+        // Loops hang on the right. The same room on the left keeps the item centred in its cell.
         let rooms: Vec<_> = (level.items.iter().zip(&loops))
             .map(|(item, loops)| Size { width: item.size.width + 2.0 * loops.width, ..item.size })
             .collect();
-        let mut grid = Grid::new(&level, &rooms);
+        let mut grid = LevelGrid::new(&level, &rooms);
         ports::straighten(&level, &mut grid);
         let left_sides = grid.cells.iter().enumerate().map(|(index, cell)| {
             cell.x - level.items.get(index).map_or(cell.size, |item| item.size).width / 2.0
@@ -80,7 +80,7 @@ impl Flow {
             let from = upper.map_or(0.0, Rect::bottom);
             let to = lower.map_or(size.height, |frame| frame.y);
             let label = link.label.zip(grid.lanes[index].label);
-            Track {
+            LinkPath {
                 curves: descend(&stops[index], &rows, from, to),
                 label: label.map(|(size, cell)| size.around(middle(cell))),
             }
@@ -111,7 +111,9 @@ fn grow(level: &mut Level) -> Vec<Size> {
             continue;
         }
         for (side, end) in link.ends.iter().enumerate() {
-            end.item().into_iter().for_each(|item| ports[item][side] += 1.0);
+            if let Some(item) = end.item() {
+                ports[item][side] += 1.0;
+            }
         }
     }
     for ((item, loops), [below, above]) in level.items.iter_mut().zip(&loops).zip(ports) {
@@ -124,19 +126,19 @@ fn grow(level: &mut Level) -> Vec<Size> {
     loops
 }
 
-fn loop_room(link: &Link) -> Size {
+fn loop_room(link: &LevelLink) -> Size {
     let label = link.label.unwrap_or_default();
     Size { width: LOOP_REACH + label.width, height: label.height.max(LOOP_OPENING) + LOOP_GAP }
 }
 
 /// A loop out of the side at `x` and back, whose far end touches its label.
-fn loop_track(link: &Link, x: f64, y: f64) -> Track {
+fn loop_track(link: &LevelLink, x: f64, y: f64) -> LinkPath {
     let [out, back] = [-0.5, 0.5].map(|side| Point { x, y: y + side * LOOP_OPENING });
     let aside = |point: Point, by: f64| Point { x: x + by, ..point };
     // A cubic gets three quarters of the way to its control points.
     let far = STUB + (LOOP_REACH - STUB) / 0.75;
     let turn = [aside(out, STUB), aside(out, far), aside(back, far), aside(back, STUB)];
-    Track {
+    LinkPath {
         curves: vec![line(out, turn[0]), turn, line(turn[3], back)],
         label: link
             .label
@@ -145,7 +147,7 @@ fn loop_track(link: &Link, x: f64, y: f64) -> Track {
 }
 
 /// Each row that a link is in, with its x there.
-fn stops(level: &Level, grid: &Grid, link: usize, ports: [f64; 2]) -> Vec<(usize, f64)> {
+fn stops(level: &Level, grid: &LevelGrid, link: usize, ports: [f64; 2]) -> Vec<(usize, f64)> {
     let end =
         |side: usize| Some((grid.cells[level.links[link].ends[side].item()?].row, ports[side]));
     let lane = grid.cells[grid.lanes[link].cells.clone()].iter().map(|cell| (cell.row, cell.x));
@@ -153,7 +155,7 @@ fn stops(level: &Level, grid: &Grid, link: usize, ports: [f64; 2]) -> Vec<(usize
 }
 
 /// The top and bottom of each row. The further links go sideways, the more space they get to do it.
-fn rows(level: &Level, grid: &Grid, stops: &[Vec<(usize, f64)>]) -> Vec<(f64, f64)> {
+fn rows(level: &Level, grid: &LevelGrid, stops: &[Vec<(usize, f64)>]) -> Vec<(f64, f64)> {
     let (mut heights, mut gaps) = (vec![0.0_f64; grid.rows], vec![4.0_f64; grid.rows]);
     for (index, cell) in grid.cells.iter().enumerate() {
         let stubs = if index < level.items.len() { 2.0 * STUB } else { 0.0 };
@@ -173,7 +175,7 @@ fn rows(level: &Level, grid: &Grid, stops: &[Vec<(usize, f64)>]) -> Vec<(f64, f6
 }
 
 /// The curves through `stops`, from the height `from` down to `to`.
-fn descend(stops: &[(usize, f64)], rows: &[(f64, f64)], from: f64, to: f64) -> Vec<Curve> {
+fn descend(stops: &[(usize, f64)], rows: &[(f64, f64)], from: f64, to: f64) -> Vec<Bezier> {
     let Some(&(_, x)) = stops.first() else { return Vec::new() };
     let (mut curves, mut at) = (Vec::new(), Point { x, y: from });
     for pair in stops.windows(2) {
@@ -181,11 +183,15 @@ fn descend(stops: &[(usize, f64)], rows: &[(f64, f64)], from: f64, to: f64) -> V
         if (x - at.x).abs() > 0.01 {
             let (leaves, arrives) =
                 (Point { y: rows[row].1, ..at }, Point { x, y: rows[next_row].0 });
-            curves.extend((leaves != at).then(|| line(at, leaves)));
+            if leaves != at {
+                curves.push(line(at, leaves));
+            }
             curves.push(bend(leaves, arrives));
             at = arrives;
         }
     }
-    curves.extend((at.y < to).then(|| line(at, Point { y: to, ..at })));
+    if at.y < to {
+        curves.push(line(at, Point { y: to, ..at }));
+    }
     curves
 }

@@ -23,7 +23,7 @@ pub struct Rect {
 }
 
 /// A cubic Bézier curve: its start, two control points and its end.
-pub type Curve = [Point; 4];
+pub type Bezier = [Point; 4];
 
 impl Point {
     pub(super) fn moved(self, by: Self) -> Self {
@@ -76,12 +76,12 @@ impl Rect {
 }
 
 /// A straight line. Each control point lies on the far end, so both ends have a direction.
-pub(super) fn line(from: Point, to: Point) -> Curve {
+pub(super) fn line(from: Point, to: Point) -> Bezier {
     [from, to, from, to]
 }
 
-/// An S that leaves and arrives upright, and stays inside the box that its ends span.
-pub(super) fn bend(from: Point, to: Point) -> Curve {
+/// An S-curve that is vertical at both ends, and stays inside the box that its ends span.
+pub(super) fn bend(from: Point, to: Point) -> Bezier {
     let y = from.y.midpoint(to.y);
     [from, Point { y, ..from }, Point { y, ..to }, to]
 }

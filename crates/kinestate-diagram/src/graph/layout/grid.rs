@@ -15,39 +15,39 @@ const ITEM_GAP: f64 = 30.0;
 
 /// The room that an item, a label or a passing link takes in one row.
 #[derive(Clone, Copy)]
-pub(super) struct Cell {
+pub(super) struct GridCell {
     pub(super) row: usize,
-    /// Its middle.
+    /// The x of its centre.
     pub(super) x: f64,
     pub(super) size: Size,
 }
 
 /// The cells of a link: one in every row between its ends. A loop has none.
 #[derive(Clone, Default)]
-pub(super) struct Lane {
+pub(super) struct LinkCells {
     pub(super) cells: Range<usize>,
-    /// The one that holds its label.
+    /// The cell that holds its label.
     pub(super) label: Option<usize>,
 }
 
 /// Rows of cells that do not overlap.
-pub(super) struct Grid {
+pub(super) struct LevelGrid {
     pub(super) rows: usize,
-    /// One for each item, and then those of the lanes.
-    pub(super) cells: Vec<Cell>,
+    /// One cell for each item, followed by the cells of the links.
+    pub(super) cells: Vec<GridCell>,
     /// By link.
-    pub(super) lanes: Vec<Lane>,
+    pub(super) lanes: Vec<LinkCells>,
 }
 
 /// An edge for dagre. Vertex 0 is the level's top, the items follow, and the last is its bottom.
-struct Arc {
+struct DagreEdge {
     upper: usize,
     lower: usize,
     /// `None` if it only keeps an item between the top and the bottom.
     link: Option<usize>,
 }
 
-fn arcs(level: &Level) -> Vec<Arc> {
+fn arcs(level: &Level) -> Vec<DagreEdge> {
     let bottom = level.items.len() + 1;
     let (mut has_above, mut has_below) = (vec![false; bottom + 1], vec![false; bottom + 1]);
     let mut arcs = Vec::new();
@@ -57,20 +57,20 @@ fn arcs(level: &Level) -> Vec<Arc> {
         let [upper, lower] = link.ends.map(|end| end.item().map(|item| item + 1));
         let (upper, lower) = (upper.unwrap_or(0), lower.unwrap_or(bottom));
         (has_below[upper], has_above[lower]) = (true, true);
-        arcs.push(Arc { upper, lower, link: Some(index) });
+        arcs.push(DagreEdge { upper, lower, link: Some(index) });
     }
     for vertex in 1..bottom {
         if has_below[0] && !has_above[vertex] {
-            arcs.push(Arc { upper: 0, lower: vertex, link: None });
+            arcs.push(DagreEdge { upper: 0, lower: vertex, link: None });
         }
         if has_above[bottom] && !has_below[vertex] {
-            arcs.push(Arc { upper: vertex, lower: bottom, link: None });
+            arcs.push(DagreEdge { upper: vertex, lower: bottom, link: None });
         }
     }
     arcs
 }
 
-/// About how many rows the links of `level` span in all, which is what dagre's time grows with.
+/// Roughly the total number of rows that the links span. Dagre's running time grows with it.
 pub(super) fn span(level: &Level) -> usize {
     let mut arcs = arcs(level);
     arcs.sort_by_key(|arc| arc.upper);
@@ -81,7 +81,7 @@ pub(super) fn span(level: &Level) -> usize {
     arcs.iter().map(|arc| ranks[arc.lower] - ranks[arc.upper]).sum()
 }
 
-impl Grid {
+impl LevelGrid {
     /// `rooms` is the size of each item with its loops.
     pub(super) fn new(level: &Level, rooms: &[Size]) -> Self {
         let arcs = arcs(level);
@@ -93,7 +93,7 @@ impl Grid {
             let (x, y) = node.and_then(|node| node.x.zip(node.y)).unwrap_or_default();
             spots.push((x, y, room));
         }
-        let mut lanes = vec![Lane::default(); level.links.len()];
+        let mut lanes = vec![LinkCells::default(); level.links.len()];
         for (index, arc) in arcs.iter().enumerate() {
             let edge = graph.edge(&name(arc.upper), &name(arc.lower), Some(&name(index)));
             let Some((link, edge)) = arc.link.zip(edge) else { continue };
@@ -111,12 +111,12 @@ impl Grid {
         rows.sort_unstable();
         rows.dedup();
         let row = |y: f64| rows.partition_point(|&row| row < y.round() as i64);
-        let cells = spots.iter().map(|&(x, y, size)| Cell { row: row(y), x, size }).collect();
+        let cells = spots.iter().map(|&(x, y, size)| GridCell { row: row(y), x, size }).collect();
         Self { rows: rows.len(), cells, lanes }
     }
 }
 
-fn solve(level: &Level, rooms: &[Size], arcs: &[Arc]) -> Graph<NodeLabel, EdgeLabel> {
+fn solve(level: &Level, rooms: &[Size], arcs: &[DagreEdge]) -> Graph<NodeLabel, EdgeLabel> {
     const HEIGHT: f64 = 10.0;
     let mut graph =
         Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: false });

@@ -1,18 +1,18 @@
-//! One region as a problem in geometry alone: boxes of known sizes, and links that run downwards.
+//! One region reduced to geometry: boxes of known sizes, and links that run downwards.
 
 use super::geometry::Size;
 
 /// A box to place.
 #[derive(Clone, Copy)]
-pub(super) struct Item {
+pub(super) struct LevelItem {
     pub(super) size: Size,
-    /// Whether it is a dot, which links meet at its top and bottom alone.
+    /// True if it does not grow to make room for its links.
     pub(super) is_dot: bool,
 }
 
 /// Where a link ends.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum End {
+pub(super) enum LinkEnd {
     /// Anywhere on the top or bottom of the level.
     Border,
     /// Anywhere on an item.
@@ -23,19 +23,19 @@ pub(super) enum End {
 
 /// A line to route. Unless it is a loop, its upper item comes before its lower one.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct LevelLink {
     /// The upper end, and the lower.
-    pub(super) ends: [End; 2],
+    pub(super) ends: [LinkEnd; 2],
     pub(super) label: Option<Size>,
 }
 
 #[derive(Clone)]
 pub(super) struct Level {
-    pub(super) items: Vec<Item>,
-    pub(super) links: Vec<Link>,
+    pub(super) items: Vec<LevelItem>,
+    pub(super) links: Vec<LevelLink>,
 }
 
-impl End {
+impl LinkEnd {
     pub(super) fn item(self) -> Option<usize> {
         match self {
             Self::Border => None,
@@ -44,19 +44,19 @@ impl End {
     }
 }
 
-impl Link {
-    /// The item that it leaves and comes back to.
+impl LevelLink {
+    /// Its item, if it is a self-loop.
     pub(super) fn loops_on(self) -> Option<usize> {
-        let [upper, lower] = self.ends.map(End::item);
+        let [upper, lower] = self.ends.map(LinkEnd::item);
         upper.filter(|_| upper == lower)
     }
 }
 
 impl Level {
-    /// It with x and y swapped, unless an edge passes through a top or a bottom that would move.
+    /// A copy with x and y swapped, or `None` if a link is tied to the top or bottom of a box.
     pub(super) fn transposed(&self) -> Option<Self> {
         let mut ends = self.links.iter().flat_map(|link| link.ends);
-        ends.all(|end| matches!(end, End::Free(_))).then(|| {
+        ends.all(|end| matches!(end, LinkEnd::Free(_))).then(|| {
             let mut level = self.clone();
             level.items.iter_mut().for_each(|item| item.size = item.size.transposed());
             level.links.iter_mut().for_each(|link| link.label = link.label.map(Size::transposed));

@@ -1,29 +1,31 @@
-//! Sizing every box from the inside out. Each part is placed from the corner of what holds it.
+//! Sizing every box from the inside out. Positions are relative to the parent's corner.
 
 use std::collections::HashMap;
 
-use super::caption::{Caption, PlacedLabel};
-use super::flow::{Flow, Track};
+use super::caption::{PlacedLabel, TextBlock};
+use super::flow::{LevelLayout, LinkPath};
 use super::geometry::{Point, Rect, Size};
-use super::level::{End, Item, Level, Link};
-use super::plan::{Leg, Plan};
-use super::{MAX_SPAN, PlacedNode, PlacedRegion, TooLarge, grid};
+use super::grid;
+use super::level::{Level, LevelItem, LevelLink, LinkEnd};
+use super::limits::{MAX_SPAN, TooLarge};
+use super::placed::{PlacedNode, PlacedRegion};
+use super::plan::{EdgeLeg, RoutingPlan};
 use crate::graph::model::{Diagram, NodeKind};
-use crate::graph::text::Role;
+use crate::graph::text::TextRole;
 
 /// Between a box's side and its text.
 pub(super) const TEXT_PAD: Point = Point { x: 12.0, y: 7.0 };
-/// Between a region's frame and what flows in it.
+/// Between a region's frame and its content.
 pub(super) const REGION_PAD: Point = Point { x: 18.0, y: 10.0 };
-/// Under a flow that edges leave at the bottom, where they may turn into a parallel region.
+/// Extra room at the bottom of a region, for edges to turn into a parallel region.
 pub(super) const TURN_ROOM: f64 = 18.0;
 const LEAST_WIDTH: f64 = 64.0;
 /// A region with more nodes than this is not worth laying out both ways.
 const FEW_NODES: usize = 10;
 
-pub(super) struct Measured<'d> {
+pub(super) struct MeasuredDiagram<'d> {
     pub(super) diagram: &'d Diagram,
-    pub(super) plan: Plan,
+    pub(super) plan: RoutingPlan,
     pub(super) nodes: Vec<PlacedNode>,
     pub(super) regions: Vec<PlacedRegion>,
     /// By region: where its flow starts in its frame.
@@ -31,20 +33,20 @@ pub(super) struct Measured<'d> {
     /// By edge.
     pub(super) labels: Vec<Option<PlacedLabel>>,
     /// By leg.
-    pub(super) tracks: Vec<Track>,
+    pub(super) tracks: Vec<LinkPath>,
     /// By region.
     legs: Vec<Vec<usize>>,
-    /// For an edge and a node that it passes into, how far from the node's left side it does so.
+    /// By edge and node: where the edge crosses the node's border, from the node's left side.
     pins: HashMap<(usize, usize), f64>,
-    /// By edge: how much further right than it leans it is put in the order that dagre starts from.
+    /// By edge: an offset to its sort key, which changes the order that dagre starts from.
     nudges: &'d [f64],
-    /// That of the levels so far.
+    /// The total [`grid::span`] of the levels so far.
     pub(super) span: usize,
 }
 
-impl<'d> Measured<'d> {
+impl<'d> MeasuredDiagram<'d> {
     pub(super) fn new(diagram: &'d Diagram, nudges: &'d [f64]) -> Self {
-        let plan = Plan::new(diagram);
+        let plan = RoutingPlan::new(diagram);
         let mut legs = vec![Vec::new(); diagram.regions.len()];
         plan.legs.iter().enumerate().for_each(|(index, leg)| legs[leg.region].push(index));
         Self {
@@ -57,7 +59,7 @@ impl<'d> Measured<'d> {
                 .iter()
                 .map(|edge| edge.label.as_ref().map(PlacedLabel::new))
                 .collect(),
-            tracks: vec![Track::default(); plan.legs.len()],
+            tracks: vec![LinkPath::default(); plan.legs.len()],
             plan,
             legs,
             pins: HashMap::new(),
@@ -76,7 +78,7 @@ impl<'d> Measured<'d> {
         let (mut x, mut height) = (0.0, 0.0_f64);
         for (place, &index) in regions.iter().enumerate() {
             let flow = self.flow(index, regions.len() == 1)?;
-            let name = Caption::new(Role::Layer, &self.diagram.regions[index].name);
+            let name = TextBlock::new(TextRole::Layer, &self.diagram.regions[index].name);
             let name_width = name.frame.width + 2.0 * TEXT_PAD.x;
             let gates = self.gates(index);
             x += if place > 0 { gap } else { 0.0 };
@@ -104,12 +106,16 @@ impl<'d> Measured<'d> {
     }
 
     /// Where edges cross the top and bottom of a region's flow.
-    fn gates(&self, region: usize) -> Vec<Gate> {
+    fn gates(&self, region: usize) -> Vec<BorderCrossing> {
         let gates = self.legs[region].iter().filter_map(|&index| {
             let (leg, curves) = (self.plan.legs[index], &self.tracks[index].curves);
             let is_top = leg.from.is_none() != leg.upwards;
             let x = if is_top { curves.first()?[0].x } else { curves.last()?[3].x };
-            (leg.from.is_none() || leg.to.is_none()).then_some(Gate { edge: leg.edge, x, is_top })
+            (leg.from.is_none() || leg.to.is_none()).then_some(BorderCrossing {
+                edge: leg.edge,
+                x,
+                is_top,
+            })
         });
         gates.collect()
     }
@@ -124,8 +130,8 @@ impl<'d> Measured<'d> {
             .iter()
             .map(|&leg| (leg, self.link(self.plan.legs[leg], &places)))
             .collect();
-        // Dagre keeps links in this order unless it has a reason, and it cannot see the pins.
-        let place = |(leg, link): &(usize, Link)| {
+        // Dagre knows nothing of pins, but mostly keeps the links in the order that it is given.
+        let place = |(leg, link): &(usize, LevelLink)| {
             lean(link, &items) + self.nudges[self.plan.legs[*leg].edge]
         };
         links.sort_by(|a, b| place(a).total_cmp(&place(b)));
@@ -136,57 +142,57 @@ impl<'d> Measured<'d> {
             return Err(TooLarge::Tangled);
         }
         let turned = level.transposed().filter(|_| may_turn && nodes.len() <= FEW_NODES);
-        let extent = |flow: &Flow| (flow.size.width / 1.7).max(flow.size.height);
-        let downwards = Flow::new(level);
-        let sideways = turned.map(|level| Flow::new(level).transposed());
+        let extent = |flow: &LevelLayout| (flow.size.width / 1.7).max(flow.size.height);
+        let downwards = LevelLayout::new(level);
+        let sideways = turned.map(|level| LevelLayout::new(level).transposed());
         let flow = sideways.filter(|flow| extent(flow) < extent(&downwards)).unwrap_or(downwards);
         nodes.iter().zip(flow.boxes).for_each(|(&node, frame)| self.nodes[node].frame = frame);
         legs.iter().zip(flow.tracks).for_each(|(&leg, track)| self.tracks[leg] = track);
         Ok(flow.size)
     }
 
-    fn link(&self, leg: Leg, places: &HashMap<usize, usize>) -> Link {
+    fn link(&self, leg: EdgeLeg, places: &HashMap<usize, usize>) -> LevelLink {
         let end = |node: Option<usize>| {
-            let Some(node) = node else { return End::Border };
+            let Some(node) = node else { return LinkEnd::Border };
             let pin = self.pins.get(&(leg.edge, node));
-            pin.map_or(End::Free(places[&node]), |&x| End::Pinned(places[&node], x))
+            pin.map_or(LinkEnd::Free(places[&node]), |&x| LinkEnd::Pinned(places[&node], x))
         };
         let ends = if leg.upwards { [leg.to, leg.from] } else { [leg.from, leg.to] };
         let label = self.labels[leg.edge].as_ref().filter(|_| leg.labelled);
-        Link { ends: ends.map(end), label: label.map(PlacedLabel::size) }
+        LevelLink { ends: ends.map(end), label: label.map(PlacedLabel::size) }
     }
 
-    fn item(&mut self, index: usize) -> Result<Item, TooLarge> {
+    fn item(&mut self, index: usize) -> Result<LevelItem, TooLarge> {
         let node = &self.diagram.nodes[index];
-        let dot = |width| Ok(Item { size: Size { width, height: width }, is_dot: true });
+        let dot = |width| Ok(LevelItem { size: Size { width, height: width }, is_dot: true });
         match node.kind {
             NodeKind::Entry => return dot(12.0),
             NodeKind::Exit => return dot(18.0),
             NodeKind::State | NodeKind::Any | NodeKind::Pop => {}
         }
-        let name = Caption::new(Role::Name, [&node.name]);
-        let notes = Caption::new(Role::Action, &node.notes);
+        let name = TextBlock::new(TextRole::Name, [&node.name]);
+        let notes = TextBlock::new(TextRole::Action, &node.notes);
         let notes_pad = if node.notes.is_empty() { 0.0 } else { TEXT_PAD.y };
         let heading = Size {
             width: (name.frame.width.max(notes.frame.width) + 2.0 * TEXT_PAD.x).max(LEAST_WIDTH),
             height: name.frame.height + notes.frame.height + notes_pad + 2.0 * TEXT_PAD.y,
         };
         self.nodes[index] = PlacedNode { name, notes, ..PlacedNode::default() };
-        Ok(Item { size: self.row(&node.regions, heading, 0.0)?, is_dot: false })
+        Ok(LevelItem { size: self.row(&node.regions, heading, 0.0)?, is_dot: false })
     }
 }
 
-struct Gate {
+struct BorderCrossing {
     edge: usize,
     x: f64,
     is_top: bool,
 }
 
 /// How far to the right of its items' middles a link is pinned.
-fn lean(link: &Link, items: &[Item]) -> f64 {
+fn lean(link: &LevelLink, items: &[LevelItem]) -> f64 {
     let leans = link.ends.iter().map(|&end| match end {
-        End::Pinned(item, x) => x - items[item].size.width / 2.0,
-        End::Free(_) | End::Border => 0.0,
+        LinkEnd::Pinned(item, x) => x - items[item].size.width / 2.0,
+        LinkEnd::Free(_) | LinkEnd::Border => 0.0,
     });
     leans.sum()
 }

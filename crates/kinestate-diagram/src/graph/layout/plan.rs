@@ -4,28 +4,28 @@ use crate::graph::model::{Diagram, NodeKind};
 
 /// The part of an edge that lies in one region.
 #[derive(Clone, Copy)]
-pub(super) struct Leg {
+pub(super) struct EdgeLeg {
     pub(super) edge: usize,
     pub(super) region: usize,
-    /// The node that is or holds the edge's tail, unless the leg comes in over the region's border.
+    /// The edge's source or its ancestor here. `None` if the leg starts at the region's border.
     pub(super) from: Option<usize>,
-    /// The same for its head.
+    /// The same for its target.
     pub(super) to: Option<usize>,
-    /// Whether it runs against the flow.
+    /// Whether it runs from the bottom to the top.
     pub(super) upwards: bool,
     /// Whether it carries the edge's label.
     pub(super) labelled: bool,
 }
 
-/// Which way each edge runs. That is settled first, so that inner regions know where it leaves them.
-pub(super) struct Plan {
-    /// Those of one edge lie together, from its tail to its head.
-    pub(super) legs: Vec<Leg>,
-    /// By node. Of two nodes of a region that an edge joins, the one with more goes above.
+/// The direction of each edge. It is decided first, so inner regions know which side it crosses.
+pub(super) struct RoutingPlan {
+    /// Grouped by edge, from source to target.
+    pub(super) legs: Vec<EdgeLeg>,
+    /// By node. Of two connected nodes in a region, the one with the greater value goes above.
     pub(super) heights: Vec<usize>,
 }
 
-impl Plan {
+impl RoutingPlan {
     pub(super) fn new(diagram: &Diagram) -> Self {
         let ends: Vec<_> =
             diagram.edges.iter().map(|edge| part(diagram, edge.from, edge.to)).collect();
@@ -33,7 +33,7 @@ impl Plan {
         let region = |node: usize| diagram.nodes[node].region;
         let mut legs = Vec::new();
         for (edge, (tail, head)) in ends.iter().enumerate() {
-            let leg = |node, from, to, upwards, labelled| Leg {
+            let leg = |node, from, to, upwards, labelled| EdgeLeg {
                 edge,
                 region: region(node),
                 from,
@@ -64,7 +64,7 @@ impl Plan {
     }
 }
 
-/// The lineages of two nodes from where they differ. For a loop, both are the node alone.
+/// The lineages of two nodes, without their common ancestors. For a loop, both are just the node.
 fn part(diagram: &Diagram, from: usize, to: usize) -> (Vec<usize>, Vec<usize>) {
     if from == to {
         return (vec![from], vec![to]);
@@ -74,7 +74,7 @@ fn part(diagram: &Diagram, from: usize, to: usize) -> (Vec<usize>, Vec<usize>) {
     (tail.split_off(shared), head.split_off(shared))
 }
 
-/// The order in which a search along the edges finishes with the nodes, so only cycles run upwards.
+/// Numbers the nodes in depth-first postorder, so only edges that close a cycle run upwards.
 fn heights(diagram: &Diagram, ends: &[(Vec<usize>, Vec<usize>)]) -> Vec<usize> {
     let count = diagram.nodes.len();
     let mut successors = vec![Vec::new(); count];

@@ -1,7 +1,7 @@
 //! Straightening links, and choosing where they meet their items.
 
-use super::grid::{Grid, LANE_GAP};
-use super::level::{End, Level};
+use super::grid::{LANE_GAP, LevelGrid};
+use super::level::{Level, LinkEnd};
 
 /// The space between two links on one side of an item.
 pub(super) const PORT_GAP: f64 = 12.0;
@@ -9,36 +9,36 @@ pub(super) const PORT_GAP: f64 = 12.0;
 pub(super) const CORNER: f64 = 15.0;
 
 /// The least and greatest x at which a link may meet `end`.
-fn reach(level: &Level, grid: &Grid, end: End) -> (f64, f64) {
+fn reach(level: &Level, grid: &LevelGrid, end: LinkEnd) -> (f64, f64) {
     let Some(index) = end.item() else { return (f64::MIN, f64::MAX) };
     let (middle, half) = (grid.cells[index].x, level.items[index].size.width / 2.0);
     match end {
-        End::Pinned(_, offset) => (middle - half + offset, middle - half + offset),
+        LinkEnd::Pinned(_, offset) => (middle - half + offset, middle - half + offset),
         _ => (middle - (half - CORNER).max(0.0), middle + (half - CORNER).max(0.0)),
     }
 }
 
 /// Slides each lane, as far as its neighbours allow, to where it needs the fewest bends.
 ///
-/// Dagre aims links at the middles of items, which for a wide one is seldom where they belong.
-pub(super) fn straighten(level: &Level, grid: &mut Grid) {
+/// Dagre aims links at the middles of items, which adds needless bends at wide items.
+pub(super) fn straighten(level: &Level, grid: &mut LevelGrid) {
     const PASSES: usize = 4;
     let neighbours = neighbours(grid);
     let mut degrees = vec![0; level.items.len()];
-    for item in level.links.iter().flat_map(|link| link.ends).filter_map(End::item) {
+    for item in level.links.iter().flat_map(|link| link.ends).filter_map(LinkEnd::item) {
         degrees[item] += 1;
     }
     for (index, link) in (0..PASSES).flat_map(|_| level.links.iter().enumerate()) {
         let mut moving: Vec<_> = grid.lanes[index].cells.clone().collect();
         let Some(&middle) = moving.get(moving.len() / 2) else { continue };
         let mut wanted = grid.cells[middle].x;
-        // The narrower end has the last word.
+        // The narrower end is applied last, so it wins.
         let mut ends = link.ends.map(|end| (end, reach(level, grid, end)));
         ends.sort_by(|(_, a), (_, b)| (b.1 - b.0).total_cmp(&(a.1 - a.0)));
         for (end, (least, greatest)) in ends {
             match end {
-                // An item with no other link comes along.
-                End::Free(item) if degrees[item] == 1 => moving.push(item),
+                // An item with no other link moves with this one.
+                LinkEnd::Free(item) if degrees[item] == 1 => moving.push(item),
                 _ => wanted = wanted.max(least).min(greatest),
             }
         }
@@ -59,7 +59,7 @@ pub(super) fn straighten(level: &Level, grid: &mut Grid) {
 }
 
 /// For each cell, those to its left and right.
-fn neighbours(grid: &Grid) -> Vec<[Option<usize>; 2]> {
+fn neighbours(grid: &LevelGrid) -> Vec<[Option<usize>; 2]> {
     let cells = &grid.cells;
     let mut order: Vec<_> = (0..cells.len()).collect();
     order.sort_by(|&a, &b| cells[a].row.cmp(&cells[b].row).then(cells[a].x.total_cmp(&cells[b].x)));
@@ -72,7 +72,7 @@ fn neighbours(grid: &Grid) -> Vec<[Option<usize>; 2]> {
 }
 
 /// For each link, the x of its upper end and of its lower.
-pub(super) fn ports(level: &Level, grid: &Grid) -> Vec<[f64; 2]> {
+pub(super) fn ports(level: &Level, grid: &LevelGrid) -> Vec<[f64; 2]> {
     let mut ports = vec![[0.0; 2]; level.links.len()];
     for side in 0..2 {
         let mut free = vec![Vec::new(); level.items.len()];
@@ -82,9 +82,9 @@ pub(super) fn ports(level: &Level, grid: &Grid) -> Vec<[f64; 2]> {
             let Some(nearest) = [cells.first(), cells.last()][side] else { continue };
             ports[index][side] = nearest.x;
             match link.ends[side] {
-                End::Border => {}
-                End::Free(item) => free[item].push(index),
-                End::Pinned(item, _) => {
+                LinkEnd::Border => {}
+                LinkEnd::Free(item) => free[item].push(index),
+                LinkEnd::Pinned(item, _) => {
                     ports[index][side] = reach(level, grid, link.ends[side]).0;
                     pins[item].push(ports[index][side]);
                 }
@@ -93,7 +93,7 @@ pub(super) fn ports(level: &Level, grid: &Grid) -> Vec<[f64; 2]> {
         for (item, links) in free.iter_mut().enumerate() {
             links.sort_by(|&a, &b| ports[a][side].total_cmp(&ports[b][side]));
             let mut places: Vec<_> = links.iter().map(|&link| ports[link][side]).collect();
-            spread(&mut places, reach(level, grid, End::Free(item)), &pins[item]);
+            spread(&mut places, reach(level, grid, LinkEnd::Free(item)), &pins[item]);
             links.iter().zip(places).for_each(|(&link, x)| ports[link][side] = x);
         }
     }

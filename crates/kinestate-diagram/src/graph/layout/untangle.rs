@@ -1,11 +1,12 @@
 //! Laying a small diagram out several times, and keeping the layout whose edges cross least.
 //!
-//! A region is laid out before it is known where its edges go outside it, so the first try can send
-//! one out on the wrong side. The order in which dagre gets the links decides that.
+//! A region is laid out before the routes outside it are known, so the first try can send
+//! an edge out on the wrong side. The order in which dagre gets the links decides that.
 
 use super::geometry::Point;
-use super::measure::Measured;
-use super::{Layout, TooLarge};
+use super::limits::TooLarge;
+use super::measure::MeasuredDiagram;
+use super::placed::DiagramLayout;
 use crate::graph::model::Diagram;
 
 /// What all tries may cost together, counting each row that an edge spans, each node and each note.
@@ -16,9 +17,9 @@ const FEWEST_TRIES: usize = 10;
 /// The range of a nudge, in pixels.
 const NUDGE: f64 = 400.0;
 
-pub(super) fn best_layout(diagram: &Diagram) -> Result<Layout, TooLarge> {
+pub(super) fn best_layout(diagram: &Diagram) -> Result<DiagramLayout, TooLarge> {
     let mut nudges = vec![0.0; diagram.edges.len()];
-    let (mut best, span) = Measured::new(diagram, &nudges).assemble()?;
+    let (mut best, span) = MeasuredDiagram::new(diagram, &nudges).assemble()?;
     let notes: usize = diagram.nodes.iter().map(|node| node.notes.len()).sum();
     let cost = span + diagram.nodes.len() + notes;
     let tries = (BUDGET / cost.max(1)).min(MOST_TRIES);
@@ -32,7 +33,7 @@ pub(super) fn best_layout(diagram: &Diagram) -> Result<Layout, TooLarge> {
         for edge in knots[random.u32(..knots.len() as u32) as usize] {
             tried[edge] = (random.f64() - 0.5) * NUDGE;
         }
-        let (layout, _) = Measured::new(diagram, &tried).assemble()?;
+        let (layout, _) = MeasuredDiagram::new(diagram, &tried).assemble()?;
         let left = crossings(&layout);
         // A tie is kept too, since the next step from it may be better.
         if left.len() <= knots.len() {
@@ -43,7 +44,7 @@ pub(super) fn best_layout(diagram: &Diagram) -> Result<Layout, TooLarge> {
 }
 
 /// The two edges of each crossing.
-fn crossings(layout: &Layout) -> Vec<[usize; 2]> {
+fn crossings(layout: &DiagramLayout) -> Vec<[usize; 2]> {
     let mut crossings = Vec::new();
     for (first, route) in layout.routes.iter().enumerate() {
         for (second, other) in layout.routes[..first].iter().enumerate() {
