@@ -1,9 +1,14 @@
 //! Writes one `case!` for each scenario, so that a new case needs no change to the test.
 
+// A crate of macros can export nothing else.
+#[path = "../crates/kinestate-macros/src/identifiers.rs"]
+#[allow(dead_code, reason = "only some of the names are needed here")]
+mod identifiers;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use kinestate_compiler::identifiers::Identifiers;
+use identifiers::Identifiers;
 use kinestate_compiler::scenario::Scenario;
 use kinestate_compiler::{Disk, Files, Reporter};
 use kinestate_core::tables::InputKind;

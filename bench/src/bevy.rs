@@ -13,7 +13,7 @@ use crate::measure::{Figure, heap_growth, median};
 
 const ENTITIES: usize = 10_000;
 const FRAME: Duration = Duration::from_micros(15_625);
-/// One second, so that each sample holds one turn of every fading entity.
+/// One second, so that every fading entity changes direction once in each sample.
 const FRAMES: usize = 64;
 
 const SWING: &str = r#"{

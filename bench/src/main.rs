@@ -115,7 +115,7 @@ fn main() -> ExitCode {
 
 #[test]
 fn the_subjects_of_every_workload_agree() {
-    // No multiple of a SIMD width, so that the last lanes are ragged.
+    // Not a multiple of the SIMD width, so that the leftover lanes are tested too.
     let cli = Cli::parse_from(["bench", "--samples", "10", "--instances", "1003"]);
     for &workload in Workload::value_variants() {
         let figures = cli.measure(workload, 5_000).unwrap();

@@ -1,4 +1,4 @@
-//! Timing subjects fairly, and holding them to one result.
+//! Timing subjects fairly, and checking that their results agree.
 
 use std::alloc::System;
 use std::hint::black_box;
@@ -28,14 +28,14 @@ pub(crate) struct Figure {
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
-/// What `work` gives, and the bytes by which it leaves the heap larger.
+/// The result of `work`, and the bytes by which the heap grew.
 pub(crate) fn heap_growth<T>(work: impl FnOnce() -> T) -> (T, isize) {
     let before = HEAP.allocated();
     let result = black_box(work());
     (result, HEAP.allocated() as isize - before as isize)
 }
 
-/// The size of what `make` gives, with all that it keeps on the heap.
+/// The size of the result of `make`, including its heap memory.
 pub(crate) fn bytes_of<T>(make: impl FnOnce() -> T) -> usize {
     size_of::<T>().saturating_add_signed(heap_growth(make).1)
 }
@@ -45,7 +45,7 @@ pub(crate) fn median(samples: &mut [f64]) -> f64 {
     samples[samples.len() / 2]
 }
 
-/// Takes the subjects in turn, so that a slow moment of the machine falls on all of them alike.
+/// Interleaves the subjects, so that a slowdown of the computer affects all of them alike.
 pub(crate) fn measure(
     subjects: &mut [Subject],
     operations: usize,

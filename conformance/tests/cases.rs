@@ -13,8 +13,8 @@ use kinestate::{
     Pointer, State, Value,
 };
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::Id;
-use kinestate_scenario::{Call, Happening, Session};
+use kinestate_core::tables::TableIndex;
+use kinestate_scenario::{CallKind, Session, SessionEvent};
 
 /// Panics with each `expect` that fails, under the comment in which the scenario states its rule.
 fn check_expectations(scenario: &str) {
@@ -22,8 +22,8 @@ fn check_expectations(scenario: &str) {
     let (mut session, mut failures) = (Session::new(&script.chart), String::new());
     session.play(&Session::START, &mut |_, _| Ok(())).unwrap();
     for step in &script.steps {
-        let played = session.play(&step.operation, &mut |_, happening| {
-            if let Happening::Checked(Err(failure)) = happening {
+        let played = session.play(&step.operation, &mut |_, session_event| {
+            if let SessionEvent::Checked(Err(failure)) = session_event {
                 failures += &format!("{}\n", failure.at(&script, step));
             }
             Ok(())
@@ -64,25 +64,25 @@ impl Host for Journal {
     }
 }
 
-fn event(chart: &Chart, id: impl Id) -> kinestate::EventId {
+fn event(chart: &Chart, id: impl TableIndex) -> kinestate::EventId {
     chart.events().nth(id.index()).unwrap().id()
 }
 
-fn state(chart: &Chart, id: impl Id) -> kinestate::StateId {
+fn state(chart: &Chart, id: impl TableIndex) -> kinestate::StateId {
     chart.states().nth(id.index()).unwrap().id()
 }
 
 /// Without debug assertions, `send` and `update` run copies of the engine that the scenario player does not.
 impl Subject for Instance {
-    fn call(&mut self, call: Call, journal: &mut Journal) -> Option<Outcome> {
+    fn call(&mut self, call: CallKind, journal: &mut Journal) -> Option<Outcome> {
         let report = match call {
-            Call::Start => self.start(journal),
-            Call::Send(id) => self.send(event(self.chart(), id), journal).unwrap(),
-            Call::Request(id) => self.request(state(self.chart(), id), journal).unwrap(),
-            Call::Restart(id) => self.restart(state(self.chart(), id), journal).unwrap(),
-            Call::Update(dt) => self.update(Duration::from_micros(dt), journal),
-            Call::Stop | Call::Reset => {
-                if call == Call::Stop {
+            CallKind::Start => self.start(journal),
+            CallKind::Send(id) => self.send(event(self.chart(), id), journal).unwrap(),
+            CallKind::Request(id) => self.request(state(self.chart(), id), journal).unwrap(),
+            CallKind::Restart(id) => self.restart(state(self.chart(), id), journal).unwrap(),
+            CallKind::Update(dt) => self.update(Duration::from_micros(dt), journal),
+            CallKind::Stop | CallKind::Reset => {
+                if call == CallKind::Stop {
                     self.stop(journal)
                 } else {
                     self.reset()
@@ -185,23 +185,23 @@ impl Twins {
 }
 
 impl Subject for Twins {
-    fn call(&mut self, call: Call, journal: &mut Journal) -> Option<Outcome> {
+    fn call(&mut self, call: CallKind, journal: &mut Journal) -> Option<Outcome> {
         let (crowd, ids, has_state_hooks) = (&mut self.crowd, self.ids, self.has_state_hooks);
         let (chart, mut ignored) = (crowd.chart().clone(), Journal::default());
         ignored.actions.clone_from(&journal.actions);
         ignored.answers.clone_from(&journal.answers);
         let host = &mut TwinHost { journals: [&mut ignored, journal], has_state_hooks };
         let [_, report] = match call {
-            Call::Start => ids.map(|id| crowd.start(id, host)),
-            Call::Send(sent) => ids.map(|id| crowd.send(id, event(&chart, sent), host)),
-            Call::Request(to) => ids.map(|id| crowd.request(id, state(&chart, to), host)),
-            Call::Restart(to) => ids.map(|id| crowd.restart(id, state(&chart, to), host)),
-            Call::Update(dt) => {
+            CallKind::Start => ids.map(|id| crowd.start(id, host)),
+            CallKind::Send(sent) => ids.map(|id| crowd.send(id, event(&chart, sent), host)),
+            CallKind::Request(to) => ids.map(|id| crowd.request(id, state(&chart, to), host)),
+            CallKind::Restart(to) => ids.map(|id| crowd.restart(id, state(&chart, to), host)),
+            CallKind::Update(dt) => {
                 crowd.update(Duration::from_micros(dt), host);
                 self.blends_may_lag = false;
                 return None;
             }
-            Call::Stop | Call::Reset => {
+            CallKind::Stop | CallKind::Reset => {
                 for id in ids {
                     let journal = host.journal_of(id);
                     crowd.edit(id, |instance| instance.call(call, journal)).unwrap();

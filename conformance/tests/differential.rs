@@ -11,8 +11,8 @@ use std::time::Duration;
 use common::{Frame, Journal, Subject, compare, script};
 use kinestate::{Outcome, Pointer, Save, Value};
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::Id;
-use kinestate_scenario::Call;
+use kinestate_core::tables::TableIndex;
+use kinestate_scenario::CallKind;
 
 macro_rules! input {
     (get number $read:expr) => {
@@ -64,15 +64,15 @@ macro_rules! case {
             }
 
             impl Subject for Case {
-                fn call(&mut self, call: Call, journal: &mut Journal) -> Option<Outcome> {
+                fn call(&mut self, call: CallKind, journal: &mut Journal) -> Option<Outcome> {
                     let report = match call {
-                        Call::Start => self.start(journal),
-                        Call::Send(event) => self.send(CaseEvent::ALL[event.index()], journal),
-                        Call::Request(state) => self.request(CaseState::ALL[state.index()], journal),
-                        Call::Restart(state) => self.restart(CaseState::ALL[state.index()], journal),
-                        Call::Update(dt) => self.update(Duration::from_micros(dt), journal),
-                        Call::Stop | Call::Reset => {
-                            if call == Call::Stop { self.stop(journal) } else { self.reset() }
+                        CallKind::Start => self.start(journal),
+                        CallKind::Send(event) => self.send(CaseEvent::ALL[event.index()], journal),
+                        CallKind::Request(state) => self.request(CaseState::ALL[state.index()], journal),
+                        CallKind::Restart(state) => self.restart(CaseState::ALL[state.index()], journal),
+                        CallKind::Update(dt) => self.update(Duration::from_micros(dt), journal),
+                        CallKind::Stop | CallKind::Reset => {
+                            if call == CallKind::Stop { self.stop(journal) } else { self.reset() }
                             return Some(Outcome::Taken);
                         }
                     };

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use kinestate::Loader;
 use kinestate_compiler::{Disk, Files};
-use kinestate_scenario::{Happening, Script, Session};
+use kinestate_scenario::{Script, Session, SessionEvent};
 
-/// Has `play` record to a file, requires that to pass as `kinestate test` would, and gives its text.
+/// Lets `play` record to a file, checks that file as `kinestate test` would, and returns its text.
 pub(crate) fn record_and_replay(play: impl FnOnce(&Path)) -> String {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("played.scenario");
@@ -17,7 +17,7 @@ pub(crate) fn record_and_replay(play: impl FnOnce(&Path)) -> String {
         [&Session::START].into_iter().chain(script.steps.iter().map(|step| &step.operation))
     {
         _ = session.play(operation, &mut |_, happening| {
-            assert!(!matches!(happening, Happening::Checked(Err(_))), "{happening:?}");
+            assert!(!matches!(happening, SessionEvent::Checked(Err(_))), "{happening:?}");
             Ok(())
         });
     }

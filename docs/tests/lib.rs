@@ -13,6 +13,7 @@ pages! {
     attach: "../attach.md",
     bevy: "../bevy.md",
     crowds: "../crowds.md",
+    inspect: "../inspect.md",
     library: "../library.md",
     macros: "../macros.md",
     saves: "../saves.md",

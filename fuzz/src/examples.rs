@@ -28,7 +28,7 @@ pub fn paths(ending: &str) -> impl Iterator<Item = &'static PathBuf> {
     PATHS.iter().filter(move |path| path.to_string_lossy().ends_with(ending))
 }
 
-/// Has every example timeline in every folder, and opens no path that an input names.
+/// A loader that finds every example timeline in any folder, and opens no path that an input names.
 pub fn loader() -> Loader<'static> {
     Loader::new().files(|path| TIMELINES.get(path.file_name()?).cloned())
 }

@@ -1,4 +1,4 @@
-//! Giving a changed save its checksum, without which nothing behind that check would be reached.
+//! Fixing the checksum of a mutated save, so that the fuzzer reaches the code behind that check.
 
 #![expect(dead_code, reason = "only the checksum is needed of the library's private modules")]
 
@@ -11,7 +11,7 @@ pub(crate) mod value;
 
 #[derive(serde::Deserialize)]
 struct Envelope {
-    instance: contents::Contents,
+    instance: contents::SavedInstance,
 }
 
 pub fn seal(save: &str) -> Option<String> {
@@ -20,7 +20,7 @@ pub fn seal(save: &str) -> Option<String> {
     Some(format!(r#"{{"kinestateSave":1,"checksum":"{checksum:016x}","instance":{instance}}}"#))
 }
 
-/// `lines` with the save of each `load` sealed.
+/// `lines` with a correct checksum in the save of each `load`.
 pub fn seal_loads(lines: &str) -> String {
     let sealed = |line: &str| Some(format!("load {}\n", seal(line.strip_prefix("load ")?)?));
     lines.split_inclusive('\n').map(|line| sealed(line).unwrap_or_else(|| line.into())).collect()

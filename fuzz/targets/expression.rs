@@ -12,8 +12,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     respell(text, mention::in_expression);
     respell(text, mention::in_command);
     let quoted = serde_json::Value::from(text);
-    for row in [format!("when: {quoted}, target: 'move'"), format!("actions: [{quoted}]")] {
-        let states = format!("idle: {{transitions: [{{{row}}}]}}, move: {{states: {{run: {{}}}}}}");
+    for transition in [format!("when: {quoted}, target: 'move'"), format!("actions: [{quoted}]")] {
+        let states =
+            format!("idle: {{transitions: [{{{transition}}}]}}, move: {{states: {{run: {{}}}}}}");
         try_out(format!("{{inputs: {INPUTS}, states: {{{states}}}}}").parse());
     }
 });

@@ -1,7 +1,7 @@
 //! The debug link, with no sockets.
 //!
-//! An input is read as bytes from the wire. Few changes leave the lengths in those right, so it is
-//! also read as the file name of an example on one line, and then messages of lines between form feeds.
+//! An input is read as bytes from the wire. Most mutations break the length prefixes, so it is also
+//! read as the file name of an example on one line, and then `Lines` messages split by form feeds.
 
 #![no_main]
 
@@ -13,8 +13,8 @@ use kinestate::link::wire::{FromEditor, FromGame};
 use kinestate_compiler::Source;
 use kinestate_fuzz::{drive_on, examples, play, seal_loads};
 use kinestate_scenario::attach::LinkEvent;
-use kinestate_scenario::{self, Script, Session};
-use watch::Watch;
+use kinestate_scenario::{Operation, Script, Session};
+use watch::WatchValidator;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Some((message, used))) = FromEditor::decode(bytes) {
@@ -37,9 +37,9 @@ fn framed(text: &str) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Does as an editor does, which trusts that whatever is passed on can be played.
+/// Acts like an editor, which trusts that whatever is passed on can be played.
 fn follow(mut bytes: &[u8]) {
-    let (mut watch, mut session) = (Watch::new(0, 0), None);
+    let (mut watch, mut session) = (WatchValidator::new(0, 0), None);
     while let Ok(Some((message, used))) = FromGame::decode(bytes) {
         assert_eq!(message.encode().unwrap(), bytes[..used]);
         assert_eq!(FromGame::decode(&bytes[..used - 1]), Ok(None));

@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(mermaid::holds_diagram(&source));
             print(&imported.warnings);
             print(&imported.errors);
-            imported.machines.iter().for_each(|machine| drive(&machine.text.parse().unwrap()));
+            for machine in &imported.machines {
+                drive(&machine.text.parse().unwrap());
+            }
             imported.errors
         }
         Err(errors) => {

@@ -15,9 +15,9 @@ const HEADING: i32 = 30;
 const ROW: i32 = 18;
 const BARS_LEFT: i32 = 66;
 const LONGEST_BAR: i32 = 150;
-/// A bar of more than this many times `hand`'s is cut, or it would flatten the others. A crowd's
-/// never is.
-const MOST_TIMES_HAND: f64 = 6.0;
+/// A bar longer than this multiple of `hand`'s is cut, or it would flatten the others. A crowd's
+/// bar is never cut.
+const MAX_TIMES_HAND: f64 = 6.0;
 
 const INK: RGBColor = RGBColor(0x24, 0x29, 0x2F);
 const OURS: RGBColor = RGBColor(0x1F, 0x6F, 0xD0);
@@ -60,7 +60,7 @@ fn is_crowd(subject: &str) -> bool {
 fn panel(area: &Area<'_>, name: &str, figures: &[Figure]) -> Result<(), Box<dyn Error>> {
     area.draw_text(name, &font(15, FontStyle::Bold, HPos::Left), (10, HEADING / 2))?;
     let hand = figures.iter().find(|figure| figure.subject == "hand");
-    let limit = hand.map_or(f64::INFINITY, |hand| hand.ns * MOST_TIMES_HAND);
+    let limit = hand.map_or(f64::INFINITY, |hand| hand.ns * MAX_TIMES_HAND);
     let crowds = figures.iter().filter(|figure| is_crowd(figure.subject));
     let limit = crowds.map(|figure| figure.ns).fold(limit, f64::max);
     let scale =

@@ -25,7 +25,7 @@ pub(super) const RUN: Pose = [0.25, 0.4, 1.3];
 pub(super) const RESTING_GLOW: f32 = 0.0;
 pub(super) const ATTACK_GLOW: f32 = 1.0;
 
-/// A looping timeline with linear keys, which stands alone at `threshold`.
+/// A looping timeline with linear keys, which has full weight at `threshold`.
 pub(super) struct Clip {
     pub(super) name: &'static str,
     pub(super) threshold: f32,

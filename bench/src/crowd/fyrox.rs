@@ -1,7 +1,7 @@
 //! fyrox-animation: a machine of two layers for each instance, with tracks shared between them.
 //!
 //! Its rules are bools, so the game works out the bands. It cannot interrupt a fade or give a blend
-//! one phase, so it sits out `crowd-chaos` and `crowd-clips`.
+//! one phase, so it skips `crowd-chaos` and `crowd-clips`.
 
 use fyrox_animation::container::{TrackDataContainer, TrackValueKind};
 use fyrox_animation::core::math::curve::{CurveKey, CurveKeyKind};
@@ -23,7 +23,7 @@ use super::script::Script;
 use super::subject::{Agent, Agents, Checksum, Subject};
 
 /// More would take minutes, and a gigabyte.
-pub(super) const MOST_INSTANCES: usize = 2_000;
+pub(super) const MAX_INSTANCES: usize = 2_000;
 
 /// A scene node. Its index is that of its first property.
 type Node = ErasedHandle;
@@ -37,7 +37,7 @@ fn seconds(micros: u32) -> f32 {
     micros as f32 / 1e6
 }
 
-/// Holds `values`, which are those of the properties from `first` on.
+/// An animation that holds constant `values` for the properties from `first` on.
 fn still(first: usize, values: &[f32]) -> Animation<Node> {
     let mut animation = Animation::default();
     for (&name, &value) in PROPERTIES[first..].iter().zip(values) {
@@ -138,10 +138,10 @@ impl Agent for Character {
     }
 }
 
-/// Holds every value to the hand-written one of the same frame, or of the frame before.
+/// Checks every value against the hand-written subject's for the same frame or the one before.
 ///
 /// fyrox finishes a fade before it starts the next, so the pose of an instance whose gait changes
-/// twice in quick succession is excused until it has caught up.
+/// twice in quick succession is not checked until it has caught up.
 pub(super) fn check(workload: Workload, instances: usize) -> Result<(), String> {
     const FRAMES: u32 = 120;
     const CATCHING_UP: u32 = 2 * (FADE.div_ceil(super::character::DT) + 1);

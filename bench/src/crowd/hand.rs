@@ -88,7 +88,7 @@ pub(super) struct Fading {
     fade: Fade,
     weapon: Weapon,
     pub(super) gait: Gait,
-    /// The speed matters only by its band.
+    /// Only the speed's band matters, so the speed itself is not stored.
     wanted: Gait,
 }
 
@@ -125,7 +125,7 @@ impl Agent for Fading {
         if is_at_rest {
             return;
         }
-        // Keeps the loop over those at rest short, with its values in registers.
+        // Keeps the loop over resting agents short, with its values in registers.
         std::hint::cold_path();
         if self.fade.is_under_way() {
             self.fade.advance(self.gait.pose(), slot, dt, changes);

@@ -61,7 +61,7 @@ fn fyrox_runner(workload: Workload, instances: usize) -> Result<Option<Runner>, 
     if matches!(workload, Workload::Chaos | Workload::Clips) {
         return Ok(None);
     }
-    let instances = instances.min(fyrox::MOST_INSTANCES);
+    let instances = instances.min(fyrox::MAX_INSTANCES);
     fyrox::check(workload, instances)?;
     let mut runner = Runner::warmed_up("fyrox", fyrox::spawn, workload, instances);
     runner.is_exact = false;

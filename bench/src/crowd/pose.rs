@@ -1,4 +1,4 @@
-//! Fades and blends written out, for the subjects that have none of their own.
+//! Hand-written fades and blends, for the subjects that have none of their own.
 //!
 //! The arithmetic is in the order that Kinestate's rules give, so the bits are the same.
 
@@ -24,7 +24,7 @@ impl Fade {
     /// Starts from the pose shown, so that an interrupted fade does not jump.
     #[inline]
     pub(super) fn restart_if(&mut self, has_new_goal: bool) {
-        // In `crowd-chaos` a branch here would be a coin toss.
+        // In `crowd-chaos` a branch here would be unpredictable.
         self.from = *select_unpredictable(has_new_goal, &self.shown, &self.from);
         self.elapsed = select_unpredictable(has_new_goal, 0, self.elapsed);
     }
@@ -46,7 +46,7 @@ impl Fade {
 /// One lap of a blend's phase.
 const LAP: u64 = 1_000_000_000;
 
-/// The two clips around a speed, at one phase. What depends on the speed alone is kept.
+/// The two clips around a speed, sharing one phase. It caches what depends only on the speed.
 pub(super) struct Blend {
     shown: Pose,
     phase: u32,

@@ -1,4 +1,4 @@
-//! Playing a script to each subject in turn, with a clock on its frames and an eye on the heap.
+//! Playing a script to each subject in turn, measuring frame times and heap use.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -49,7 +49,7 @@ impl Runner {
         runner
     }
 
-    /// Plays the script's next frame `repeats` times. Gives the mean time and the last checksum.
+    /// Plays the script's next frame `repeats` times. Returns the mean time and the last checksum.
     fn play(&mut self, repeats: u32) -> (f64, Checksum) {
         let inputs = self.script.next_frame();
         let ((time, checksum), growth) = heap_growth(|| {
@@ -92,7 +92,7 @@ impl Runner {
     }
 }
 
-/// Takes the subjects in turn, so that a slow moment of the machine falls on all of them alike.
+/// Interleaves the subjects, so that a slowdown of the computer affects all of them alike.
 pub(super) fn take_turns(mut runners: Vec<Runner>, samples: usize) -> Result<Vec<Figure>, String> {
     for _ in 0..samples {
         let mut agreed = None;

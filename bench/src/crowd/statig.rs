@@ -1,4 +1,4 @@
-//! statig, with a machine for each layer. It has no fades or blends, so those are the hand's.
+//! statig, with a machine for each layer. It has no fades or blends, so it uses the hand-written ones.
 
 #![allow(unreachable_pub, reason = "its macro makes the state enums public")]
 
@@ -120,7 +120,7 @@ impl Weapon {
 
 struct Fading {
     gait: InitializedStateMachine<gait::Gait>,
-    /// A speed that the machine has not heard yet. It is sent nothing in other frames.
+    /// A speed that has not been sent to the machine yet. Other frames send it nothing.
     speed: Option<f32>,
     fade: Fade,
     weapon: Weapon,

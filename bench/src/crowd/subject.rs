@@ -7,7 +7,7 @@ pub(super) trait Subject {
     /// Sets the inputs, updates by one frame, and gives the checksum of every value that changed.
     fn frame(&mut self, inputs: &Inputs) -> Checksum;
 
-    /// Gives back what only the first frames needed, in which nearly every instance fades at once.
+    /// Frees memory that only the first frames needed, in which nearly every instance fades at once.
     fn settle(&mut self) {}
 }
 
@@ -62,7 +62,7 @@ impl<A: Agent + 'static> Agents<A> {
 
 impl<A: Agent> Subject for Agents<A> {
     fn frame(&mut self, inputs: &Inputs) -> Checksum {
-        // A game's delta is no constant.
+        // A game's delta is not a compile-time constant.
         let dt = std::hint::black_box(super::character::DT);
         self.now += u64::from(dt);
         let (now, mut changes) = (self.now, Checksum::default());

@@ -19,7 +19,7 @@ enum Event {
     Done,
 }
 
-// The counters' places.
+// Indices of the counters.
 const IDLE: usize = 0;
 const WALK: usize = 1;
 const ATTACK: usize = 2;

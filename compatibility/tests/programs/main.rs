@@ -1,6 +1,7 @@
 //! Programs as users write them. Add to these, and change nothing: see the README.
 
 mod bevy;
+mod bevy_steps;
 mod builder;
 mod catching_up;
 mod crowd;
@@ -8,6 +9,7 @@ mod loaded;
 mod loading;
 mod saves;
 mod typed;
+mod view;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! Random machines with their timelines. A seed always gives the same.
+//! Random machines with their timelines. The same seed always gives the same machine.
 
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub enum Style {
     Extreme,
     /// Every transition fades, and no command requests a state or moves a blend.
     Smooth,
-    /// Like most machines of a crowd: rows wait for inputs and times, and few states have commands or cues.
+    /// Like most crowd machines: transitions wait for inputs and times, and few states have commands or cues.
     Plain,
 }
 
@@ -36,12 +36,12 @@ pub struct Definition {
     pub text: String,
     /// The name and text of each timeline.
     pub timelines: Vec<(&'static str, String)>,
-    /// The regions with an `__exit__`, which alone may have no active state.
+    /// The regions with an `__exit__`. Only these may have no active state.
     pub finishing: Vec<String>,
 }
 
 impl Definition {
-    /// It, loaded.
+    /// Loads the machine.
     pub fn chart(&self) -> Chart {
         let files = |wanted: &std::path::Path| {
             Some(self.timelines.iter().find(|(name, _)| wanted == *name)?.1.clone().into())
@@ -59,19 +59,19 @@ struct Site {
     has_regions: bool,
 }
 
-/// A source of machines, and of what to play on them.
+/// A generator of machines, and of inputs for them.
 pub struct Random {
     rng: Rng,
     style: Style,
 }
 
 impl Random {
-    /// The source for `seed`.
+    /// A generator with this seed.
     pub fn new(seed: u64, style: Style) -> Self {
         Self { rng: Rng::with_seed(seed), style }
     }
 
-    /// True that often.
+    /// True with a probability of `percent`.
     pub fn chance(&mut self, percent: u8) -> bool {
         self.rng.u8(..100) < percent
     }
@@ -121,11 +121,11 @@ impl Random {
             let targets: Vec<_> = states.iter().filter(|path| path.starts_with(layer)).collect();
             let state = root.pointer_mut(&site.pointer).unwrap();
             let count = if site.path.is_some() { self.rng.u8(1..=4) } else { 1 };
-            let rows: Vec<_> = (0..count).map(|_| self.transition(site, &targets)).collect();
-            if rows.iter().any(|row| row["target"] == "__exit__") {
+            let transitions: Vec<_> = (0..count).map(|_| self.transition(site, &targets)).collect();
+            if transitions.iter().any(|transition| transition["target"] == "__exit__") {
                 finishing.push(site.region.clone());
             }
-            state["transitions"] = rows.into();
+            state["transitions"] = transitions.into();
             if site.path.is_some() {
                 self.furnish(state, &targets);
             }
@@ -189,44 +189,44 @@ impl Random {
         if self.style == Style::Plain && self.chance(90) {
             return self.plain_transition(targets);
         }
-        let mut row = json!({"actions": self.commands(targets)});
+        let mut transition = json!({"actions": self.commands(targets)});
         if site.has_regions && self.chance(25) {
-            row["event"] = "__done__".into();
+            transition["event"] = "__done__".into();
         } else if self.chance(55) {
-            row["event"] = self.pick(&EVENTS).into();
+            transition["event"] = self.pick(&EVENTS).into();
         }
-        if self.chance(if row.get("event").is_some() { 25 } else { 75 }) {
+        if self.chance(if transition.get("event").is_some() { 25 } else { 75 }) {
             let inside = format!("in(/{})", self.pick(targets));
             let tests = ["flag", "!flag", "tap", "jump", "n > 0.5", "1 / n < 0", "asks()", &inside];
-            row["when"] = self.pick(&tests).into();
+            transition["when"] = self.pick(&tests).into();
         }
         for (key, percent) in [("after", 25), ("before", 5)] {
-            if self.chance(percent) && row.get("after").is_none() {
-                row[key] = self.seconds().into();
+            if self.chance(percent) && transition.get("after").is_none() {
+                transition[key] = self.seconds().into();
             }
         }
         match self.rng.u8(..100) {
-            0..8 => return row,
-            8..16 => row["target"] = "__exit__".into(),
-            16..32 => row["target"] = "__pop__".into(),
+            0..8 => return transition,
+            8..16 => transition["target"] = "__exit__".into(),
+            16..32 => transition["target"] = "__pop__".into(),
             roll => {
-                row["target"] = format!("/{}", self.pick(targets)).into();
-                row["push"] = (roll >= 80).into();
-                row["history"] = self.pick(&["", "", "shallow", "deep"]).into();
+                transition["target"] = format!("/{}", self.pick(targets)).into();
+                transition["push"] = (roll >= 80).into();
+                transition["history"] = self.pick(&["", "", "shallow", "deep"]).into();
             }
         }
-        row["interrupt"] = self.chance(15).into();
+        transition["interrupt"] = self.chance(15).into();
         if self.chance(15) {
-            row["reenter"] = self.chance(50).into();
+            transition["reenter"] = self.chance(50).into();
         }
         if self.chance(15) {
-            row["exitTime"] = self.pick(&[0.0, 0.5, 1.0]).into();
+            transition["exitTime"] = self.pick(&[0.0, 0.5, 1.0]).into();
         }
         if self.style == Style::Smooth || self.chance(50) {
-            row["duration"] = self.seconds().into();
-            row["easing"] = self.pick(&EASINGS.split(' ').collect::<Vec<_>>()).into();
+            transition["duration"] = self.seconds().into();
+            transition["easing"] = self.pick(&EASINGS.split(' ').collect::<Vec<_>>()).into();
         }
-        row
+        transition
     }
 
     fn plain_transition(&mut self, targets: &[&String]) -> Value {
@@ -242,14 +242,14 @@ impl Random {
         ];
         let (target, easing) =
             (format!("/{}", self.pick(targets)), self.pick(&["linear", "linear", "easeOutBack"]));
-        let mut row =
+        let mut transition =
             json!({"target": target, "duration": self.pick(&[0.0, 0.25, 0.25]), "easing": easing});
         if self.chance(75) {
-            row["when"] = self.pick(&tests).into()
+            transition["when"] = self.pick(&tests).into()
         } else {
-            row["after"] = self.seconds().into()
+            transition["after"] = self.seconds().into()
         }
-        row
+        transition
     }
 
     fn commands(&mut self, targets: &[&String]) -> Value {
@@ -275,7 +275,7 @@ impl Random {
             let mut entry = json!({"threshold": self.number(), "mixValue": self.number()});
             entry["mixInput"] = self.pick(&["", "weight"]).into();
             self.pose(&mut entry);
-            // A phase held at its end wraps as soon as a loop leads: a jump with no transition.
+            // A phase held at its end wraps once a looping entry is the heavier: a jump with no transition.
             if self.style == Style::Smooth {
                 entry["timelineWrapMode"] = wrap.into();
             }

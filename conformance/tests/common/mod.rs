@@ -9,8 +9,8 @@ use kinestate::{Instance, Loader, Outcome, Pointer, Value};
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind};
 use kinestate_compiler::{Disk, Files};
-use kinestate_core::tables::{Id, Input, InputKind};
-use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
+use kinestate_core::tables::{InputDef, InputKind, TableIndex};
+use kinestate_scenario::{CallKind, JournalEntry, Operation, Script, Session, SessionEvent};
 
 /// All that can be seen after one call or one given value. Numbers must agree bit for bit.
 #[derive(Debug, Default, PartialEq)]
@@ -27,10 +27,12 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub(crate) fn of(instance: &Instance) -> Self {
-        let input = |(index, input): (usize, &Input)| match input.kind {
-            InputKind::Number(_) => Scalar::Number(instance.machine().number(Id::new(index))),
+        let input = |(index, input): (usize, &InputDef)| match input.kind {
+            InputKind::Number(_) => {
+                Scalar::Number(instance.machine().number(TableIndex::new(index)))
+            }
             InputKind::Bool(_) | InputKind::Trigger(_) => {
-                Scalar::Bool(instance.machine().flag(Id::new(index)))
+                Scalar::Bool(instance.machine().flag(TableIndex::new(index)))
             }
         };
         let value = |property| Some(format!("{property} {:?}", instance.value(property).unwrap()?));
@@ -64,7 +66,7 @@ pub(crate) struct Journal {
 /// The machine under test, driven by the ids of the loaded chart.
 pub(crate) trait Subject {
     /// `None` if this kind of machine does not give the outcome of that call.
-    fn call(&mut self, call: Call, journal: &mut Journal) -> Option<Outcome>;
+    fn call(&mut self, call: CallKind, journal: &mut Journal) -> Option<Outcome>;
     fn write(&mut self, input: usize, value: Scalar);
     fn point(&mut self, pointer: Pointer);
     fn supply(&mut self, property: usize, value: Value<'static>);
@@ -119,26 +121,26 @@ pub(crate) fn compare(script: &Script, subject: &mut dyn Subject) {
     let actions = chart.actions().map(|action| format!("do {action}")).collect();
     let mut journal =
         Journal { answers: vec![false; chart.guards().len()], actions, ..Journal::default() };
-    let logged = |entry: &Entry| {
-        let Entry::Log(entry) = entry else { return None };
+    let logged = |entry: &JournalEntry| {
+        let JournalEntry::Log(entry) = entry else { return None };
         (has_state_hooks || matches!(entry.kind, LogKind::Do | LogKind::Cue))
             .then(|| format!("{} {}", LOG_KINDS.word(entry.kind), entry.name(chart)))
     };
     let mut session = Session::new(chart);
     let steps = script.steps.iter().map(|step| (step.line, &step.operation));
     for (line, operation) in [(0, &Session::START)].into_iter().chain(steps) {
-        let played = session.play(operation, &mut |session, happening| {
+        let played = session.play(operation, &mut |session, session_event| {
             let (mut expected, mut outcome) = (Frame::of(session.instance()), None);
-            match happening {
-                Happening::Called { call, outcome: played, entries } => {
+            match session_event {
+                SessionEvent::Called { call, outcome: played, entries } => {
                     outcome = subject.call(call, &mut journal);
                     expected.outcome = outcome.and(Some(played));
                     expected.log = entries.iter().filter_map(logged).collect();
                 }
-                Happening::Given(_) | Happening::Restored(_) => {
+                SessionEvent::Given(_) | SessionEvent::Restored(_) => {
                     give(subject, operation, script, &mut journal)
                 }
-                Happening::Calling(_) | Happening::Asked(_) | Happening::Checked(_) => {
+                SessionEvent::Calling(_) | SessionEvent::Asked(_) | SessionEvent::Checked(_) => {
                     return Ok(());
                 }
             }

@@ -4,72 +4,81 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use bevy_asset::Handle;
+use bevy_asset::{AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use bevy_state::state::FreelyMutableState;
-use kinestate::__private::{Inspect, Scalar, Table, text};
-use kinestate::{Chart, InputValue, Instance, Pointer};
-use kinestate_core::tables::Id;
-use kinestate_core::{Digest, Fired, Machine, Reading};
+use kinestate::view::MachineView;
+use kinestate::{Chart, InputValue, Instance, Pointer, Save};
 
-use crate::bind::Bindings;
 use crate::effects::Effects;
-use crate::kind::Cause;
-use crate::orders::{Order, Orders};
-use crate::{Kind, Label, Loaded, MachineAsset};
+use crate::engine::{self, Digest};
+use crate::kind::SharedEvent;
+use crate::queue::{CallQueue, InputWrite, NamedCall, QueuedCall};
+use crate::runtime::{MachineRuntime, Revision};
+use crate::warnings::about;
+use crate::{Kind, Loaded, MachineAsset};
 
 /// Plays a state machine on its entity.
 ///
-/// It starts at its first step, once its asset has loaded. Whatever is asked of it before then waits,
-/// in order. Events and requests always wait for the next step. A name that the machine lacks is
-/// logged as a warning, once.
+/// It starts at its first step, once its asset has loaded. Calls made before then wait, in order.
+/// Events and requests always wait for the next step. A name that the machine lacks is logged as a
+/// warning, once.
 ///
-/// It counts as changed when the game writes to it and when a state changes, but not as time goes by.
-#[derive(Component, Clone)]
-#[component(on_remove = Self::on_remove)]
+/// It counts as changed when the game writes to it and when a state changes, but not as time passes.
+///
+/// A scene file holds its asset's path and its [save](Self::to_save), but not its markers.
+#[derive(Component, Clone, Reflect)]
+#[component(on_insert = Self::on_insert, on_remove = Self::on_remove)]
+#[require(MachineRuntime<K>)]
+#[reflect(opaque, type_path = false)]
+#[reflect(Component, Clone, Serialize, Deserialize)]
 pub struct StateMachine<K: Kind = Loaded> {
-    pub(crate) asset: Option<Handle<MachineAsset>>,
+    asset: Option<Handle<MachineAsset>>,
+    pub(crate) loading: Option<Box<Loading>>,
     pub(crate) instance: Option<K::Instance>,
-    pub(crate) orders: Orders<K>,
+    pub(crate) queue: CallQueue<K>,
     pub(crate) effects: Effects<K>,
-    /// The event that a guard is being asked for.
-    pub(crate) cause: Option<Cause<K>>,
-    /// How many steps it has made. A count that jumps shows that it was rolled back or replaced.
-    pub(crate) steps: u64,
+    /// The event that is being handled, while a guard or an action runs.
+    pub(crate) cause: Option<SharedEvent<K>>,
+    pub(crate) revision: Revision,
+    /// The instance's states after its last step, to notice when the game changes them directly.
+    pub(crate) stepped_states: Vec<u8>,
+    #[cfg(feature = "why")]
+    pub(crate) trace: Option<Box<crate::why::StepTrace>>,
 }
 
-/// Has the entity's machine run on real time, so that it goes on while the game is paused or slowed.
-///
-/// It then steps in `Update`, whatever schedule the plugin was given.
-#[derive(Component, Clone, Copy, Debug, Default)]
-pub struct RealTime;
+/// What a machine keeps until its asset has loaded.
+#[derive(Clone, Default)]
+pub(crate) struct Loading {
+    /// The asset to load, for a machine from a scene file.
+    pub(crate) path: Option<AssetPath<'static>>,
+    save: Option<Save>,
+}
 
 impl StateMachine {
     /// Plays a machine file.
     pub fn new(asset: Handle<MachineAsset>) -> Self {
-        Self { asset: Some(asset), ..Self::playing(None) }
+        Self { asset: Some(asset), ..Self::with_instance(None) }
     }
 
-    /// Plays a chart that is no asset.
+    /// Plays a chart that is not an asset.
     pub fn from_chart(chart: &Chart) -> Self {
-        Self::playing(Some(Instance::new(chart)))
+        Self::with_instance(Some(Instance::new(chart)))
     }
 
     /// Sets an input to an `f32` or a `bool`.
     pub fn set(&mut self, input: &str, value: impl InputValue) {
-        let reading = match value.scalar() {
-            Scalar::Flag(flag) => Reading::Bool(flag),
-            Scalar::Number(number) => Reading::Number(number),
-        };
-        self.write(input, reading);
+        self.write_input(input, InputWrite::of(value));
     }
 
     /// Fires a trigger. It stays true until a step has seen it, however many frames that takes.
     pub fn fire(&mut self, trigger: &str) {
-        self.write(trigger, Reading::Trigger(Some(Fired::default())));
+        self.write_input(trigger, InputWrite::Fire);
     }
 
     /// Whether the state with this path is active. Before the machine has started, none is.
@@ -82,32 +91,21 @@ impl StateMachine {
         self.instance.as_ref()
     }
 
-    /// The instance, to hold a value or restore a save. Calls made on it here raise no events.
+    /// The instance, to hold a value or restore a save. Calls made on it trigger no events.
     pub fn instance_mut(&mut self) -> Option<&mut Instance> {
         self.instance.as_mut()
     }
 
-    fn write(&mut self, name: &str, reading: Reading) {
-        let at_once = self.instance.as_mut().filter(|_| self.orders.is_empty());
-        // One that is refused waits too, for the step to report it.
-        if !at_once.is_some_and(|instance| write_input(instance, name, reading)) {
-            self.orders.push(Order::Set(name.into(), reading));
+    fn write_input(&mut self, name: &str, write: InputWrite) {
+        if self.queue.is_empty()
+            && let Some(instance) = &mut self.instance
+            && let Ok(change) = write.resolve(instance, name)
+        {
+            engine::apply(instance, change);
+        } else {
+            // A mistake is queued too, for the step to report.
+            self.enqueue(NamedCall::Set(name.into(), write));
         }
-    }
-}
-
-/// False if the machine has no input of that name and type, or the number is not finite.
-pub(crate) fn write_input(instance: &mut impl Inspect, name: &str, reading: Reading) -> bool {
-    let Some(input) = instance.__parts().1.find(Table::Inputs, name).map(Id::new) else {
-        return false;
-    };
-    let (tables, store) = instance.__parts_mut();
-    let mut machine = Machine::new(tables, store);
-    match (machine.reading(input), reading) {
-        (Reading::Trigger(_), Reading::Bool(fired)) => {
-            machine.put_reading(input, Reading::Trigger(fired.then(Fired::default)))
-        }
-        _ => machine.put_reading(input, reading),
     }
 }
 
@@ -117,23 +115,60 @@ impl<M: Kind<Instance = M>> StateMachine<M> {
     ///
     /// Its own setters act at once, so an event that waits for the next step sees what was set after it.
     pub fn typed(machine: M) -> Self {
-        Self::playing(Some(machine))
+        Self::with_instance(Some(machine))
     }
 }
 
+// A method here hides a typed machine's getter of the same name, so none is named as an input might be.
 impl<K: Kind> StateMachine<K> {
-    fn playing(instance: Option<K::Instance>) -> Self {
+    pub(crate) fn with_instance(instance: Option<K::Instance>) -> Self {
         Self {
             asset: None,
+            loading: None,
             instance,
-            orders: Orders::default(),
+            queue: CallQueue::default(),
             effects: Effects::default(),
             cause: None,
-            steps: 0,
+            revision: Revision::default(),
+            stepped_states: Vec::new(),
+            #[cfg(feature = "why")]
+            trace: None,
         }
     }
 
-    /// Has the entity carry `marker` while `state` is active, so that queries can filter on it.
+    /// Goes on from `save` instead of starting. No state is entered, so no entry action runs and no
+    /// [`Entered`](crate::Entered) is triggered. If the machine has been edited since, the differences are
+    /// logged, and the next step enters the regions that start afresh, as [`Save::restore_with`] does.
+    ///
+    /// ```
+    /// use bevy_app::App;
+    /// use bevy_kinestate::prelude::*;
+    ///
+    /// let chart: kinestate::Chart = r#"{"states": {"shut": {}, "open": {}}}"#.parse()?;
+    /// let mut app = App::new();
+    /// app.add_plugins(KinestatePlugin::default());
+    /// let mut door = StateMachine::from_chart(&chart);
+    /// door.request("open");
+    /// let door = app.world_mut().spawn(door).id();
+    /// app.update();
+    ///
+    /// let save = app.world().get::<StateMachine>(door).unwrap().to_save().unwrap();
+    /// assert!(StateMachine::from_chart(&chart).with_save(save).is_active("open"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_save(mut self, save: Save) -> Self {
+        self.restore(save);
+        self
+    }
+
+    /// A save of the instance, without the calls that wait for the next step. Until the asset has
+    /// loaded, it is the one given to [`with_save`](Self::with_save), if any.
+    pub fn to_save(&self) -> Option<Save> {
+        self.instance.as_ref().map(Save::of).or_else(|| self.loading.as_ref()?.save.clone())
+    }
+
+    /// Gives the entity `marker` while `state` is active, so that queries can filter on it.
     /// Several states can share one.
     #[must_use]
     pub fn with_marker(mut self, state: impl Into<K::State>, marker: impl Bundle + Clone) -> Self {
@@ -141,8 +176,8 @@ impl<K: Kind> StateMachine<K> {
         self
     }
 
-    /// Has Bevy's state `S` go to `value` when `state` becomes active. Of several that are active,
-    /// the one given last wins.
+    /// Sets Bevy's state `S` to `value` when `state` becomes active. If several such states are
+    /// active, the one given last wins. A suspended state counts while none is active.
     #[must_use]
     pub fn with_state<S: FreelyMutableState>(
         mut self,
@@ -155,52 +190,133 @@ impl<K: Kind> StateMachine<K> {
 
     /// Sends an event at the next step.
     pub fn send(&mut self, event: impl Into<K::Event>) {
-        self.orders.push(Order::Send(Arc::new(event.into())));
+        self.enqueue(NamedCall::Send(Arc::new(event.into())));
     }
 
-    /// Goes to `state` at the next step, whatever the table says.
+    /// Goes to `state` at the next step, whatever the transitions say.
     pub fn request(&mut self, state: impl Into<K::State>) {
-        self.orders.push(Order::Request(state.into()));
+        self.enqueue(NamedCall::Request(state.into()));
     }
 
     /// Exits and re-enters `state` at the next step, if it is active.
     pub fn restart(&mut self, state: impl Into<K::State>) {
-        self.orders.push(Order::Restart(state.into()));
+        self.enqueue(NamedCall::Restart(state.into()));
     }
 
     /// Runs the listeners of a pointer event at the next step. Picking does this by itself.
     pub fn pointer(&mut self, pointer: Pointer) {
-        self.orders.push(Order::Pointer(pointer));
+        self.queue.push(QueuedCall::Pointer(pointer));
     }
 
-    /// For a guard's system: the event that it is being asked for, with its data.
+    /// A read-only view of the instance and its chart, once the asset has loaded.
+    ///
+    /// ```
+    /// use bevy_ecs::prelude::*;
+    /// use bevy_kinestate::{Kind, StateMachine};
+    ///
+    /// fn overlay<K: Kind>(machines: Query<&StateMachine<K>>) {
+    ///     for view in machines.iter().filter_map(StateMachine::machine_view) {
+    ///         view.active_states().for_each(|state| println!("{state}"));
+    ///     }
+    /// }
+    /// # World::new().run_system_cached(overlay::<bevy_kinestate::Loaded>).unwrap();
+    /// ```
+    pub fn machine_view(&self) -> Option<MachineView<'_>> {
+        self.instance.as_ref().map(MachineView::of)
+    }
+
+    /// The event that is being handled, with its data, while a guard's or an action's system runs.
     pub fn cause(&self) -> Option<&K::Event> {
         self.cause.as_deref()
     }
 
-    /// A hash of its instance and of how much waits, which is the same on every platform.
+    /// A hash of its instance and of the number of waiting calls. It is the same on every platform.
     pub fn checksum(&self) -> u64 {
         let mut digest = Digest::EMPTY;
-        digest.number(self.orders.len() as u64);
+        digest.number(self.queue.len() as u64);
         digest.each(&self.instance, |digest, instance| {
-            let (tables, _, store) = instance.__parts();
-            digest.number(
-                Machine::new(tables, store)
-                    .checksum(|id| text(tables, |place| instance.__text(place), id.index())),
-            );
+            digest.number(MachineView::of(instance).checksum())
         });
         digest.0
     }
 
+    fn enqueue(&mut self, call: NamedCall<K>) {
+        self.queue.push(QueuedCall::Named(call));
+    }
+
+    fn restore(&mut self, save: Save) {
+        let Some(instance) = &mut self.instance else {
+            self.loading.get_or_insert_default().save = Some(save);
+            return;
+        };
+        let report = save.restore_with_report(instance, &|_| false);
+        for dropped in &report.dropped {
+            log::warn!("{}", about(instance, &format!("on restoring a save: {dropped}")));
+        }
+        self.queue.catch_up(instance, report);
+        self.stepped_states.clear();
+    }
+
+    pub(crate) fn asset_path(&self) -> Option<&AssetPath<'static>> {
+        self.asset.as_ref().and_then(Handle::path).or_else(|| self.loading.as_ref()?.path.as_ref())
+    }
+
+    /// True if no call waits, and its states are those that its last step left.
+    #[inline]
+    pub(crate) fn is_settled(&self) -> bool {
+        self.revision.steps > 0
+            && self.queue.is_empty()
+            && (self.instance.as_ref())
+                .is_some_and(|instance| engine::state_bytes(instance) == self.stepped_states)
+    }
+
+    /// Creates the instance once the asset has loaded, and moves it over when the asset changes.
+    #[inline]
+    pub(crate) fn follow_asset(
+        &mut self,
+        assets: Option<&Assets<MachineAsset>>,
+        server: Option<&AssetServer>,
+    ) {
+        if let Some((loading, server)) = self.loading.as_mut().zip(server)
+            && let Some(path) = loading.path.take()
+        {
+            self.asset = Some(server.load(path));
+        }
+        if let Some((handle, assets)) = self.asset.as_ref().zip(assets)
+            && let Some(asset) = assets.get(handle)
+            && let Some(report) = K::adopt(&mut self.instance, asset)
+            && let Some(instance) = &self.instance
+        {
+            self.queue.catch_up(instance, report);
+            self.stepped_states.clear();
+            if let Some(save) = self.loading.take().and_then(|loading| loading.save) {
+                self.restore(save);
+            }
+        }
+    }
+
+    fn on_insert(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        if let Some(mut runtime) = world.get_mut::<MachineRuntime<K>>(entity) {
+            (runtime.serial, runtime.synced) = (serial, None);
+        }
+        if let Some(mut machine) = world.get_mut::<Self>(entity)
+            && machine.revision.serial == 0
+        {
+            machine.revision.serial = serial;
+        }
+    }
+
     fn on_remove(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
-        let effects =
-            world.get::<Self>(entity).map(|machine| machine.effects.clone()).unwrap_or_default();
+        let Some(machine) = world.get::<Self>(entity) else { return };
+        let effects = machine.effects.clone();
         world.commands().queue(move |world: &mut World| {
-            if world.get::<Self>(entity).is_none() {
-                effects.withdraw(world, entity);
-                _ = world
-                    .get_entity_mut(entity)
-                    .map(|mut entity| _ = entity.remove::<Bindings<K>>());
+            if let Ok(mut owner) = world.get_entity_mut(entity)
+                && !owner.contains::<Self>()
+            {
+                owner.remove::<MachineRuntime<K>>();
+                effects.remove_all(world, entity);
             }
         });
     }
@@ -229,12 +345,10 @@ impl<K: Kind> Hash for StateMachine<K> {
 
 impl<K: Kind> fmt::Debug for StateMachine<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let active = self.instance.iter().flat_map(|instance| {
-            let (tables, names, store) = instance.__parts();
-            Machine::new(tables, store)
-                .active_states()
-                .map(|state| Label::from(names.name(Table::States, state.index())))
-        });
+        let active = self
+            .machine_view()
+            .into_iter()
+            .flat_map(|view| view.active_states().map(|it| it.name()));
         f.write_str("StateMachine ")?;
         f.debug_list().entries(active).finish()
     }

@@ -1,4 +1,4 @@
-//! What a machine did, as events on its entity. They come in order, after the call that caused them.
+//! What a machine did, as events on its entity. They are triggered in order, after all machines have stepped.
 
 use std::fmt;
 use std::ops::Deref;
@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use kinestate::Cue;
-use kinestate_core::tables::CueId;
 
-use crate::kind::Cause;
+use crate::engine::CueIndex;
+use crate::kind::SharedEvent;
 use crate::{Kind, Loaded};
 
 /// A path or a name in a loaded machine. It derefs to a `str`, and compares equal to one.
@@ -85,11 +85,11 @@ pub struct Acted<K: Kind = Loaded> {
     pub entity: Entity,
     /// The action's name.
     pub action: Label,
-    pub(crate) cause: Option<Cause<K>>,
+    pub(crate) cause: Option<SharedEvent<K>>,
 }
 
 impl<K: Kind> Acted<K> {
-    /// The event whose round it ran in, with its data.
+    /// The event that was being handled, with its data.
     pub fn cause(&self) -> Option<&K::Event> {
         self.cause.as_deref()
     }
@@ -102,7 +102,7 @@ pub struct Cued<K: Kind = Loaded> {
     pub entity: Entity,
     /// The state that plays the timeline.
     pub state: K::State,
-    pub(crate) cue: (K::Chart, CueId),
+    pub(crate) cue: (K::Chart, CueIndex),
 }
 
 impl<K: Kind> Cued<K> {

@@ -3,55 +3,73 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use kinestate::__private::{Definition, Inspect, Table, Typed};
-use kinestate::{Chart, Cue, Instance};
-use kinestate_core::tables::{CueId, EventId, Id, StateId};
+use kinestate::{Chart, Cue, Instance, Loader};
 
+use crate::engine::{
+    self, CueIndex, Definition, EventIndex, Inspect, NameKind, RestoreReport, StateIndex,
+    TableIndex, Typed, names,
+};
 use crate::{Label, MachineAsset};
 
 /// The kind of a machine that is loaded at run time. Its states and events are [`Label`]s.
 #[derive(Clone, Copy, Debug)]
 pub enum Loaded {}
 
-/// An event that can be kept and shared, though its data may not be `Clone`.
-pub(crate) type Cause<K> = Arc<<K as Kind>::Event>;
+/// An event is shared because its data may not be `Clone`.
+pub(crate) type SharedEvent<K> = Arc<<K as Kind>::Event>;
 
-/// [`Loaded`], or a type from `machine!` or `include_machine!`. It is not for implementing.
+/// [`Loaded`], or a type from `machine!` or `include_machine!`. Do not implement it.
 pub trait Kind: Clone + Send + Sync + 'static {
-    /// What names one of its states.
+    /// One of its states.
     type State: Clone + Debug + PartialEq + Send + Sync + 'static;
     /// One of its events, with any data.
     type Event: Send + Sync + 'static;
 
     #[doc(hidden)]
     type Instance: Inspect + Clone + Send + Sync + 'static;
-    /// What keeps the strings of its cues alive.
+    /// Owns the strings that its cues borrow.
     #[doc(hidden)]
     type Chart: Clone + Send + Sync + 'static;
+
+    /// The component's name in scene files, if it is not its Rust type name.
+    #[doc(hidden)]
+    const COMPONENT_PATH: Option<&str> = None;
 
     #[doc(hidden)]
     fn chart(instance: &Self::Instance) -> Self::Chart;
     #[doc(hidden)]
-    fn cue(chart: &Self::Chart, cue: CueId) -> Cue<'_>;
+    fn cue(chart: &Self::Chart, cue: CueIndex) -> Cue<'_>;
     #[doc(hidden)]
-    fn state(instance: &Self::Instance, id: StateId) -> Self::State;
+    fn state(instance: &Self::Instance, id: StateIndex) -> Self::State;
     #[doc(hidden)]
-    fn state_id(instance: &Self::Instance, state: &Self::State) -> Option<StateId>;
+    fn state_id(instance: &Self::Instance, state: &Self::State) -> Option<StateIndex>;
     #[doc(hidden)]
-    fn plain_event(instance: &Self::Instance, id: EventId) -> Option<Self::Event>;
-    /// Or else the event's name.
+    fn event_without_data(instance: &Self::Instance, id: EventIndex) -> Option<Self::Event>;
+    /// The error is the name of an event that the machine lacks.
     #[doc(hidden)]
-    fn event_id<'e>(instance: &Self::Instance, event: &'e Self::Event) -> Result<EventId, &'e str>;
+    fn event_id<'e>(
+        instance: &Self::Instance,
+        event: &'e Self::Event,
+    ) -> Result<EventIndex, &'e str>;
 
-    /// Whether `instance` plays `asset` as it is now.
+    /// The chart's text, if a scene needs it to rebuild the instance.
     #[doc(hidden)]
-    fn is_current(_instance: &Self::Instance, _asset: &MachineAsset) -> bool {
-        true
+    fn chart_json(_instance: &Self::Instance) -> Option<String> {
+        None
     }
 
-    /// Makes `instance` play `asset`.
+    /// A new instance for a scene, unless it has to wait for an asset.
     #[doc(hidden)]
-    fn adopt(_instance: &mut Option<Self::Instance>, _asset: &MachineAsset) {}
+    fn new_instance(chart_json: Option<&str>) -> Option<Self::Instance>;
+
+    /// Makes `instance` play `asset`. Returns `None` if it already did.
+    #[doc(hidden)]
+    fn adopt(
+        _instance: &mut Option<Self::Instance>,
+        _asset: &MachineAsset,
+    ) -> Option<RestoreReport> {
+        None
+    }
 }
 
 impl Kind for Loaded {
@@ -60,52 +78,71 @@ impl Kind for Loaded {
     type Instance = Instance;
     type Chart = Chart;
 
+    const COMPONENT_PATH: Option<&str> = Some("bevy_kinestate::StateMachine");
+
     fn chart(instance: &Instance) -> Chart {
         instance.chart().clone()
     }
 
-    fn cue(chart: &Chart, cue: CueId) -> Cue<'_> {
-        Cue::of(&chart.compiled().tables.animation, cue)
+    fn cue(chart: &Chart, cue: CueIndex) -> Cue<'_> {
+        engine::loaded_cue(chart, cue)
     }
 
-    fn state(instance: &Instance, id: StateId) -> Label {
-        instance.__parts().1.name(Table::States, id.index()).into()
+    fn state(instance: &Instance, id: StateIndex) -> Label {
+        names(instance).name(NameKind::States, id.index()).into()
     }
 
-    fn state_id(instance: &Instance, path: &Label) -> Option<StateId> {
-        instance
-            .__parts()
-            .1
-            .find(Table::States, path.strip_prefix('/').unwrap_or(path))
-            .map(Id::new)
+    fn state_id(instance: &Instance, path: &Label) -> Option<StateIndex> {
+        instance.chart().view().state(path).map(|state| StateIndex::new(state.index()))
     }
 
-    fn plain_event(instance: &Instance, id: EventId) -> Option<Label> {
-        Some(instance.__parts().1.name(Table::Events, id.index()).into())
+    fn event_without_data(instance: &Instance, id: EventIndex) -> Option<Label> {
+        Some(names(instance).name(NameKind::Events, id.index()).into())
     }
 
-    fn event_id<'e>(instance: &Instance, name: &'e Label) -> Result<EventId, &'e str> {
-        instance.__parts().1.find(Table::Events, name).map(Id::new).ok_or(name)
+    fn event_id<'e>(instance: &Instance, name: &'e Label) -> Result<EventIndex, &'e str> {
+        names(instance).find(NameKind::Events, name).map(TableIndex::new).ok_or(name)
     }
 
-    fn is_current(instance: &Instance, asset: &MachineAsset) -> bool {
-        instance.chart().is(&asset.0)
+    fn chart_json(instance: &Instance) -> Option<String> {
+        Some(instance.chart().to_json())
     }
 
-    fn adopt(instance: &mut Option<Instance>, MachineAsset(chart): &MachineAsset) {
+    fn new_instance(chart_json: Option<&str>) -> Option<Instance> {
+        let chart =
+            Loader::new().files(|_| None).parse("scene", chart_json?).inspect_err(|error| {
+                log::error!(
+                    "a scene can refer to timelines only through a machine asset\n\n{error}"
+                );
+            });
+        Some(Instance::new(&chart.ok()?))
+    }
+
+    #[inline]
+    fn adopt(
+        instance: &mut Option<Instance>,
+        MachineAsset(chart): &MachineAsset,
+    ) -> Option<RestoreReport> {
         match instance {
-            Some(instance) => instance
-                .reload(chart)
-                .iter()
-                .for_each(|dropped| log::info!("on reloading {chart:?}: {dropped}")),
-            None => *instance = Some(Instance::new(chart)),
+            Some(instance) if instance.chart().is(chart) => None,
+            Some(instance) => {
+                let report = instance.move_to(chart);
+                for dropped in &report.dropped {
+                    log::info!("on reloading {chart:?}: {dropped}");
+                }
+                Some(report)
+            }
+            None => {
+                *instance = Some(Instance::new(chart));
+                Some(RestoreReport::default())
+            }
         }
     }
 }
 
 impl<M> Kind for M
 where
-    M: Typed + Definition + Clone + Send + Sync,
+    M: Typed + Definition + Clone + Default + Send + Sync,
     M::States: Copy + Debug + PartialEq + Send + Sync,
     M::Events: Send + Sync,
 {
@@ -116,23 +153,27 @@ where
 
     fn chart(_: &M) {}
 
-    fn cue(_: &(), cue: CueId) -> Cue<'static> {
-        Cue::of(&M::TABLES.animation, cue)
+    fn cue(_: &(), cue: CueIndex) -> Cue<'static> {
+        engine::typed_cue::<M>(cue)
     }
 
-    fn state(_: &M, id: StateId) -> M::States {
+    fn state(_: &M, id: StateIndex) -> M::States {
         M::__state_of(id)
     }
 
-    fn state_id(_: &M, state: &M::States) -> Option<StateId> {
+    fn state_id(_: &M, state: &M::States) -> Option<StateIndex> {
         Some(M::__state_id(*state))
     }
 
-    fn plain_event(_: &M, id: EventId) -> Option<M::Events> {
+    fn event_without_data(_: &M, id: EventIndex) -> Option<M::Events> {
         M::__plain_event(id)
     }
 
-    fn event_id<'e>(_: &M, event: &'e M::Events) -> Result<EventId, &'e str> {
+    fn event_id<'e>(_: &M, event: &'e M::Events) -> Result<EventIndex, &'e str> {
         Ok(M::__event_id(event))
+    }
+
+    fn new_instance(_: Option<&str>) -> Option<M> {
+        Some(M::default())
     }
 }

@@ -1,7 +1,7 @@
 //! Kinestate for Bevy: add a [`StateMachine`], and it drives the entity.
 //!
 //! Its properties reach the entity's components by reflection, its listeners follow the pointer, and
-//! what it does comes as [events](Entered) on the entity. The plugin depends on no renderer.
+//! it reports what it does as [events](Entered) on the entity. The plugin needs no renderer.
 //!
 //! ```
 //! use bevy_app::{App, Update};
@@ -25,39 +25,52 @@
 //! ```
 //!
 //! The feature `link` adds `KinestateLinkPlugin`, which lets Kinestate Studio watch a running game.
+//! The feature `why` adds `StateMachine::explain_step`, which says why each transition did or did not fire.
 
 #![forbid(unsafe_code)]
 
 mod asset;
 mod bind;
-mod complaints;
 mod component;
+mod disabling;
 mod effects;
+mod engine;
 mod events;
-mod guards;
+mod handlers;
 mod kind;
 #[cfg(feature = "link")]
 mod link;
-mod orders;
 mod picking;
 mod plugin;
+mod pointers;
+mod queue;
+mod rollback;
+mod runtime;
+mod scene;
 mod step;
+mod time;
+mod warnings;
+#[cfg(feature = "why")]
+mod why;
 
 pub use asset::MachineAsset;
-pub use component::{RealTime, StateMachine};
+pub use component::StateMachine;
 pub use events::{Acted, Cued, Entered, Exited, Label, Resumed, Suspended};
+pub use handlers::ActionContext;
 pub use kind::{Kind, Loaded};
 pub use kinestate;
 #[cfg(feature = "link")]
 pub use link::{KinestateLinkPlugin, LinkServer};
-pub use plugin::{KinestateApp, KinestatePlugin, KinestateSystems};
+pub use plugin::{KinestateApp, KinestateGameTimeSystems, KinestatePlugin, KinestateSystems};
+pub use time::{MachineTimeScale, RealTime};
 
 /// All that most games need.
 pub mod prelude {
     #[cfg(feature = "link")]
     pub use crate::KinestateLinkPlugin;
     pub use crate::{
-        Acted, Cued, Entered, Exited, KinestateApp, KinestatePlugin, KinestateSystems, RealTime,
-        Resumed, StateMachine, Suspended,
+        Acted, ActionContext, Cued, Entered, Exited, KinestateApp, KinestateGameTimeSystems,
+        KinestatePlugin, KinestateSystems, MachineTimeScale, RealTime, Resumed, StateMachine,
+        Suspended,
     };
 }

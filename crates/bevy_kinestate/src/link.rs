@@ -7,23 +7,25 @@ use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
 use bevy_app::{App, Last, Plugin};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use kinestate::__private::Inspect;
+use bevy_ecs::query::Allow;
 use kinestate::link::{Server, Share, WatchedCall};
 
+use crate::engine::Inspect;
 use crate::{Kind, Loaded, StateMachine};
 
-/// The entities listed for one [`Kind`].
-const MOST: usize = 250;
-/// Those with one name or file, so that a horde leaves room for the hero.
-const MOST_ALIKE: usize = 25;
-const BETWEEN_LISTS: Duration = Duration::from_millis(500);
+/// The most entities that are listed for one [`Kind`].
+const MAX_LISTED: usize = 250;
+/// The most with the same name or file, so that a horde leaves room for the hero.
+const MAX_WITH_ONE_LABEL: usize = 25;
+const LIST_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Lists each [`StateMachine`] for Kinestate Studio, which can then watch it but not change it.
 /// It needs the feature `link`, and listens as [`Recorder::share`](kinestate::Recorder::share) does.
 ///
-/// An entity is listed by its `Name`, or else by its file or type. The list has at most 25 that are
-/// called alike, and 250 from files and of each type. Those with a `Name` go first.
+/// An entity is listed by its `Name`, or else by its file or type. The list has at most 25 with the
+/// same label, and 250 from files and of each type. Those with a `Name` go first.
 ///
 /// ```
 /// use bevy_app::App;
@@ -44,83 +46,94 @@ pub struct LinkServer(pub Server);
 impl Plugin for KinestateLinkPlugin {
     fn build(&self, app: &mut App) {
         if !app.world().contains_resource::<LinkServer>()
-            && let Some(server) = Server::of_the_game()
+            && let Some(server) = Server::global()
         {
             app.insert_resource(LinkServer(server));
         }
     }
 }
 
-/// It is empty while no editor is connected.
+/// The listed entities. It is empty while no editor is connected.
 #[derive(Resource)]
-struct Listed<K: Kind> {
+struct ListedMachines<K: Kind> {
     shares: BTreeMap<Entity, Share>,
-    made: Option<Instant>,
+    refreshed: Option<Instant>,
     kind: PhantomData<K>,
 }
 
 pub(crate) fn add<K: Kind>(app: &mut App) {
-    app.insert_resource(Listed::<K> { shares: BTreeMap::new(), made: None, kind: PhantomData })
-        .add_systems(Last, list::<K>.run_if(resource_exists::<LinkServer>));
+    app.insert_resource(ListedMachines::<K> {
+        shares: BTreeMap::new(),
+        refreshed: None,
+        kind: PhantomData,
+    })
+    .add_systems(Last, list::<K>.run_if(resource_exists::<LinkServer>));
 }
 
-pub(crate) fn share<K: Kind>(world: &World, entity: Entity) -> Option<&Share> {
-    world.get_resource::<Listed<K>>()?.shares.get(&entity)
-}
-
-/// The entities that editors watch, for a loop that has no world.
-pub(crate) fn watched<K: Kind>(world: &World) -> Vec<(Entity, Share)> {
-    let shares = world.get_resource::<Listed<K>>().into_iter().flat_map(|listed| &listed.shares);
-    let watched = shares.filter(|(_, share)| share.is_watched());
-    watched.map(|(&entity, share)| (entity, share.clone())).collect()
-}
-
-/// Notes how `instance` is before a call, if `entity` is among the `watched`.
-#[inline]
-pub(crate) fn begin(
-    watched: &[(Entity, Share)],
+/// Begins a call that an editor should hear of, if one watches `entity`.
+pub(crate) fn begin<K: Kind>(
+    world: &World,
     entity: Entity,
-    instance: &impl Inspect,
+    instance: &K::Instance,
 ) -> Option<WatchedCall> {
-    watched.iter().find(|(other, _)| *other == entity)?.1.begin(instance)
+    world.get_resource::<ListedMachines<K>>()?.shares.get(&entity)?.begin(instance)
 }
+
+/// The entities that editors watch, copied for a loop that has no access to the world.
+pub(crate) struct WatchedEntities(Vec<(Entity, Share)>);
+
+pub(crate) fn watched<K: Kind>(world: &World) -> WatchedEntities {
+    let shares =
+        world.get_resource::<ListedMachines<K>>().into_iter().flat_map(|listed| &listed.shares);
+    let watched = shares.filter(|(_, share)| share.is_watched());
+    WatchedEntities(watched.map(|(&entity, share)| (entity, share.clone())).collect())
+}
+
+impl WatchedEntities {
+    #[inline]
+    pub(crate) fn begin(&self, entity: Entity, instance: &impl Inspect) -> Option<WatchedCall> {
+        self.0.iter().find(|(other, _)| *other == entity)?.1.begin(instance)
+    }
+}
+
+type NamedMachine<'a, K> = (Entity, &'a StateMachine<K>, Option<&'a Name>);
 
 fn list<K: Kind>(
     server: Res<'_, LinkServer>,
-    mut listed: ResMut<'_, Listed<K>>,
-    machines: Query<'_, '_, (Entity, &StateMachine<K>, Option<&Name>)>,
+    mut listed: ResMut<'_, ListedMachines<K>>,
+    machines: Query<'_, '_, NamedMachine<'_, K>, Allow<Disabled>>,
 ) {
-    let Listed { shares, made, .. } = &mut *listed;
+    let ListedMachines { shares, refreshed, .. } = &mut *listed;
     if server.0.editors() == 0 {
-        *made = None;
+        *refreshed = None;
         return shares.clear();
     }
-    if made.is_some_and(|made| made.elapsed() < BETWEEN_LISTS) {
+    if refreshed.is_some_and(|refreshed| refreshed.elapsed() < LIST_INTERVAL) {
         return;
     }
-    *made = Some(Instant::now());
+    *refreshed = Some(Instant::now());
 
-    // What is listed goes before what is not, so that the list holds still.
+    // Entities that are already listed come first, so that the list is stable.
     let known = || machines.iter_many(shares.keys());
     let candidates = (known().filter(|(entity, ..)| shares[entity].is_watched()))
         .chain(known().chain(&machines).filter(|(.., name)| name.is_some()))
         .chain(known().chain(&machines));
-    let (mut chosen, mut alike) = (BTreeMap::new(), HashMap::<_, usize>::new());
+    let (mut chosen, mut label_counts) = (BTreeMap::new(), HashMap::<_, usize>::new());
     for (entity, machine, name) in candidates {
         let label = name.map_or_else(|| label(machine), |name| name.as_str().into());
-        let count = alike.entry(label.clone()).or_default();
-        if *count < MOST_ALIKE && chosen.insert(entity, (label, name.is_some())).is_none() {
+        let count = label_counts.entry(label.clone()).or_default();
+        if *count < MAX_WITH_ONE_LABEL && chosen.insert(entity, (label, name.is_some())).is_none() {
             *count += 1;
         }
-        if chosen.len() == MOST {
+        if chosen.len() == MAX_LISTED {
             break;
         }
     }
 
     shares.retain(|entity, _| chosen.contains_key(entity));
     for (entity, (label, is_name)) in chosen {
-        let is_enough = is_name && alike[&label] == 1;
-        let name = if is_enough { label } else { format!("{label} {entity}").into() };
+        let is_unique = is_name && label_counts[&label] == 1;
+        let name = if is_unique { label } else { format!("{label} {entity}").into() };
         shares.entry(entity).or_insert_with(|| server.0.share(&name)).rename(&name);
     }
 }
@@ -130,7 +143,7 @@ fn label<K: Kind>(machine: &StateMachine<K>) -> Cow<'_, str> {
     if TypeId::of::<K>() != TypeId::of::<Loaded>() {
         return type_name::<K>().rsplit("::").next().unwrap_or_default().into();
     }
-    let file = machine.asset.as_ref().and_then(|asset| asset.path());
-    let name = || machine.instance.as_ref()?.__parts().1.machine();
+    let file = machine.asset_path();
+    let name = || machine.machine_view()?.chart().name();
     file.map_or_else(|| name().unwrap_or("machine").into(), |file| file.path().to_string_lossy())
 }

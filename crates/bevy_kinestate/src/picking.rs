@@ -1,80 +1,98 @@
 //! Driving listeners from `bevy_picking`.
 
 use bevy_app::{App, PreUpdate};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_picking::PickingSystems;
 use bevy_picking::events::{Cancel, DragEnd, Enter, Leave, Pointer, Press, Release};
 use bevy_picking::pointer::{PointerAction, PointerButton, PointerId, PointerInput};
-use kinestate::__private::Inspect;
-use kinestate::Pointer::{Down, Exit, Up};
+use kinestate::Pointer::{Down, Enter as Over, Exit, Up};
 
-use crate::bind::Bindings;
+use crate::runtime::MachineRuntime;
 use crate::{Kind, StateMachine};
 
-type Machines<'w, 's, K> =
-    Query<'w, 's, (&'static mut StateMachine<K>, Option<&'static mut Bindings<K>>)>;
+type MachineData<K> = (&'static mut StateMachine<K>, &'static mut MachineRuntime<K>);
+type Machines<'w, 's, K> = Query<'w, 's, MachineData<K>, Allow<Disabled>>;
 
-pub(crate) fn follow_the_pointer<K: Kind>(app: &mut App) {
-    listen::<K, Enter>(app, |_| Some(kinestate::Pointer::Enter));
-    listen::<K, Leave>(app, |_| Some(Exit));
-    listen::<K, Press>(app, |press| (press.button == PointerButton::Primary).then_some(Down));
-    // A press also ends away from the entity, or nothing would ever let go of it.
-    listen::<K, Release>(app, |release| (release.button == PointerButton::Primary).then_some(Up));
-    listen::<K, DragEnd>(app, |end| (end.button == PointerButton::Primary).then_some(Up));
-    listen::<K, Cancel>(app, |_| Some(Up));
-    app.add_message::<PointerInput>()
-        .add_systems(PreUpdate, end_unreported_presses::<K>.after(PickingSystems::Hover));
+/// The exit comes first, so that a button does not take the release for a click.
+const CANCELLED: &[kinestate::Pointer] = &[Exit, Up];
+
+pub(crate) fn add<K: Kind>(app: &mut App) {
+    fn primary(button: PointerButton, events: &[kinestate::Pointer]) -> &[kinestate::Pointer] {
+        if button == PointerButton::Primary { events } else { &[] }
+    }
+    observe::<K, Enter>(app, |_| &[Over]);
+    observe::<K, Leave>(app, |_| &[Exit]);
+    observe::<K, Press>(app, |press| primary(press.button, &[Down]));
+    observe::<K, Release>(app, |release| primary(release.button, &[Up]));
+    observe::<K, DragEnd>(app, |end| primary(end.button, &[Up]));
+    observe::<K, Cancel>(app, |_| CANCELLED);
+    app.add_observer(forget_removed_pointer::<K>)
+        .add_message::<PointerInput>()
+        .add_systems(PreUpdate, end_unreported_input::<K>.after(PickingSystems::Hover));
 }
 
-fn listen<K: Kind, E: std::fmt::Debug + Clone + bevy_reflect::Reflect>(
+fn observe<K: Kind, E: std::fmt::Debug + Clone + bevy_reflect::Reflect>(
     app: &mut App,
-    meaning: fn(&E) -> Option<kinestate::Pointer>,
+    translate: fn(&E) -> &'static [kinestate::Pointer],
 ) {
     app.add_observer(move |event: On<Pointer<E>>, mut machines: Machines<'_, '_, K>| {
-        let (Some(pointer), Ok((mut machine, bindings))) =
-            (meaning(&event.event().event), machines.get_mut(event.entity))
-        else {
-            return;
-        };
-        let pressed_by = (pointer == Down).then_some(event.pointer_id);
-        let was_pressed_by = bindings
-            .filter(|_| matches!(pointer, Down | Up))
-            .map(|mut bindings| std::mem::replace(&mut bindings.pressed_by, pressed_by));
-        if pointer != Up || was_pressed_by != Some(None) {
-            tell(&mut machine, pointer);
+        if let Ok(machine) = machines.get_mut(event.entity) {
+            forward(machine, event.pointer_id, translate(&event.event().event));
         }
     });
 }
 
-/// Bevy reports a release only to what was hovered a frame earlier, so it leaves out that of a quick tap.
-fn end_unreported_presses<K: Kind>(
+/// Reads the raw input for what Bevy tells no entity: the release of a quick tap, a lifted finger
+/// leaving, and a cancelled touch.
+fn end_unreported_input<K: Kind>(
     mut inputs: MessageReader<'_, '_, PointerInput>,
-    mut machines: Query<'_, '_, (&mut StateMachine<K>, &mut Bindings<K>)>,
+    mut machines: Machines<'_, '_, K>,
 ) {
-    let mut released = Vec::<PointerId>::new();
-    for input in inputs.read() {
-        match input.action {
-            PointerAction::Release(PointerButton::Primary) => released.push(input.pointer_id),
+    let mut ended = Vec::<(PointerId, &[_])>::new();
+    for &PointerInput { pointer_id, action, .. } in inputs.read() {
+        match action {
+            PointerAction::Release(PointerButton::Primary) => {
+                ended.push((pointer_id, if pointer_id.is_touch() { &[Up, Exit] } else { &[Up] }));
+            }
+            PointerAction::Cancel => ended.push((pointer_id, CANCELLED)),
             PointerAction::Press(PointerButton::Primary) => {
-                released.retain(|&pointer| pointer != input.pointer_id);
+                ended.retain(|&(other, _)| other != pointer_id);
             }
             _ => {}
         }
     }
-    for pointer in released {
-        for (mut machine, mut bindings) in &mut machines {
-            if bindings.pressed_by == Some(pointer) {
-                bindings.pressed_by = None;
-                tell(&mut machine, Up);
-            }
+    for (pointer, events) in ended {
+        for machine in &mut machines {
+            forward(machine, pointer, events);
         }
     }
 }
 
-/// Leaves a machine without listeners unchanged.
-fn tell<K: Kind>(machine: &mut Mut<'_, StateMachine<K>>, pointer: kinestate::Pointer) {
-    let instance = machine.instance.as_ref();
-    if !instance.is_some_and(|instance| instance.__parts().0.listeners.is_empty()) {
-        machine.pointer(pointer);
+/// Bevy sends no `Leave` for a pointer that has been despawned.
+fn forget_removed_pointer<K: Kind>(
+    removed: On<Remove, PointerId>,
+    pointers: Query<'_, '_, &PointerId>,
+    mut machines: Machines<'_, '_, K>,
+) {
+    let Ok(&pointer) = pointers.get(removed.entity) else { return };
+    for machine in &mut machines {
+        forward(machine, pointer, CANCELLED);
+    }
+}
+
+fn forward<K: Kind>(
+    (mut machine, mut runtime): (Mut<'_, StateMachine<K>>, Mut<'_, MachineRuntime<K>>),
+    pointer: PointerId,
+    events: &[kinestate::Pointer],
+) {
+    for &event in events {
+        // A machine without listeners is left alone, so that it does not count as changed.
+        if runtime.pointers.record(pointer, event)
+            && machine.machine_view().is_none_or(|view| view.chart().has_listeners())
+        {
+            machine.pointer(event);
+        }
     }
 }

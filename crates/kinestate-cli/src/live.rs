@@ -10,7 +10,7 @@ use kinestate::Loader;
 
 use crate::files::{Entity, TrackedFiles};
 use crate::interrupt;
-use crate::player::{Player, drop_warnings};
+use crate::player::{ScenarioPlayer, drop_warnings};
 use crate::status::{GOOD, Stop, WARY, shown, write_diagnostics};
 use crate::watch::Watcher;
 
@@ -26,10 +26,10 @@ pub(crate) struct WatchedMachine {
 
 /// A player that is shared between the thread that reads lines and the one that watches files.
 #[derive(Clone)]
-pub(crate) struct LivePlayer(Arc<Mutex<(Player, Option<WatchedMachine>)>>);
+pub(crate) struct LivePlayer(Arc<Mutex<(ScenarioPlayer, Option<WatchedMachine>)>>);
 
 impl LivePlayer {
-    pub(crate) fn new(player: Player, watched: Option<WatchedMachine>) -> Self {
+    pub(crate) fn new(player: ScenarioPlayer, watched: Option<WatchedMachine>) -> Self {
         Self(Arc::new(Mutex::new((player, watched))))
     }
 
@@ -38,7 +38,10 @@ impl LivePlayer {
     }
 
     /// Reloads the machine if it has changed, runs `work`, and flushes the output.
-    pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Player) -> io::Result<T>) -> io::Result<T> {
+    pub(crate) fn with<T>(
+        &self,
+        work: impl FnOnce(&mut ScenarioPlayer) -> io::Result<T>,
+    ) -> io::Result<T> {
         _ = write!(anstream::stderr(), "{}", self.refresh());
         let (player, _) = &mut *self.lock();
         let result = work(player)?;
@@ -114,7 +117,7 @@ impl LivePlayer {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, (Player, Option<WatchedMachine>)> {
+    fn lock(&self) -> MutexGuard<'_, (ScenarioPlayer, Option<WatchedMachine>)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -37,23 +37,23 @@ a file could not be loaded."
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    Run(run::Args),
-    Test(test::Args),
-    Check(check::Args),
-    Reach(reach::Args),
-    Diff(diff::Args),
-    New(new::Args),
-    Edit(edit::Args),
-    Plot(plot::Args),
-    Graph(graph::Args),
-    Import(import::Args),
-    Schema(schema::Args),
-    Completions(completions::Args),
+enum CliCommand {
+    Run(run::RunArgs),
+    Test(test::TestArgs),
+    Check(check::CheckArgs),
+    Reach(reach::ReachArgs),
+    Diff(diff::DiffArgs),
+    New(new::NewArgs),
+    Edit(edit::EditArgs),
+    Plot(plot::PlotArgs),
+    Graph(graph::GraphArgs),
+    Import(import::ImportArgs),
+    Schema(schema::SchemaArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Exits with a usage error, in which clap would repeat an argument's control characters.
@@ -71,17 +71,17 @@ fn exit_with_usage(error: clap::Error) -> ! {
 fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(error));
     status::conclude(match cli.command {
-        Command::Run(args) => args.run(),
-        Command::Test(args) => args.run(),
-        Command::Check(args) => args.run(),
-        Command::Reach(args) => args.run(),
-        Command::Diff(args) => args.run(),
-        Command::New(args) => args.run(),
-        Command::Edit(args) => args.run(),
-        Command::Plot(args) => args.run(),
-        Command::Graph(args) => args.run(),
-        Command::Import(args) => args.run(),
-        Command::Schema(args) => args.run(),
-        Command::Completions(args) => args.run(),
+        CliCommand::Run(args) => args.run(),
+        CliCommand::Test(args) => args.run(),
+        CliCommand::Check(args) => args.run(),
+        CliCommand::Reach(args) => args.run(),
+        CliCommand::Diff(args) => args.run(),
+        CliCommand::New(args) => args.run(),
+        CliCommand::Edit(args) => args.run(),
+        CliCommand::Plot(args) => args.run(),
+        CliCommand::Graph(args) => args.run(),
+        CliCommand::Import(args) => args.run(),
+        CliCommand::Schema(args) => args.run(),
+        CliCommand::Completions(args) => args.run(),
     })
 }

@@ -6,13 +6,13 @@ use std::ops::ControlFlow;
 use kinestate::{Chart, Dropped, Outcome, Save};
 use kinestate_compiler::{Source, text};
 use kinestate_scenario::trace::{TextTrace, write_json};
-use kinestate_scenario::{Call, Happening, Operation, Script, ScriptStep, Session};
+use kinestate_scenario::{CallKind, Operation, Script, ScriptStep, Session, SessionEvent};
 
 use crate::interrupt;
 use crate::status::{Ending, GOOD, Output, Status, WARY, warn};
 
 /// A session, and the trace that it prints.
-pub(crate) struct Player {
+pub(crate) struct ScenarioPlayer {
     pub(crate) session: Session,
     pub(crate) out: Output,
     /// `None` for the JSON trace.
@@ -24,7 +24,7 @@ pub(crate) struct Player {
     status: Status,
 }
 
-impl Player {
+impl ScenarioPlayer {
     pub(crate) fn new(chart: &Chart, out: Output, json: bool, explains: bool) -> Self {
         Self {
             session: Session::new(chart),
@@ -114,29 +114,34 @@ impl Player {
         if let Some(trace) = trace {
             trace.begin(out, session, text)?;
         }
-        let played = session.play(operation, &mut |session, happening| {
+        let played = session.play(operation, &mut |session, session_event| {
             // The first start always runs, so that there is a machine to save.
-            let may_stop = origin.is_some() && matches!(happening, Happening::Calling(_));
+            let may_stop = origin.is_some() && matches!(session_event, SessionEvent::Calling(_));
             if may_stop && (interrupt::is_pending() || (*is_only_traced && out.is_closed())) {
                 return Err(ErrorKind::Interrupted.into());
             }
-            if let (Happening::Checked(Err(failure)), Some((script, step))) = (happening, origin) {
+            if let (SessionEvent::Checked(Err(failure)), Some((script, step))) =
+                (session_event, origin)
+            {
                 *status = Status::Failed;
                 out.flush()?;
                 _ = writeln!(anstream::stderr(), "{:#}\n", failure.at(script, step));
             }
-            if let (Happening::Restored(dropped), None) = (happening, &trace) {
+            if let (SessionEvent::Restored(dropped), None) = (session_event, &trace) {
                 _ = write!(anstream::stderr(), "{}", drop_warnings(dropped));
             }
             if out.is_closed() {
                 return Ok(());
             }
             let Some(trace) = trace else {
-                return write_json(out, line, session, happening, *explains);
+                return write_json(out, line, session, session_event, *explains);
             };
-            trace.tell(out, session, happening)?;
-            if let Happening::Called { call: Call::Send(_) | Call::Update(_), outcome, .. } =
-                happening
+            trace.tell(out, session, session_event)?;
+            if let SessionEvent::Called {
+                call: CallKind::Send(_) | CallKind::Update(_),
+                outcome,
+                ..
+            } = session_event
             {
                 calls_left -= 1;
                 // Of repeated updates, explain only the last and those that take a transition.

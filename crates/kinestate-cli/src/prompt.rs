@@ -13,7 +13,7 @@ use rustyline::{CompletionType, Config, Editor, ExternalPrinter};
 
 use crate::interrupt;
 use crate::live::LivePlayer;
-use crate::player::Player;
+use crate::player::ScenarioPlayer;
 use crate::status::Stop;
 
 const OWN_COMMANDS: [&str; 3] = ["show", "help", "quit"];
@@ -100,7 +100,7 @@ pub(crate) fn interact(live: &LivePlayer) -> Result<(), Stop> {
 }
 
 /// Runs one of the prompt's own commands, or else a scenario line.
-fn obey(player: &mut Player, line: &str, number: usize) -> io::Result<ControlFlow<()>> {
+fn obey(player: &mut ScenarioPlayer, line: &str, number: usize) -> io::Result<ControlFlow<()>> {
     let command = line.split('#').next().unwrap_or_default().to_lowercase();
     match command.split_whitespace().collect::<Vec<_>>()[..] {
         ["quit" | "exit"] => return Ok(ControlFlow::Break(())),

@@ -16,7 +16,7 @@ use crate::status::Stop;
 /// An editor saves in several steps, so wait until there has been no event for this long.
 const QUIET: Duration = Duration::from_millis(50);
 /// Limits that wait, for a folder in which something is always being written.
-const MOST_EVENTS: usize = 20;
+const MAX_EVENTS: usize = 20;
 
 /// Ends one run of a command that watches.
 pub(crate) fn announce_waiting() -> io::Result<()> {
@@ -59,7 +59,7 @@ impl Watcher {
                 return;
             }
             _ = self.events.recv();
-            (0..MOST_EVENTS).take_while(|_| self.events.recv_timeout(QUIET).is_ok()).for_each(drop);
+            (0..MAX_EVENTS).take_while(|_| self.events.recv_timeout(QUIET).is_ok()).for_each(drop);
             self.events.try_iter().for_each(drop);
         }
     }

@@ -1,4 +1,4 @@
-//! Turns what people write into the tables that the core runs.
+//! Parses machine, timeline and scenario files, and compiles machines to the tables that the core runs.
 //!
 //! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
 //!
@@ -6,36 +6,21 @@
 //! [`compile`] checks it while it lowers it to a [`Compiled`] chart. Every way in, the builder
 //! included, writes a machine file's text and comes through here, so there is one validator.
 
-mod code;
 mod compile;
-mod decimal;
-mod diagnostic;
-pub mod document;
-mod expression;
-mod files;
-pub mod identifiers;
+mod format;
 mod json;
-pub mod keys;
-pub mod limits;
-mod lookup;
-pub mod mention;
-mod read;
-mod render;
-pub mod scenario;
-pub mod scene;
 mod source;
-pub mod text;
-mod timeline;
-pub mod words;
 
-pub use code::Code;
+pub use compile::lookup::Scopes;
 pub use compile::{
-    Compiled, EntryOrigin, NameTable, Names, Origins, Owned, RowOrigin, Wakers, compile,
+    Compiled, EntryOrigin, NameTable, NameTables, Origins, Owned, TransitionOrigin, compile,
 };
-pub use diagnostic::{Diagnostic, Reporter, Severity};
-pub use files::{Disk, Files, normalise, plain_path};
+pub use format::machine::{document, keys, mention};
 #[cfg(feature = "write")]
-pub use json::tree;
+pub use format::tree;
+pub use format::{scenario, scene, words};
 pub use json::write::Json;
-pub use lookup::Scopes;
-pub use source::{Place, Placed, Source, Text};
+pub use source::code::Code;
+pub use source::diagnostic::{Diagnostic, Reporter, Severity};
+pub use source::files::{Disk, Files, normalise, plain_path};
+pub use source::{Place, Placed, PlacedText, Source, limits, text};

@@ -1,4 +1,4 @@
-//! The slips that newcomers make are named, each with its cure.
+//! Common beginner mistakes get an error that says how to fix them.
 
 use std::io;
 use std::path::Path;

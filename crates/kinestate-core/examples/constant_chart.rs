@@ -19,28 +19,28 @@ const STRIKE: u32 = 2;
 const HIT: u32 = 3;
 const DONE: u32 = 4;
 
-const fn state(id: u16, rows: Span<RowId>) -> State {
-    State {
-        region: RegionId(0),
-        last_inside: StateId(id),
+const fn state(id: u16, transitions: Span<TransitionIndex>) -> StateDef {
+    StateDef {
+        region: RegionIndex(0),
+        last_inside: StateIndex(id),
         regions: Span::EMPTY,
         lineage: Span::new(id as u32, id as u32 + 1),
-        rows: Rows { interrupts: Span::EMPTY, plain: rows },
-        hears: EventSet(u64::MAX),
+        transitions: TransitionList { interrupts: Span::EMPTY, plain: transitions },
+        handled_events: EventSet(u64::MAX),
         on_enter: Span::EMPTY,
         on_exit: Span::EMPTY,
     }
 }
 
-const fn row(event: u32, target: u16) -> Row {
+const fn transition(event: u32, target: u16) -> TransitionDef {
     let route = Route {
-        top: StateId(target),
-        target: StateId(target),
+        top: StateIndex(target),
+        target: StateIndex(target),
         history: History::None,
         push: false,
     };
-    Row {
-        event: EventId(event),
+    TransitionDef {
+        event: EventIndex(event),
         tests: if event == STRIKE { Span::new(0, 1) } else { Span::EMPTY },
         triggers: Span::EMPTY,
         actions: Span::EMPTY,
@@ -53,12 +53,12 @@ const TABLES: &Tables<Static> = &Tables {
     features: Features::NONE,
     layout: Layout::new(Counts { regions: 1, ..Counts::NONE }, Features::NONE),
     roots: Span::new(0, 1),
-    regions: &[Region {
+    regions: &[RegionDef {
         owner: None,
         depth: 0,
-        initial: StateId(IDLE),
-        last_inside: StateId(HURT),
-        wildcards: Rows { interrupts: Span::EMPTY, plain: Span::new(6, 7) },
+        initial: StateIndex(IDLE),
+        last_inside: StateIndex(HURT),
+        wildcards: TransitionList { interrupts: Span::EMPTY, plain: Span::new(6, 7) },
         slots: Span::EMPTY,
     }],
     states: &[
@@ -67,18 +67,18 @@ const TABLES: &Tables<Static> = &Tables {
         state(ATTACK, Span::new(4, 5)),
         state(HURT, Span::new(5, 6)),
     ],
-    lineages: &[StateId(IDLE), StateId(WALK), StateId(ATTACK), StateId(HURT)],
-    rows: &[
-        row(MOVE, WALK),
-        row(STRIKE, ATTACK),
-        row(STOP, IDLE),
-        row(STRIKE, ATTACK),
-        row(DONE, IDLE),
-        row(DONE, IDLE),
-        row(HIT, HURT),
+    lineages: &[StateIndex(IDLE), StateIndex(WALK), StateIndex(ATTACK), StateIndex(HURT)],
+    transitions: &[
+        transition(MOVE, WALK),
+        transition(STRIKE, ATTACK),
+        transition(STOP, IDLE),
+        transition(STRIKE, ATTACK),
+        transition(DONE, IDLE),
+        transition(DONE, IDLE),
+        transition(HIT, HURT),
     ],
     tests: &[Test::Holds(Span::new(0, 1))],
-    steps: &[Step { operator: Operator::Load, operand: Operand::Guard(GuardId(0)) }],
+    steps: &[ExpressionStep { operator: Operator::Load, operand: Operand::Guard(GuardIndex(0)) }],
     commands: &[],
     inputs: &[],
     trigger_lists: &[],
@@ -90,8 +90,8 @@ const TABLES: &Tables<Static> = &Tables {
 #[derive(Clone, Copy)]
 struct Actor;
 
-impl Source for Actor {
-    type Lists = Static;
+impl TableSource for Actor {
+    type Storage = Static;
     const FEATURES: Features = TABLES.features;
     const UNROLL: Option<&'static Tables<Static>> = Some(TABLES);
 
@@ -116,22 +116,22 @@ impl Game {
 }
 
 impl Hooks<Actor, Store> for Game {
-    fn enter(&mut self, state: StateId, _: Handle<'_, Actor, Store>) {
+    fn enter(&mut self, state: StateIndex, _: Handle<'_, Actor, Store>) {
         self.entered[state.index()] += 1;
     }
 
-    fn exit(&mut self, state: StateId, _: Handle<'_, Actor, Store>) {
+    fn exit(&mut self, state: StateIndex, _: Handle<'_, Actor, Store>) {
         self.exited[state.index()] += 1;
     }
 
-    fn guard(&mut self, _: GuardId, _: Handle<'_, Actor, Store>) -> bool {
+    fn guard(&mut self, _: GuardIndex, _: Handle<'_, Actor, Store>) -> bool {
         self.can_strike()
     }
 }
 
 #[inline(never)]
 fn send_through_the_core(store: &mut Store, event: u32, game: &mut Game) {
-    Call::new(Actor, store, game).send(EventId(event));
+    Call::new(Actor, store, game).send(EventIndex(event));
 }
 
 #[inline(never)]

@@ -3,39 +3,34 @@
 //! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
 //!
 //! - [`Tables`](tables::Tables) are a compiled chart: flat, read-only, shared by all instances.
-//! - A [`Store`] is one instance: plain bytes, placed by a [`Layout`].
-//! - A [`Machine`] puts the two together, to read states, inputs and properties.
+//! - A [`Store`] is one instance: plain bytes, arranged by a [`Layout`].
+//! - A [`RawMachine`] puts the two together, to read states, inputs and properties.
 //! - A [`Call`] changes states, and tells the game through [`Hooks`].
 
 #![no_std]
 #![forbid(unsafe_code)]
+#![warn(clippy::wildcard_enum_match_arm)]
 
 mod animation;
-mod digest;
 mod engine;
-mod hooks;
-mod layout;
-mod machine;
-mod note;
-mod outcome;
 mod store;
 pub mod tables;
 pub mod time;
-mod unroll;
 
-pub use animation::curve::{Segment, Way};
-pub use animation::easing::Easing;
-pub use animation::goal::Pair;
-pub use animation::mix;
-pub use animation::playback::{Cycle, Gate, LAP, position_at};
-pub use digest::Digest;
-pub use engine::call::{Call, Order};
+pub use animation::curve::Segment;
+pub use animation::goal::Claim;
+pub use animation::playback::{Cycle, ExitWindow, LAP, Playhead};
+pub use animation::weights::{Mixing, Weights};
+pub use engine::call::{Call, CallKind};
 pub use engine::chain::{MAX_ROUNDS, MAX_WAITING};
-pub use hooks::{Ask, Handle, Hooks};
-pub use layout::{Areas, Counts, Layout};
-pub use machine::Machine;
-pub use machine::inputs::{NotFinite, Pointer};
-pub use machine::parts::{Fired, Kept, Occupant, Reading};
-pub use note::{Note, Round, Verdict};
-pub use outcome::{Outcome, Queued, Report};
+pub use engine::hooks::{Handle, HookCall, Hooks};
+pub use engine::outcome::{Outcome, Queued, Report};
+pub use engine::trace::{Eligibility, Round, TraceEvent};
+pub use store::digest::Digest;
+pub use store::flag::Flag;
+pub use store::inputs::NotFinite;
+pub use store::layout::{Counts, Field, FieldRole, Layout};
+pub use store::machine::RawMachine;
+pub use store::parts::{FiredTrigger, InputState, PropertyState, StackEntry};
 pub use store::{Block, Bytes, Store};
+pub use tables::{Easing, Pointer};

@@ -1,4 +1,4 @@
-//! What a macro is told that a machine file cannot say: Rust's own names, docs and event data.
+//! The parts of a macro's input that a machine file cannot hold: Rust names, docs and event data.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ pub(crate) struct Declaration {
     pub(crate) name: Ident,
     /// The attributes of the event enum.
     pub(crate) event_attributes: Vec<Attribute>,
-    pub(crate) events: Vec<Event>,
+    pub(crate) events: Vec<EventDecl>,
     /// By path.
     pub(crate) state_docs: HashMap<String, Vec<Attribute>>,
     /// By name.
@@ -28,14 +28,14 @@ pub(crate) enum Handler {
     Action,
 }
 
-/// The fields of an event that a guard or an action is given, each with the name that it goes by.
+/// The event fields that a guard or an action takes, each with its parameter name.
 #[derive(Clone)]
 pub(crate) struct Parameters {
     pub(crate) event: String,
     pub(crate) fields: Vec<(Ident, Member, Type)>,
 }
 
-/// Whether they are the same fields, by whatever names.
+/// Compares the fields, and ignores the parameter names.
 impl PartialEq for Parameters {
     fn eq(&self, other: &Self) -> bool {
         let [ours, theirs] =
@@ -44,7 +44,7 @@ impl PartialEq for Parameters {
     }
 }
 
-/// Takes what comes up to and including the machine's name.
+/// Parses the attributes, the visibility and the machine's name.
 impl Parse for Declaration {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         Ok(Self {
@@ -61,7 +61,7 @@ impl Parse for Declaration {
 }
 
 impl Declaration {
-    /// Takes the braces after `events`.
+    /// Parses the braces after `events`.
     pub(crate) fn parse_events(
         &mut self,
         attributes: Vec<Attribute>,
@@ -70,18 +70,18 @@ impl Declaration {
         let content;
         syn::braced!(content in input);
         self.event_attributes = attributes;
-        self.events.extend(content.parse_terminated(Event::parse, Token![,])?);
+        self.events.extend(content.parse_terminated(EventDecl::parse, Token![,])?);
         Ok(())
     }
 }
 
-pub(crate) struct Event {
+pub(crate) struct EventDecl {
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) name: Ident,
     pub(crate) data: Fields,
 }
 
-impl Event {
+impl EventDecl {
     pub(crate) fn has_data(&self) -> bool {
         !matches!(self.data, Fields::Unit)
     }
@@ -99,7 +99,7 @@ impl Event {
     }
 }
 
-impl Parse for Event {
+impl Parse for EventDecl {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
         let name = input.parse()?;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use kinestate_compiler::identifiers::{Identifiers, camel_case};
+use crate::identifiers::{Identifiers, camel_case};
 use kinestate_compiler::{Compiled, Diagnostic, Disk, Files};
-use kinestate_core::tables::{Command, Id};
+use kinestate_core::tables::{Command, TableIndex};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -51,11 +51,11 @@ impl Parse for Include {
 pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let Include { declaration, path, entity } = syn::parse2(input)?;
     let file = locate(&path)?;
-    let at_the_path = |findings: Vec<Diagnostic>| {
-        let findings: Vec<_> = findings.iter().map(Diagnostic::to_string).collect();
+    let at_the_path = |diagnostics: Vec<Diagnostic>| {
+        let diagnostics: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
         syn::Error::new(
             path.span(),
-            format!("the machine does not load\n\n{}", findings.join("\n\n")),
+            format!("the machine does not load\n\n{}", diagnostics.join("\n\n")),
         )
     };
     let source = Disk.source(&file).map_err(|error| at_the_path(vec![error]))?;
@@ -87,7 +87,7 @@ fn locate(path: &LitStr) -> syn::Result<PathBuf> {
     })
 }
 
-/// The events that are given data must be the file's, and not among those that it sends itself.
+/// Checks that each declared event is in the file, and that the machine sends none that has data.
 fn check_events(declaration: &Declaration, compiled: &Compiled) -> syn::Result<()> {
     let known = Identifiers::of(compiled).events;
     all_of(declaration.events.iter().filter_map(|event| {
@@ -100,7 +100,7 @@ fn check_events(declaration: &Declaration, compiled: &Compiled) -> syn::Result<(
                 known.iter().map(String::as_str),
             ));
         };
-        let is_sent = compiled.tables.commands.contains(&Command::Send(Id::new(index)));
+        let is_sent = compiled.tables.commands.contains(&Command::Send(TableIndex::new(index)));
         (is_sent && event.has_data()).then(|| event.cannot_be_sent(span))
     }))
 }

@@ -1,10 +1,11 @@
 //! `machine!` and `include_machine!`. `kinestate` re-exports and documents them.
 //!
-//! Neither decides a rule. `table` turns tokens into the text of a machine file, `include` reads
-//! one, the one compiler checks and compiles it, and `generate` writes its tables out as constants.
+//! Neither has rules of its own. `table` turns tokens into the text of a machine file, `include` reads
+//! one, `kinestate-compiler` compiles it, and `generate` writes its tables out as constants.
 
 mod declaration;
 mod generate;
+mod identifiers;
 mod include;
 mod table;
 

@@ -1,14 +1,13 @@
 //! The states and transitions that no scenario has exercised.
 
 use kinestate::Chart;
+use kinestate::why::Describer;
 use kinestate_compiler::Place;
 use kinestate_compiler::scenario::LogKind;
-use kinestate_core::Note;
-use kinestate_core::Verdict;
-use kinestate_core::tables::{Id, RowId, StateId};
+use kinestate_core::tables::{StateIndex, TableIndex, TransitionIndex};
+use kinestate_core::{Eligibility, TraceEvent};
 
-use crate::explain::Explainer;
-use crate::play::{Entry, Happening};
+use crate::play::{JournalEntry, SessionEvent};
 
 /// What the scenarios of one machine have done.
 #[derive(Debug)]
@@ -36,7 +35,7 @@ impl Coverage {
         Self {
             chart: chart.clone(),
             entered: vec![false; tables.states.len()],
-            taken: vec![false; tables.rows.len()],
+            taken: vec![false; tables.transitions.len()],
         }
     }
 
@@ -46,16 +45,20 @@ impl Coverage {
     }
 
     /// Records what a session on the same machine did.
-    pub fn watch(&mut self, happening: Happening<'_>) {
-        let Happening::Called { entries, .. } = happening else { return };
+    pub fn watch(&mut self, session_event: SessionEvent<'_>) {
+        let SessionEvent::Called { entries, .. } = session_event else { return };
         for (index, entry) in entries.iter().enumerate() {
             match *entry {
-                Entry::Log(entry) if entry.kind == LogKind::Enter => {
+                JournalEntry::Log(entry) if entry.kind == LogKind::Enter => {
                     self.entered[entry.index as usize] = true
                 }
-                Entry::Note(Note::Asked { row, verdict: Verdict::Enabled, .. }) => {
-                    self.taken[row.index()] |=
-                        entries.get(index + 1) != Some(&Entry::Note(Note::Dropped(row)));
+                JournalEntry::Trace(TraceEvent::Asked {
+                    transition,
+                    eligibility: Eligibility::Enabled,
+                    ..
+                }) => {
+                    self.taken[transition.index()] |= entries.get(index + 1)
+                        != Some(&JournalEntry::Trace(TraceEvent::Dropped(transition)));
                 }
                 _ => {}
             }
@@ -75,21 +78,25 @@ impl Coverage {
     /// What is left, in file order.
     pub fn gaps(&self) -> Vec<CoverageGap> {
         let compiled = self.chart.compiled();
-        let (explain, origins) = (Explainer(compiled), &compiled.origins);
+        let (describe, origins) = (Describer::of(&self.chart), &compiled.origins);
         let gap = |place: Place, what| {
             let (line, column) = compiled.source.line_and_column(place.start);
             CoverageGap { line, column, what }
         };
-        let states = missing::<StateId>(&self.entered).map(|state| {
-            gap(origins.states[state.index()], format!("state {}", explain.state(state)))
+        let states = missing::<StateIndex>(&self.entered).map(|state| {
+            gap(origins.states[state.index()], format!("state {}", describe.state(state)))
         });
-        let rows = missing::<RowId>(&self.taken).map(|row| {
+        let transitions = missing::<TransitionIndex>(&self.taken).map(|transition| {
             gap(
-                origins.rows[row.index()].place,
-                format!("transition {}  {}", explain.row(row), explain.cause(row)),
+                origins.transitions[transition.index()].place,
+                format!(
+                    "transition {}  {}",
+                    describe.transition(transition),
+                    describe.label(transition)
+                ),
             )
         });
-        let mut gaps: Vec<_> = states.chain(rows).collect();
+        let mut gaps: Vec<_> = states.chain(transitions).collect();
         gaps.sort_by_key(|gap| (gap.line, gap.column));
         gaps
     }
@@ -99,6 +106,6 @@ fn share(done: &[bool]) -> (usize, usize) {
     (done.iter().filter(|&&done| done).count(), done.len())
 }
 
-fn missing<I: Id>(done: &[bool]) -> impl Iterator<Item = I> {
+fn missing<I: TableIndex>(done: &[bool]) -> impl Iterator<Item = I> {
     (0..done.len()).filter(|&index| !done[index]).map(I::new)
 }

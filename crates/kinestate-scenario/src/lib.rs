@@ -4,12 +4,11 @@
 
 pub mod attach;
 pub mod coverage;
-pub mod explain;
 mod play;
 pub mod trace;
-pub mod why;
 
 pub use play::{
-    Call, ChangeTracker, Check, Divergence, Entry, ExpectFailure, Happening, LogEntry, Operation,
-    Script, ScriptStep, ScriptedHook, Session, completions, diff,
+    CallKind, ChangeTracker, Divergence, ExpectFailure, JournalEntry, LogEntry, Operation,
+    ResolvedExpectation, Script, ScriptStep, ScriptedHook, Session, SessionEvent, StateChange,
+    completions, diff,
 };

@@ -3,7 +3,7 @@
 use crate::model::{Draft, Findings, Positions};
 use crate::play::RunPlayer;
 
-pub(crate) struct MachineView<'a> {
+pub(crate) struct DraftView<'a> {
     pub(crate) draft: &'a Draft,
     pub(crate) findings: &'a Findings,
     pub(crate) player: Option<&'a RunPlayer>,
@@ -11,7 +11,7 @@ pub(crate) struct MachineView<'a> {
     pub(crate) shown: &'a Positions,
 }
 
-impl MachineView<'_> {
+impl DraftView<'_> {
     pub(crate) fn is_read_only(&self) -> bool {
         self.player.is_some_and(|player| player.is_attached)
     }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use kinestate_core::tables::{self, Animation, CueId, Id, Lists, TextId};
+use kinestate_core::tables::{self, Animation, CueIndex, TableIndex, TableStorage, TextIndex};
 
 /// A point that a timeline has reached: a marker, a custom event, or the start of a clip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Cue<'a> {
     pub name: &'a str,
     /// The child entity that its track is on, as names joined by `/`. Empty for the owner.
     pub child_path: &'a str,
-    /// Where it lies in its timeline.
+    /// Its position in the timeline.
     pub time: Duration,
     /// The type of its track, with that type's own fields.
     pub kind: CueKind<'a>,
@@ -57,15 +57,17 @@ pub enum CueKind<'a> {
 impl<'a> Cue<'a> {
     #[doc(hidden)]
     #[inline]
-    pub fn of<L: Lists>(animation: &'a Animation<L>, cue: CueId) -> Self {
-        let text = |id: TextId| &*animation.texts[id.index()];
+    pub fn of<L: TableStorage>(animation: &'a Animation<L>, cue: CueIndex) -> Self {
+        let text = |id: TextIndex| &*animation.texts[id.index()];
         let cue = &animation.cues[cue.index()];
         let kind = match cue.kind {
-            tables::CueKind::Marker => CueKind::Marker {},
-            tables::CueKind::Event { payload } => CueKind::CustomEvent { payload: text(payload) },
-            tables::CueKind::Audio { volume } => CueKind::Audio { volume },
-            tables::CueKind::SpriteAnimation => CueKind::SpriteAnim {},
-            tables::CueKind::Spine { duration, looping, speed, blend_in } => {
+            tables::RawCueKind::Marker => CueKind::Marker {},
+            tables::RawCueKind::Event { payload } => {
+                CueKind::CustomEvent { payload: text(payload) }
+            }
+            tables::RawCueKind::Audio { volume } => CueKind::Audio { volume },
+            tables::RawCueKind::SpriteAnimation => CueKind::SpriteAnim {},
+            tables::RawCueKind::Spine { duration, looping, speed, blend_in } => {
                 let [duration, blend_in] = [duration, blend_in].map(Duration::from_micros);
                 CueKind::Spine { duration, looping, speed, blend_in }
             }

@@ -4,7 +4,7 @@ use core::fmt;
 
 /// A name or a value that a call could not take. Nothing has changed.
 ///
-/// It keeps the start of the name in itself, so that even a refused call does not allocate.
+/// It stores the start of the name inline, so that even a refused call does not allocate.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     cause: Cause,
@@ -15,7 +15,7 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The machine has nothing of that name, or nothing that an id from another chart stands for.
+    /// The machine has no item with that name, or none that matches an id from another chart.
     UnknownName,
     /// The input or property has another type.
     WrongType,
@@ -30,9 +30,9 @@ pub enum ErrorKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(not(feature = "crowd"), expect(dead_code, reason = "some causes need a feature"))]
 pub(crate) enum Cause {
-    /// There is no such kind of thing by that name.
+    /// No item of this kind has that name.
     Unknown(&'static str),
-    /// There is nothing for an id of that kind of thing.
+    /// No item of this kind matches an id from another chart.
     Foreign(&'static str),
     /// The input is not of this type.
     NotA(&'static str),
@@ -102,7 +102,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The message, so that an error returned from `main` reads well.
+/// Prints the message, so that an error returned from `main` is readable.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self}")

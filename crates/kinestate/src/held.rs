@@ -1,7 +1,9 @@
-//! Held values. A store has only ids for strings, so one that the chart lacks is kept beside it.
+//! Held values. A store refers to strings by index, so one that the chart lacks is kept beside the store.
 
-use kinestate_core::tables::{self, Id, Lists, PropertyId, Source, Tables, TextId};
-use kinestate_core::{Machine, Store};
+use kinestate_core::tables::{
+    self, PropertyIndex, TableIndex, TableSource, TableStorage, Tables, TextIndex,
+};
+use kinestate_core::{RawMachine, Store};
 
 use crate::Value;
 use crate::error::Cause;
@@ -13,7 +15,31 @@ pub(crate) enum Supplied<Text> {
     Text(Text),
 }
 
-/// How many strings of its own an instance has room for. Their ids follow the chart's.
+/// A held string that was read from a save.
+#[cfg(feature = "std")]
+pub type OwnText = std::sync::Arc<str>;
+/// Without `std` there are no saves, so a static string is enough.
+#[cfg(not(feature = "std"))]
+pub type OwnText = &'static str;
+
+/// Interns `text` by leaking it once. A generated instance is `Copy`, so its strings must be `'static`.
+pub fn intern(text: OwnText) -> &'static str {
+    #[cfg(feature = "std")]
+    {
+        use std::collections::BTreeSet;
+        use std::sync::{Mutex, PoisonError};
+
+        static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let text = kept.get(&*text).copied().unwrap_or_else(|| String::from(&*text).leak());
+        kept.insert(text);
+        text
+    }
+    #[cfg(not(feature = "std"))]
+    text
+}
+
+/// How many strings of its own an instance has room for. Their indices follow the chart's.
 ///
 /// A property has two places: a stopped machine goes on showing one while the host supplies the next.
 pub const fn places(text_properties: usize) -> usize {
@@ -21,21 +47,21 @@ pub const fn places(text_properties: usize) -> usize {
 }
 
 /// Supplies a held value. `known` finds a string among the chart's.
-pub(crate) fn hold<T: Source, S: Store + ?Sized, Text: AsRef<str>>(
-    mut machine: Machine<T, &mut S>,
+pub(crate) fn hold<T: TableSource, S: Store + ?Sized, Text: AsRef<str>>(
+    mut machine: RawMachine<T, &mut S>,
     own: &mut [Text],
-    property: PropertyId,
+    property: PropertyIndex,
     supplied: Supplied<Text>,
     known: impl FnOnce(&str) -> Option<usize>,
 ) -> Result<(), Cause> {
     let value = match supplied {
-        Supplied::Number(number) => tables::Value::Number(number),
-        Supplied::Bool(flag) => tables::Value::Bool(flag),
+        Supplied::Number(number) => tables::RawValue::Number(number),
+        Supplied::Bool(flag) => tables::RawValue::Bool(flag),
         Supplied::Text(text) => {
             let rank = machine.tables().animation.text_properties.binary_search(&property);
             let first = places(rank.map_err(|_| Cause::NeverText)?);
             match known(text.as_ref()) {
-                Some(index) => tables::Value::Text(TextId::new(index)),
+                Some(index) => tables::RawValue::Text(TextIndex::new(index)),
                 None => keep(&mut machine, own, first, property, text),
             }
         }
@@ -43,16 +69,16 @@ pub(crate) fn hold<T: Source, S: Store + ?Sized, Text: AsRef<str>>(
     machine.hold(property, value).map_err(|_| Cause::NotFinite)
 }
 
-/// Puts `text` in one of the two places from `first` on.
-fn keep<T: Source, S: Store + ?Sized, Text: AsRef<str>>(
-    machine: &mut Machine<T, &mut S>,
+/// Stores `text` in `own[first]` or `own[first + 1]`.
+fn keep<T: TableSource, S: Store + ?Sized, Text: AsRef<str>>(
+    machine: &mut RawMachine<T, &mut S>,
     own: &mut [Text],
     first: usize,
-    property: PropertyId,
+    property: PropertyIndex,
     text: Text,
-) -> tables::Value {
+) -> tables::RawValue {
     let charted = machine.tables().animation.texts.len();
-    let at = |place: usize| tables::Value::Text(TextId::new(charted + place));
+    let at = |place: usize| tables::RawValue::Text(TextIndex::new(charted + place));
     let is_held = |&place: &usize| {
         machine.held(property) == Some(at(place)) && own[place].as_ref() == text.as_ref()
     };
@@ -68,21 +94,29 @@ fn keep<T: Source, S: Store + ?Sized, Text: AsRef<str>>(
 
 /// `value` with its string looked up in the chart, or among the instance's `own`.
 #[inline]
-pub fn value<'a, L: Lists>(
+pub fn value<'a, L: TableStorage>(
     tables: &'a Tables<L>,
     own: impl FnOnce(usize) -> &'a str,
-    value: tables::Value,
+    value: tables::RawValue,
 ) -> Value<'a> {
     match value {
-        tables::Value::Number(number) => Value::Number(number),
-        tables::Value::Bool(flag) => Value::Bool(flag),
-        tables::Value::Text(id) => Value::Text(text(tables, own, id.index())),
+        tables::RawValue::Number(number) => Value::Number(number),
+        tables::RawValue::Bool(flag) => Value::Bool(flag),
+        tables::RawValue::Text(id) => Value::Text(text(tables, own, id.index())),
     }
+}
+
+/// The checksum of an instance. `own` looks up its own strings.
+pub fn checksum<'a, T: TableSource + 'a, S: Store + ?Sized>(
+    machine: RawMachine<T, &S>,
+    own: impl Fn(usize) -> &'a str,
+) -> u64 {
+    machine.checksum(|id| text(machine.tables(), &own, id.index()))
 }
 
 /// The string at `index`: the chart's, or past those the instance's `own`.
 #[inline]
-pub fn text<'a, L: Lists>(
+fn text<'a, L: TableStorage>(
     tables: &'a Tables<L>,
     own: impl FnOnce(usize) -> &'a str,
     index: usize,

@@ -42,52 +42,60 @@
 //! - `crowd` (default): the [`Crowd`]. `parallel` lets it use rayon's threads.
 //! - `serde` (default): a [`Save`] as JSON, and through serde.
 //! - `record` (default): the [`Recorder`].
+//! - `why`: the module `why`, which says why each transition did or did not fire.
 //! - `link`: `Recorder::share`, which lets Kinestate Studio watch a machine in a running game.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
 
+mod any;
 #[cfg(feature = "std")]
 pub mod build;
+#[cfg(feature = "std")]
+mod chart;
+#[cfg(feature = "crowd")]
+mod crowd;
 mod cue;
 mod error;
 mod held;
-mod inspect;
+#[cfg(feature = "std")]
+mod instance;
 #[cfg(feature = "link")]
 #[doc(hidden)]
 pub mod link;
-#[cfg(feature = "std")]
-mod loaded;
+mod names;
 #[cfg(feature = "record")]
 mod record;
 #[cfg(feature = "std")]
 mod save;
 mod typed;
 mod value;
+pub mod view;
+#[cfg(feature = "why")]
+pub mod why;
+#[cfg(any(feature = "record", feature = "why"))]
+mod wrapper;
 
-pub use cue::{Cue, CueKind};
-pub use error::{Error, ErrorKind};
-pub use inspect::AnyMachine;
+pub use any::AnyMachine;
 #[cfg(feature = "std")]
-pub use kinestate_compiler::{Code, Diagnostic, Severity};
-pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
-#[cfg(feature = "crowd")]
-pub use loaded::crowd::{Crowd, CrowdHost, CrowdSnapshot, CrowdTransition, InstanceId};
-#[cfg(feature = "std")]
-pub use loaded::{
-    chart::Chart,
-    context::Context,
-    held::Held,
-    host::Host,
+pub use chart::{
+    Chart,
     id::{
         ActionId, EventId, GuardId, InputId, InputValue, Key, PropertyId, RegionId, StateId,
         TriggerId,
     },
-    instance::Instance,
     loader::{LoadError, Loader},
     named::{Action, Event, Guard, Named, Property, Region, State},
-    rollback::Snapshot,
 };
+#[cfg(feature = "crowd")]
+pub use crowd::{Crowd, CrowdHost, CrowdSnapshot, CrowdTransition, InstanceId};
+pub use cue::{Cue, CueKind};
+pub use error::{Error, ErrorKind};
+#[cfg(feature = "std")]
+pub use instance::{Instance, context::Context, held_value::Held, host::Host, rollback::Snapshot};
+#[cfg(feature = "std")]
+pub use kinestate_compiler::{Code, Diagnostic, Severity};
+pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
 #[cfg(feature = "record")]
 pub use record::Recorder;
 #[cfg(feature = "serde")]
@@ -110,12 +118,12 @@ pub use kinestate_macros::include_machine;
 pub mod __private {
     pub use kinestate_core::*;
 
-    pub use crate::held::{places, text, value};
-    pub use crate::inspect::{
-        Engage, Hosted, Inspect, Names, OwnText, StaticNames, StaticTimelines, Table, Typed,
-        for_good,
-    };
+    pub use crate::any::{EngineCall, Hosted, Inspect, KnownStorage, Typed};
     #[cfg(feature = "std")]
-    pub use crate::loaded::id::Scalar;
-    pub use crate::typed::{Constant, Definition, Mailbox, hold, make};
+    pub use crate::chart::id::InputScalar;
+    pub use crate::held::{OwnText, checksum, intern, places, value};
+    pub use crate::names::{ChartNames, NameKind, StaticNames, StaticTimelines};
+    #[cfg(feature = "std")]
+    pub use crate::save::RestoreReport;
+    pub use crate::typed::{Constant, Definition, EventQueue, hold};
 }

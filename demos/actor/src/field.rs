@@ -4,11 +4,11 @@ use core::time::Duration;
 
 use embedded_graphics::prelude::*;
 
-/// Places are in millionths of a pixel, so that a speed times microseconds is a whole number.
+/// Positions are in millionths of a pixel, so that a speed times microseconds is a whole number.
 const PIXEL: i32 = 1_000_000;
 /// Pixels a second.
 const SPEED: i32 = 50;
-/// On each axis: the speed over the root of 2.
+/// The speed on each axis when moving diagonally: `SPEED` / √2.
 const DIAGONAL_SPEED: i32 = 35;
 /// The corners of the area that the character's middle stays in.
 const BOUNDS: [Point; 2] = [Point::new(7, 26), Point::new(120, 70)];
@@ -18,7 +18,7 @@ const REACH: i32 = 10;
 const SWEEP: i32 = 13;
 const REGROWTH: Duration = Duration::from_secs(6);
 
-/// The character's place, and the bushes.
+/// The character's position, and the bushes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     place: Point,
@@ -84,7 +84,7 @@ impl Field {
     pub(crate) fn walk(&mut self, heading: Point, dt: Duration) {
         self.face(heading);
         let speed = if heading.x != 0 && heading.y != 0 { DIAGONAL_SPEED } else { SPEED };
-        // Ten seconds cross the field, and far more would overflow.
+        // Ten seconds is enough to cross the field, and a much longer step would overflow.
         let distance = speed * dt.min(Duration::from_secs(10)).as_micros() as i32;
         let [least, most] = BOUNDS.map(|corner| corner * PIXEL);
         self.place = (self.place + heading * distance).component_max(least).component_min(most);

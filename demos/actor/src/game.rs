@@ -10,7 +10,7 @@ kinestate::machine! {
     /// What the character is doing.
     pub Actor {
         inputs {
-            /// The arrows point somewhere.
+            /// The arrow buttons give a direction.
             moving: bool,
             /// In this frame, attack was pressed while hurt was held.
             clashing: bool,
@@ -45,7 +45,7 @@ pub struct Game {
     world: World,
 }
 
-/// What the hooks act on. It lies beside the machine, so that a call can borrow both.
+/// What the hooks act on. It is separate from the machine, so that a call can borrow both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct World {
     buttons: Buttons,
@@ -62,7 +62,7 @@ impl Game {
         Self::start(actor)
     }
 
-    /// The same, which writes all that was played to a scenario when it is dropped.
+    /// A game that writes everything played to a scenario file when it is dropped.
     #[cfg(feature = "record")]
     pub fn recorded(path: &std::path::Path) -> Self {
         Self::start(Machine::new(Actor::new()).write_on_drop(path))
@@ -92,7 +92,7 @@ impl Game {
 
         actor.set_moving(buttons.heading() != Point::zero());
         actor.set_clashing(attack_pressed && buttons.hurt);
-        // Time goes first, so that a state is not charged for the frame before its press.
+        // Update first, so that a state entered by a press does not count the time before the press.
         actor.update(dt, world);
         if attack_pressed {
             actor.send(ActorEvent::Strike, world);
@@ -106,7 +106,7 @@ impl Game {
         &self.actor
     }
 
-    /// The character's place, and the bushes.
+    /// The character's position, and the bushes.
     pub fn field(&self) -> &Field {
         &self.world.field
     }
@@ -126,7 +126,7 @@ impl Default for Game {
 impl ActorHost for World {
     fn enter(&mut self, state: ActorState, actor: &mut ActorContext<'_>) {
         match state {
-            // A bug on purpose: these two would hand over for ever, but a chain stops at 8 rounds.
+            // A deliberate bug: these two request each other for ever, but a chain stops at 8 rounds.
             ActorState::Attack if actor.clashing() => _ = actor.request(ActorState::Hurt),
             ActorState::Hurt if actor.clashing() => _ = actor.request(ActorState::Attack),
             ActorState::Attack => self.field.cut(),

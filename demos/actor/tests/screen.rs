@@ -35,7 +35,7 @@ impl Frame {
         is_inside.then(|| self.pixels[(point.y * 128 + point.x) as usize])?
     }
 
-    /// The top row of `text`, if it stands whole, with nothing else in its colour among its letters.
+    /// The top row of `text`, if it is drawn whole, with no other pixels of its colour among its letters.
     fn find(&self, text: &str) -> Option<i32> {
         [&FONT_6X10, &FONT_5X7].into_iter().find_map(|font| {
             let style = MonoTextStyle::new(font, Rgb565::WHITE);

@@ -13,7 +13,7 @@ use kinestate_actor::{Buttons, SCREEN};
 
 use crate::stage::{self, Canvas, Game, Input, Key, rgb};
 
-/// How many of the canvas's pixels one of the display's is wide.
+/// Canvas pixels per display pixel.
 const ZOOM: i32 = 2;
 /// Where the display lies on the canvas.
 const CORNER: Point = Point::new(12, 12);

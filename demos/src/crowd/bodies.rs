@@ -37,12 +37,12 @@ impl Bodies {
         self.x.iter().zip(&self.y).map(distance)
     }
 
-    /// How far `point` seems to each agent.
+    /// Each agent's distance from `point`, scaled by its liveliness.
     pub(super) fn felt_distances(&self, point: Point) -> impl Iterator<Item = f32> {
         self.distances(point).zip(&self.liveliness).map(|(distance, lively)| distance / lively)
     }
 
-    /// Moves each towards `focus` at its `pull`, in pixels a second, and home at its `homing`.
+    /// Moves each agent towards `focus` by its `pull`, in pixels a second, and homewards by its `homing`.
     pub(super) fn advance(&mut self, focus: Point, pull: &[f32], homing: &[f32], seconds: f32) {
         self.angle = (self.angle + SPIN * seconds) % TAU;
         let turn = self.angle.sin_cos();

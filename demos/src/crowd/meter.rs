@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Instant;
 
-/// It has cells, because drawing is timed too and only borrows the game.
+/// It uses `Cell`s, because drawing is timed too and only has a shared borrow of the game.
 #[derive(Default)]
 pub(super) struct Meter {
     this_frame: Cell<f32>,

@@ -53,7 +53,7 @@ struct World {
     /// What agents approach and flee: where the pointer was last seen.
     focus: Point,
     wave: Option<Wave>,
-    /// This frame's inputs, kept for their allocations.
+    /// This frame's inputs. They are fields to reuse their allocations.
     distances: Vec<f32>,
     startled: Vec<InstanceId>,
     costs: Costs,
@@ -124,7 +124,9 @@ impl Game for World {
 
     fn update(&mut self, input: &Input, dt: Duration) {
         let Costs { kinestate, game, drawing } = &self.costs;
-        [kinestate, game, drawing].into_iter().for_each(Meter::end_frame);
+        for meter in [kinestate, game, drawing] {
+            meter.end_frame();
+        }
         let dt = dt.min(LONGEST_STEP);
         self.sense(input, dt.as_secs_f32());
         self.think(input, dt);

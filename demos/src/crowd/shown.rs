@@ -1,4 +1,4 @@
-//! The game's own copy of each agent's properties, which only changes are written to.
+//! The game's own copy of each agent's properties, updated from the changes alone.
 
 use kinestate::{Chart, Crowd};
 

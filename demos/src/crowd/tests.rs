@@ -13,7 +13,9 @@ impl World {
     }
 
     fn play(&mut self, input: &Input, millis: u32) {
-        (0..millis / FRAME.subsec_millis()).for_each(|_| self.update(input, FRAME));
+        for _ in 0..millis / FRAME.subsec_millis() {
+            self.update(input, FRAME);
+        }
     }
 
     fn mode(&self, slot: usize) -> &'static str {

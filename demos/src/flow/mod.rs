@@ -120,7 +120,7 @@ impl App {
                 let had_save = flow.has_save();
                 return flow.set_has_save(!had_save);
             }
-            // This one works everywhere, and it is left to the table where that means something.
+            // This key is sent from every screen, and the table decides where it has an effect.
             Key::P => Some(FlowEvent::Pause),
             _ => flow.active().and_then(|state| screens::of(state).input(world, key)),
         };
@@ -137,7 +137,9 @@ impl Game for App {
     const SCALE: usize = 2;
 
     fn update(&mut self, input: &Input, dt: Duration) {
-        input.pressed.iter().for_each(|&key| self.press(key));
+        for &key in &input.pressed {
+            self.press(key);
+        }
         self.flow.update(dt, &mut self.world);
     }
 

@@ -5,12 +5,16 @@ const FRAME: Duration = Duration::from_millis(20);
 
 impl App {
     fn wait(&mut self, frames: usize) -> Option<FlowState> {
-        (0..frames).for_each(|_| self.update(&Input::default(), FRAME));
+        for _ in 0..frames {
+            self.update(&Input::default(), FRAME);
+        }
         self.flow.active()
     }
 
     fn tap(&mut self, keys: &[Key]) -> Option<FlowState> {
-        keys.iter().for_each(|&key| self.update(&Input::press(key), Duration::ZERO));
+        for &key in keys {
+            self.update(&Input::press(key), Duration::ZERO);
+        }
         self.flow.active()
     }
 

@@ -28,10 +28,10 @@ pub(super) fn world(world: &World, canvas: &mut Canvas) {
             (format!("{event}: taken."), rgb(0x7E_E0A3))
         }
         Some(Answer::Accepted(event, _)) => {
-            (format!("{event}: accepted, but no row has it now."), rgb(0xF5_D276))
+            (format!("{event}: accepted, but no transition has it now."), rgb(0xF5_D276))
         }
         Some(Answer::Refused(code)) => {
-            (format!("Code {code} is unknown: refused before any row is read."), PINK)
+            (format!("Code {code} is unknown: refused before any transition is read."), PINK)
         }
     };
     canvas.text((10, 233), &line, Font::Small, colour);

@@ -8,7 +8,7 @@ mod tests;
 use std::time::Duration;
 
 use kinestate::{Outcome, Recorder};
-use shared::Kept;
+use shared::PetMachine;
 
 use crate::stage::{self, Canvas, Game, Input, Key};
 
@@ -32,7 +32,7 @@ const HOUR: Duration = Duration::from_secs(3_600);
 /// The keys that send an action code, as a radio or a serial line might. No action has code 9.
 const CODES: [(Key, u8); 4] = [(Key::Key0, 0), (Key::Key1, 1), (Key::Key2, 2), (Key::Key9, 9)];
 
-/// What came of an action code.
+/// The result of an action code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Answer {
     /// The code 0.
@@ -57,12 +57,12 @@ impl World {
     }
 }
 
-impl<P: Kept> World<P> {
+impl<P: PetMachine> World<P> {
     fn with<Q>(&self, pet: Q) -> World<Q> {
         World { pet, clock: self.clock, answer: self.answer }
     }
 
-    /// A code that is not known never becomes an event, so it is refused before any row is read.
+    /// An unknown code never becomes an event, so it is refused before any transition is tested.
     fn act(&mut self, code: u8) -> Answer {
         let event = match code {
             0 => return Answer::NoAction,
@@ -74,7 +74,7 @@ impl<P: Kept> World<P> {
     }
 }
 
-impl<P: Kept> Game for World<P> {
+impl<P: PetMachine> Game for World<P> {
     const TITLE: &'static str = "Kinestate: pet";
     const SIZE: (usize, usize) = (400, 270);
     const SCALE: usize = 2;

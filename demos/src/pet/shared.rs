@@ -1,4 +1,4 @@
-//! The pet as `--link` plays it. A recorder is larger than the whole world, so only then is there one.
+//! The pet for `--link`. A recorder is larger than the whole world, so only this variant has one.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use kinestate::{Outcome, Recorder};
 use super::{Pet, PetEvent};
 
 /// The pet, or the recorder that shares it.
-pub(super) trait Kept {
+pub(super) trait PetMachine {
     fn pet(&self) -> Pet;
 
     fn pass(&mut self, dt: Duration);
@@ -17,7 +17,7 @@ pub(super) trait Kept {
 
 macro_rules! kept {
     ($($kept:ty),*) => {$(
-        impl Kept for $kept {
+        impl PetMachine for $kept {
             fn pet(&self) -> Pet {
                 let pet: &Pet = self;
                 *pet

@@ -21,7 +21,7 @@ impl World {
 }
 
 #[test]
-fn every_row_changes_its_region() {
+fn every_transition_changes_its_region() {
     let mut world = World::new();
     let moods = [
         world.mood(),
@@ -39,7 +39,7 @@ fn every_row_changes_its_region() {
     moves.sort();
     moves.dedup();
     assert_eq!(moves.len(), 6);
-    assert_eq!(Pet::JSON.matches("\"target\"").count(), 6, "those are all the rows");
+    assert_eq!(Pet::JSON.matches("\"target\"").count(), 6, "those are all the transitions");
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn greeted_just_before_it_turns_curious_it_starts_its_wait_afresh() {
 }
 
 #[test]
-fn an_hour_takes_one_row_in_each_region() {
+fn an_hour_takes_one_transition_in_each_region() {
     let mut world = World::new();
     world.press(GREET);
     assert_eq!(world.press(Key::H), (Idle, Neutral));
@@ -63,7 +63,7 @@ fn an_hour_takes_one_row_in_each_region() {
 }
 
 #[test]
-fn codes_with_no_row_change_nothing_and_unknown_ones_are_refused() {
+fn codes_with_no_transition_change_nothing_and_unknown_ones_are_refused() {
     let mut world = World::new();
     world.wait(1_000);
     let before = world.pet;
@@ -78,7 +78,7 @@ fn codes_with_no_row_change_nothing_and_unknown_ones_are_refused() {
 }
 
 #[test]
-fn a_round_inspects_six_rows_at_most_and_the_world_fits_96_bytes() {
+fn a_round_inspects_six_transitions_at_most_and_the_world_fits_96_bytes() {
     const { assert!(Pet::MAX_ROWS_PER_ROUND <= 6) };
     assert!(size_of::<World>() <= 96, "{}", size_of::<World>());
 }

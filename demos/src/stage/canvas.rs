@@ -123,7 +123,7 @@ impl Canvas {
         }
     }
 
-    /// Adds `colour` to one pixel, as light adds up.
+    /// Blends `colour` into one pixel additively.
     #[inline]
     pub(crate) fn lighten(&mut self, (x, y): At, colour: Colour) {
         if (0..self.width as i32).contains(&x)

@@ -14,7 +14,7 @@ pub(crate) trait Game {
     const TITLE: &'static str;
     /// The width and height of its canvas.
     const SIZE: (usize, usize);
-    /// How many of the window's pixels one of the canvas's is wide.
+    /// Window pixels per canvas pixel.
     const SCALE: usize;
 
     fn update(&mut self, input: &Input, dt: Duration);

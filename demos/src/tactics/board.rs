@@ -63,7 +63,7 @@ impl Board {
         costs
     }
 
-    /// The nearest destination from which a unit can hit `enemy`: of equals, the best covered.
+    /// The nearest destination from which a unit can hit `enemy`. Ties go to the best cover.
     pub(super) fn approach(&self, unit: Square, enemy: Square) -> Option<Square> {
         self.enemies_of(unit).find(|&square| square == enemy)?;
         self.destinations(unit)

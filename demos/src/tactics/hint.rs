@@ -19,7 +19,7 @@ pub(super) enum Hint {
 }
 
 pub(super) fn of(app: &App) -> Option<Hint> {
-    // A clone of the recorder would show the try to an editor that is attached.
+    // A clone of the recorder would publish the trial to an attached editor.
     let tactics = Recorder::off(*app.tactics);
     let mut after = App { tactics, world: app.world.clone(), pointer: app.pointer };
     if after.tactics.send(app.click_event()?, &mut after.world).outcome != Outcome::Taken {

@@ -27,7 +27,7 @@ pub(super) enum Terrain {
 }
 
 impl Terrain {
-    /// The movement that it takes to enter, if it can be entered.
+    /// The movement cost of entering it, if it can be entered.
     pub(super) fn cost(self) -> Option<u32> {
         match self {
             Self::Grass | Self::Bridge => Some(1),

@@ -25,7 +25,7 @@ kinestate::machine! {
 
         Battle {
             enter do deploy, set turn 0;
-            // Asked before the states inside, so that the last blow does not begin another turn.
+            // Tested before the states inside, so that the last blow does not begin another turn.
             interrupt when red_is_beaten() => Over::Won;
             interrupt when blue_is_beaten() => Over::Lost;
 
@@ -96,7 +96,7 @@ impl App {
         self.pointer.and_then(draw::square_at)
     }
 
-    /// What a click would send. It is left to the table whether that means anything.
+    /// The event that a click would send. The table decides whether it has an effect.
     fn click_event(&self) -> Option<TacticsEvent> {
         if self.pointer.is_some_and(draw::is_on_end_turn) {
             return Some(TacticsEvent::EndTurn);

@@ -10,7 +10,7 @@ fn health_left(board: &Board, unit: Square, enemy: Square) -> u32 {
     board.units[&enemy].health.saturating_sub(board.units[&unit].damage_to(enemy))
 }
 
-/// Into range of the enemy that it can leave weakest, or else towards the nearest.
+/// Where `unit` moves: into range of the enemy that it can leave weakest, or else towards the nearest.
 pub(super) fn destination(board: &Board, unit: Square) -> Square {
     board
         .enemies_of(unit)
@@ -20,7 +20,7 @@ pub(super) fn destination(board: &Board, unit: Square) -> Square {
 }
 
 fn march(board: &Board, unit: Square) -> Square {
-    // Measured on foot, or an army would stand at the river and never look for a bridge.
+    // Walking distance, or an army would stand at the river and never look for a bridge.
     let to_enemy = map::walks(board.enemies_of(unit), |_| false);
     board
         .destinations(unit)

@@ -7,7 +7,7 @@ use super::map::Square;
 use super::unit::Side::{Blue, Red};
 use super::{TacticsContext, TacticsHost, opponent};
 
-/// All that one state leaves for the next. Ranges are worked out afresh, so none can be stale.
+/// The order being given, shared between states. Ranges are recomputed, so none can be stale.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Order {
     /// Where the unit stood when it was selected.
@@ -54,7 +54,9 @@ impl TacticsHost for World {
     }
 
     fn rest(&mut self, _: &mut TacticsContext<'_>) {
-        self.board.units.values_mut().for_each(|unit| unit.spent = false);
+        for unit in self.board.units.values_mut() {
+            unit.spent = false;
+        }
     }
 
     fn spend(&mut self, _: &mut TacticsContext<'_>) {

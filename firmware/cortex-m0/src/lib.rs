@@ -14,7 +14,7 @@ pub fn exit(success: bool) -> ! {
     }
 }
 
-/// A reading that the optimiser cannot know, such as buttons or a timer.
+/// An input that the optimiser cannot predict, standing in for buttons or a timer.
 pub fn read() -> u32 {
     black_box(0)
 }

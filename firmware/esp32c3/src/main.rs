@@ -17,9 +17,9 @@ use mipidsi::options::ColorOrder;
 
 esp_bootloader_esp_idf::esp_app_desc!();
 
-/// Where the glass lies in the controller's memory. It differs from module to module.
+/// The panel's offset in the controller's memory. It differs from module to module.
 const DISPLAY_OFFSET: (u16, u16) = (2, 1);
-/// The shortest frame. Buttons are read once in each, which outlasts their bounce.
+/// The shortest frame. Buttons are read once a frame, which is slow enough to debounce them.
 const FRAME: Duration = Duration::from_millis(33);
 
 #[esp_hal::main]

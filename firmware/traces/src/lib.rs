@@ -24,7 +24,7 @@ pub fn game_report() -> impl fmt::Display {
     })
 }
 
-/// A hash of everything that happens (FNV-1a), and the dice that script it.
+/// A hash of everything that happens (FNV-1a), and the random numbers that script the run.
 struct Trace {
     hash: u64,
     dice: u32,

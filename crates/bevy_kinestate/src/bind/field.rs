@@ -1,67 +1,49 @@
 //! A place on an entity that a property is read from and written to.
 
 use bevy_camera::visibility::Visibility;
+use bevy_ecs::change_detection::Tick;
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::reflect::ReflectComponent;
-use bevy_math::Quat;
 use bevy_reflect::{Access, OffsetAccess, ParsedPath, PartialReflect, ReflectPath, ReflectRef};
-use kinestate::Value;
-use kinestate_compiler::text::quote;
-use kinestate_core::tables;
+use kinestate::view::PropertyView;
 
 use super::leaf::Leaf;
+use super::value::FieldValue;
+use crate::disabling::{DisabledBy, set_enabled};
+use crate::engine::{RawValue, quote};
 
-/// A value that does not borrow its machine.
-pub(super) enum Given {
-    Number(f32),
-    Bool(bool),
-    Text(Box<str>),
-    Rotation(Quat),
+pub(super) struct EntityField {
+    /// The property's whole path.
+    pub(super) path: Box<str>,
+    access: FieldAccess,
 }
 
-impl Given {
-    /// The parts of a quaternion move one by one, so together they need not have unit length.
-    pub(super) fn rotation(parts: [f32; 4]) -> Self {
-        Self::Rotation(
-            bevy_math::Vec4::from(parts).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4),
-        )
-    }
-}
-
-impl From<Value<'_>> for Given {
-    fn from(value: Value<'_>) -> Self {
-        match (value.as_number(), value.as_bool()) {
-            (Some(number), _) => Self::Number(number),
-            (_, Some(flag)) => Self::Bool(flag),
-            _ => Self::Text(value.as_text().unwrap_or_default().into()),
-        }
-    }
-}
-
-pub(super) struct Field {
-    /// The whole path, for warnings.
-    pub(super) property: Box<str>,
-    place: Place,
-}
-
-enum Place {
+enum FieldAccess {
     /// `enabled`, on an entity that can be hidden.
     Visibility,
-    /// `enabled`, on any other.
-    Disabled,
+    /// `enabled`, on an entity that cannot.
+    Disabled(DisabledBy),
     Reflected {
+        id: ComponentId,
         component: ReflectComponent,
         path: ParsedPath,
         leaf: Leaf,
     },
 }
 
-impl Field {
-    pub(super) fn enabled(property: &str, has_visibility: bool) -> Self {
+impl EntityField {
+    pub(super) fn enabled(property: PropertyView<'_>, has_visibility: bool) -> Self {
+        let is_own = property.path().child_path.is_empty();
+        let by = if is_own { DisabledBy::OwnMachine } else { DisabledBy::Ancestor };
         Self {
-            property: property.into(),
-            place: if has_visibility { Place::Visibility } else { Place::Disabled },
+            path: property.name().into(),
+            access: if has_visibility {
+                FieldAccess::Visibility
+            } else {
+                FieldAccess::Disabled(by)
+            },
         }
     }
 
@@ -70,7 +52,8 @@ impl Field {
         world: &World,
         entity: Entity,
         property: &str,
-        (component, fields): (ReflectComponent, &str),
+        (id, component): (ComponentId, ReflectComponent),
+        fields: &str,
         texts: &[&str],
     ) -> Result<Self, String> {
         let mut value = component
@@ -89,7 +72,7 @@ impl Field {
             let Some((access, inner, is_named)) = descend(value, names.peek().copied()) else {
                 return Err(names
                     .peek()
-                    .map_or(format!("a {kind} is no number, bool or string"), |name| {
+                    .map_or(format!("a {kind} is not a number, bool or string"), |name| {
                         format!("this {kind} has no field {}", quote(name))
                     }));
             };
@@ -98,53 +81,65 @@ impl Field {
             value = inner;
         };
         Ok(Self {
-            property: property.into(),
-            place: Place::Reflected { component, path: ParsedPath(path), leaf },
+            path: property.into(),
+            access: FieldAccess::Reflected { id, component, path: ParsedPath(path), leaf },
         })
     }
 
-    /// Which part of a quaternion it is, and the parts that the quaternion had at first.
-    pub(super) fn part_of_a_rotation(&self) -> Option<(usize, [f32; 4])> {
-        if let Place::Reflected { leaf: Leaf::Part(part, rest), .. } = self.place {
-            Some((part, rest))
+    /// If it is a part of a quaternion: its index, and the quaternion's original parts.
+    pub(super) fn quaternion_part(&self) -> Option<(usize, [f32; 4])> {
+        if let FieldAccess::Reflected { leaf: Leaf::QuaternionPart(part, original), .. } =
+            self.access
+        {
+            Some((part, original))
         } else {
             None
         }
     }
 
-    /// Whether the two paths differ only in their last name.
-    pub(super) fn is_beside(&self, other: &Self) -> bool {
-        self.property.rsplit_once('.').map(|parts| parts.0)
-            == other.property.rsplit_once('.').map(|parts| parts.0)
+    /// True if the two paths differ only in their last name.
+    pub(super) fn is_sibling(&self, other: &Self) -> bool {
+        self.path.rsplit_once('.').map(|parts| parts.0)
+            == other.path.rsplit_once('.').map(|parts| parts.0)
     }
 
-    pub(super) fn read(&self, world: &World, entity: Entity) -> Option<tables::Value> {
+    /// True if the field's component has been changed or inserted after `tick`.
+    pub(super) fn has_changed_since(&self, world: &World, entity: Entity, tick: Tick) -> bool {
+        let ticks = world.get_entity(entity).ok().and_then(|entity| match self.access {
+            FieldAccess::Visibility => entity.get_change_ticks::<Visibility>(),
+            FieldAccess::Disabled(_) => None,
+            FieldAccess::Reflected { id, .. } => entity.get_change_ticks_by_id(id),
+        });
+        ticks.is_some_and(|ticks| ticks.is_changed(tick, world.read_change_tick()))
+    }
+
+    pub(super) fn read(&self, world: &World, entity: Entity) -> Option<RawValue> {
         let entity = world.get_entity(entity).ok()?;
-        match &self.place {
-            Place::Visibility => {
-                Some(tables::Value::Bool(entity.get::<Visibility>()? != Visibility::Hidden))
+        match &self.access {
+            FieldAccess::Visibility => {
+                Some(RawValue::Bool(entity.get::<Visibility>()? != Visibility::Hidden))
             }
-            Place::Disabled => Some(tables::Value::Bool(!entity.contains::<Disabled>())),
-            Place::Reflected { component, path, leaf } => leaf
+            FieldAccess::Disabled(_) => Some(RawValue::Bool(!entity.contains::<Disabled>())),
+            FieldAccess::Reflected { component, path, leaf, .. } => leaf
                 .read(path.reflect_element(component.reflect(entity)?.as_partial_reflect()).ok()?),
         }
     }
 
-    /// Writes `value` unless it is there already. False if it is of a type that does not fit.
-    pub(super) fn write(&self, world: &mut World, entity: Entity, value: &Given) -> bool {
+    /// Writes `value` unless the field has it already. Returns false if its type does not fit.
+    pub(super) fn write(&self, world: &mut World, entity: Entity, value: &FieldValue) -> bool {
         let Ok(mut entity) = world.get_entity_mut(entity) else { return true };
-        match (&self.place, value) {
-            (Place::Visibility, &Given::Bool(shown)) => {
-                let visibility = entity
-                    .get_mut::<Visibility>()
-                    .filter(|visibility| (**visibility != Visibility::Hidden) != shown);
-                visibility.into_iter().for_each(|mut visibility| {
-                    *visibility = if shown { Visibility::Inherited } else { Visibility::Hidden }
-                });
+        match (&self.access, value) {
+            (FieldAccess::Visibility, &FieldValue::Bool(shown)) => {
+                if let Some(mut visibility) = entity.get_mut::<Visibility>()
+                    && (*visibility != Visibility::Hidden) != shown
+                {
+                    *visibility = if shown { Visibility::Inherited } else { Visibility::Hidden };
+                }
             }
-            (Place::Disabled, &Given::Bool(true)) => _ = entity.remove::<Disabled>(),
-            (Place::Disabled, &Given::Bool(false)) => _ = entity.insert_if_new(Disabled),
-            (Place::Reflected { component, path, leaf }, _) => {
+            (&FieldAccess::Disabled(by), &FieldValue::Bool(enabled)) => {
+                set_enabled(&mut entity, enabled, by)
+            }
+            (FieldAccess::Reflected { component, path, leaf, .. }, _) => {
                 let Some(mut component) = component.reflect_mut(&mut entity) else { return true };
                 let Ok(field) = path.reflect_element_mut(
                     component.bypass_change_detection().as_partial_reflect_mut(),
@@ -162,8 +157,8 @@ impl Field {
     }
 }
 
-/// The field of `value` called `name`, or else the one thing that it wraps, as a `Some` or a newtype
-/// does. The bool says which.
+/// Goes into the field `name` of `value`, or else into the contents of a `Some` or a newtype. The
+/// bool is true if `name` was used.
 fn descend<'v>(
     value: &'v dyn PartialReflect,
     name: Option<&str>,

@@ -8,39 +8,39 @@ use bevy_asset::{AssetPath, AssetServer, ReflectAsset, ReflectHandle, UntypedHan
 use bevy_color::{Color, ColorToComponents, Srgba};
 use bevy_ecs::prelude::*;
 use bevy_ecs::reflect::AppTypeRegistry;
-use bevy_math::{EulerRot, Quat, Rot2, Vec2, Vec3};
+use bevy_math::{Quat, Rot2, Vec2, Vec3};
 use bevy_reflect::enums::{DynamicEnum, DynamicVariant};
 use bevy_reflect::tuple::DynamicTuple;
 use bevy_reflect::{PartialReflect, ReflectRef};
-use kinestate_core::tables::Value;
 
-use super::field::Given;
+use super::value::FieldValue;
+use crate::engine::{RawValue, plain_path};
 
 pub(super) enum Leaf {
     /// A number, a bool, a string, or a vector whose parts all take one number.
     Plain,
     /// Red, green, blue or alpha of a `Color`, in sRGB.
-    Channel(usize),
+    ColorChannel(usize),
     /// A `Quat` or a `Rot2`, as radians about Z.
     Angle,
-    /// One part of a `Quat`, with the parts that it had at first.
-    Part(usize, [f32; 4]),
+    /// One part of a `Quat`, with the quaternion's original parts.
+    QuaternionPart(usize, [f32; 4]),
     /// A length of the UI. It keeps its unit, and becomes pixels if it has none.
     Length,
     /// A `Handle`, by the path of its asset.
-    Asset(Box<Assets>),
+    Asset(Box<AssetField>),
 }
 
-pub(super) struct Assets {
+pub(super) struct AssetField {
     handle: ReflectHandle,
     server: AssetServer,
-    /// All that the machine can ask for, which are loaded ahead and kept so.
-    ahead: HashMap<Box<str>, UntypedHandle>,
+    /// Every asset that the machine names, so that none loads in the middle of an animation.
+    preloaded: HashMap<Box<str>, UntypedHandle>,
 }
 
-impl Assets {
+impl AssetField {
     fn load(&self, path: &str) -> Option<UntypedHandle> {
-        let path = kinestate_compiler::plain_path(path);
+        let path = plain_path(path);
         let path = AssetPath::try_parse(path.trim_start_matches('/')).ok()?;
         Some(self.server.load_builder().load_erased(self.handle.asset_type_id(), path.into_owned()))
     }
@@ -66,7 +66,7 @@ fn number(field: &dyn PartialReflect) -> Option<f32> {
     numbers!(read).or_else(part)
 }
 
-/// Replaces a `T` with what `make` makes of it. Answers whether that differs, or `None` for another type.
+/// Replaces a `T` with the result of `make`. Returns whether it changed, or `None` for another type.
 fn replace<T: PartialEq + 'static>(
     field: &mut dyn PartialReflect,
     make: impl FnOnce(&T) -> T,
@@ -78,29 +78,52 @@ fn replace<T: PartialEq + 'static>(
     Some(differs)
 }
 
+/// The last of the Euler angles X, Y, Z. Of the two ways to split a rotation so, this takes the one
+/// that turns less about X, so that a half turn about Y has an angle of zero.
+fn angle_about_z(rotation: Quat) -> f32 {
+    let right = (rotation * Vec3::X).truncate();
+    let right_by_up = -(rotation * Vec3::Y).truncate().perp();
+    if right.length_squared() < 1e-6 {
+        right_by_up.to_angle()
+    } else if right.dot(right_by_up) < -1e-4 {
+        (-right).to_angle()
+    } else {
+        right.to_angle()
+    }
+}
+
+fn with_angle_about_z(rotation: Quat, angle: f32) -> Quat {
+    if rotation.x == 0.0 && rotation.y == 0.0 {
+        return Quat::from_rotation_z(angle);
+    }
+    (Quat::from_rotation_z(angle - angle_about_z(rotation)) * rotation).normalize()
+}
+
 impl Leaf {
-    /// What `field` is if the path ends there, with `rest` as the name of a part.
+    /// The leaf for `field`, if a path can end there. `rest` is what is left of the path, such as `r`.
     pub(super) fn of(
         field: &dyn PartialReflect,
         rest: &[&str],
         world: &World,
         texts: &[&str],
     ) -> Option<Result<Self, String>> {
-        let place_among = |names: [[&str; 2]; 4]| {
+        let part_index = |names: [[&str; 2]; 4]| {
             names.iter().position(|names| matches!(rest, [name] if names.contains(name)))
         };
         let (quaternion, is_rotation) =
             (field.try_downcast_ref::<Quat>(), field.try_downcast_ref::<Rot2>().is_some());
         Some(Ok(match rest {
-            [_] if field.try_downcast_ref::<Color>().is_some() => Self::Channel(place_among([
-                ["r", "red"],
-                ["g", "green"],
-                ["b", "blue"],
-                ["a", "alpha"],
-            ])?),
+            [_] if field.try_downcast_ref::<Color>().is_some() => {
+                Self::ColorChannel(part_index([
+                    ["r", "red"],
+                    ["g", "green"],
+                    ["b", "blue"],
+                    ["a", "alpha"],
+                ])?)
+            }
             [] | ["angle"] if quaternion.is_some() || is_rotation => Self::Angle,
-            [_] => Self::Part(
-                place_among(["x", "y", "z", "w"].map(|name| [name; 2]))?,
+            [_] => Self::QuaternionPart(
+                part_index(["x", "y", "z", "w"].map(|name| [name; 2]))?,
                 quaternion?.to_array(),
             ),
             [] if field.reflect_type_path() == "bevy_ui::geometry::Val" => Self::Length,
@@ -136,8 +159,8 @@ impl Leaf {
         {
             return Err("the app has no loader for its type of asset".into());
         }
-        let mut assets = Assets { handle, server, ahead: HashMap::new() };
-        assets.ahead = texts
+        let mut assets = AssetField { handle, server, preloaded: HashMap::new() };
+        assets.preloaded = texts
             .iter()
             .filter(|path| !path.is_empty())
             .filter_map(|&path| Some((path.into(), assets.load(path)?)))
@@ -146,32 +169,32 @@ impl Leaf {
     }
 
     /// A string is not read, because only a number fades from its held value.
-    pub(super) fn read(&self, field: &dyn PartialReflect) -> Option<Value> {
-        Some(Value::Number(match self {
+    pub(super) fn read(&self, field: &dyn PartialReflect) -> Option<RawValue> {
+        Some(RawValue::Number(match self {
             Self::Plain => {
                 return field
                     .try_downcast_ref()
                     .copied()
-                    .map(Value::Bool)
-                    .or(number(field).map(Value::Number));
+                    .map(RawValue::Bool)
+                    .or(number(field).map(RawValue::Number));
             }
-            Self::Channel(channel) => {
+            Self::ColorChannel(channel) => {
                 field.try_downcast_ref::<Color>()?.to_srgba().to_f32_array()[*channel]
             }
             Self::Angle => match field.try_downcast_ref::<Quat>() {
-                Some(rotation) => rotation.to_euler(EulerRot::ZYX).0,
+                Some(rotation) => angle_about_z(*rotation),
                 None => field.try_downcast_ref::<Rot2>()?.as_radians(),
             },
-            Self::Part(part, _) => field.try_downcast_ref::<Quat>()?.to_array()[*part],
+            Self::QuaternionPart(part, _) => field.try_downcast_ref::<Quat>()?.to_array()[*part],
             Self::Length => number(field.reflect_ref().as_enum().ok()?.field_at(0)?)?,
             Self::Asset(_) => return None,
         }))
     }
 
-    /// Answers whether the field has changed, or `None` if `value` does not fit it.
-    pub(super) fn write(&self, field: &mut dyn PartialReflect, value: &Given) -> Option<bool> {
+    /// Returns whether the field has changed, or `None` if `value` does not fit it.
+    pub(super) fn write(&self, field: &mut dyn PartialReflect, value: &FieldValue) -> Option<bool> {
         match (self, value) {
-            (Self::Plain, &Given::Number(number)) => {
+            (Self::Plain, &FieldValue::Number(number)) => {
                 macro_rules! write {
                     ($($type:ty),*) => { None$(.or_else(|| replace(field, |_| number as $type)))* };
                 }
@@ -179,23 +202,27 @@ impl Leaf {
                     .or_else(|| replace(field, |_| Vec3::splat(number)))
                     .or_else(|| replace(field, |_| Vec2::splat(number)))
             }
-            (Self::Plain, &Given::Bool(flag)) => replace(field, |_| flag),
-            (Self::Plain, Given::Text(text)) => replace(field, |_| String::from(&**text)),
-            (&Self::Channel(channel), &Given::Number(number)) => replace(field, |color: &Color| {
-                let mut channels = color.to_srgba().to_f32_array();
-                let before = std::mem::replace(&mut channels[channel], number);
-                if before == number { *color } else { Srgba::from_f32_array(channels).into() }
-            }),
-            (Self::Angle, &Given::Number(angle)) => {
-                replace(field, |_| Quat::from_rotation_z(angle))
+            (Self::Plain, &FieldValue::Bool(flag)) => replace(field, |_| flag),
+            (Self::Plain, FieldValue::Text(text)) => replace(field, |_| String::from(&**text)),
+            (&Self::ColorChannel(channel), &FieldValue::Number(number)) => {
+                replace(field, |color: &Color| {
+                    let mut channels = color.to_srgba().to_f32_array();
+                    let before = std::mem::replace(&mut channels[channel], number);
+                    if before == number { *color } else { Srgba::from_f32_array(channels).into() }
+                })
+            }
+            (Self::Angle, &FieldValue::Number(angle)) => {
+                replace(field, |&rotation| with_angle_about_z(rotation, angle))
                     .or_else(|| replace(field, |_| Rot2::radians(angle)))
             }
-            (Self::Part(..), &Given::Rotation(rotation)) => replace(field, |_| rotation),
-            (Self::Length, &Given::Number(length)) => write_length(field, length),
-            (Self::Asset(_), Given::Text(path)) if path.is_empty() => Some(false),
-            (Self::Asset(assets), Given::Text(path)) => {
+            (Self::QuaternionPart(..), &FieldValue::Rotation(rotation)) => {
+                replace(field, |_| rotation)
+            }
+            (Self::Length, &FieldValue::Number(length)) => write_length(field, length),
+            (Self::Asset(_), FieldValue::Text(path)) if path.is_empty() => Some(false),
+            (Self::Asset(assets), FieldValue::Text(path)) => {
                 let (handle, field) = (
-                    assets.ahead.get(path).cloned().or_else(|| assets.load(path))?,
+                    assets.preloaded.get(path).cloned().or_else(|| assets.load(path))?,
                     field.try_as_reflect_mut()?,
                 );
                 let differs =
@@ -207,7 +234,7 @@ impl Leaf {
     }
 }
 
-/// By reflection alone, so that the plugin need not depend on the UI.
+/// Writes a `Val` by reflection, so that the plugin need not depend on `bevy_ui`.
 fn write_length(field: &mut dyn PartialReflect, length: f32) -> Option<bool> {
     if matches!(field.reflect_ref(), ReflectRef::Enum(unit) if unit.field_len() == 1) {
         return replace(field.reflect_mut().as_enum().ok()?.field_at_mut(0)?, |_| length);

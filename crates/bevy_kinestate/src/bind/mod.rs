@@ -1,287 +1,277 @@
-//! Which part of which entity each of a machine's properties goes to.
+//! Which field of which entity each of a machine's properties drives.
 
 mod field;
+mod hierarchy;
 mod leaf;
 mod resolve;
+mod value;
 
 use std::sync::Arc;
 
 use bevy_ecs::archetype::ArchetypeId;
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_picking::Pickable;
-use bevy_picking::pointer::PointerId;
-use field::{Field, Given};
-use kinestate::__private::{Inspect, Table, value};
-use kinestate_compiler::text::quote;
-use kinestate_core::Machine;
-use kinestate_core::tables::{self, Id, PropertyId};
+use field::EntityField;
+pub(crate) use hierarchy::{HierarchyChanges, watch_removals};
+use kinestate::view::MachineView;
+use value::FieldValue;
 
-use crate::Kind;
-use crate::complaints::complain;
-use crate::effects::InForce;
+use crate::engine::{self, Inspect, PropertyIndex, RawValue, TableIndex, quote};
+use crate::runtime::StepOrder;
+use crate::warnings::{about, warn_once};
 
-/// What the plugin keeps beside a machine. It is no part of a rollback, so it can notice one.
-#[derive(Component)]
-pub(crate) struct Bindings<K: Kind> {
-    /// The identity of the chart that they are for.
+#[derive(Default)]
+pub(crate) struct Bindings {
+    /// The identity of the chart that they were resolved for.
     chart: Option<u64>,
-    /// By property. `None` where its path leads nowhere.
-    targets: Vec<Option<Target>>,
-    /// Whether some path goes to a child, or nowhere.
-    reaches_out: bool,
-    /// Whether the paths are to be followed again.
-    pub(crate) retry: bool,
-    /// The entity's when they last were.
+    /// One for each property. It is `None` if the path reaches nothing.
+    targets: Vec<Option<Binding>>,
+    /// True if some path goes to a child, or reaches nothing.
+    pub(crate) depend_on_hierarchy: bool,
+    /// True if the paths must be resolved again.
+    pub(crate) are_stale: bool,
+    /// The entity's archetype when the paths were resolved.
     archetype: Option<ArchetypeId>,
-    /// The machine's steps, and the bytes of its states, after its last step here.
-    steps: u64,
-    states: Vec<u8>,
-    pub(crate) effects: InForce<K>,
-    pub(crate) pressed_by: Option<PointerId>,
 }
 
-impl<K: Kind> Default for Bindings<K> {
-    fn default() -> Self {
-        Self {
-            chart: None,
-            targets: Vec::new(),
-            reaches_out: false,
-            retry: false,
-            archetype: None,
-            steps: 0,
-            states: Vec::new(),
-            effects: InForce::NONE,
-            pressed_by: None,
-        }
-    }
-}
-
-struct Target {
+struct Binding {
     entity: Entity,
-    field: Arc<Field>,
+    field: Arc<EntityField>,
+    /// The field's value before the machine first wrote to it.
+    original: Option<RawValue>,
+    /// The step that last wrote to it.
+    written_at: u64,
+    /// True until the field has been given the machine's value for the first time.
+    is_new: bool,
 }
 
 /// A value on its way to a component.
-pub(crate) struct Write {
+pub(crate) struct PropertyWrite {
+    pub(crate) order: StepOrder,
     entity: Entity,
-    field: Arc<Field>,
-    value: Given,
+    field: Arc<EntityField>,
+    value: FieldValue,
+    /// Set for a held value. It is not written to a field that already reads as it, because one
+    /// number can stand for a whole vector or rotation, whose other parts would be lost.
+    held: Option<RawValue>,
 }
 
-impl Write {
-    pub(crate) fn apply(self, world: &mut World) {
-        if !self.field.write(world, self.entity, &self.value) {
-            complain(
-                world,
-                format!(
-                    "the property {} has a value that its field cannot take",
-                    quote(&self.field.property)
-                ),
-            );
+/// Applies and empties `writes`. If two machines drive one field, the later machine wins.
+pub(crate) fn apply_writes(writes: &mut Vec<PropertyWrite>, world: &mut World) {
+    if !writes.is_sorted_by_key(|write| write.order) {
+        writes.sort_by_key(|write| write.order);
+    }
+    for PropertyWrite { entity, field, value, held, .. } in writes.drain(..) {
+        let is_there = held.is_some() && held == field.read(world, entity);
+        if !is_there && !field.write(world, entity, &value) {
+            let path = quote(&field.path);
+            warn_once(world, format!("the property {path} has a value that its field cannot take"));
         }
     }
 }
 
-/// A machine, as a warning calls it.
-pub(crate) fn title(instance: &impl Inspect) -> String {
-    let names = instance.__parts().1;
-    let file = names.path().map(|path| path.to_string_lossy());
-    format!("the state machine {}", quote(file.as_deref().or(names.machine()).unwrap_or_default()))
+/// Why a machine's values are being written outside of a step.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SyncCause {
+    /// Its chart or its hierarchy has changed.
+    Rebound,
+    /// The game has inserted or overwritten the component.
+    Replaced,
+    /// A rollback library has restored it, along with every component that changed after this tick.
+    RolledBack(Tick),
 }
 
-impl<K: Kind> Bindings<K> {
-    /// Whether a change elsewhere in the hierarchy can matter to it.
-    pub(crate) fn depends_on_others(&self) -> bool {
-        self.reaches_out
+impl Bindings {
+    #[inline]
+    pub(crate) fn are_current(&self, instance: &impl Inspect) -> bool {
+        !self.are_stale && self.chart == Some(engine::names(instance).identity())
     }
 
-    /// Whether `instance` is as the last step here left it, but for its inputs.
-    pub(crate) fn is_in_step(&self, instance: &K::Instance, steps: u64) -> bool {
-        let (tables, names, store) = instance.__parts();
-        !self.retry
-            && self.steps == steps
-            && self.chart == Some(names.identity())
-            && store[tables.layout.areas().states] == self.states
+    /// True if some path reached nothing, and the entity has gained or lost a component since.
+    pub(crate) fn may_reach_more(&self, world: &World, entity: Entity) -> bool {
+        self.targets.iter().any(Option::is_none) && self.archetype != archetype(world, entity)
     }
 
-    /// Answers whether the states are other than they were.
-    pub(crate) fn note_states(&mut self, instance: &K::Instance) -> bool {
-        let (tables, _, store) = instance.__parts();
-        let states = &store[tables.layout.areas().states];
-        let moved = self.states != states;
-        states.clone_into(&mut self.states);
-        moved
-    }
-
-    /// Follows the paths if that is due, and takes the components' own values as the held ones.
-    pub(crate) fn prepare(
-        &mut self,
-        instance: &mut K::Instance,
-        steps: u64,
-        world: &mut World,
-        entity: Entity,
-    ) {
-        let identity = Some(instance.__parts().1.identity());
-        if self.chart != identity {
-            (self.chart, self.archetype) = (identity, None);
+    /// Finds the entity and field of each property. A target that is still right is kept.
+    pub(crate) fn resolve(&mut self, instance: &impl Inspect, world: &mut World, root: Entity) {
+        log::debug!("resolving the property paths of {root}");
+        let (chart, identity) =
+            (MachineView::of(instance).chart(), engine::names(instance).identity());
+        if self.chart.replace(identity) != Some(identity) {
             self.targets.clear();
         }
-        let is_incomplete =
-            self.targets.iter().any(Option::is_none) && self.archetype != archetype(world, entity);
-        let fresh = if self.archetype.is_none() || self.retry || is_incomplete {
-            self.follow_paths(instance, world, entity)
-        } else {
-            Vec::new()
-        };
-        let jumped = self.steps != steps;
-        if jumped {
-            self.effects.doubt();
-        }
-
-        let (tables, store) = instance.__parts_mut();
-        let mut machine = Machine::new(tables, store);
-        for (index, target) in self
-            .targets
-            .iter()
-            .enumerate()
-            .filter_map(|(index, target)| Some((index, target.as_ref()?)))
+        if chart.has_listeners()
+            && let Ok(mut root) = world.get_entity_mut(root)
         {
-            let (property, is_fresh) = (PropertyId::new(index), fresh.contains(&index));
-            let is_driven = machine.is_running() && machine.is_driven(property);
-            // What the machine shows is on the component, unless the game has put something else there.
-            let own = target.field.read(world, target.entity);
-            let takes = if is_driven {
-                is_fresh && machine.held(property).is_none()
-            } else {
-                !is_near(own, machine.shown(property))
-            };
-            if let Some(own) = own.filter(|_| takes) {
-                _ = machine.hold(property, own);
+            // A sprite without it is never picked.
+            root.insert_if_new(Pickable::default());
+        }
+        self.targets.resize_with(chart.properties().len(), || None);
+        for (property, target) in chart.properties().zip(&mut self.targets) {
+            let found = resolve::entity(world, root, property.path()).and_then(|entity| {
+                if let Some(known) = target.take().filter(|known| known.entity == entity) {
+                    return Ok(known);
+                }
+                let field = Arc::new(resolve::field(world, entity, property)?);
+                let original = field.read(world, entity);
+                Ok(Binding { entity, field, original, written_at: 0, is_new: true })
+            });
+            if let Err(problem) = &found {
+                let problem =
+                    format!("the property {} reaches nothing: {problem}", quote(property.name()));
+                warn_once(world, about(instance, &problem));
             }
-            if is_fresh || (jumped && is_driven) {
-                machine.forget_reported(property);
+            *target = found.ok();
+        }
+        self.depend_on_hierarchy = (self.targets.iter())
+            .any(|target| target.as_ref().is_none_or(|target| target.entity != root));
+        (self.are_stale, self.archetype) = (false, archetype(world, root));
+    }
+
+    /// Takes each field's value as the held value of a property that nothing drives, so that a
+    /// fade starts from wherever the game has put it.
+    pub(crate) fn read_held_values(&self, instance: &mut impl Inspect, world: &World) {
+        let mut machine = engine::edit(instance);
+        for (property, target) in self.targets() {
+            if machine.is_running() && machine.is_driven(property) {
+                continue;
+            }
+            let Some(current) = target.field.read(world, target.entity) else { continue };
+            if !is_near(current, machine.shown(property)) {
+                // A field that is not finite keeps the earlier held value.
+                _ = machine.hold(property, current);
+            }
+            // A state may set the same number, and that must still reach the whole field.
+            machine.forget_reported(property);
+        }
+    }
+
+    /// Adds the writes that bring the fields up to date with a machine that has made `steps`.
+    pub(crate) fn sync(
+        &mut self,
+        instance: &mut impl Inspect,
+        world: &World,
+        (cause, order, steps): (SyncCause, StepOrder, u64),
+        writes: &mut Vec<PropertyWrite>,
+    ) {
+        for index in 0..self.targets.len() {
+            let Some(target) = &mut self.targets[index] else { continue };
+            let (property, mut machine) = (PropertyIndex::new(index), engine::edit(instance));
+            let is_new = std::mem::take(&mut target.is_new);
+            if is_new
+                && machine.is_running()
+                && let (None, Some(original)) = (machine.held(property), target.original)
+            {
+                _ = machine.hold(property, original);
+            }
+            let is_driven = machine.is_running() && machine.is_driven(property);
+            let is_outdated = match cause {
+                SyncCause::Rebound => is_driven && is_new,
+                SyncCause::Replaced => is_driven,
+                SyncCause::RolledBack(began) => {
+                    (is_driven || target.written_at > steps)
+                        && !target.field.has_changed_since(world, target.entity, began)
+                }
+            };
+            if is_outdated && let Some(value) = machine.shown(property) {
+                writes.extend(self.write(instance, (property, value), order, steps));
             }
         }
     }
 
-    /// Answers the properties that have found a new target.
-    fn follow_paths(
+    /// Adds the writes that undo all of the machine's, except in components restored after `began`.
+    pub(crate) fn undo_writes(
         &mut self,
-        instance: &K::Instance,
-        world: &mut World,
-        entity: Entity,
-    ) -> Vec<usize> {
-        let (tables, names, _) = instance.__parts();
-        if !tables.listeners.is_empty() {
-            // A sprite without it is never picked.
-            _ = world
-                .get_entity_mut(entity)
-                .map(|mut entity| _ = entity.insert_if_new(Pickable::default()));
-        }
-        self.targets.resize_with(tables.animation.properties.len(), || None);
-        let mut fresh = Vec::new();
-        for (index, target) in self.targets.iter_mut().enumerate() {
-            let path = names.name(Table::Properties, index);
-            let found = resolve::entity(world, entity, path).and_then(|(found, field)| {
-                if target.as_ref().is_none_or(|known| known.entity != found) {
-                    let texts = resolve::texts(tables, PropertyId::new(index));
-                    *target = Some(Target {
-                        entity: found,
-                        field: resolve::field(world, found, (path, field), texts)?.into(),
-                    });
-                    fresh.push(index);
-                }
-                Ok(())
-            });
-            if let Err(problem) = found {
-                *target = None;
-                complain(
-                    world,
-                    format!(
-                        "{}: the property {} reaches nothing: {problem}",
-                        title(instance),
-                        quote(path)
-                    ),
-                );
+        world: &World,
+        (began, order): (Tick, StepOrder),
+        writes: &mut Vec<PropertyWrite>,
+    ) {
+        for Binding { entity, field, original, written_at, .. } in self.targets.iter_mut().flatten()
+        {
+            if std::mem::take(written_at) == 0 || field.has_changed_since(world, *entity, began) {
+                continue;
             }
+            let value = match (field.quaternion_part(), *original) {
+                (Some((_, parts)), _) => FieldValue::rotation(parts),
+                (None, Some(RawValue::Number(number))) => FieldValue::Number(number),
+                (None, Some(RawValue::Bool(flag))) => FieldValue::Bool(flag),
+                (None, Some(RawValue::Text(_)) | None) => continue,
+            };
+            let (entity, field, held) = (*entity, field.clone(), *original);
+            writes.push(PropertyWrite { order, entity, field, value, held });
         }
-        self.reaches_out = self
-            .targets
-            .iter()
-            .any(|target| target.as_ref().is_none_or(|target| target.entity != entity));
-        (self.retry, self.archetype) = (false, archetype(world, entity));
-        fresh
     }
 
     /// Adds a write for each value that has changed in the step that made `steps`.
-    pub(crate) fn collect(
+    #[inline]
+    pub(crate) fn collect_changes(
         &mut self,
-        instance: &mut K::Instance,
-        steps: u64,
-        writes: &mut Vec<Write>,
+        instance: &mut impl Inspect,
+        (order, steps): (StepOrder, u64),
+        writes: &mut Vec<PropertyWrite>,
     ) {
-        self.steps = steps;
         let mut next = 0;
-        while let Some((property, shown)) = next_change(instance, next) {
-            next = property.index() + 1;
-            let Some(target @ Target { entity, field }) = &self.targets[property.index()] else {
-                continue;
-            };
-            let (tables, _, store) = instance.__parts();
-            let value = match field.part_of_a_rotation() {
-                Some((_, rest)) => Given::rotation(self.rotation(target, rest, |property| {
-                    Machine::new(tables, store).shown(property)
-                })),
-                None => value(tables, |place| instance.__text(place), shown).into(),
-            };
-            writes.push(Write { entity: *entity, field: field.clone(), value });
+        while let Some(change) = engine::edit(instance).next_change(next) {
+            next = change.0.index() + 1;
+            writes.extend(self.write(instance, change, order, steps));
         }
     }
 
-    /// The quaternion of which `one` is a part, with every part that the machine has.
-    fn rotation(
+    fn write(
+        &mut self,
+        instance: &impl Inspect,
+        (property, value): (PropertyIndex, RawValue),
+        order: StepOrder,
+        steps: u64,
+    ) -> Option<PropertyWrite> {
+        let target = self.targets.get_mut(property.index())?.as_mut()?;
+        target.written_at = steps;
+        let (entity, field) = (target.entity, target.field.clone());
+        let machine = engine::read(instance);
+        let held = (!machine.is_running() || !machine.is_driven(property)).then_some(value);
+        let value = match field.quaternion_part() {
+            Some((_, original)) => self.quaternion(instance, &field, original),
+            None => engine::public_value(instance, value).into(),
+        };
+        Some(PropertyWrite { order, entity, field, value, held })
+    }
+
+    /// The quaternion that `field` is a part of. Parts that the machine lacks keep their `original`.
+    fn quaternion(
         &self,
-        one: &Target,
-        mut parts: [f32; 4],
-        shown: impl Fn(PropertyId) -> Option<tables::Value>,
-    ) -> [f32; 4] {
-        for (index, other) in self.targets.iter().enumerate() {
-            let sibling = other
-                .as_ref()
-                .filter(|other| other.entity == one.entity && other.field.is_beside(&one.field));
-            if let (Some((part, _)), Some(tables::Value::Number(number))) =
-                (sibling.and_then(|other| other.field.part_of_a_rotation()), shown(Id::new(index)))
+        instance: &impl Inspect,
+        field: &EntityField,
+        original: [f32; 4],
+    ) -> FieldValue {
+        let mut parts = original;
+        for (property, sibling) in self.targets().filter(|(_, other)| other.field.is_sibling(field))
+        {
+            if let Some((part, _)) = sibling.field.quaternion_part()
+                && let Some(RawValue::Number(number)) = engine::read(instance).shown(property)
             {
                 parts[part] = number;
             }
         }
-        parts
+        FieldValue::rotation(parts)
     }
 
-    pub(crate) fn store(self, world: &mut World, entity: Entity) {
-        let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-        match entity.get_mut::<Self>() {
-            Some(mut place) => *place = self,
-            None => _ = entity.insert(self),
-        }
+    fn targets(&self) -> impl Iterator<Item = (PropertyIndex, &Binding)> {
+        (self.targets.iter().enumerate())
+            .filter_map(|(index, target)| Some((PropertyIndex::new(index), target.as_ref()?)))
     }
-}
-
-fn next_change(instance: &mut impl Inspect, start: usize) -> Option<(PropertyId, tables::Value)> {
-    let (tables, store) = instance.__parts_mut();
-    Machine::new(tables, store).next_change(start)
 }
 
 fn archetype(world: &World, entity: Entity) -> Option<ArchetypeId> {
     Some(world.get_entity(entity).ok()?.archetype().id())
 }
 
-/// An angle or a colour does not come back from its component bit for bit.
-fn is_near(own: Option<tables::Value>, shown: Option<tables::Value>) -> bool {
-    match (own, shown) {
-        (Some(tables::Value::Number(own)), Some(tables::Value::Number(shown))) => {
-            (own - shown).abs() <= 1e-5 * shown.abs().max(1.0)
+/// An angle or a colour that is written to a component does not read back bit for bit.
+fn is_near(current: RawValue, shown: Option<RawValue>) -> bool {
+    match (current, shown) {
+        (RawValue::Number(current), Some(RawValue::Number(shown))) => {
+            (current - shown).abs() <= 1e-5 * shown.abs().max(1.0)
         }
-        _ => own == shown,
+        _ => Some(current) == shown,
     }
 }

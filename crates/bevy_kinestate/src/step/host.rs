@@ -1,82 +1,205 @@
 //! The world as a machine's host.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use kinestate::__private::{Inspect, Table};
-use kinestate_core::tables::{ActionId, CueId, GuardId, Id, StateId};
-use kinestate_core::{Handle, Hooks, Note, Round};
+use kinestate::Queued;
 
-use crate::kind::Cause;
-use crate::{Acted, Cued, Entered, Exited, Kind, Resumed, StateMachine, Suspended, guards};
+use crate::engine::{
+    self, ActionIndex, CallKind, CueIndex, GuardIndex, Handle, HookCall, Hooks, InputState,
+    NameKind, Round, StateIndex, TableIndex, TableSource, TraceEvent,
+};
+use crate::kind::SharedEvent;
+use crate::queue::NamedCall;
+use crate::runtime::Revision;
+use crate::warnings::{about, warn_once};
+use crate::{
+    Acted, Cued, Entered, Exited, Kind, Label, Resumed, StateMachine, Suspended, handlers,
+};
 
-/// Triggers one event.
-pub(super) type Announcement = Box<dyn FnOnce(&mut World)>;
+/// Triggers one event, once all machines have stepped.
+pub(super) type DeferredEvent = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
-pub(super) struct Host<'a, K: Kind> {
-    pub(super) world: &'a mut World,
+pub(super) struct WorldHost<'w, K: Kind> {
+    pub(super) world: &'w mut World,
     pub(super) entity: Entity,
-    /// A copy of the instance, for its names.
-    pub(super) named: &'a K::Instance,
-    /// The event of the round under way.
-    pub(super) cause: Option<Cause<K>>,
-    pub(super) announcements: &'a mut Vec<Announcement>,
+    revision: Revision,
+    /// A copy of the instance, for looking up names.
+    template: K::Instance,
+    /// The event of the current round.
+    cause: Option<SharedEvent<K>>,
+    /// The events with data that actions have sent. The engine queues their ids in the same order.
+    sent_with_data: VecDeque<SharedEvent<K>>,
+    pub(super) events: Vec<DeferredEvent>,
+    #[cfg(feature = "why")]
+    pub(super) trace: Option<Box<crate::why::StepTrace>>,
 }
 
-impl<K: Kind> Host<'_, K> {
-    fn announce<E: for<'t> Event<Trigger<'t>: Default>>(&mut self, event: E) {
-        self.announcements.push(Box::new(|world| world.trigger(event)));
+impl<'w, K: Kind> WorldHost<'w, K> {
+    pub(super) fn new(
+        world: &'w mut World,
+        entity: Entity,
+        revision: Revision,
+        template: K::Instance,
+    ) -> Self {
+        let (sent_with_data, events) = Default::default();
+        Self {
+            world,
+            entity,
+            revision,
+            template,
+            cause: None,
+            sent_with_data,
+            events,
+            #[cfg(feature = "why")]
+            trace: None,
+        }
     }
 
-    fn show_cause(&mut self, cause: Option<Cause<K>>) {
-        if let Some(mut machine) = self.world.get_mut::<StateMachine<K>>(self.entity) {
-            machine.bypass_change_detection().cause = cause;
+    #[cfg_attr(
+        not(feature = "why"),
+        expect(unused_variables, reason = "only the trace reads them")
+    )]
+    pub(super) fn begin_call(
+        &mut self,
+        instance: &K::Instance,
+        kind: CallKind,
+        cause: Option<SharedEvent<K>>,
+    ) {
+        self.cause = cause;
+        #[cfg(feature = "why")]
+        if let Some(trace) = &mut self.trace {
+            trace.begin_call(instance, kind);
+        }
+    }
+
+    pub(super) fn warn(&mut self, problem: &str) {
+        warn_once(self.world, about(&self.template, problem));
+    }
+
+    /// The component that is being stepped, unless it has been removed or replaced.
+    pub(super) fn component(&mut self) -> Option<Mut<'_, StateMachine<K>>> {
+        let chart = engine::names(&self.template).identity();
+        self.world.get_mut::<StateMachine<K>>(self.entity).filter(|machine| {
+            machine.revision == self.revision
+                && (machine.instance.as_ref())
+                    .is_some_and(|instance| engine::names(instance).identity() == chart)
+        })
+    }
+
+    fn defer<E: for<'t> Event<Trigger<'t>: Default>>(&mut self, event: E) {
+        self.events.push(Box::new(|world| world.trigger(event)));
+    }
+
+    /// Runs one of the game's systems while the component shows the machine as `store` has it.
+    fn with_live_component<R>(&mut self, store: &[u8], run: impl FnOnce(&mut Self) -> R) -> R {
+        let cause = self.cause.clone();
+        if let Some(mut machine) = self.component()
+            && let StateMachine { instance: Some(instance), cause: shown, .. } =
+                machine.bypass_change_detection()
+        {
+            engine::store_mut(instance).copy_from_slice(store);
+            *shown = cause;
+        }
+        let result = run(self);
+        if let Some(mut machine) = self.component() {
+            machine.bypass_change_detection().cause = None;
+        }
+        result
+    }
+
+    /// Keeps the inputs that an action's system set on the component and not on its context.
+    fn copy_inputs_back<T: TableSource>(&mut self, handle: &mut Handle<'_, T, [u8]>) {
+        let Some(mut machine) = self.component() else { return };
+        let Some(instance) = &mut machine.bypass_change_detection().instance else { return };
+        if engine::store_mut(instance) == handle.store() {
+            return;
+        }
+        for input in engine::inputs(instance) {
+            match engine::read(instance).input_state(input) {
+                reading if reading == handle.machine().input_state(input) => {}
+                InputState::Bool(flag) => handle.set_flag(input, flag),
+                InputState::Trigger(fired) => handle.set_flag(input, fired.is_some()),
+                InputState::Number(number) => _ = handle.set_number(input, number),
+            }
+        }
+    }
+
+    fn forward<T: TableSource>(&mut self, call: NamedCall<K>, handle: &mut Handle<'_, T, [u8]>) {
+        match call.resolve(&self.template) {
+            Ok(HookCall::Flag(input, flag)) => handle.set_flag(input, flag),
+            Ok(HookCall::Number(input, number)) => _ = handle.set_number(input, number),
+            Ok(HookCall::Send(event)) => {
+                let has_data = K::event_without_data(&self.template, event).is_none();
+                if handle.send(event) == Queued::Waiting && has_data {
+                    self.sent_with_data.extend(call.into_event());
+                }
+            }
+            Ok(HookCall::Request(state)) => _ = handle.request(state),
+            Ok(HookCall::Restart(state)) => _ = handle.restart(state),
+            Err(problem) => self.warn(&problem),
         }
     }
 }
 
 macro_rules! state_hooks {
     ($($hook:ident: $event:ident),*) => {$(
-        fn $hook(&mut self, state: StateId, _: Handle<'_, T, [u8]>) {
-            self.announce($event::<K> { entity: self.entity, state: K::state(self.named, state) });
+        fn $hook(&mut self, state: StateIndex, _: Handle<'_, T, [u8]>) {
+            self.defer($event::<K> { entity: self.entity, state: K::state(&self.template, state) });
         }
     )*};
 }
 
-impl<K: Kind, T> Hooks<T, [u8]> for Host<'_, K> {
+impl<K: Kind, T: TableSource> Hooks<T, [u8]> for WorldHost<'_, K> {
     state_hooks!(enter: Entered, exit: Exited, suspend: Suspended, resume: Resumed);
 
-    fn guard(&mut self, guard: GuardId, _: Handle<'_, T, [u8]>) -> bool {
-        self.show_cause(self.cause.clone());
-        let answer = guards::ask(
-            self.world,
-            self.named.__parts().1.name(Table::Guards, guard.index()),
-            self.entity,
-        );
-        self.show_cause(None);
-        answer
+    fn guard(&mut self, guard: GuardIndex, handle: Handle<'_, T, [u8]>) -> bool {
+        self.with_live_component(handle.store(), |host| {
+            let name = engine::names(&host.template).name(NameKind::Guards, guard.index());
+            handlers::run_guard(host.world, name, host.entity)
+        })
     }
 
-    fn action(&mut self, action: ActionId, _: Handle<'_, T, [u8]>) {
-        let action = self.named.__parts().1.name(Table::Actions, action.index()).into();
-        self.announce(Acted::<K> { entity: self.entity, action, cause: self.cause.clone() });
+    fn action(&mut self, action: ActionIndex, mut handle: Handle<'_, T, [u8]>) {
+        let name =
+            Label::from(engine::names(&self.template).name(NameKind::Actions, action.index()));
+        if let Some(system) = handlers::action_system::<K>(self.world, &name) {
+            let calls = self.with_live_component(handle.store(), |host| {
+                handlers::run_action(host.world, (&name, system), host.entity, host.cause.clone())
+            });
+            self.copy_inputs_back(&mut handle);
+            for call in calls {
+                self.forward(call, &mut handle);
+            }
+        }
+        self.defer(Acted::<K> { entity: self.entity, action: name, cause: self.cause.clone() });
     }
 
-    fn cue(&mut self, cue: CueId, state: StateId, _: Handle<'_, T, [u8]>) {
-        self.announce(Cued::<K> {
+    fn cue(&mut self, cue: CueIndex, state: StateIndex, _: Handle<'_, T, [u8]>) {
+        self.defer(Cued::<K> {
             entity: self.entity,
-            state: K::state(self.named, state),
-            cue: (K::chart(self.named), cue),
+            state: K::state(&self.template, state),
+            cue: (K::chart(&self.template), cue),
         });
     }
 
-    fn observe(&mut self, note: Note) {
-        match note {
-            // The call's own event is there already.
-            Note::Round(Round::Event(id)) if self.cause.is_none() => {
-                self.cause = K::plain_event(self.named, id).map(Arc::new)
+    fn observe(&mut self, event: TraceEvent) {
+        #[cfg(feature = "why")]
+        if let Some(trace) = &mut self.trace {
+            trace.add(event);
+        }
+        match event {
+            // The first round of a `send` has its event already.
+            TraceEvent::Round(Round::Event(id)) if self.cause.is_none() => {
+                self.cause = (K::event_without_data(&self.template, id).map(Arc::new))
+                    .or_else(|| self.sent_with_data.pop_front());
             }
-            Note::RoundEnded(_) => self.cause = None,
+            TraceEvent::RoundEnded(_) => self.cause = None,
+            TraceEvent::Overflow => {
+                self.sent_with_data.clear();
+                self.warn("a chain of its sends and requests overflowed; `kinestate check` can show where");
+            }
             _ => {}
         }
     }

@@ -1,127 +1,115 @@
 //! Stepping machines.
 //!
-//! Most steps only let time go by, and are made in one loop over a query. A step that turns out to
-//! need the world, for a guard, an event or a held value, is undone and made again with it at hand.
+//! A frame has three phases. First, every machine to which nothing happens but time is updated in a
+//! loop over a query (`quick`). Then the others step one by one with access to the world (`full`).
+//! Last, their events are triggered.
+//!
+//! Only a full step reads held values, so the choice between the two must depend on the
+//! `StateMachine` alone, or a rollback would not replay exactly. Work that depends on anything else
+//! is in `sync`.
 
-mod eventful;
+mod full;
 mod host;
+mod quick;
+mod sync;
 
 use std::time::Duration;
 
-use bevy_asset::Assets;
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryFilter;
-use bevy_ecs::system::SystemState;
-use bevy_time::Time;
-use kinestate::__private::Inspect;
-use kinestate_core::tables::{ActionId, CueId, GuardId, StateId};
-use kinestate_core::time::{self, Micros};
-use kinestate_core::{Call, Handle, Hooks, Note};
 
-use crate::bind::{Bindings, Write};
-#[cfg(feature = "link")]
-use crate::link;
-use crate::{Kind, MachineAsset, StateMachine};
+use self::host::DeferredEvent;
+use self::quick::KindStepper;
+use crate::bind::{PropertyWrite, apply_writes};
+use crate::engine::Micros;
+use crate::runtime::StepOrder;
+use crate::{Kind, RealTime, time};
 
-type Machines<K, Filter> = Query<
-    'static,
-    'static,
-    (Entity, &'static mut StateMachine<K>, Option<&'static mut Bindings<K>>),
-    Filter,
->;
-/// What can make a path lead somewhere else, or somewhere at last.
-type Rearranged = Query<'static, 'static, (), Or<(Changed<Children>, Changed<Name>)>>;
-type Params<K, Filter> =
-    (Machines<K, Filter>, Option<Res<'static, Assets<MachineAsset>>>, Rearranged);
+/// Steps the machines of one kind on one clock.
+trait Stepper: Send + Sync {
+    /// Updates the machines that do not need the world, and lists the others in `work`.
+    fn step_quickly(&mut self, world: &mut World, delta: Duration, work: &mut PendingWork);
 
-/// Steps the machines that `Filter` picks by the delta of `Time<Clock>`.
-pub(crate) fn step<
-    K: Kind,
-    Filter: QueryFilter + 'static,
-    Clock: Default + Send + Sync + 'static,
->(
+    fn sync_restored(&mut self, world: &mut World, began: Tick, writes: &mut Vec<PropertyWrite>);
+}
+
+#[derive(Default)]
+pub(crate) struct PendingWork {
+    writes: Vec<PropertyWrite>,
+    steps: Vec<PendingStep>,
+}
+
+struct PendingStep {
+    order: StepOrder,
+    entity: Entity,
+    /// `None` for a frozen machine.
+    dt: Option<Micros>,
+    run: fn(&mut World, Entity, Option<Micros>) -> Vec<DeferredEvent>,
+}
+
+/// One system steps all kinds, so that no schedule is ambiguous and all machines share one order.
+#[derive(Resource, Default)]
+pub(crate) struct Steppers {
+    game_time: Vec<Box<dyn Stepper>>,
+    real_time: Vec<Box<dyn Stepper>>,
+}
+
+pub(crate) fn add<K: Kind>(world: &mut World) {
+    let game_time = KindStepper::<K, Without<RealTime>>::new(world);
+    let real_time = KindStepper::<K, With<RealTime>>::new(world);
+    let mut steppers = world.get_resource_or_init::<Steppers>();
+    steppers.game_time.push(Box::new(game_time));
+    steppers.real_time.push(Box::new(real_time));
+}
+
+pub(crate) fn step_game_time_machines(world: &mut World, mut work: Local<'_, PendingWork>) {
+    if let Some(delta) = time::game_delta(world) {
+        step(world, |steppers| &mut steppers.game_time, delta, &mut work);
+    }
+}
+
+pub(crate) fn step_real_time_machines(world: &mut World, mut work: Local<'_, PendingWork>) {
+    let delta = time::real_delta(world);
+    step(world, |steppers| &mut steppers.real_time, delta, &mut work);
+}
+
+fn step(
     world: &mut World,
-    params: &mut SystemState<Params<K, Filter>>,
-    mut writes: Local<'_, Vec<Write>>,
-    mut backup: Local<'_, Vec<u8>>,
+    clock: fn(&mut Steppers) -> &mut [Box<dyn Stepper>],
+    delta: Duration,
+    work: &mut PendingWork,
 ) {
-    let dt = time::delta(world.get_resource::<Time<Clock>>().map_or(Duration::ZERO, Time::delta));
-    #[cfg(feature = "link")]
-    let watched = link::watched::<K>(world);
-    let Ok((mut machines, assets, rearranged)) = params.get_mut(world) else { return };
-    let (mut eventful, mut any_rearranged) = (Vec::new(), None);
-    for (entity, mut machine, bindings) in &mut machines {
-        let machine = machine.bypass_change_detection();
-        let asset = machine
-            .asset
-            .as_ref()
-            .zip(assets.as_ref())
-            .and_then(|(handle, assets)| assets.get(handle));
-        let outdated = asset.filter(|asset| {
-            machine.instance.as_ref().is_none_or(|instance| !K::is_current(instance, asset))
-        });
-        outdated.into_iter().for_each(|asset| K::adopt(&mut machine.instance, asset));
-        let Some(instance) = &mut machine.instance else { continue };
+    world.resource_scope(|world, mut steppers: Mut<'_, Steppers>| {
+        for stepper in clock(&mut steppers) {
+            stepper.step_quickly(world, delta, work);
+        }
+    });
+    apply_writes(&mut work.writes, world);
 
-        let Some(bindings) = bindings.map(|bindings| bindings.into_inner()) else {
-            eventful.push(entity);
-            continue;
-        };
-        bindings.retry |= bindings.depends_on_others()
-            && *any_rearranged.get_or_insert_with(|| !rearranged.is_empty());
-        #[cfg(feature = "link")]
-        let call = link::begin(&watched, entity, instance);
-        if machine.orders.is_empty()
-            && bindings.is_in_step(instance, machine.steps)
-            && update_quietly(instance, dt, &mut backup)
-        {
-            #[cfg(feature = "link")]
-            if let Some(call) = call {
-                call.end_quietly(instance, kinestate_core::Order::Update(dt));
+    work.steps.sort_unstable_by_key(|step| step.order);
+    let run = |PendingStep { entity, dt, run, .. }| (entity, run(world, entity, dt));
+    let events: Vec<_> = work.steps.drain(..).map(run).collect();
+
+    for (entity, events) in events {
+        // An observer of an earlier machine's event may have despawned it.
+        if world.get_entity(entity).is_ok() {
+            for trigger in events {
+                trigger(world);
             }
-            machine.steps += 1;
-            bindings.collect(instance, machine.steps, &mut writes);
-        } else {
-            eventful.push(entity);
+            world.flush();
         }
     }
-    writes.drain(..).for_each(|write| write.apply(world));
-    // A query's order can differ between two runs of the same frame, and a rollback needs one order.
-    eventful.sort_unstable_by_key(|entity| entity.index_u32());
-    eventful.into_iter().for_each(|entity| eventful::step::<K>(world, entity, dt));
 }
 
-/// Updates `instance` if nothing comes of that but new values. Otherwise it leaves it as it was.
-fn update_quietly(instance: &mut impl Inspect, dt: Micros, backup: &mut Vec<u8>) -> bool {
-    let (tables, store) = instance.__parts_mut();
-    store[..].clone_into(backup);
-    let mut alarm = Alarm(false);
-    Call::new(tables, store, &mut alarm).update(dt);
-    if alarm.0 {
-        store.copy_from_slice(backup);
-    }
-    !alarm.0
-}
-
-/// Notices whatever the world has a part in.
-struct Alarm(bool);
-
-impl<T> Hooks<T, [u8]> for Alarm {
-    fn guard(&mut self, _: GuardId, _: Handle<'_, T, [u8]>) -> bool {
-        self.0 = true;
-        false
-    }
-
-    fn action(&mut self, _: ActionId, _: Handle<'_, T, [u8]>) {
-        self.0 = true;
-    }
-
-    fn cue(&mut self, _: CueId, _: StateId, _: Handle<'_, T, [u8]>) {
-        self.0 = true;
-    }
-
-    #[inline(always)]
-    fn observe(&mut self, note: Note) {
-        self.0 |= matches!(note, Note::Moving { .. } | Note::Overflow);
-    }
+/// Updates the markers and values of the machines that a rollback has restored since `began`.
+pub(crate) fn sync_restored_machines(world: &mut World, began: Tick) {
+    let mut writes = Vec::new();
+    world.resource_scope(|world, steppers: Mut<'_, Steppers>| {
+        let Steppers { game_time, real_time } = steppers.into_inner();
+        for stepper in game_time.iter_mut().chain(real_time) {
+            stepper.sync_restored(world, began, &mut writes);
+        }
+    });
+    // Only now, because a write makes its component look restored.
+    apply_writes(&mut writes, world);
 }

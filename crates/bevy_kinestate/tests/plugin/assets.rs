@@ -88,3 +88,36 @@ fn a_missing_timeline_is_an_error_at_its_line() {
     game.until(|game| error(game, &asset).is_some());
     assert!(error(&game, &asset).unwrap().contains("error[missing-file]"));
 }
+
+#[test]
+fn a_machine_that_failed_loads_once_its_timeline_is_fixed_or_created() {
+    for broken in [Some("{duration: 'long'}"), None] {
+        let mut game = Game::new();
+        game.write("machines/lift.fsm.json", LIFT);
+        if let Some(text) = broken {
+            game.write("anim/rise.estl", text);
+        }
+        let asset = server(&game).load("machines/lift.fsm.json");
+        let lift = game.start(StateMachine::new(asset.clone()), Transform::default());
+        game.machine(lift).request("moving");
+        game.until(|game| error(game, &asset).is_some());
+        game.frames(5);
+
+        game.write("anim/rise.estl", &rise(7));
+        // This is what Bevy's file watcher calls.
+        server(&game).reload("anim/rise.estl");
+        game.until(|game| game.get::<Transform>(lift).translation.y == 7.0);
+    }
+}
+
+#[test]
+fn a_reload_leaves_a_field_that_no_state_drives_where_the_game_has_put_it() {
+    let mut game = Game::new();
+    let lift = game.start(StateMachine::new(load(&game)), Transform::default());
+    game.until(|game| game.machine(lift).is_active("waiting"));
+    game.app.world_mut().get_mut::<Transform>(lift).unwrap().translation.y = 40.0;
+    game.write("machines/lift.fsm.json", &LIFT.replace("waiting: {", "new: {}, waiting: {"));
+    server(&game).reload("machines/lift.fsm.json");
+    game.until(|game| game.machine(lift).instance().unwrap().is_active("new").is_ok());
+    assert_eq!(game.get::<Transform>(lift).translation.y, 40.0);
+}

@@ -238,3 +238,83 @@ fn a_machine_from_the_macro_keeps_its_types() {
         (2.0, true)
     );
 }
+
+#[derive(SubStates, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[source(Screen = Screen::Play)]
+enum Pause {
+    #[default]
+    Off,
+    On,
+}
+
+#[test]
+fn a_pushed_state_with_a_sub_state_keeps_the_level_beneath_it() {
+    let with_levels = || {
+        let mut game = game();
+        game.app.add_plugins(StatesPlugin).init_state::<Screen>().add_sub_state::<Pause>();
+        game.app.add_systems(OnEnter(Screen::Play), |mut commands: Commands| {
+            commands.spawn((Frozen, DespawnOnExit(Screen::Play)));
+        });
+        game
+    };
+    let flow = machine(FLOW)
+        .with_state("play", Screen::Play)
+        .with_state("play", Pause::Off)
+        .with_state("pause", Pause::On);
+    let level_and_pause = |game: &mut Game| {
+        game.frames(1);
+        let world = game.app.world_mut();
+        let level = world.query_filtered::<Entity, With<Frozen>>().single(world).unwrap();
+        (level, world.resource::<State<Pause>>().get().clone())
+    };
+
+    let mut game = with_levels();
+    let entity = game.start(flow.clone(), Polite);
+    let (level, _) = level_and_pause(&mut game);
+    for pause in [Pause::On, Pause::Off, Pause::On] {
+        game.send(entity, "PAUSE");
+        assert_eq!(level_and_pause(&mut game), (level, pause));
+    }
+
+    let mut later = with_levels();
+    later.start(flow.with_save(game.machine(entity).to_save().unwrap()), Polite);
+    assert_eq!(level_and_pause(&mut later).1, Pause::On);
+}
+
+#[test]
+fn why_explains_each_call_of_the_last_step_whether_or_not_it_needed_the_world() {
+    let door = "{states: {
+        shut: {transitions: [{after: '1s', target: 'open'}, {event: 'PUSH', when: 'free()', target: 'open'}]},
+        open: {}
+    }}";
+    let mut game = game();
+    game.app.add_guard("free", |_: In<Entity>| false);
+    let [plain, explained] = [machine(door), machine(door).with_why()].map(|it| game.start(it, ()));
+    let reasons = |game: &Game, entity| -> Vec<_> {
+        let rounds = game.get::<StateMachine>(entity).explain_step().flat_map(|call| call.rounds());
+        rounds.flat_map(|round| round.transitions).map(|it| it.reason).collect()
+    };
+
+    game.frames(1);
+    assert_eq!(reasons(&game, explained), ["after 1s: 900ms to go"]);
+    game.send(explained, "PUSH");
+    assert_eq!(reasons(&game, explained), ["free(): free() is false", "after 1s: 800ms to go"]);
+    assert_eq!(reasons(&game, plain), [""; 0]);
+
+    game.app.world_mut().entity_mut(explained).insert(MachineTimeScale(0.0));
+    game.frames(1);
+    assert_eq!(reasons(&game, explained), [""; 0]);
+}
+
+#[test]
+fn a_refused_write_that_waits_does_not_replace_a_good_one() {
+    let mut walker = machine("{inputs: [{name: 'speed', type: 'number'}], states: {a: {}}}");
+    walker.request("a");
+    walker.set("speed", 2.0);
+    walker.set("speed", f32::NAN);
+    walker.set("speed", true);
+    let mut game = game();
+    let walker = game.start(walker, ());
+    assert_eq!(game.machine(walker).instance().unwrap().get("speed"), Ok(2.0));
+    assert_warned(&["finite", "no bool input"]);
+}

@@ -3,9 +3,14 @@
 // `derive(Reflect)` names an operating system that this compiler does not know.
 #![allow(unexpected_cfgs)]
 
+mod actions;
 mod assets;
+mod conformance;
 mod game_code;
 mod link;
+mod pointers;
 mod properties;
+mod rollback;
+mod saves;
 mod support;
 mod timing;

@@ -1,6 +1,6 @@
 //! Properties on their way to components.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy_asset::{AssetApp, Handle, ReflectHandle};
 use bevy_camera::visibility::Visibility;
@@ -14,7 +14,7 @@ use bevy_sprite::Sprite;
 use bevy_transform::components::Transform;
 use bevy_ui::{BackgroundColor, Node, UiTransform, Val};
 
-use crate::support::{Game, assert_warned, going_to, machine};
+use crate::support::{Game, RESOLUTIONS, assert_warned, going_to, machine};
 
 #[derive(Component, Reflect, Default)]
 #[reflect(Component)]
@@ -201,4 +201,118 @@ fn a_sprite_takes_the_stages_size_and_a_timelines_asset_prefix() {
     let sprite = game.get::<Sprite>(entity);
     assert_eq!(sprite.custom_size, Some(Vec2::new(5.0, 1.0)));
     assert_eq!(sprite.image.path().unwrap().to_string(), "a.png");
+}
+
+#[test]
+fn a_field_is_untouched_until_a_state_drives_it() {
+    let transform =
+        Transform::from_scale(Vec3::new(-1.0, 1.0, 1.0)).with_rotation(Quat::from_rotation_y(0.8));
+    for properties in
+        ["'Transform.scale': 0.5", "'Transform.rotation': 0.3", "'Transform.rotation.z': 1"]
+    {
+        let mut game = game();
+        let entity = game.start(going_to(properties), transform);
+        game.machine(entity).restart("rest");
+        game.frames(2);
+        let snapshot = game.machine(entity).instance().unwrap().snapshot();
+        game.machine(entity).instance_mut().unwrap().restore(&snapshot);
+        game.frames(2);
+        assert_eq!(*game.get::<Transform>(entity), transform, "{properties}");
+    }
+}
+
+#[test]
+fn a_state_that_sets_the_held_number_sets_the_whole_field() {
+    let mut game = game();
+    let entity = game
+        .start(going_to("'Transform.scale': 1"), Transform::from_scale(Vec3::new(1.0, 3.0, 1.0)));
+    game.send(entity, "GO");
+    assert_eq!(game.get::<Transform>(entity).scale, Vec3::ONE);
+}
+
+#[test]
+fn an_angle_about_z_keeps_the_other_axes() {
+    for (x, y) in
+        [(0.0, 0.8), (0.4, -0.8), (0.0, FRAC_PI_2), (0.0, PI), (0.4, 2.5), (FRAC_PI_2, 0.0)]
+    {
+        let rotation =
+            |z| Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x);
+        let mut game = game();
+        let entity = game
+            .start(going_to("'Transform.rotation': 0.3"), Transform::from_rotation(rotation(0.1)));
+        game.machine(entity).send("GO");
+        for z in [0.2, 0.3] {
+            game.frames(1);
+            let found = game.get::<Transform>(entity).rotation;
+            assert!(found.abs_diff_eq(rotation(z), 1e-5), "{x} {y} {z}: {found}");
+        }
+    }
+}
+
+#[test]
+fn a_machine_that_disables_its_entity_goes_on_but_one_that_is_disabled_stops() {
+    let blink = "{states: {
+        off: {properties: {enabled: false}, transitions: [{after: '1s', target: 'on'}]},
+        on: {properties: {enabled: true}}
+    }}";
+    let mut game = game();
+    let by_game = game.start(machine(blink), Disabled);
+    let parent = game.start(machine("{properties: {'Child/enabled': false}, states: {a: {}}}"), ());
+    let fuse = machine("{states: {lit: {transitions: [{after: 0.5, target: 'out'}]}, out: {}}}");
+    let by_parent = game.start(fuse, (Name::new("Child"), ChildOf(parent)));
+    let by_itself = game.start(machine(blink), ());
+    let disabled = |game: &Game| {
+        [by_game, by_parent, by_itself].map(|it| game.app.world().entity(it).contains::<Disabled>())
+    };
+    game.frames(9);
+    assert_eq!(disabled(&game), [true, true, true]);
+    game.frames(1);
+    assert_eq!(disabled(&game), [true, true, false]);
+    assert!(!game.machine(by_parent).is_active("out"));
+}
+
+#[test]
+fn a_machine_that_had_disabled_itself_stops_when_its_parent_or_the_game_disables_it() {
+    let fuse = "{states: {
+        lit: {properties: {enabled: false}, transitions: [{after: '1s', target: 'out'}]},
+        out: {}
+    }}";
+    let mut game = game();
+    let parent = game.start(going_to("'Child/enabled': false"), ());
+    let by_parent = game.start(machine(fuse), (Name::new("Child"), ChildOf(parent)));
+    let [by_game, by_itself] = [(); 2].map(|()| game.start(machine(fuse), ()));
+    game.send(parent, "GO");
+    game.app.world_mut().entity_mut(by_game).remove::<Disabled>().insert(Disabled);
+    game.frames(20);
+    let is_out = [by_parent, by_game, by_itself].map(|it| game.machine(it).is_active("out"));
+    assert_eq!(is_out, [false, false, true]);
+}
+
+#[test]
+fn paths_are_resolved_again_only_for_a_change_beneath_the_machine() {
+    let mut game = game();
+    let arms = [(); 20].map(|()| {
+        let body =
+            game.start(machine("{properties: {'Arm/Hand/Lamp.watts': 60}, states: {a: {}}}"), ());
+        game.app.world_mut().spawn((Name::new("Arm"), ChildOf(body))).id()
+    });
+    game.frames(1);
+    let resolutions = |game: &mut Game| {
+        RESOLUTIONS.set(0);
+        game.frames(2);
+        RESOLUTIONS.get()
+    };
+    let bullet =
+        game.app.world_mut().spawn((Name::new("Bullet"), children![Name::new("Trail")])).id();
+    assert_eq!(resolutions(&mut game), 0);
+    game.app.world_mut().despawn(bullet);
+    assert_eq!(resolutions(&mut game), 0);
+
+    let hand =
+        game.app.world_mut().spawn((Name::new("Paw"), Lamp::default(), ChildOf(arms[3]))).id();
+    assert_eq!((resolutions(&mut game), game.get::<Lamp>(hand).watts), (1, 0.0));
+    game.app.world_mut().get_mut::<Name>(hand).unwrap().set("Hand");
+    assert_eq!((resolutions(&mut game), game.get::<Lamp>(hand).watts), (1, 60.0));
+    game.app.world_mut().entity_mut(hand).remove::<ChildOf>();
+    assert_eq!(resolutions(&mut game), 1);
 }

@@ -1,6 +1,6 @@
 //! An app whose frames last 100 ms and whose assets lie in memory.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::time::Duration;
 
@@ -23,14 +23,15 @@ impl Game {
     }
 
     pub(crate) fn with(plugin: KinestatePlugin) -> Self {
-        _ = log::set_logger(&Log).map(|()| log::set_max_level(log::LevelFilter::Warn));
+        _ = log::set_logger(&Log).map(|()| log::set_max_level(log::LevelFilter::Debug));
         let (mut app, files) = (App::new(), Dir::default());
         let root = files.clone();
         app.register_asset_source(
             AssetSourceId::Default,
             AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() })),
         );
-        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default(), plugin));
+        let assets = AssetPlugin { watch_for_changes_override: Some(true), ..Default::default() };
+        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, plugin));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)))
             .update();
         Self { app, files }
@@ -98,6 +99,11 @@ pub(crate) fn going_to(properties: &str) -> StateMachine {
 
 thread_local!(static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
 
+thread_local! {
+    /// How often a machine has resolved its property paths.
+    pub(crate) static RESOLUTIONS: Cell<usize> = const { Cell::new(0) };
+}
+
 /// The plugin's systems are exclusive, so they log on the thread of their test.
 struct Log;
 
@@ -107,7 +113,12 @@ impl log::Log for Log {
     }
 
     fn log(&self, record: &log::Record<'_>) {
-        if record.target().starts_with("bevy_kinestate") {
+        if !record.target().starts_with("bevy_kinestate") {
+            return;
+        }
+        if record.args().to_string().starts_with("resolving") {
+            RESOLUTIONS.set(RESOLUTIONS.get() + 1);
+        } else if record.level() <= log::Level::Warn {
             WARNINGS.with_borrow_mut(|warnings| warnings.push(record.args().to_string()));
         }
     }

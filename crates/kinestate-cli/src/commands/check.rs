@@ -16,7 +16,7 @@ Examples:
   kinestate check machines/*.fsm.json
   kinestate check hero.fsm.json --stats --deny-warnings
   kinestate check level.esscene --entity Door --json")]
-pub(crate) struct Args {
+pub(crate) struct CheckArgs {
     /// Machine files, or ESEngine scenes and prefabs
     #[arg(required = true, value_name = "MACHINE")]
     machines: Vec<PathBuf>,
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     entity: Entity,
 }
 
-impl Args {
+impl CheckArgs {
     pub(crate) fn run(self) -> Ending {
         let mut out = output();
         let (mut errors, mut warnings) = (0, 0);
@@ -70,8 +70,10 @@ impl Args {
 
     fn stats(&self, file: &Path, chart: &Chart) -> String {
         let compiled = chart.compiled();
-        let (states, transitions) = (compiled.tables.states.len(), compiled.tables.rows.len());
-        let (bytes, rows) = (Instance::heap_bytes(chart), compiled.most_rows_per_round());
+        let (states, transitions) =
+            (compiled.tables.states.len(), compiled.tables.transitions.len());
+        let (bytes, inspected) =
+            (Instance::heap_bytes(chart), compiled.most_transitions_per_round());
         if self.json {
             let file = file.to_string_lossy();
             let stats = json!({
@@ -79,14 +81,15 @@ impl Args {
                 "states": states,
                 "transitions": transitions,
                 "bytesPerInstance": bytes,
-                "rowsPerRound": rows,
+                "rowsPerRound": inspected,
             });
             return printable_json(&stats.to_string()).into_owned();
         }
-        let [states, transitions, rows] =
-            [(states, "state"), (transitions, "transition"), (rows, "row")].map(counted);
+        let [states, transitions, inspected] =
+            [(states, "state"), (transitions, "transition"), (inspected, "transition")]
+                .map(counted);
         format!(
-            "{}: {states}, {transitions}, {bytes} bytes per instance, at most {rows} inspected in a round",
+            "{}: {states}, {transitions}, {bytes} bytes per instance, at most {inspected} inspected in a round",
             shown(file)
         )
     }

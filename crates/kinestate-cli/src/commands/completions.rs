@@ -11,12 +11,12 @@ use crate::status::{Ending, Status};
 Examples:
   source <(kinestate completions bash)
   kinestate completions fish > ~/.config/fish/completions/kinestate.fish")]
-pub(crate) struct Args {
+pub(crate) struct CompletionsArgs {
     /// The shell
     shell: Shell,
 }
 
-impl Args {
+impl CompletionsArgs {
     pub(crate) fn run(self) -> Ending {
         // The generator panics if its writer fails, so it is given one that cannot.
         let mut script = Vec::new();

@@ -14,7 +14,7 @@ Examples:
   kinestate diff old.fsm.json hero.fsm.json bug.scenario
 
 Exit status: 0 they agree; 1 they part.")]
-pub(crate) struct Args {
+pub(crate) struct DiffArgs {
     /// The machine as it was
     old: PathBuf,
     /// The machine as it is
@@ -25,12 +25,12 @@ pub(crate) struct Args {
     entity: Entity,
 }
 
-impl Args {
+impl DiffArgs {
     pub(crate) fn run(self) -> Ending {
         let (old, new) = (self.entity.load(&self.old)?, self.entity.load(&self.new)?);
         let source = files::read(&self.scenario)?;
         let mut out = output();
-        let Some(Divergence { line, place, frame, time, differences, why }) =
+        let Some(Divergence { line, place, frame, time, differences, sessions }) =
             diff([&old, &new], &source)?
         else {
             writeln!(
@@ -56,13 +56,14 @@ impl Args {
         for (what, [old, new]) in differences {
             writeln!(out, "\n{}\n  old: {old}\n  new: {new}", printable(&what))?;
         }
-        for (version, accounts) in [("old", &self.old), ("new", &self.new)].into_iter().zip(why) {
-            for account in accounts {
-                writeln!(out, "\nwhy, in {} ({}): {}", version.0, shown(version.1), account.title)?;
-                account
-                    .rows
-                    .iter()
-                    .try_for_each(|row| writeln!(out, "  {}  {}", row.name, row.reason))?;
+        let versions = [("old", &self.old), ("new", &self.new)];
+        for ((version, file), session) in versions.into_iter().zip(&sessions) {
+            for round in session.why(None) {
+                writeln!(out, "\nwhy, in {version} ({}): {}", shown(file), round.title)?;
+                for explained in round.transitions {
+                    let name = explained.transition.to_string();
+                    writeln!(out, "  {}  {}", printable(&name), explained.reason)?;
+                }
             }
         }
         out.flush()?;

@@ -14,14 +14,14 @@ The editor is a program of its own, `kinestate-studio`. It is looked for beside 
 
 Example:
   kinestate edit hero.fsm.json")]
-pub(crate) struct Args {
+pub(crate) struct EditArgs {
     /// The machine to open, or where to save a new one
     machine: Option<PathBuf>,
     #[command(flatten)]
     entity: Entity,
 }
 
-impl Args {
+impl EditArgs {
     pub(crate) fn run(self) -> Ending {
         let name = format!("{STUDIO}{}", std::env::consts::EXE_SUFFIX);
         let beside = std::env::current_exe().map(|program| program.with_file_name(&name));

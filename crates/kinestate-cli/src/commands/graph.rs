@@ -14,7 +14,7 @@ Examples:
   kinestate graph hero.fsm.json -o hero.svg
   kinestate graph hero.fsm.json -o hero.png --theme dark
   kinestate graph hero.fsm.json --format mermaid")]
-pub(crate) struct Args {
+pub(crate) struct GraphArgs {
     /// A machine file, or an ESEngine scene or prefab
     machine: PathBuf,
     /// The file to write: .svg, .png, .mmd, .mermaid, .md, .dot or .gv; `-` for standard output
@@ -45,7 +45,7 @@ enum Theme {
     Dark,
 }
 
-impl Args {
+impl GraphArgs {
     pub(crate) fn run(self) -> Ending {
         let format = self.format()?;
         let theme = match self.theme {

@@ -17,7 +17,7 @@ Examples:
   kinestate import level.esscene                     ENTITY.fsm.json for each, beside the scene
   kinestate import level.esscene -o machines/
   kinestate import level.esscene --entity Door -o door.fsm.json")]
-pub(crate) struct Args {
+pub(crate) struct ImportArgs {
     /// A Mermaid diagram, Markdown with diagrams in it, an .esscene or an .esprefab; `-` for standard input
     file: PathBuf,
     /// The folder to write to or, for one machine, a .json file. By default, the folder of FILE
@@ -31,7 +31,7 @@ pub(crate) struct Args {
     entity: Option<String>,
 }
 
-impl Args {
+impl ImportArgs {
     pub(crate) fn run(self) -> Ending {
         let Imported { machines, warnings, errors } =
             kinestate_import::import(&files::read(&self.file)?, self.entity.as_deref())?;

@@ -12,12 +12,12 @@ const SCENARIO: &str = include_str!("../../templates/starter.scenario");
 /// Write a starter machine, NAME.fsm.json, and a scenario for it, NAME.scenario
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  kinestate new hero\n  kinestate new assets/machines/door")]
-pub(crate) struct Args {
+pub(crate) struct NewArgs {
     /// What to call them. It may start with a folder
     name: PathBuf,
 }
 
-impl Args {
+impl NewArgs {
     pub(crate) fn run(self) -> Ending {
         let name = self.name.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let endings = [".fsm.json", ".json", ".scenario"];

@@ -15,7 +15,7 @@ use crate::status::{Ending, Status, Stop, shown};
 Examples:
   kinestate plot hero.fsm.json jump.scenario -o jump.svg
   kinestate plot hero.fsm.json jump.scenario -o tint.png --property Sprite.color")]
-pub(crate) struct Args {
+pub(crate) struct PlotArgs {
     /// A machine file, or an ESEngine scene or prefab
     machine: PathBuf,
     /// The scenario to play, or `-` for standard input. Its `expect` lines are not checked
@@ -30,7 +30,7 @@ pub(crate) struct Args {
     entity: Entity,
 }
 
-impl Args {
+impl PlotArgs {
     pub(crate) fn run(self) -> Ending {
         let format = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         if format != "svg" && format != "png" && self.output != *"-" {

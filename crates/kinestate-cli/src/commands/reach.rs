@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use kinestate_compiler::scenario::machine_line;
 use kinestate_compiler::text::{closest, quote};
-use kinestate_core::tables::{Id, StateId};
+use kinestate_core::tables::{StateIndex, TableIndex, without_root};
 use kinestate_verify::reach::{BOUND, Reach, reach};
 
 use crate::files::Entity;
@@ -20,7 +20,7 @@ Examples:
   kinestate reach boss.fsm.json roar > roar.scenario      the end of a path does, if it is unique
 
 Exit status: 0 it printed a scenario; 1 there is none, or the search gave up.")]
-pub(crate) struct Args {
+pub(crate) struct ReachArgs {
     /// A machine file, or an ESEngine scene or prefab
     machine: PathBuf,
     /// The path of the state to get to
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     entity: Entity,
 }
 
-impl Args {
+impl ReachArgs {
     pub(crate) fn run(self) -> Ending {
         let chart = self.entity.load(&self.machine)?;
         let states = &chart.compiled().names.states;
@@ -63,15 +63,15 @@ impl Args {
         Ok(status)
     }
 
-    fn goal<'n>(&self, paths: impl Iterator<Item = &'n str> + Clone) -> Result<StateId, Stop> {
-        let wanted = self.state.strip_prefix('/').unwrap_or(&self.state);
+    fn goal<'n>(&self, paths: impl Iterator<Item = &'n str> + Clone) -> Result<StateIndex, Stop> {
+        let wanted = without_root(&self.state);
         let ends_so = |(_, path): &(usize, &str)| {
             path.strip_suffix(&self.state).is_some_and(|start| start.ends_with('/'))
         };
         let whole = paths.clone().position(|path| path == wanted);
         let endings: Vec<_> = paths.clone().enumerate().filter(ends_so).take(2).collect();
         let advice = match (whole, &endings[..]) {
-            (Some(index), _) | (None, &[(index, _)]) => return Ok(StateId::new(index)),
+            (Some(index), _) | (None, &[(index, _)]) => return Ok(StateIndex::new(index)),
             (None, [(_, one), (_, other)]) => Some(format!("{} or {}", quote(one), quote(other))),
             (None, _) => {
                 let names = paths.clone().filter_map(|path| path.rsplit('/').next());

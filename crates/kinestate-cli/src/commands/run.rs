@@ -6,7 +6,7 @@ use kinestate_compiler::text::printable_json;
 
 use crate::files::{self, Entity, ScriptLoader, TrackedFiles};
 use crate::live::{LivePlayer, WatchedMachine};
-use crate::player::Player;
+use crate::player::ScenarioPlayer;
 use crate::status::{Ending, Output, Status, Stop, output, report, warn};
 use crate::watch::{Watcher, announce_waiting};
 use crate::{interrupt, prompt};
@@ -21,7 +21,7 @@ Examples:
   kinestate run hero.fsm.json --watch                a prompt that takes in each edit of the file
   kinestate run jump.scenario                        the same, on the machine that it names
   echo 'update 1s' | kinestate run hero.fsm.json --json")]
-pub(crate) struct Args {
+pub(crate) struct RunArgs {
     /// A machine file, or an ESEngine scene or prefab
     machine: PathBuf,
     /// The scenario to play. Without one, or with `-`, standard input
@@ -45,7 +45,7 @@ pub(crate) struct Args {
     entity: Entity,
 }
 
-impl Args {
+impl RunArgs {
     pub(crate) fn run(self) -> Ending {
         let names_its_machine = self.scenario.is_none()
             && self.machine.extension().is_some_and(|extension| extension == "scenario");
@@ -119,16 +119,16 @@ impl Args {
     }
 
     /// Checks the path of `--save` first, so that no session is played only to be lost.
-    fn player(&self, chart: &Chart) -> Result<Player, Stop> {
+    fn player(&self, chart: &Chart) -> Result<ScenarioPlayer, Stop> {
         let out = match &self.save {
             Some(path) if path == "-" => Output::new(anstream::stderr()),
             Some(path) => files::require_save_slot(path).map(|()| output())?,
             None => output(),
         };
-        Ok(Player::new(chart, out, self.json, self.why))
+        Ok(ScenarioPlayer::new(chart, out, self.json, self.why))
     }
 
-    fn finish(&self, player: &mut Player) -> Ending {
+    fn finish(&self, player: &mut ScenarioPlayer) -> Ending {
         let ending = player.finish();
         if let Some(path) = &self.save {
             let save = format!("{:#}", player.session.save());

@@ -9,9 +9,9 @@ Example:
   kinestate schema > machine.schema.json
 and then, at the top of a machine file:
   \"$schema\": \"machine.schema.json\"")]
-pub(crate) struct Args {}
+pub(crate) struct SchemaArgs {}
 
-impl Args {
+impl SchemaArgs {
     pub(crate) fn run(self) -> Ending {
         io::stdout().write_all(kinestate_compiler::keys::schema().as_bytes())?;
         Ok(Status::Fine)

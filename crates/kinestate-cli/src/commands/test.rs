@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kinestate::Chart;
 use kinestate_scenario::coverage::{Coverage, CoverageGap};
-use kinestate_scenario::{Happening, Script, Session};
+use kinestate_scenario::{Script, Session, SessionEvent};
 use walkdir::WalkDir;
 
 use crate::files::{Entity, ScriptLoader, TrackedFiles};
@@ -20,7 +20,7 @@ Examples:
   kinestate test machines/                           every .scenario file in it, at any depth
   kinestate test machines/ --coverage                and what they leave untested
   kinestate test hero.scenario --machine new.fsm.json")]
-pub(crate) struct Args {
+pub(crate) struct TestArgs {
     /// Scenario files, and folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
@@ -37,7 +37,7 @@ pub(crate) struct Args {
     entity: Entity,
 }
 
-impl Args {
+impl TestArgs {
     pub(crate) fn run(self) -> Ending {
         if !self.watch {
             return self.run_once(&mut TrackedFiles::default());
@@ -139,19 +139,19 @@ fn play(
 ) -> io::Result<Status> {
     let mut session = Session::new(&script.chart);
     let mut status = Status::Fine;
-    let mut cover = |happening: Happening<'_>| {
+    let mut cover = |session_event: SessionEvent<'_>| {
         if let Some(coverage) = &mut coverage {
-            coverage.watch(happening);
+            coverage.watch(session_event);
         }
     };
-    session.play(&Session::START, &mut |_, happening| {
-        cover(happening);
+    session.play(&Session::START, &mut |_, session_event| {
+        cover(session_event);
         Ok(())
     })?;
     for step in &script.steps {
-        session.play(&step.operation, &mut |_, happening| {
-            cover(happening);
-            let Happening::Checked(Err(failure)) = happening else { return Ok(()) };
+        session.play(&step.operation, &mut |_, session_event| {
+            cover(session_event);
+            let SessionEvent::Checked(Err(failure)) = session_event else { return Ok(()) };
             status = Status::Failed;
             writeln!(out, "{:#}\n", failure.at(script, step))
         })?;

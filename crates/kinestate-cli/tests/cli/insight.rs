@@ -83,11 +83,11 @@ fn a_warning_has_its_place_and_its_scenario() {
 }
 
 #[test]
-fn stats_give_the_size_and_the_most_rows() {
+fn stats_give_the_size_and_the_most_transitions() {
     let folder = Folder::new();
     assert_says(
         &folder.run("check door.fsm.json --stats", 0).out,
-        &["bytes per instance, at most 1 row inspected"],
+        &["bytes per instance, at most 1 transition inspected"],
     );
     let lines = folder.run("check door.fsm.json --stats --json", 0).json_lines();
     assert_eq!(lines.last().unwrap()["rowsPerRound"], 1);

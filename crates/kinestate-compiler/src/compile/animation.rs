@@ -1,15 +1,15 @@
-//! Lowering what states show, and working out who writes each property.
+//! Lowering poses, and working out which regions write each property.
 
 use std::collections::HashSet;
 
 use kinestate_core::tables::{
-    Blend, Clip, Curve, Entry, Features, Id, Pose, Property, PropertyId, RegionId, Setting, Span,
-    TextId, Value,
+    Blend, Clip, Curve, Features, Pose, PoseEntry, PropertyDef, PropertyIndex, RawValue,
+    RegionIndex, Setting, Span, TableIndex, TextIndex,
 };
 
 use super::{Compiler, EntryOrigin, append};
-use crate::decimal::Decimal;
-use crate::document::{self, InputType, Literal, StateType};
+use crate::document::{self, DeclaredType, Literal, StateType};
+use crate::json::decimal::Decimal;
 use crate::{Code, Files, Place, limits};
 
 impl Compiler<'_> {
@@ -34,7 +34,7 @@ impl Compiler<'_> {
         self.list_writers();
     }
 
-    fn pose(&mut self, state: &document::State, files: &mut dyn Files) -> Pose {
+    fn pose(&mut self, state: &document::StateDecl, files: &mut dyn Files) -> Pose {
         let mut entries: Vec<_> = state
             .entries
             .iter()
@@ -45,51 +45,57 @@ impl Compiler<'_> {
             StateType::BlendDirect => Blend::Direct,
             StateType::Blend1d => {
                 entries.sort_by(|(a, _), (b, _)| a.amount.total_cmp(&b.amount));
-                if entries.iter().any(|(entry, _)| entry.clip.is_some()) {
-                    self.require(Features::PHASES);
-                }
                 let input = state.blend_input.as_ref();
                 let input = input.and_then(|name| {
-                    self.input_of(name.as_name(), InputType::Number, "blendInput")
+                    self.input_of(name.as_name(), DeclaredType::Number, "blendInput")
                 });
-                input.map_or(Blend::Standard, Blend::Axis)
+                input.map_or(Blend::Standard, Blend::OneD)
             }
         };
         if blend != Blend::Standard {
             self.require(Features::BLENDS);
         }
-        let origin = |entry: &document::Entry| EntryOrigin {
+        let origin = |entry: &document::EntryDecl| EntryOrigin {
             place: entry.place,
             timeline: entry.timeline.clone(),
         };
         self.origins.entries.extend(entries.iter().map(|(_, written)| origin(written)));
         let entries = entries.into_iter().map(|(entry, _)| entry);
-        Pose { blend, entries: append(&mut self.tables.animation.entries, entries) }
+        let pose = Pose { blend, entries: append(&mut self.tables.animation.entries, entries) };
+        if pose.is_synced() && self.tables.animation.clips(pose).next().is_some() {
+            self.require(Features::PHASES);
+        }
+        pose
     }
 
-    fn entry(&mut self, entry: &document::Entry, kind: StateType, files: &mut dyn Files) -> Entry {
+    fn entry(
+        &mut self,
+        entry: &document::EntryDecl,
+        kind: StateType,
+        files: &mut dyn Files,
+    ) -> PoseEntry {
         let (settings, places) = self.settings(&entry.properties);
         self.origins.settings.extend(places);
         let timeline = entry.timeline.as_ref().and_then(|path| self.timeline(path, files));
         let mix_input = entry.mix_input.as_ref();
-        Entry {
+        PoseEntry {
             settings: append(&mut self.tables.animation.settings, settings),
             clip: timeline.map(|timeline| Clip { timeline, looping: entry.looping }),
             // Adding zero turns -0 into 0, so that the two sort as equal thresholds.
             amount: entry.amount.unwrap_or(if kind == StateType::BlendDirect { 1.0 } else { 0.0 })
                 + 0.0,
             mix_input: mix_input
-                .and_then(|name| self.input_of(name.as_name(), InputType::Number, "mixInput")),
+                .and_then(|name| self.input_of(name.as_name(), DeclaredType::Number, "mixInput")),
         }
     }
 
-    fn settings(&mut self, properties: &[document::Property]) -> (Vec<Setting>, Vec<Place>) {
-        let mut setting = |property: &document::Property| Setting {
+    fn settings(&mut self, properties: &[document::PropertyDecl]) -> (Vec<Setting>, Vec<Place>) {
+        let mut setting = |property: &document::PropertyDecl| Setting {
             property: self.property(&property.name.value),
             value: match &property.value {
-                Literal::Number(number) => Value::Number(*number),
-                Literal::Bool(flag) => Value::Bool(*flag),
-                Literal::Text(text) => Value::Text(self.text(text)),
+                Literal::Number(number) => RawValue::Number(*number),
+                Literal::Bool(flag) => RawValue::Bool(*flag),
+                Literal::Text(text) => RawValue::Text(self.text(text)),
             },
         };
         let mut settings: Vec<_> =
@@ -98,27 +104,27 @@ impl Compiler<'_> {
         settings.into_iter().unzip()
     }
 
-    pub(super) fn property(&mut self, path: &str) -> PropertyId {
+    pub(super) fn property(&mut self, path: &str) -> PropertyIndex {
         let index = self.names.properties.intern(path);
         let properties = &mut self.tables.animation.properties;
         if index == properties.len() {
-            properties.push(Property { root: None, writers: Span::EMPTY, activation: false });
+            properties.push(PropertyDef { root: None, writers: Span::EMPTY, activation: false });
         }
-        PropertyId::new(index)
+        PropertyIndex::new(index)
     }
 
-    pub(super) fn text(&mut self, text: &str) -> TextId {
-        TextId::new(self.names.texts.intern(text))
+    pub(super) fn text(&mut self, text: &str) -> TextIndex {
+        TextIndex::new(self.names.texts.intern(text))
     }
 
-    /// A property may be a string, so `"0.5"` is a number only where it is one elsewhere too.
+    /// Turns a string such as `"0.5"` into a number if the property has a number value elsewhere.
     fn read_quoted_numbers(&mut self, root: &mut [Setting]) {
         let animation = &mut self.tables.animation;
         let fixed = animation
             .settings
             .iter()
             .chain(&*root)
-            .filter(|setting| matches!(setting.value, Value::Number(_)));
+            .filter(|setting| matches!(setting.value, RawValue::Number(_)));
         let keyed =
             animation.channels.iter().filter(|channel| matches!(channel.curve, Curve::Keys(_)));
         let numeric: HashSet<_> = fixed
@@ -126,13 +132,13 @@ impl Compiler<'_> {
             .chain(keyed.map(|channel| channel.property))
             .collect();
         for setting in animation.settings.iter_mut().chain(root) {
-            if let Value::Text(text) = setting.value
+            if let RawValue::Text(text) = setting.value
                 && numeric.contains(&setting.property)
                 && let Some(number) =
                     Decimal::parse(self.names.texts.name(text.index())).map(Decimal::to_f32)
                 && number.is_finite()
             {
-                setting.value = Value::Number(number);
+                setting.value = RawValue::Number(number);
             }
         }
     }
@@ -140,12 +146,12 @@ impl Compiler<'_> {
     /// Lists, for each property, the regions with a state that names it.
     fn list_writers(&mut self) {
         let animation = &mut self.tables.animation;
-        let mut writers: Vec<Vec<RegionId>> = vec![Vec::new(); animation.properties.len()];
+        let mut writers: Vec<Vec<RegionIndex>> = vec![Vec::new(); animation.properties.len()];
         let mut regions: Vec<_> = self.outline.regions.iter().enumerate().collect();
         regions.sort_by_key(|(_, region)| region.states[0]);
         let mut channels = 0;
         for (index, region) in regions {
-            let id = RegionId::new(index);
+            let id = RegionIndex::new(index);
             let mut played = HashSet::new();
             for (&state, pose) in region
                 .states
@@ -165,7 +171,7 @@ impl Compiler<'_> {
                         self.report.error(Code::Limit, self.origins.states[state.index()], message);
                         return;
                     }
-                    for property in animation.named_by(&Entry { clip, ..*entry }) {
+                    for property in animation.named_by(&PoseEntry { clip, ..*entry }) {
                         let list = &mut writers[property.index()];
                         list.extend((list.last() != Some(&id)).then_some(id));
                     }

@@ -1,55 +1,55 @@
 //! Checking the types of conditions, expressions and commands, and lowering them to steps.
 
 use kinestate_core::tables::{
-    ActionId, Arithmetic, Command, CommandId, Features, GuardId, Id, InputId, Operand, Operator,
-    Span, Step, StepId, Test,
+    ActionIndex, Arithmetic, Command, CommandIndex, ExpressionStep, Features, GuardIndex,
+    InputIndex, Operand, Operator, Span, StepIndex, TableIndex, Test,
 };
 
-use super::outline::Scope;
+use super::outline::ReferenceScope;
 use super::{Compiler, append};
-use crate::document::{Condition, InputType, Scalar};
-use crate::expression::{self, Binary, Expression, Name, Term};
+use crate::document::{Condition, DeclaredType, Scalar};
+use crate::format::machine::expression::{self, Binary, Expression, Name, Term};
 use crate::text::quote;
 use crate::words::{DONE, OPERATORS};
-use crate::{Code, Text};
+use crate::{Code, PlacedText};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Type {
+enum ExpressionType {
     Bool,
     Number,
 }
 
 /// An expression whose steps are not in the table yet, so more can follow them.
-struct Lowered {
-    steps: Vec<Step>,
-    result: Type,
+struct LoweredExpression {
+    steps: Vec<ExpressionStep>,
+    result: ExpressionType,
 }
 
-impl Lowered {
-    fn load(operand: Operand, result: Type) -> Self {
-        Self { steps: vec![Step { operator: Operator::Load, operand }], result }
+impl LoweredExpression {
+    fn load(operand: Operand, result: ExpressionType) -> Self {
+        Self { steps: vec![ExpressionStep { operator: Operator::Load, operand }], result }
     }
 
     fn constant(flag: bool) -> Self {
-        Self::load(Operand::Constant(flag.into()), Type::Bool)
+        Self::load(Operand::Constant(flag.into()), ExpressionType::Bool)
     }
 
-    fn then(mut self, operator: Operator, operand: Operand, result: Type) -> Self {
-        self.steps.push(Step { operator, operand });
+    fn then(mut self, operator: Operator, operand: Operand, result: ExpressionType) -> Self {
+        self.steps.push(ExpressionStep { operator, operand });
         Self { result, ..self }
     }
 
     fn not(self) -> Self {
-        self.then(Operator::Same, Operand::Constant(0), Type::Bool)
+        self.then(Operator::Same, Operand::Constant(0), ExpressionType::Bool)
     }
 }
 
-/// What one string's expressions are lowered in.
-struct Context<'a> {
-    text: &'a Text,
-    scope: Scope,
+/// The context for lowering the expressions of one string.
+struct ExpressionScope<'a> {
+    text: &'a PlacedText,
+    scope: ReferenceScope,
     /// Collects the triggers that are named.
-    triggers: &'a mut Vec<InputId>,
+    triggers: &'a mut Vec<InputIndex>,
 }
 
 fn number(value: f32) -> Operand {
@@ -60,40 +60,45 @@ impl Compiler<'_> {
     pub(super) fn condition(
         &mut self,
         condition: &Condition,
-        triggers: &mut Vec<InputId>,
-    ) -> Option<(Test, Text)> {
+        triggers: &mut Vec<InputIndex>,
+    ) -> Option<(Test, PlacedText)> {
         let (input, kind) = self.input(condition.input.as_name())?;
         let (comparator, value) = condition.comparator.zip(condition.value)?;
         let is_equality = matches!(comparator, Arithmetic::Equal | Arithmetic::NotEqual);
         let loaded = self.load_input(input, kind, triggers);
-        let lowered =
-            if is_equality && (kind == InputType::Number) != matches!(value, Scalar::Number(_)) {
-                Lowered::constant(comparator == Arithmetic::NotEqual)
-            } else if kind == InputType::Number {
-                self.require(Features::NUMBERS);
-                loaded.then(Operator::Number(comparator), number(value.to_number()), Type::Bool)
-            } else {
-                match [0.0, 1.0].map(|input| comparator.apply(input, value.to_number()) != 0) {
-                    [false, true] => loaded,
-                    [true, false] => loaded.not(),
-                    [always, _] => Lowered::constant(always),
-                }
-            };
+        let lowered = if is_equality
+            && (kind == DeclaredType::Number) != matches!(value, Scalar::Number(_))
+        {
+            LoweredExpression::constant(comparator == Arithmetic::NotEqual)
+        } else if kind == DeclaredType::Number {
+            self.require(Features::NUMBERS);
+            loaded.then(
+                Operator::Number(comparator),
+                number(value.to_number()),
+                ExpressionType::Bool,
+            )
+        } else {
+            match [0.0, 1.0].map(|input| comparator.apply(input, value.to_number()) != 0) {
+                [false, true] => loaded,
+                [true, false] => loaded.not(),
+                [always, _] => LoweredExpression::constant(always),
+            }
+        };
         let value = match value {
             Scalar::Bool(flag) => flag.to_string(),
             Scalar::Number(number) => number.to_string(),
         };
-        let said = format!("{} {} {value}", condition.input.value, OPERATORS.word(comparator));
-        Some((Test::Holds(self.emit(lowered)), Text { value: said, place: condition.place }))
+        let label = format!("{} {} {value}", condition.input.value, OPERATORS.word(comparator));
+        Some((Test::Holds(self.emit(lowered)), PlacedText { value: label, place: condition.place }))
     }
 
     /// One test for each operand of an outermost `&&`, so that a refusal can name the one that failed.
     pub(super) fn when(
         &mut self,
-        text: &Text,
-        scope: Scope,
-        triggers: &mut Vec<InputId>,
-    ) -> Vec<(Test, Text)> {
+        text: &PlacedText,
+        scope: ReferenceScope,
+        triggers: &mut Vec<InputIndex>,
+    ) -> Vec<(Test, PlacedText)> {
         let Some(whole) = expression::parse(text, &mut self.report) else { return Vec::new() };
         let parts = match &whole.term {
             Term::Chain(first, others) if others[0].0 == Binary::And => {
@@ -101,51 +106,61 @@ impl Compiler<'_> {
             }
             _ => vec![&whole],
         };
-        let mut context = Context { text, scope, triggers };
+        let mut context = ExpressionScope { text, scope, triggers };
         let test = |part: &Expression<'_>| {
-            let lowered = self.typed(part, Type::Bool, &mut context)?;
-            let said = Text {
+            let lowered = self.typed(part, ExpressionType::Bool, &mut context)?;
+            let label = PlacedText {
                 value: text.value[part.range.clone()].to_owned(),
                 place: text.place_of(part.range.clone()),
             };
-            Some((Test::Holds(self.emit(lowered)), said))
+            Some((Test::Holds(self.emit(lowered)), label))
         };
         parts.into_iter().filter_map(test).collect()
     }
 
-    pub(super) fn commands(&mut self, texts: &[Text], scope: Scope) -> Span<CommandId> {
+    pub(super) fn commands(
+        &mut self,
+        texts: &[PlacedText],
+        scope: ReferenceScope,
+    ) -> Span<CommandIndex> {
         let lowered = texts.iter().filter_map(|text| Some((self.command(text, scope)?, text)));
         let (commands, written): (Vec<_>, Vec<_>) = lowered.unzip();
         self.origins.commands.extend(written.into_iter().cloned());
         append(&mut self.tables.commands, commands)
     }
 
-    fn command(&mut self, text: &Text, scope: Scope) -> Option<Command> {
-        use expression::Command::{Add, Do, Fire, Request, Send, Set};
-        let context = &mut Context { text, scope, triggers: &mut Vec::new() };
+    fn command(&mut self, text: &PlacedText, scope: ReferenceScope) -> Option<Command> {
+        use expression::ParsedCommand::{Add, Do, Fire, Request, Send, Set};
+        let context = &mut ExpressionScope { text, scope, triggers: &mut Vec::new() };
         Some(match expression::parse_command(text, &mut self.report)? {
             Set(name, value) => match self.input(name) {
-                Some((input, InputType::Number)) => {
-                    let value = self.typed(&value, Type::Number, context)?;
+                Some((input, DeclaredType::Number)) => {
+                    let value = self.typed(&value, ExpressionType::Number, context)?;
                     Command::SetNumber(input, self.emit(value))
                 }
                 Some((input, _)) => {
-                    let value = self.typed(&value, Type::Bool, context)?;
+                    let value = self.typed(&value, ExpressionType::Bool, context)?;
                     Command::SetFlag(input, self.emit(value))
                 }
                 None => return self.lower(&value, context).and(None),
             },
             Add(name, amount) => {
-                let input = self.input_of(name, InputType::Number, "add");
-                let (input, amount) = input.zip(self.typed(&amount, Type::Number, context))?;
-                let current = Lowered::load(Operand::Number(input), Type::Number);
-                let sum =
-                    self.combine(current, Operator::Number(Arithmetic::Add), amount, Type::Number);
+                let input = self.input_of(name, DeclaredType::Number, "add");
+                let (input, amount) =
+                    input.zip(self.typed(&amount, ExpressionType::Number, context))?;
+                let current =
+                    LoweredExpression::load(Operand::Number(input), ExpressionType::Number);
+                let sum = self.combine(
+                    current,
+                    Operator::Number(Arithmetic::Add),
+                    amount,
+                    ExpressionType::Number,
+                );
                 Command::SetNumber(input, self.emit(sum))
             }
             Fire(name) => Command::SetFlag(
-                self.input_of(name, InputType::Trigger, "fire")?,
-                self.emit(Lowered::constant(true)),
+                self.input_of(name, DeclaredType::Trigger, "fire")?,
+                self.emit(LoweredExpression::constant(true)),
             ),
             Send(name) if name.value == DONE => {
                 self.report
@@ -157,26 +172,26 @@ impl Compiler<'_> {
             Request(name) => {
                 Command::Request(self.outline.resolve(name, scope, &[], &mut self.report)?)
             }
-            Do(name) => Command::Do(ActionId::new(self.names.actions.intern(name.value))),
+            Do(name) => Command::Do(ActionIndex::new(self.names.actions.intern(name.value))),
         })
     }
 
     fn typed(
         &mut self,
         expression: &Expression<'_>,
-        needed: Type,
-        context: &mut Context<'_>,
-    ) -> Option<Lowered> {
+        needed: ExpressionType,
+        context: &mut ExpressionScope<'_>,
+    ) -> Option<LoweredExpression> {
         let lowered = self.lower(expression, context)?;
         self.check(lowered.result, needed, expression, context).map(|()| lowered)
     }
 
     fn check(
         &mut self,
-        found: Type,
-        needed: Type,
+        found: ExpressionType,
+        needed: ExpressionType,
         expression: &Expression<'_>,
-        context: &Context<'_>,
+        context: &ExpressionScope<'_>,
     ) -> Option<()> {
         if found == needed {
             return Some(());
@@ -184,12 +199,12 @@ impl Compiler<'_> {
         let written = &context.text.value[expression.range.clone()];
         let place = context.text.place_of(expression.range.clone());
         match needed {
-            Type::Number => self.report.error(
+            ExpressionType::Number => self.report.error(
                 Code::WrongType,
                 place,
                 format!("expected a number, but {} is a bool", quote(written)),
             ),
-            Type::Bool => {
+            ExpressionType::Bool => {
                 let error = self.report.error(
                     Code::WrongType,
                     place,
@@ -205,37 +220,47 @@ impl Compiler<'_> {
         None
     }
 
-    fn lower(&mut self, expression: &Expression<'_>, context: &mut Context<'_>) -> Option<Lowered> {
+    fn lower(
+        &mut self,
+        expression: &Expression<'_>,
+        context: &mut ExpressionScope<'_>,
+    ) -> Option<LoweredExpression> {
         Some(match &expression.term {
-            Term::Number(value) => Lowered::load(number(*value), Type::Number),
-            Term::Bool(value) => Lowered::constant(*value),
+            Term::Number(value) => LoweredExpression::load(number(*value), ExpressionType::Number),
+            Term::Bool(value) => LoweredExpression::constant(*value),
             Term::Input(name) => {
                 self.check_not_cut_short(*name, &context.text.value[expression.range.start..])?;
                 let (input, kind) = self.input(*name)?;
                 self.load_input(input, kind, context.triggers)
             }
-            Term::In(name) => Lowered::load(
+            Term::In(name) => LoweredExpression::load(
                 Operand::In(self.outline.resolve(*name, context.scope, &[], &mut self.report)?),
-                Type::Bool,
+                ExpressionType::Bool,
             ),
-            Term::Guard(name) => Lowered::load(
-                Operand::Guard(GuardId::new(self.names.guards.intern(name.value))),
-                Type::Bool,
+            Term::Guard(name) => LoweredExpression::load(
+                Operand::Guard(GuardIndex::new(self.names.guards.intern(name.value))),
+                ExpressionType::Bool,
             ),
-            Term::Not(inner) => self.typed(inner, Type::Bool, context)?.not(),
+            Term::Not(inner) => self.typed(inner, ExpressionType::Bool, context)?.not(),
             Term::Negative(inner) => match inner.term {
-                Term::Number(value) => Lowered::load(number(-value), Type::Number),
+                Term::Number(value) => {
+                    LoweredExpression::load(number(-value), ExpressionType::Number)
+                }
                 _ => {
                     self.require(Features::NUMBERS);
-                    let inner = self.typed(inner, Type::Number, context)?;
-                    inner.then(Operator::Number(Arithmetic::Multiply), number(-1.0), Type::Number)
+                    let inner = self.typed(inner, ExpressionType::Number, context)?;
+                    inner.then(
+                        Operator::Number(Arithmetic::Multiply),
+                        number(-1.0),
+                        ExpressionType::Number,
+                    )
                 }
             },
             Term::Chain(first, others) => return self.chain(first, others, context),
         })
     }
 
-    /// Reports an input such as `is-ok` that was read as a sum. `rest` starts at `name`.
+    /// Reports an input name such as `is-ok` that was parsed as arithmetic. `rest` starts at `name`.
     fn check_not_cut_short(&mut self, name: Name<'_>, rest: &str) -> Option<()> {
         if self.names.inputs.find(name.value).is_some() {
             return Some(());
@@ -255,20 +280,20 @@ impl Compiler<'_> {
         None
     }
 
-    /// Checks every operand, also after one has failed.
+    /// Checks every operand, even after one has failed.
     fn chain(
         &mut self,
         first: &Expression<'_>,
         others: &[(Binary, Expression<'_>)],
-        context: &mut Context<'_>,
-    ) -> Option<Lowered> {
+        context: &mut ExpressionScope<'_>,
+    ) -> Option<LoweredExpression> {
         let mut chain = self.lower(first, context);
         let operands = match others[0].0 {
-            Binary::Or | Binary::And => Some(Type::Bool),
+            Binary::Or | Binary::And => Some(ExpressionType::Bool),
             Binary::Other(Arithmetic::Equal | Arithmetic::NotEqual) => {
                 chain.as_ref().map(|left| left.result)
             }
-            Binary::Other(_) => Some(Type::Number),
+            Binary::Other(_) => Some(ExpressionType::Number),
         };
         chain = chain.filter(|left| {
             operands.is_some_and(|needed| self.check(left.result, needed, first, context).is_some())
@@ -279,18 +304,18 @@ impl Compiler<'_> {
                 None => self.lower(right, context),
             };
             let (operator, result) = match (*binary, operands) {
-                (Binary::Or, _) => (Operator::Or, Type::Bool),
-                (Binary::And, _) => (Operator::And, Type::Bool),
-                (Binary::Other(Arithmetic::Equal), Some(Type::Bool)) => {
-                    (Operator::Same, Type::Bool)
+                (Binary::Or, _) => (Operator::Or, ExpressionType::Bool),
+                (Binary::And, _) => (Operator::And, ExpressionType::Bool),
+                (Binary::Other(Arithmetic::Equal), Some(ExpressionType::Bool)) => {
+                    (Operator::Same, ExpressionType::Bool)
                 }
-                (Binary::Other(Arithmetic::NotEqual), Some(Type::Bool)) => {
-                    (Operator::Differs, Type::Bool)
+                (Binary::Other(Arithmetic::NotEqual), Some(ExpressionType::Bool)) => {
+                    (Operator::Differs, ExpressionType::Bool)
                 }
                 (Binary::Other(other), _) if binary.is_comparison() => {
-                    (Operator::Number(other), Type::Bool)
+                    (Operator::Number(other), ExpressionType::Bool)
                 }
-                (Binary::Other(other), _) => (Operator::Number(other), Type::Number),
+                (Binary::Other(other), _) => (Operator::Number(other), ExpressionType::Number),
             };
             chain =
                 chain.zip(right).map(|(left, right)| self.combine(left, operator, right, result));
@@ -300,11 +325,11 @@ impl Compiler<'_> {
 
     fn combine(
         &mut self,
-        left: Lowered,
+        left: LoweredExpression,
         operator: Operator,
-        right: Lowered,
-        result: Type,
-    ) -> Lowered {
+        right: LoweredExpression,
+        result: ExpressionType,
+    ) -> LoweredExpression {
         if let Operator::Number(_) = operator {
             self.require(Features::NUMBERS);
         }
@@ -315,15 +340,24 @@ impl Compiler<'_> {
         left.then(operator, operand, result)
     }
 
-    fn load_input(&self, input: InputId, kind: InputType, triggers: &mut Vec<InputId>) -> Lowered {
-        triggers.extend((kind == InputType::Trigger).then_some(input));
+    fn load_input(
+        &self,
+        input: InputIndex,
+        kind: DeclaredType,
+        triggers: &mut Vec<InputIndex>,
+    ) -> LoweredExpression {
+        triggers.extend((kind == DeclaredType::Trigger).then_some(input));
         match kind {
-            InputType::Number => Lowered::load(Operand::Number(input), Type::Number),
-            InputType::Bool | InputType::Trigger => Lowered::load(Operand::Flag(input), Type::Bool),
+            DeclaredType::Number => {
+                LoweredExpression::load(Operand::Number(input), ExpressionType::Number)
+            }
+            DeclaredType::Bool | DeclaredType::Trigger => {
+                LoweredExpression::load(Operand::Flag(input), ExpressionType::Bool)
+            }
         }
     }
 
-    fn emit(&mut self, lowered: Lowered) -> Span<StepId> {
+    fn emit(&mut self, lowered: LoweredExpression) -> Span<StepIndex> {
         append(&mut self.tables.steps, lowered.steps)
     }
 }

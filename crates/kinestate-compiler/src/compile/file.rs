@@ -1,4 +1,4 @@
-//! A compiled machine as a file.
+//! Getting a machine file back from a compiled machine.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ impl Compiled {
         (!self.origins.is_in_a_scene).then(|| self.source.path())
     }
 
-    /// The machine as a file of its own: strict JSON, laid out to be read.
+    /// The machine as a file of its own: strict, pretty-printed JSON.
     pub fn machine_file(&self) -> String {
         let place = self.origins.definition;
         let text = &self.source.text()[place.start..place.end];

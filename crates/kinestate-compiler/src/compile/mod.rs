@@ -4,33 +4,32 @@ mod animation;
 mod expressions;
 mod file;
 mod inputs;
+pub(crate) mod lookup;
 mod names;
 mod outline;
 mod regions;
-mod rows;
 mod summary;
 mod timelines;
-mod wakers;
+mod transitions;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use kinestate_core::tables::{Animation, Fade, Features, Id, Lists, Span, Tables};
+use kinestate_core::tables::{Animation, Fade, Features, Span, TableIndex, TableStorage, Tables};
 use kinestate_core::{Counts, Layout};
-pub use names::{EntryOrigin, NameTable, Names, Origins, RowOrigin};
+pub use names::{EntryOrigin, NameTable, NameTables, Origins, TransitionOrigin};
 use outline::Outline;
-pub use wakers::Wakers;
 
-use crate::document::{Document, InputType};
+use crate::document::{DeclaredType, Document};
 use crate::{Diagnostic, Files, Reporter, Source, json, scene};
 
 /// Tables on the heap.
 #[derive(Debug)]
 pub enum Owned {}
 
-impl Lists for Owned {
+impl TableStorage for Owned {
     type List<T: 'static> = Vec<T>;
     type Text = Box<str>;
 }
@@ -40,16 +39,16 @@ pub struct Compiled {
     /// What the core runs.
     pub tables: Tables<Owned>,
     /// The name of each id.
-    pub names: Names,
+    pub names: NameTables,
     /// Where each thing was written.
     pub origins: Origins,
     /// The file.
     pub source: Arc<Source>,
     /// The file of each timeline.
     pub timelines: Vec<PathBuf>,
-    /// Their texts, by the paths that [`Files::candidates`] was given.
+    /// The timelines' texts, by the paths that [`Files::candidates`] was given.
     pub timeline_sources: BTreeMap<String, Arc<Source>>,
-    /// What was passed over in those.
+    /// Warnings about what was ignored in the timelines.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -82,13 +81,13 @@ struct Compiler<'d> {
     outline: Outline<'d>,
     report: Reporter,
     tables: Tables<Owned>,
-    names: Names,
+    names: NameTables,
     origins: Origins,
     counts: Counts,
-    /// By input. `None` where the type could not be read, so that no use of it is an error.
-    input_types: Vec<Option<InputType>>,
+    /// By input. `None` if the type could not be read, so that its uses cause no further errors.
+    input_types: Vec<Option<DeclaredType>>,
     fades: IndexSet<Fade>,
-    timelines: timelines::Loaded,
+    timelines: timelines::TimelineCache,
 }
 
 impl<'d> Compiler<'d> {
@@ -98,15 +97,15 @@ impl<'d> Compiler<'d> {
             outline: Outline::new(document),
             report,
             tables: empty_tables(),
-            names: Names {
+            names: NameTables {
                 machine: document.name.as_ref().map(|name| name.value.clone()),
-                ..Names::default()
+                ..NameTables::default()
             },
             origins: Origins::default(),
             counts: Counts::NONE,
             input_types: Vec::new(),
             fades: IndexSet::new(),
-            timelines: timelines::Loaded::default(),
+            timelines: timelines::TimelineCache::default(),
         }
     }
 
@@ -139,7 +138,7 @@ impl<'d> Compiler<'d> {
 }
 
 /// Adds `entries` to the end of `table`.
-fn append<I: Id, T>(table: &mut Vec<T>, entries: impl IntoIterator<Item = T>) -> Span<I> {
+fn append<I: TableIndex, T>(table: &mut Vec<T>, entries: impl IntoIterator<Item = T>) -> Span<I> {
     let start = table.len();
     table.extend(entries);
     if start == table.len() { Span::EMPTY } else { Span::new(start as u32, table.len() as u32) }
@@ -153,7 +152,7 @@ fn empty_tables() -> Tables<Owned> {
         regions: vec![],
         states: vec![],
         lineages: vec![],
-        rows: vec![],
+        transitions: vec![],
         tests: vec![],
         steps: vec![],
         commands: vec![],

@@ -1,9 +1,9 @@
 //! What the tables leave out: the name of each id, and where it was written.
 
 use indexmap::IndexSet;
-use kinestate_core::tables::{PropertyId, RegionId, StateId};
+use kinestate_core::tables::{PropertyIndex, TransitionSource};
 
-use crate::{Code, Place, Text};
+use crate::{Code, Place, PlacedText};
 
 /// The names of one kind of thing, in the order of their ids.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ impl NameTable {
 
 /// The names of a machine.
 #[derive(Clone, Debug, Default)]
-pub struct Names {
+pub struct NameTables {
     /// Its `name`.
     pub machine: Option<String>,
     /// The paths of its states.
@@ -44,9 +44,9 @@ pub struct Names {
     pub inputs: NameTable,
     /// Its events.
     pub events: NameTable,
-    /// The guards that it asks.
+    /// Its host guards.
     pub guards: NameTable,
-    /// The actions that it has performed.
+    /// Its host actions.
     pub actions: NameTable,
     /// The properties that it names.
     pub properties: NameTable,
@@ -68,20 +68,20 @@ pub struct Origins {
     /// Each event, where it is listed or else first named.
     pub events: Vec<Place>,
     /// Each transition.
-    pub rows: Vec<RowOrigin>,
+    pub transitions: Vec<TransitionOrigin>,
     /// Each test, as a person would say it: `speed > 3`, `after 400ms`.
-    pub tests: Vec<Text>,
+    pub tests: Vec<PlacedText>,
     /// Each command, as it was written.
-    pub commands: Vec<Text>,
+    pub commands: Vec<PlacedText>,
     /// Each entry of a pose.
     pub entries: Vec<EntryOrigin>,
     /// The path of each fixed value.
     pub settings: Vec<Place>,
     /// The path of each of the root's `properties`.
-    pub root_settings: Vec<(PropertyId, Place)>,
-    /// Whether anything names each input.
+    pub root_settings: Vec<(PropertyIndex, Place)>,
+    /// Whether each input is used.
     pub inputs_named: Vec<bool>,
-    /// What each `$allow` silences, with the object that it stands in.
+    /// Each code that an `$allow` silences, with the place that it covers.
     pub allowances: Vec<(Code, Place)>,
 }
 
@@ -100,16 +100,21 @@ pub struct EntryOrigin {
     /// Its object.
     pub place: Place,
     /// Its `timeline`.
-    pub timeline: Option<Text>,
+    pub timeline: Option<PlacedText>,
+}
+
+impl EntryOrigin {
+    /// Its `timeline`, or an empty string.
+    pub fn timeline_path(&self) -> &str {
+        self.timeline.as_ref().map_or("", |path| &path.value)
+    }
 }
 
 /// Where a transition was written.
 #[derive(Clone, Copy, Debug)]
-pub struct RowOrigin {
+pub struct TransitionOrigin {
     /// Its object.
     pub place: Place,
-    /// The region of its source.
-    pub region: RegionId,
-    /// Its source, unless that is `__any__`.
-    pub state: Option<StateId>,
+    /// The state or `__any__` that owns it.
+    pub source: TransitionSource,
 }

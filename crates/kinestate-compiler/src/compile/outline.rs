@@ -1,51 +1,51 @@
-//! The tree of regions and states with its ids, and what a reference to a state means.
+//! The tree of regions and states with their ids, and resolving references to states.
 
 use std::collections::HashMap;
 
-use kinestate_core::tables::{Id, RegionId, Span, StateId};
+use kinestate_core::tables::{RegionIndex, Span, StateIndex, TableIndex};
 
 use crate::document::{self, Document};
-use crate::expression::Name;
+use crate::format::machine::expression::Name;
 use crate::text::quote;
 use crate::words::ANY;
 use crate::{Code, Reporter, Scopes};
 
 pub(super) struct Outline<'d> {
-    pub(super) roots: Span<RegionId>,
-    pub(super) regions: Vec<Region<'d>>,
-    pub(super) states: Vec<State<'d>>,
-    by_name: HashMap<(RegionId, &'d str), StateId>,
-    layers: HashMap<(Option<StateId>, &'d str), RegionId>,
+    pub(super) roots: Span<RegionIndex>,
+    pub(super) regions: Vec<OutlineRegion<'d>>,
+    pub(super) states: Vec<OutlineState<'d>>,
+    by_name: HashMap<(RegionIndex, &'d str), StateIndex>,
+    layers: HashMap<(Option<StateIndex>, &'d str), RegionIndex>,
 }
 
-pub(super) struct Region<'d> {
-    pub(super) written: &'d document::Region,
-    pub(super) owner: Option<StateId>,
+pub(super) struct OutlineRegion<'d> {
+    pub(super) written: &'d document::RegionDecl,
+    pub(super) owner: Option<StateIndex>,
     pub(super) path: String,
-    pub(super) states: Vec<StateId>,
+    pub(super) states: Vec<StateIndex>,
 }
 
-pub(super) struct State<'d> {
-    pub(super) written: &'d document::State,
-    pub(super) region: RegionId,
-    pub(super) regions: Span<RegionId>,
-    pub(super) last_inside: StateId,
+pub(super) struct OutlineState<'d> {
+    pub(super) written: &'d document::StateDecl,
+    pub(super) region: RegionIndex,
+    pub(super) regions: Span<RegionIndex>,
+    pub(super) last_inside: StateIndex,
     pub(super) path: String,
 }
 
-/// Where a reference stands: in a state, or in the `__any__` of a region.
+/// Where a reference is written: in a state, or in the `__any__` of a region.
 #[derive(Clone, Copy)]
-pub(super) struct Scope {
-    pub(super) region: RegionId,
-    pub(super) state: Option<StateId>,
+pub(super) struct ReferenceScope {
+    pub(super) region: RegionIndex,
+    pub(super) state: Option<StateIndex>,
 }
 
 /// What a part of a path leads to.
 #[derive(Clone, Copy)]
-pub(super) enum Node {
+pub(super) enum PathTarget {
     Root,
-    Layer(RegionId),
-    State(StateId),
+    Layer(RegionIndex),
+    State(StateIndex),
 }
 
 fn join(path: &str, name: &str) -> String {
@@ -63,16 +63,16 @@ impl<'d> Outline<'d> {
 
     fn add_regions(
         &mut self,
-        regions: &'d [document::Region],
-        owner: Option<StateId>,
+        regions: &'d [document::RegionDecl],
+        owner: Option<StateIndex>,
         path: &str,
-    ) -> Span<RegionId> {
+    ) -> Span<RegionIndex> {
         let added = regions.iter().map(|written| {
             let path =
                 written.layer.as_ref().map_or(path.to_owned(), |layer| join(path, &layer.value));
-            Region { written, owner, path, states: Vec::new() }
+            OutlineRegion { written, owner, path, states: Vec::new() }
         });
-        let span: Span<RegionId> = super::append(&mut self.regions, added);
+        let span: Span<RegionIndex> = super::append(&mut self.regions, added);
         for (region, written) in span.ids().zip(regions) {
             if let Some(layer) = &written.layer {
                 self.layers.entry((owner, &layer.value)).or_insert(region);
@@ -84,10 +84,10 @@ impl<'d> Outline<'d> {
         span
     }
 
-    fn add_state(&mut self, written: &'d document::State, region: RegionId) {
-        let id = StateId::new(self.states.len());
+    fn add_state(&mut self, written: &'d document::StateDecl, region: RegionIndex) {
+        let id = StateIndex::new(self.states.len());
         let path = join(&self.region(region).path, &written.name.value);
-        self.states.push(State {
+        self.states.push(OutlineState {
             written,
             region,
             regions: Span::EMPTY,
@@ -97,31 +97,34 @@ impl<'d> Outline<'d> {
         self.regions[region.index()].states.push(id);
         self.by_name.insert((region, &written.name.value), id);
         self.states[id.index()].regions = self.add_regions(&written.regions, Some(id), &path);
-        self.states[id.index()].last_inside = StateId::new(self.states.len() - 1);
+        self.states[id.index()].last_inside = StateIndex::new(self.states.len() - 1);
     }
 
-    pub(super) fn state(&self, state: StateId) -> &State<'d> {
+    pub(super) fn state(&self, state: StateIndex) -> &OutlineState<'d> {
         &self.states[state.index()]
     }
 
-    pub(super) fn region(&self, region: RegionId) -> &Region<'d> {
+    pub(super) fn region(&self, region: RegionIndex) -> &OutlineRegion<'d> {
         &self.regions[region.index()]
     }
 
-    /// `state`, and then each state around it.
-    pub(super) fn outwards(&self, state: StateId) -> impl Iterator<Item = StateId> {
+    /// `state`, and then each of its ancestors.
+    pub(super) fn outwards(&self, state: StateIndex) -> impl Iterator<Item = StateIndex> {
         std::iter::successors(Some(state), |&state| self.region(self.state(state).region).owner)
     }
 
-    /// `region`, and then the region of each state around it.
-    pub(super) fn regions_outwards(&self, region: RegionId) -> impl Iterator<Item = RegionId> {
+    /// `region`, and then the region of each ancestor state.
+    pub(super) fn regions_outwards(
+        &self,
+        region: RegionIndex,
+    ) -> impl Iterator<Item = RegionIndex> {
         std::iter::successors(Some(region), |&region| {
             Some(self.state(self.region(region).owner?).region)
         })
     }
 
     /// The state that `region` enters by default.
-    pub(super) fn initial(&self, region: RegionId, report: &mut Reporter) -> StateId {
+    pub(super) fn initial(&self, region: RegionIndex, report: &mut Reporter) -> StateIndex {
         let named = self.region(region).written.initial.as_ref().and_then(|name| {
             let found = self.by_name.get(&(region, name.value.as_str())).copied();
             if found.is_none() {
@@ -129,7 +132,7 @@ impl<'d> Outline<'d> {
                     "state",
                     &name.value,
                     name.place,
-                    self.names_in(Node::Layer(region)),
+                    self.names_in(PathTarget::Layer(region)),
                 );
             }
             found
@@ -137,16 +140,17 @@ impl<'d> Outline<'d> {
         named.unwrap_or(self.region(region).states[0])
     }
 
-    /// The state that `reference` means in `scope`. `others` are more words that it could have been.
+    /// Resolves `reference` in `scope`. `others` are extra words to suggest if it is unknown.
     pub(super) fn resolve(
         &self,
         reference: Name<'_>,
-        scope: Scope,
+        scope: ReferenceScope,
         others: &[&str],
         report: &mut Reporter,
-    ) -> Option<StateId> {
-        let regions = self.regions_outwards(scope.region).map(Node::Layer);
-        let node = match self.look_up(reference.value, regions, scope.state.map(Node::State)) {
+    ) -> Option<StateIndex> {
+        let regions = self.regions_outwards(scope.region).map(PathTarget::Layer);
+        let node = match self.look_up(reference.value, regions, scope.state.map(PathTarget::State))
+        {
             Ok(node) => node,
             Err((name, searched)) => {
                 let is_first = reference.value.trim_start_matches('/').starts_with(name);
@@ -156,7 +160,7 @@ impl<'d> Outline<'d> {
                 return None;
             }
         };
-        if let Node::State(state) = node {
+        if let PathTarget::State(state) = node {
             return Some(state);
         }
         let first = self.names_in(node).next().unwrap_or_default();
@@ -180,7 +184,7 @@ impl<'d> Outline<'d> {
         near: impl Iterator<Item = &'n str>,
         report: &mut Reporter,
     ) {
-        // The name may be right, and only out of sight from here.
+        // The state may exist, but not be in scope here.
         let elsewhere =
             report.search(&self.states, |state| state.written.name.value == reference.value);
         let advice = match elsewhere {
@@ -194,7 +198,7 @@ impl<'d> Outline<'d> {
         report.error(Code::UnknownName, reference.place, message).0.help = advice;
     }
 
-    fn names_in(&self, node: Node) -> impl Iterator<Item = &'d str> {
+    fn names_in(&self, node: PathTarget) -> impl Iterator<Item = &'d str> {
         let layered = self.is_layered(node);
         self.regions_in(node).ids().flat_map(move |region| {
             let written = self.region(region).written;
@@ -207,37 +211,37 @@ impl<'d> Outline<'d> {
         })
     }
 
-    fn is_layered(&self, node: Node) -> bool {
+    fn is_layered(&self, node: PathTarget) -> bool {
         let first = self.regions_in(node).ids().next();
-        !matches!(node, Node::Layer(_))
+        !matches!(node, PathTarget::Layer(_))
             && first.is_some_and(|region| self.region(region).written.layer.is_some())
     }
 
-    fn regions_in(&self, node: Node) -> Span<RegionId> {
+    fn regions_in(&self, node: PathTarget) -> Span<RegionIndex> {
         match node {
-            Node::Root => self.roots,
-            Node::Layer(region) => Span::new(region.0.into(), u32::from(region.0) + 1),
-            Node::State(state) => self.state(state).regions,
+            PathTarget::Root => self.roots,
+            PathTarget::Layer(region) => Span::new(region.0.into(), u32::from(region.0) + 1),
+            PathTarget::State(state) => self.state(state).regions,
         }
     }
 }
 
 impl Scopes for Outline<'_> {
-    type Node = Node;
+    type Node = PathTarget;
 
-    fn root(&self) -> Node {
-        Node::Root
+    fn root(&self) -> PathTarget {
+        PathTarget::Root
     }
 
-    fn child(&self, node: Node, name: &str) -> Option<Node> {
+    fn child(&self, node: PathTarget, name: &str) -> Option<PathTarget> {
         let region = match node {
-            Node::Layer(region) => region,
+            PathTarget::Layer(region) => region,
             _ if self.is_layered(node) => {
-                let owner = if let Node::State(state) = node { Some(state) } else { None };
-                return self.layers.get(&(owner, name)).copied().map(Node::Layer);
+                let owner = if let PathTarget::State(state) = node { Some(state) } else { None };
+                return self.layers.get(&(owner, name)).copied().map(PathTarget::Layer);
             }
             _ => self.regions_in(node).ids().next()?,
         };
-        self.by_name.get(&(region, name)).copied().map(Node::State)
+        self.by_name.get(&(region, name)).copied().map(PathTarget::State)
     }
 }

@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 
 use kinestate_core::tables::{
-    EventSet, Features, Id, Region, RegionId, Rows, Span, State, StateId, Target,
+    EventSet, Features, RegionDef, RegionIndex, Span, StateDef, StateIndex, TableIndex, Target,
+    TransitionList,
 };
 
-use super::outline::Scope;
+use super::outline::ReferenceScope;
 use super::{Compiler, append};
 
 impl Compiler<'_> {
     pub(super) fn lower_regions(&mut self) {
         self.tables.roots = self.outline.roots;
         self.counts.regions = self.outline.regions.len() as u32;
-        for region in (0..self.outline.regions.len()).map(RegionId::new) {
+        for region in (0..self.outline.regions.len()).map(RegionIndex::new) {
             self.add_region(region);
         }
         for region in self.outline.roots.ids() {
@@ -23,21 +24,21 @@ impl Compiler<'_> {
         self.list_events_heard();
     }
 
-    fn add_region(&mut self, id: RegionId) {
+    fn add_region(&mut self, id: RegionIndex) {
         let region = self.outline.region(id);
         self.names.regions.intern(&region.path);
-        self.tables.regions.push(Region {
+        self.tables.regions.push(RegionDef {
             owner: region.owner,
             depth: (self.outline.regions_outwards(id).count() - 1) as u8,
             initial: self.outline.initial(id, &mut self.report),
             last_inside: self.outline.state(region.states[region.states.len() - 1]).last_inside,
-            wildcards: Rows::NONE,
+            wildcards: TransitionList::NONE,
             slots: Span::EMPTY,
         });
     }
 
-    /// Goes through a region in file order, which is the order of the states' ids.
-    fn lower_contents(&mut self, region: RegionId) {
+    /// Lowers a region's states in file order, which is the order of their ids.
+    fn lower_contents(&mut self, region: RegionIndex) {
         for state in self.outline.region(region).states.clone() {
             self.add_state(state);
             for inner in self.outline.state(state).regions.ids() {
@@ -46,10 +47,10 @@ impl Compiler<'_> {
         }
         let wildcards = &self.outline.region(region).written.wildcards;
         self.tables.regions[region.index()].wildcards =
-            self.rows(wildcards, Scope { region, state: None });
+            self.transitions(wildcards, ReferenceScope { region, state: None });
     }
 
-    fn add_state(&mut self, id: StateId) {
+    fn add_state(&mut self, id: StateIndex) {
         let outlined = self.outline.state(id);
         let (written, region, regions, last_inside) =
             (outlined.written, outlined.region, outlined.regions, outlined.last_inside);
@@ -61,45 +62,46 @@ impl Compiler<'_> {
             _ => self.require(Features::NESTING.and(Features::PARALLEL)),
         }
         let lineage: Vec<_> = self.outline.outwards(id).collect();
-        let scope = Scope { region, state: Some(id) };
-        let state = State {
+        let scope = ReferenceScope { region, state: Some(id) };
+        let state = StateDef {
             region,
             last_inside,
             regions,
-            hears: EventSet::NONE,
+            handled_events: EventSet::NONE,
             lineage: append(&mut self.tables.lineages, lineage.into_iter().rev()),
             on_enter: self.commands(&written.on_enter, scope),
             on_exit: self.commands(&written.on_exit, scope),
-            rows: self.rows(&written.transitions, scope),
+            transitions: self.transitions(&written.transitions, scope),
         };
         self.tables.states.push(state);
     }
 
     fn list_events_heard(&mut self) {
-        for (row, origin) in self.tables.rows.iter().zip(&self.origins.rows) {
-            let innermost = origin.state.or(self.outline.region(origin.region).owner);
+        for (transition, origin) in self.tables.transitions.iter().zip(&self.origins.transitions) {
+            let innermost = origin.source.state.or(self.outline.region(origin.source.region).owner);
             for state in innermost.into_iter().flat_map(|state| self.outline.outwards(state)) {
-                let hears = &mut self.tables.states[state.index()].hears;
-                *hears = hears.with(row.event);
+                let handled_events = &mut self.tables.states[state.index()].handled_events;
+                *handled_events = handled_events.with(transition.event);
             }
         }
     }
 
     /// Gives each region room for as many states as can be suspended in it at once.
     ///
-    /// A state is on a stack at most once, and each push suspends one, so that is the number of its
-    /// states that are pushed. Suspending a state around the region suspends one more.
+    /// A state is on a stack at most once, and each push suspends one, so a region needs a slot for
+    /// each of its states that a push enters, and one more if an ancestor can be suspended.
     fn reserve_stacks(&mut self) {
-        let pushed = self.tables.rows.iter().filter_map(|row| match row.target {
-            Target::State(route, _) if route.push => Some(route.top),
-            _ => None,
-        });
+        let pushed =
+            self.tables.transitions.iter().filter_map(|transition| match transition.target {
+                Target::State(route, _) if route.push => Some(route.top),
+                _ => None,
+            });
         let mut pushes = vec![0; self.tables.regions.len()];
         for state in pushed.collect::<HashSet<_>>() {
             pushes[self.outline.state(state).region.index()] += 1;
         }
         for (index, region) in self.tables.regions.iter_mut().enumerate() {
-            let mut around = self.outline.regions_outwards(RegionId::new(index)).skip(1);
+            let mut around = self.outline.regions_outwards(RegionIndex::new(index)).skip(1);
             let slots = pushes[index] + u32::from(around.any(|outer| pushes[outer.index()] > 0));
             region.slots = Span::new(self.counts.slots, self.counts.slots + slots);
             self.counts.slots += slots;

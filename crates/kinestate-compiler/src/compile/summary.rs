@@ -1,20 +1,22 @@
-//! Facts that are read off the finished tables.
+//! Data derived from the finished tables.
 
-use kinestate_core::tables::{Animation, Curve, Features, Id, PropertyId, Tables, Value};
+use kinestate_core::tables::{
+    Animation, Curve, Features, PropertyIndex, RawValue, TableIndex, Tables,
+};
 use kinestate_core::{Counts, Layout};
 
 use super::{Compiled, Owned, empty_tables};
 
-pub(super) fn text_properties(animation: &Animation<Owned>) -> Vec<PropertyId> {
+pub(super) fn text_properties(animation: &Animation<Owned>) -> Vec<PropertyIndex> {
     let roots = animation.properties.iter().enumerate();
     let roots =
-        roots.filter_map(|(index, property)| Some((PropertyId::new(index), property.root?)));
+        roots.filter_map(|(index, property)| Some((PropertyIndex::new(index), property.root?)));
     let fixed = animation.settings.iter().map(|setting| (setting.property, setting.value));
     let switched =
         animation.channels.iter().filter(|channel| matches!(channel.curve, Curve::Switches(_)));
     let switched = switched.map(|channel| (channel.property, animation.sample(channel.curve, 0)));
     let texts =
-        roots.chain(fixed).chain(switched).filter(|(_, value)| matches!(value, Value::Text(_)));
+        roots.chain(fixed).chain(switched).filter(|(_, value)| matches!(value, RawValue::Text(_)));
     let mut properties: Vec<_> = texts.map(|(property, _)| property).collect();
     properties.sort_unstable();
     properties.dedup();
@@ -22,10 +24,10 @@ pub(super) fn text_properties(animation: &Animation<Owned>) -> Vec<PropertyId> {
 }
 
 impl Compiled {
-    /// The most rows that one round can inspect.
-    pub fn most_rows_per_round(&self) -> usize {
+    /// The most transitions that one round can inspect.
+    pub fn most_transitions_per_round(&self) -> usize {
         let tables = &self.tables;
-        // Inner states have greater ids, so going backwards meets each before the one around it.
+        // Inner states have greater ids, so going backwards visits each before its parent.
         let mut of_states = vec![0; tables.regions.len()];
         let of_region = |of_states: &[usize], index: usize| {
             of_states[index] + tables.regions[index].wildcards.ids().count()
@@ -34,7 +36,7 @@ impl Compiled {
             let inner: usize =
                 state.regions.ids().map(|region| of_region(&of_states, region.index())).sum();
             let most = &mut of_states[state.region.index()];
-            *most = (*most).max(inner + state.rows.ids().count());
+            *most = (*most).max(inner + state.transitions.ids().count());
         }
         tables.roots.ids().map(|region| of_region(&of_states, region.index())).sum()
     }
@@ -50,7 +52,7 @@ impl Compiled {
             regions: tables.regions.clone(),
             states: tables.states.clone(),
             lineages: tables.lineages.clone(),
-            rows: tables.rows.clone(),
+            transitions: tables.transitions.clone(),
             tests: tables.tests.clone(),
             steps: tables.steps.clone(),
             commands: tables.commands.clone(),

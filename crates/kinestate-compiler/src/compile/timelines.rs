@@ -7,30 +7,31 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use kinestate_core::tables::{
-    Channel, Cue, CueKind, Curve, Features, Id, Switch, Timeline, TimelineId, Value,
+    Channel, CueDef, Curve, Features, RawCueKind, RawValue, Switch, TableIndex, Timeline,
+    TimelineIndex,
 };
 
 use super::{Compiler, append};
-use crate::files::plain_path;
+use crate::format::timeline::{self, CueDetail};
 use crate::json::BACKSLASH_ADVICE;
+use crate::source::files::plain_path;
 use crate::text::quote;
-use crate::timeline::{self, Detail};
-use crate::{Code, Files, Source, Text};
+use crate::{Code, Files, PlacedText, Source};
 
-/// Why a timeline is not there, as the end of a sentence about it.
-type Failure = (Code, String);
+/// Why a timeline failed to load. The text completes "the timeline X …".
+type TimelineFailure = (Code, String);
 
 #[derive(Default)]
-pub(super) struct Loaded {
-    by_spelling: HashMap<String, Result<TimelineId, Failure>>,
-    by_path: IndexMap<PathBuf, Result<TimelineId, Failure>>,
+pub(super) struct TimelineCache {
+    by_spelling: HashMap<String, Result<TimelineIndex, TimelineFailure>>,
+    by_path: IndexMap<PathBuf, Result<TimelineIndex, TimelineFailure>>,
     /// By timeline.
     sources: Vec<Arc<Source>>,
 }
 
-impl Loaded {
+impl TimelineCache {
     pub(super) fn sources(&self) -> BTreeMap<String, Arc<Source>> {
-        let source = |(spelling, found): (&String, &Result<TimelineId, _>)| {
+        let source = |(spelling, found): (&String, &Result<TimelineIndex, _>)| {
             Some((plain_path(spelling), self.sources[found.as_ref().ok()?.index()].clone()))
         };
         self.by_spelling.iter().filter_map(source).collect()
@@ -44,9 +45,9 @@ impl Loaded {
 impl Compiler<'_> {
     pub(super) fn timeline(
         &mut self,
-        spelling: &Text,
+        spelling: &PlacedText,
         files: &mut dyn Files,
-    ) -> Option<TimelineId> {
+    ) -> Option<TimelineIndex> {
         if !self.timelines.by_spelling.contains_key(&spelling.value) {
             let found = self.find_timeline(Path::new(&plain_path(&spelling.value)), files);
             self.timelines.by_spelling.insert(spelling.value.clone(), found);
@@ -56,7 +57,7 @@ impl Compiler<'_> {
             Err((code, cause)) => {
                 let message = format!("the timeline {} {cause}", quote(&spelling.value));
                 let error = self.report.error(*code, spelling.place, message);
-                // `anim\run.estl` holds a carriage return, and looks right when that is spelled out.
+                // `anim\run.estl` contains a carriage return, which prints as `\r` and so looks right.
                 if spelling.value.contains(char::is_control) {
                     error.help(BACKSLASH_ADVICE);
                 }
@@ -69,7 +70,7 @@ impl Compiler<'_> {
         &mut self,
         relative: &Path,
         files: &mut dyn Files,
-    ) -> Result<TimelineId, Failure> {
+    ) -> Result<TimelineIndex, TimelineFailure> {
         for path in files.candidates(self.report.source().path(), relative) {
             if let Some(known) = self.timelines.by_path.get(&path) {
                 return known.clone();
@@ -84,23 +85,27 @@ impl Compiler<'_> {
         Err((Code::MissingFile, "is neither in the machine's folder nor in one above it".into()))
     }
 
-    fn load_timeline(&mut self, path: &Path, bytes: Vec<u8>) -> Result<TimelineId, Failure> {
+    fn load_timeline(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+    ) -> Result<TimelineIndex, TimelineFailure> {
         let source = Source::decode(path, bytes);
-        let (timeline, findings) = match &source {
+        let (timeline, diagnostics) = match &source {
             Ok(source) => timeline::read(source),
             Err(error) => (None, vec![error.clone()]),
         };
         let first_error =
-            findings.iter().find(|finding| finding.severity() == crate::Severity::Error);
+            diagnostics.iter().find(|diagnostic| diagnostic.severity() == crate::Severity::Error);
         let code = first_error.map_or(Code::BadValue, |error| error.code());
-        self.report.adopt(findings);
+        self.report.adopt(diagnostics);
         let timeline = timeline.ok_or((code, "has errors".into()))?;
         self.timelines.sources.extend(source);
         Ok(self.lower_timeline(timeline))
     }
 
-    fn lower_timeline(&mut self, timeline: timeline::Timeline) -> TimelineId {
-        let timeline::Timeline { duration, curves, mut cues, .. } = timeline;
+    fn lower_timeline(&mut self, timeline: timeline::TimelineFile) -> TimelineIndex {
+        let timeline::TimelineFile { duration, curves, mut cues, .. } = timeline;
         self.require(Features::TIMELINES);
         let mut channels: Vec<_> =
             curves.into_iter().map(|(path, curve)| self.channel(&path, curve)).collect();
@@ -110,15 +115,15 @@ impl Compiler<'_> {
         let mut child_paths = HashMap::new();
         cues.retain(|cue| cue.time <= duration);
         cues.sort_by_key(|cue| cue.time);
-        let lower = |cue: &timeline::Cue| Cue {
+        let lower = |cue: &timeline::TrackCue| CueDef {
             time: cue.time,
             name: self.text(&cue.name),
             child_path: *child_paths
                 .entry(cue.child_path.as_ptr())
                 .or_insert_with(|| self.text(&cue.child_path)),
             kind: match &cue.detail {
-                Detail::Payload(payload) => CueKind::Event { payload: self.text(payload) },
-                Detail::Other(kind) => *kind,
+                CueDetail::Payload(payload) => RawCueKind::Event { payload: self.text(payload) },
+                CueDetail::Other(kind) => *kind,
             },
         };
         let cues: Vec<_> = cues.iter().map(lower).collect();
@@ -127,30 +132,30 @@ impl Compiler<'_> {
         let (channels, cues) =
             (append(&mut animation.channels, channels), append(&mut animation.cues, cues));
         animation.timelines.push(Timeline { duration, channels, cues });
-        TimelineId::new(animation.timelines.len() - 1)
+        TimelineIndex::new(animation.timelines.len() - 1)
     }
 
-    fn channel(&mut self, path: &str, curve: timeline::Curve) -> Channel {
+    fn channel(&mut self, path: &str, curve: timeline::TrackCurve) -> Channel {
         let property = self.property(path);
         let switches: Vec<_> = match curve {
-            timeline::Curve::Numbers(keys) => {
+            timeline::TrackCurve::Numbers(keys) => {
                 return Channel {
                     property,
                     curve: Curve::Keys(append(&mut self.tables.animation.keys, keys)),
                 };
             }
-            timeline::Curve::Activation(switches) => {
+            timeline::TrackCurve::Activation(switches) => {
                 self.tables.animation.properties[property.index()].activation = true;
                 switches
                     .into_iter()
-                    .map(|(time, on)| Switch { time, value: Value::Bool(on) })
+                    .map(|(time, on)| Switch { time, value: RawValue::Bool(on) })
                     .collect()
             }
-            timeline::Curve::Frames(frames) => frames
+            timeline::TrackCurve::Frames(frames) => frames
                 .iter()
                 .map(|(time, texture)| Switch {
                     time: *time,
-                    value: Value::Text(self.text(texture)),
+                    value: RawValue::Text(self.text(texture)),
                 })
                 .collect(),
         };

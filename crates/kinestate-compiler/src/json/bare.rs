@@ -1,7 +1,7 @@
-//! Bare words that the parser does not take: keys such as `Sprite.color.a`, `2d` and those with
-//! combining marks, and `True` in any letter case.
+//! Unquoted words that the parser rejects: keys such as `Sprite.color.a`, `2d` and those with combining
+//! marks, and `True` in any letter case.
 //!
-//! The parser is given a copy in which they are masked. It is as long as the text, so places hold.
+//! The parser is given a copy in which they are masked. It has the same length, so offsets stay valid.
 
 use std::borrow::Cow;
 
@@ -10,16 +10,16 @@ use jsonc_parser::ast::{
 };
 
 /// Word processors put these in place of straight quotes.
-pub(super) const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+pub(crate) const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
-pub(super) fn is_word_character(character: char) -> bool {
+pub(crate) fn is_word_character(character: char) -> bool {
     character.is_ascii_alphanumeric()
         || "_-$.".contains(character)
         || !(character.is_ascii() || character.is_whitespace() || CURLY_QUOTES.contains(&character))
 }
 
 /// `text` with underscores for every bare key, and with its keywords in lower case.
-pub(super) fn mask(text: &str) -> String {
+pub(crate) fn mask(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
@@ -35,8 +35,8 @@ pub(super) fn mask(text: &str) -> String {
     masked
 }
 
-/// The length of the comment, string, word or single character that opens `text`.
-pub(super) fn token_length(text: &str, first: char) -> usize {
+/// The length of the comment, string, word or single character at the start of `text`.
+pub(crate) fn token_length(text: &str, first: char) -> usize {
     let opens_comment = |text: &str| text.starts_with("//") || text.starts_with("/*");
     let end = if text.starts_with("//") {
         text.find('\n')
@@ -59,8 +59,8 @@ pub(super) fn token_length(text: &str, first: char) -> usize {
     end.unwrap_or(text.len())
 }
 
-/// What was parsed from the masked copy, with the keys of `text`.
-pub(super) fn unmask<'s>(value: Value<'_>, text: &'s str) -> Value<'s> {
+/// Restores the original keys of `text` in a value parsed from the masked copy.
+pub(crate) fn unmask<'s>(value: Value<'_>, text: &'s str) -> Value<'s> {
     let string = |StringLit { range, value }: StringLit<'_>| StringLit {
         range,
         value: Cow::Owned(value.into_owned()),

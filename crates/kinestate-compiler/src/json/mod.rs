@@ -1,10 +1,8 @@
-//! JSON as people write it, read with a place for every mistake.
+//! Reading lenient JSON, with a source position for every error.
 
-mod bare;
+pub(crate) mod bare;
+pub(crate) mod decimal;
 mod syntax;
-#[cfg(feature = "write")]
-pub mod tree;
-mod values;
 pub(crate) mod write;
 
 use std::collections::HashMap;
@@ -13,22 +11,31 @@ pub(crate) use jsonc_parser::ast::Value;
 use jsonc_parser::ast::{ObjectProp, ObjectPropName};
 use jsonc_parser::common::Ranged;
 pub(crate) use syntax::{BACKSLASH_ADVICE, parse};
-pub(crate) use values::decimal_of;
 
+use self::decimal::Decimal;
 use crate::text::quote;
-use crate::{Code, Place, Reporter, Text};
+use crate::{Code, Place, PlacedText, Reporter};
 
 pub(crate) fn place(node: &impl Ranged) -> Place {
     (node.start()..node.end()).into()
 }
 
+/// A number, bare or in quotes.
+pub(crate) fn decimal_of<'v>(value: &'v Value<'_>) -> Option<Decimal<'v>> {
+    match value {
+        Value::NumberLit(number) => Decimal::parse(number.value),
+        Value::StringLit(text) => Decimal::parse(&text.value),
+        _ => None,
+    }
+}
+
 /// A member's key.
-pub(crate) fn key(member: &ObjectProp<'_>) -> Text {
+pub(crate) fn key(member: &ObjectProp<'_>) -> PlacedText {
     let place = match &member.name {
         ObjectPropName::String(name) => place(name),
         ObjectPropName::Word(name) => place(name),
     };
-    Text { value: member.name.as_str().to_owned(), place }
+    PlacedText { value: member.name.as_str().to_owned(), place }
 }
 
 /// The members of an object whose keys the format fixes.
@@ -67,17 +74,17 @@ impl<'v> Fields<'v> {
     }
 }
 
-/// Whose format an object is in.
+/// How to treat an object's unknown keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keys {
-    /// Ours, so an unknown key is a mistake.
+    /// Kinestate's own format: an unknown key is an error.
     Closed,
-    /// Somebody else's, which may have grown, so an unknown key is only worth a warning.
+    /// Another tool's format, which may have gained keys: an unknown key is a warning.
     Open,
 }
 
 impl Reporter {
-    /// An object with the `known` keys, and those that are free for tools and people.
+    /// Reads an object, and reports keys other than `known`, `description`, `_…` and `$…`.
     pub(crate) fn fields<'v>(
         &mut self,
         value: &'v Value<'v>,
@@ -96,7 +103,7 @@ impl Reporter {
             }
             let advice = self.advise(name, known());
             let message = format!("{what} has no key {}", quote(name));
-            let finding = match keys {
+            let diagnostic = match keys {
                 Keys::Closed => self.error(Code::UnknownKey, key(member).place, message),
                 Keys::Open => self.warning(
                     Code::UnknownKey,
@@ -104,7 +111,7 @@ impl Reporter {
                     message + ", so it is ignored",
                 ),
             };
-            finding.0.help = advice;
+            diagnostic.0.help = advice;
         }
         Fields::peek(value).map(|fields| fields.called(what))
     }

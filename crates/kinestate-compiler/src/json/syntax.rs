@@ -1,4 +1,4 @@
-//! Parsing, and saying what is wrong with text that does not parse.
+//! Parsing JSON, and explaining syntax errors.
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind};
@@ -11,7 +11,7 @@ use crate::{Code, Place, Reporter, limits};
 pub(crate) const BACKSLASH_ADVICE: &str =
     "a backslash in a string starts an escape: write `\\\\`, or `/` in a path";
 
-/// Parses `text`, which is the reporter's.
+/// Parses `text`, which must be the text of the reporter's source.
 pub(crate) fn parse<'s>(text: &'s str, report: &mut Reporter) -> Option<Value<'s>> {
     let parsed = parse_as_it_is(text).or_else(|error| match bare::mask(text) {
         masked if masked == text => Err(error),

@@ -1,12 +1,12 @@
-//! Writing JSON the way people lay a machine out: what fits on a line stays on one.
+//! Pretty-printing JSON: a value that fits on a line stays on one.
 
 use std::fmt::{self, Write};
 
 use super::{Value, decimal_of};
 
-pub(super) const WIDTH: usize = 100;
+pub(crate) const WIDTH: usize = 100;
 
-/// A JSON value to write. An object keeps its order, and a repeated key for the reader to report.
+/// A JSON value to write. An object keeps its order and any duplicate keys, which the reader reports.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Json {
     /// A number, a bool or `null`, as its text.
@@ -77,7 +77,7 @@ impl Json {
     }
 
     fn write_laid_out(&self, out: &mut String, indent: usize, taken: usize) -> fmt::Result {
-        let fits = write!(Ruler(WIDTH.saturating_sub(taken)), "{self}").is_ok();
+        let fits = write!(LineLimit(WIDTH.saturating_sub(taken)), "{self}").is_ok();
         let (open, close, items): (_, _, Vec<_>) = match self {
             Self::List(items) if !fits && !items.is_empty() => {
                 ('[', ']', items.iter().map(|item| (None, item)).collect())
@@ -144,9 +144,9 @@ impl fmt::Display for Quoted<'_> {
 }
 
 /// Fails as soon as more is written than it has room for, so measuring a large value is cheap.
-struct Ruler(usize);
+struct LineLimit(usize);
 
-impl Write for Ruler {
+impl Write for LineLimit {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0 = self.0.checked_sub(text.len()).ok_or(fmt::Error)?;
         Ok(())

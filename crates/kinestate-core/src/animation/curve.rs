@@ -1,17 +1,16 @@
 //! Sampling one channel of a timeline, by binary search.
 
 use super::{mix, ratio};
-use crate::Easing;
-use crate::tables::{Animation, Curve, Interpolation, Key, Lists, Value};
+use crate::tables::{Animation, Curve, Easing, Interpolation, Keyframe, RawValue, TableStorage};
 use crate::time::Micros;
 
-impl<L: Lists> Animation<L> {
+impl<L: TableStorage> Animation<L> {
     /// The value of `curve` at `time`.
-    pub fn sample(&self, curve: Curve, time: Micros) -> Value {
+    pub fn sample(&self, curve: Curve, time: Micros) -> RawValue {
         match curve {
             Curve::Keys(keys) => {
                 let keys = keys.of(&self.keys);
-                Value::Number(Segment::of(keys, time).value(keys))
+                RawValue::Number(Segment::of(keys, time).value(keys))
             }
             Curve::Switches(switches) => {
                 let switches = switches.of(&self.switches);
@@ -22,61 +21,65 @@ impl<L: Lists> Animation<L> {
     }
 }
 
-/// Where a time lies among some keys. It is the same for all keys with their times and interpolations.
+/// Where a time lies between two keys. Curves whose keys have the same times and interpolations can
+/// share one.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
     /// The last key that has been reached, or else the first.
-    pub key: usize,
-    /// The way from there.
-    pub way: Way,
+    key: usize,
+    progress: Progress,
 }
 
 /// How far a [`Segment`] is from its key towards the next.
 #[derive(Clone, Copy, Debug)]
-pub enum Way {
+enum Progress {
     /// The key's own value holds.
     Hold,
-    /// This much of a [`mix`] of the two.
+    /// A linear mix of the two keys, by this amount.
     Mix(f32),
     /// This far along the cubic through their tangents.
     Hermite(f32),
 }
 
 impl Segment {
-    /// Of `keys`, which are at least one, at `time`.
+    /// At the first key.
+    pub const START: Self = Self { key: 0, progress: Progress::Hold };
+
+    /// Finds `time` among `keys`, which must not be empty.
     #[inline(always)]
-    pub fn of(keys: &[Key], time: Micros) -> Self {
+    pub fn of(keys: &[Keyframe], time: Micros) -> Self {
         if time <= keys[0].time {
-            return Self { key: 0, way: Way::Hold };
+            return Self::START;
         }
         let key = keys.partition_point(|key| key.time <= time) - 1;
         let (from, Some(to)) = (&keys[key], keys.get(key + 1)) else {
-            return Self { key, way: Way::Hold };
+            return Self { key, progress: Progress::Hold };
         };
-        let progress = ratio(time - from.time, to.time - from.time);
-        let way = match from.interpolation {
-            Interpolation::Linear => Way::Mix(progress),
-            Interpolation::Step => Way::Hold,
-            Interpolation::Hermite => Way::Hermite(progress),
-            Interpolation::EaseIn => Way::Mix(Easing::InQuad.at(progress)),
-            Interpolation::EaseOut => Way::Mix(Easing::OutQuad.at(progress)),
-            Interpolation::EaseInOut => Way::Mix(Easing::InOutQuad.at(progress)),
+        let fraction = ratio(time - from.time, to.time - from.time);
+        let progress = match from.interpolation {
+            Interpolation::Linear => Progress::Mix(fraction),
+            Interpolation::Step => Progress::Hold,
+            Interpolation::Hermite => Progress::Hermite(fraction),
+            Interpolation::EaseIn => Progress::Mix(Easing::InQuad.at(fraction)),
+            Interpolation::EaseOut => Progress::Mix(Easing::OutQuad.at(fraction)),
+            Interpolation::EaseInOut => Progress::Mix(Easing::InOutQuad.at(fraction)),
         };
-        Self { key, way }
+        Self { key, progress }
     }
 
-    /// The value of `keys` there.
-    pub fn value(self, keys: &[Key]) -> f32 {
+    /// The value of `keys` at this position.
+    #[inline(always)]
+    pub fn value(self, keys: &[Keyframe]) -> f32 {
         let from = &keys[self.key];
-        match self.way {
-            Way::Hold => from.value,
-            Way::Mix(amount) => mix(from.value, keys[self.key + 1].value, amount),
-            Way::Hermite(progress) => hermite(from, &keys[self.key + 1], progress),
+        match self.progress {
+            Progress::Hold => from.value,
+            Progress::Mix(amount) => mix(from.value, keys[self.key + 1].value, amount),
+            Progress::Hermite(fraction) => hermite(from, &keys[self.key + 1], fraction),
         }
     }
 }
 
-fn hermite(from: &Key, to: &Key, u: f32) -> f32 {
+fn hermite(from: &Keyframe, to: &Keyframe, u: f32) -> f32 {
     let seconds = ratio(to.time - from.time, 1_000_000);
     let rest = 1.0 - u;
     // Each weight is at most 4/27, so their sum is finite and the result cannot be NaN.

@@ -1,61 +1,91 @@
-//! The value shown, and what transitions and teardown do to it.
+//! The value shown, and how transitions, `stop` and `reset` affect it.
 
 use core::ops::{Deref, DerefMut};
 
-use super::cells::{TOUCHED, WILL_NAME, WILL_SET};
 use super::goal::Claim;
-use super::{mix, ratio};
-use crate::machine::FADING;
-use crate::tables::{Fade, FadeId, Features, Id, PropertyId, RegionId, Source, StateId, Value};
+use super::{mix_each, ratio};
+use crate::store::machine::FADING;
+use crate::store::properties::Involvement;
+use crate::tables::{
+    Easing, Fade, FadeIndex, Features, PropertyIndex, RawValue, RegionIndex, StateIndex,
+    TableIndex, TableSource,
+};
 use crate::time::Micros;
-use crate::{Machine, NotFinite, Note, Store};
+use crate::{NotFinite, RawMachine, Store, TraceEvent};
 
 impl Fade {
-    /// The number shown `elapsed` into it, which is less than its duration.
-    #[inline]
-    pub fn at(self, from: f32, to: f32, elapsed: Micros) -> f32 {
-        mix(from, to, self.easing.at(ratio(elapsed, self.duration)))
+    /// Whether it has ended after `elapsed`.
+    #[inline(always)]
+    pub fn is_over(self, elapsed: Micros) -> bool {
+        elapsed >= self.duration
+    }
+
+    /// The number shown at `elapsed`, for `N` instances at once. The result is meaningless for an
+    /// instance whose fade is [over](Self::is_over).
+    #[inline(always)]
+    pub fn at<const N: usize>(
+        self,
+        from: [f32; N],
+        to: [f32; N],
+        elapsed: [Micros; N],
+    ) -> [f32; N] {
+        let progress = match i32::try_from(self.duration) {
+            // This gives the same bits, and SIMD can only convert 32-bit integers.
+            Ok(duration) if N > 1 => elapsed.map(|elapsed| elapsed as i32 as f32 / duration as f32),
+            _ => elapsed.map(|elapsed| ratio(elapsed, self.duration)),
+        };
+        let eased = if self.easing == Easing::Linear {
+            progress
+        } else {
+            progress.map(|progress| self.easing.at(progress))
+        };
+        mix_each(from, to, eased)
     }
 }
 
-impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
+impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The value to show: the goal, unless the property is fading or the machine is not running.
     #[inline]
-    pub fn shown(&self, property: PropertyId) -> Option<Value> {
+    pub fn shown(&self, property: PropertyIndex) -> Option<RawValue> {
         if !self.is_running() {
             return self.origin(property).or_else(|| self.held(property));
         }
         let goal = self.goal(property);
         let Some((fade, elapsed)) = self.fade(property) else { return goal };
-        let (Some(Value::Number(from)), Some(Value::Number(to))) = (self.origin(property), goal)
+        let (Some(RawValue::Number(from)), Some(RawValue::Number(to))) =
+            (self.origin(property), goal)
         else {
             return goal;
         };
-        Some(Value::Number(self.tables().animation.fades[fade.index()].at(from, to, elapsed)))
+        Some(RawValue::Number(
+            self.tables().animation.fades[fade.index()].at([from], [to], [elapsed])[0],
+        ))
     }
 
-    /// Whether the root, an active state or a fade has a say in `property`, so that it is not just held.
-    pub fn is_driven(&self, property: PropertyId) -> bool {
+    /// Whether the root, an active state or a fade affects `property`, so that it is not just held.
+    pub fn is_driven(&self, property: PropertyIndex) -> bool {
         self.tables().animation.properties[property.index()].root.is_some()
             || self.fade(property).is_some()
-            || self.possible_writers(property).any(|state| self.claim(state, property).is_some())
+            || self.writers(property).next().is_some()
     }
 
     /// The last active state that sets `property`.
-    fn last_setter(&self, property: PropertyId) -> Option<StateId> {
-        let sets = |&state: &StateId| self.claim(state, property) == Some(Claim::Sets);
-        self.possible_writers(property).filter(sets).last()
+    fn last_setter(&self, property: PropertyIndex) -> Option<StateIndex> {
+        let setters = self.writers(property).filter(|&(_, claim)| claim == Claim::Sets);
+        setters.last().map(|(state, _)| state)
     }
 }
 
-impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
+impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     /// Supplies the held value of `property`. An activation's stays false.
-    pub fn hold(&mut self, property: PropertyId, value: Value) -> Result<(), NotFinite> {
-        if matches!(value, Value::Number(number) if !number.is_finite()) {
+    pub fn hold(&mut self, property: PropertyIndex, value: RawValue) -> Result<(), NotFinite> {
+        if matches!(value, RawValue::Number(number) if !number.is_finite()) {
             return Err(NotFinite);
         }
-        // A fade to something that is no number has switched already, and must not come back.
-        if self.fade(property).is_some() && !matches!(self.goal(property), Some(Value::Number(_))) {
+        // A fade whose goal is not a number has already switched. End it, so that it cannot resume.
+        if self.fade(property).is_some()
+            && !matches!(self.goal(property), Some(RawValue::Number(_)))
+        {
             self.set_fade(property, None, None);
         }
         self.set_held(property, Some(value));
@@ -72,7 +102,7 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
         for property in self.properties() {
             let Some((fade, elapsed)) = self.fade(property) else { continue };
             let elapsed = elapsed.saturating_add(dt);
-            if elapsed < self.tables().animation.fades[fade.index()].duration {
+            if !self.tables().animation.fades[fade.index()].is_over(elapsed) {
                 self.set_fade_elapsed(property, elapsed);
                 fading = true;
             } else {
@@ -83,57 +113,62 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
         self.mark_stale();
     }
 
-    /// Tags the properties of a state that a transition is about to leave or, if `arriving`, enter.
-    pub(crate) fn tag_properties(&mut self, state: StateId, arriving: bool) {
+    /// Marks the properties of a state that a transition is about to leave or, if `arriving`, enter.
+    pub(crate) fn involve_properties(&mut self, state: StateIndex, arriving: bool) {
         let animation = &self.tables().animation;
-        for property in self.entries(state).iter().flat_map(|entry| animation.named_by(entry)) {
-            let tags = match arriving.then(|| self.claim(state, property)).flatten() {
-                Some(Claim::Sets) => TOUCHED | WILL_NAME | WILL_SET,
-                Some(Claim::Mixes) => TOUCHED | WILL_NAME,
-                None => TOUCHED,
-            };
-            self.add_tags(property, tags);
-        }
-    }
-
-    /// Deals with each property of `state` that is still tagged by the transition in `region`.
-    pub(crate) fn hand_over(
-        &mut self,
-        state: StateId,
-        region: RegionId,
-        fade: Option<FadeId>,
-        mut observe: impl FnMut(Note),
-    ) {
-        let animation = &self.tables().animation;
-        for property in self.entries(state).iter().flat_map(|entry| animation.named_by(entry)) {
-            let tags = self.take_tags(property);
-            if tags & TOUCHED != 0 {
-                self.hand_over_property(property, tags, region, fade, &mut observe);
+        for entry in self.pose(state).entries.of(&animation.entries) {
+            for property in animation.named_by(entry) {
+                let involvement = match arriving.then(|| self.claim(state, property)).flatten() {
+                    Some(Claim::Sets) => Involvement::WillBeSet,
+                    Some(Claim::Mixes) => Involvement::WillBeNamed,
+                    None => Involvement::Affected,
+                };
+                self.set_involvement(property, self.involvement(property).max(Some(involvement)));
             }
         }
     }
 
+    /// Calls `hand_over_property` for each property of `state` that is still marked, and unmarks it.
+    pub(crate) fn hand_over(
+        &mut self,
+        state: StateIndex,
+        region: RegionIndex,
+        fade: Option<FadeIndex>,
+        mut observe: impl FnMut(TraceEvent),
+    ) {
+        let animation = &self.tables().animation;
+        for entry in self.pose(state).entries.of(&animation.entries) {
+            for property in animation.named_by(entry) {
+                if let Some(involvement) = self.involvement(property) {
+                    self.set_involvement(property, None);
+                    self.hand_over_property(property, involvement, region, fade, &mut observe);
+                }
+            }
+        }
+    }
+
+    /// Starts the property's fade, and keeps its value as the held one if no state will set it.
     fn hand_over_property(
         &mut self,
-        property: PropertyId,
-        tags: u8,
-        region: RegionId,
-        fade: Option<FadeId>,
-        mut observe: impl FnMut(Note),
+        property: PropertyIndex,
+        involvement: Involvement,
+        region: RegionIndex,
+        fade: Option<FadeIndex>,
+        mut observe: impl FnMut(TraceEvent),
     ) {
         let tables = self.tables();
         let at_root = tables.animation.properties[property.index()].root.is_some();
         let leaving = self.active(region);
-        let mut named_after = at_root || tags & WILL_NAME != 0;
-        let mut set_after = at_root || tags & WILL_SET != 0;
+        let mut named_after = at_root || involvement >= Involvement::WillBeNamed;
+        let mut set_after = at_root || involvement >= Involvement::WillBeSet;
         let (mut last_claim, mut last_setter) = (None, None);
-        for state in self.possible_writers(property) {
-            let Some(claim) = self.claim(state, property) else { continue };
+        for (state, claim) in self.writers(property) {
             let stays = !leaving.is_some_and(|leaving| tables.holds(leaving, state));
             named_after |= stays;
             last_claim = Some(claim);
             if claim == Claim::Sets {
                 if state > tables.region(region).last_inside {
+                    // A later layer sets it, and hides whatever this transition does.
                     return;
                 }
                 set_after |= stays;
@@ -145,21 +180,21 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
         if !keeps_its_fade {
             let origin = fade
                 .and_then(|_| self.shown(property))
-                .filter(|shown| matches!(shown, Value::Number(_)));
+                .filter(|shown| matches!(shown, RawValue::Number(_)));
             self.set_fade(property, origin.and(fade), origin);
-            observe(Note::Refaded(property, origin.and(fade)));
+            observe(TraceEvent::FadeChanged(property, origin.and(fade)));
             if origin.is_some() {
                 self.set_status(FADING, true);
             }
         }
         if !set_after && let Some(setter) = last_setter {
             self.set_held(property, self.apply(setter, property, None));
-            observe(Note::Held(property));
+            observe(TraceEvent::Held(property));
         }
         self.mark_stale();
     }
 
-    /// Keeps the values shown for while the machine is not running, as if every state were left.
+    /// Saves the shown values for a stopped machine, and updates held values as if every state exited.
     #[inline]
     pub(crate) fn freeze_properties(&mut self) {
         self.mark_stale();
@@ -179,7 +214,7 @@ impl<T: Source, P: DerefMut<Target: Store>> Machine<T, P> {
         self.set_status(FADING, false);
     }
 
-    /// Lets go of the values that [`freeze_properties`](Self::freeze_properties) kept.
+    /// Drops the values that [`freeze_properties`](Self::freeze_properties) kept.
     #[inline]
     pub(crate) fn thaw_properties(&mut self) {
         for property in self.properties() {

@@ -1,54 +1,80 @@
-//! A property's goal: what the root and the active states make of its held value.
+//! A property's goal: its held value, with the root's and the active states' values applied on top.
 
 use core::ops::Deref;
 
 use super::mix;
 use super::playback::Playhead;
+use super::weights::Mixing;
 use crate::tables::{
-    Animation, Blend, Curve, Entry, Features, Id, Lists, Pose, PropertyId, Source, Span, StateId,
-    Value,
+    Animation, Curve, Features, Pose, PoseEntry, PropertyIndex, RawValue, Span, StateIndex,
+    TableIndex, TableSource, TableStorage,
 };
-use crate::{Machine, Store};
+use crate::{RawMachine, Store};
 
 /// How a state treats a property that it names.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Claim {
-    /// Its value does not depend on what is beneath.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// Its value does not depend on the value beneath.
     Sets,
+    /// Its value may depend on the value beneath.
     Mixes,
 }
 
-/// The entries of a 1D blend around its input.
-#[derive(Clone, Copy, Debug)]
-pub enum Pair<'t> {
-    /// At a threshold, or beyond the ends.
-    Alone(&'t Entry),
-    /// The lower, the upper, and the upper's weight.
-    Between(&'t Entry, &'t Entry, f32),
-}
-
-impl<'t> Pair<'t> {
-    /// The entries around the input `at`, unless there are none.
-    #[inline]
-    pub fn around(entries: &'t [Entry], at: f32) -> Option<Self> {
-        let reached = entries.partition_point(|entry| entry.amount <= at);
-        let Some(lower) = reached.checked_sub(1).map(|index| &entries[index]) else {
-            return entries.first().map(Self::Alone);
-        };
-        let Some(upper) = entries.get(reached).filter(|_| lower.amount != at) else {
-            return Some(Self::Alone(lower));
-        };
-        // Thresholds at opposite ends of the range are further apart than an `f32` can say.
-        let scale = if (upper.amount - lower.amount).is_finite() { 1.0 } else { 0.5 };
-        let weight =
-            (at * scale - lower.amount * scale) / (upper.amount * scale - lower.amount * scale);
-        Some(Self::Between(lower, upper, weight))
+impl Mixing {
+    /// Applies a state's entries on top of `beneath`. Each of `entries` is a value, or `None` if the
+    /// entry does not name the property, and a weight.
+    #[inline(always)]
+    pub fn fold(
+        self,
+        beneath: Option<RawValue>,
+        entries: impl Iterator<Item = (Option<RawValue>, f32)>,
+    ) -> Option<RawValue> {
+        match self {
+            Self::Mean => {
+                let known =
+                    entries.filter_map(|(value, weight)| Some((value.or(beneath)?, weight)));
+                mean(known).or(beneath)
+            }
+            Self::Layered => entries.fold(beneath, |beneath, (value, weight)| {
+                value.map_or(beneath, |value| pull(beneath, value, weight))
+            }),
+        }
     }
 }
 
-impl<L: Lists> Animation<L> {
-    /// Every property that `entry` names. One that it names twice comes twice.
-    pub fn named_by(&self, entry: &Entry) -> impl Iterator<Item = PropertyId> {
+/// The weighted mean of numbers. Bools and strings come from the heaviest, the first at a tie.
+#[inline(always)]
+fn mean(mut values: impl Iterator<Item = (RawValue, f32)>) -> Option<RawValue> {
+    let (mut mean, mut total) = values.next()?;
+    let mut heaviest = total;
+    for (value, weight) in values {
+        total += weight;
+        if let (RawValue::Number(from), RawValue::Number(to)) = (mean, value) {
+            mean = RawValue::Number(mix(from, to, weight / total));
+        } else if weight > heaviest {
+            mean = value;
+        }
+        heaviest = heaviest.max(weight);
+    }
+    Some(mean)
+}
+
+/// Interpolates from `beneath` to `value` by `weight`. With no number beneath, a number starts from 0.
+fn pull(beneath: Option<RawValue>, value: RawValue, weight: f32) -> Option<RawValue> {
+    match (beneath, value) {
+        (Some(RawValue::Number(from)), RawValue::Number(to)) => {
+            Some(RawValue::Number(mix(from, to, weight)))
+        }
+        (None, RawValue::Number(to)) => Some(RawValue::Number(mix(0.0, to, weight))),
+        _ if weight <= 0.0 => beneath,
+        (_, RawValue::Number(to)) => Some(RawValue::Number(mix(0.0, to, weight))),
+        (_, RawValue::Bool(_) | RawValue::Text(_)) => Some(value),
+    }
+}
+
+impl<L: TableStorage> Animation<L> {
+    /// Every property that `entry` names. One with both a fixed value and a channel appears twice.
+    pub fn named_by(&self, entry: &PoseEntry) -> impl Iterator<Item = PropertyIndex> {
         let channels =
             entry.clip.map_or(Span::EMPTY, |clip| self.timelines[clip.timeline.index()].channels);
         let fixed = entry.settings.of(&self.settings).iter().map(|setting| setting.property);
@@ -57,147 +83,98 @@ impl<L: Lists> Animation<L> {
 
     /// The fixed value that `entry` gives `property`.
     #[inline]
-    pub fn setting(&self, entry: &Entry, property: PropertyId) -> Option<Value> {
+    pub fn setting(&self, entry: &PoseEntry, property: PropertyIndex) -> Option<RawValue> {
         let settings = entry.settings.of(&self.settings);
         let found = settings.binary_search_by_key(&property, |setting| setting.property).ok()?;
         Some(settings[found].value)
     }
 
-    /// The curve that the timeline of `entry` has for `property`. It overrules a fixed value.
+    /// The curve that the timeline of `entry` has for `property`. It overrides a fixed value.
     #[inline]
-    pub fn curve(&self, entry: &Entry, property: PropertyId) -> Option<Curve> {
+    pub fn curve(&self, entry: &PoseEntry, property: PropertyIndex) -> Option<Curve> {
         let channels = self.timelines[entry.clip?.timeline.index()].channels.of(&self.channels);
         let found = channels.binary_search_by_key(&property, |channel| channel.property).ok()?;
         Some(channels[found].curve)
     }
+
+    /// The value that `entry` gives `property`. `playhead` is called only if that comes from a curve.
+    #[inline(always)]
+    pub fn value(
+        &self,
+        entry: &PoseEntry,
+        property: PropertyIndex,
+        playhead: impl FnOnce() -> Playhead,
+    ) -> Option<RawValue> {
+        match entry.clip.zip(self.curve(entry, property)) {
+            Some((clip, curve)) => Some(self.sample(curve, self.position(clip, playhead()))),
+            None => self.setting(entry, property),
+        }
+    }
+
+    /// How `pose` treats `property`, if it names it.
+    #[inline]
+    pub fn claim(&self, pose: Pose, property: PropertyIndex) -> Option<Claim> {
+        let entries = pose.entries.of(&self.entries);
+        let names = |entry: &&PoseEntry| {
+            self.setting(entry, property).is_some() || self.curve(entry, property).is_some()
+        };
+        match (entries.iter().filter(names).count(), pose.mixing()) {
+            (0, _) => None,
+            (naming, Mixing::Mean) if naming == entries.len() => Some(Claim::Sets),
+            (_, Mixing::Mean | Mixing::Layered) => Some(Claim::Mixes),
+        }
+    }
 }
 
-impl<T: Source, P: Deref<Target: Store>> Machine<T, P> {
+impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The value of `property` while it is not fading.
     #[inline]
-    pub fn goal(&self, property: PropertyId) -> Option<Value> {
+    pub fn goal(&self, property: PropertyIndex) -> Option<RawValue> {
         let root = self.tables().animation.properties[property.index()].root;
         let base = root.or_else(|| self.held(property));
         self.possible_writers(property)
             .fold(base, |beneath, state| self.apply(state, property, beneath))
     }
 
+    /// The active states that name `property`, in entry order, with how each treats it.
+    #[inline]
+    pub fn writers(&self, property: PropertyIndex) -> impl Iterator<Item = (StateIndex, Claim)> {
+        self.possible_writers(property)
+            .filter_map(move |state| Some((state, self.claim(state, property)?)))
+    }
+
     /// The active states of the regions in which some state names `property`, in entry order.
     #[inline]
-    pub(super) fn possible_writers(&self, property: PropertyId) -> impl Iterator<Item = StateId> {
+    fn possible_writers(&self, property: PropertyIndex) -> impl Iterator<Item = StateIndex> {
         let animation = &self.tables().animation;
         let regions = animation.properties[property.index()].writers.of(&animation.writers);
         regions.iter().filter_map(|&region| self.active(region))
     }
 
     #[inline]
-    pub(super) fn claim(&self, state: StateId, property: PropertyId) -> Option<Claim> {
-        let animation = &self.tables().animation;
-        let names = |entry| {
-            animation.setting(entry, property).is_some()
-                || animation.curve(entry, property).is_some()
-        };
-        let entries = self.entries(state);
-        if !entries.iter().any(names) {
-            return None;
-        }
-        Some(match self.pose(state).blend {
-            Blend::Standard => Claim::Sets,
-            Blend::Axis(_) if entries.iter().all(names) => Claim::Sets,
-            _ => Claim::Mixes,
-        })
+    pub(super) fn claim(&self, state: StateIndex, property: PropertyIndex) -> Option<Claim> {
+        self.tables().animation.claim(self.pose(state), property)
     }
 
-    /// What the active `state` makes of the value beneath it.
+    /// Applies the active `state` on top of the value `beneath`.
     #[inline]
     pub(super) fn apply(
         &self,
-        state: StateId,
-        property: PropertyId,
-        beneath: Option<Value>,
-    ) -> Option<Value> {
-        let entries = self.entries(state);
-        let region = self.tables().state(state).region;
-        let at_time = Playhead::Time(region);
-        match self.pose(state).blend {
-            Blend::Axis(input) if self.uses(Features::BLENDS) => {
-                let value =
-                    |entry| self.value_of(entry, property, Playhead::Phase(region)).or(beneath);
-                match Pair::around(entries, self.number(input)) {
-                    None => beneath,
-                    Some(Pair::Alone(entry)) => value(entry),
-                    Some(Pair::Between(lower, upper, weight)) => {
-                        between(value(lower), value(upper), weight)
-                    }
-                }
+        state: StateIndex,
+        property: PropertyIndex,
+        beneath: Option<RawValue>,
+    ) -> Option<RawValue> {
+        let (animation, pose) = (&self.tables().animation, self.pose(state));
+        let value = |entry: &PoseEntry| {
+            if self.uses(Features::TIMELINES) {
+                animation.value(entry, property, || self.playhead(state))
+            } else {
+                animation.setting(entry, property)
             }
-            Blend::Direct if self.uses(Features::BLENDS) => {
-                entries.iter().fold(beneath, |beneath, entry| {
-                    let Some(value) = self.value_of(entry, property, at_time) else {
-                        return beneath;
-                    };
-                    pulled(beneath, value, self.weight(entry))
-                })
-            }
-            _ => entries
-                .first()
-                .and_then(|entry| self.value_of(entry, property, at_time))
-                .or(beneath),
-        }
-    }
-
-    #[inline]
-    fn value_of(&self, entry: &Entry, property: PropertyId, playhead: Playhead) -> Option<Value> {
-        let animation = &self.tables().animation;
-        if self.uses(Features::TIMELINES)
-            && let Some((clip, curve)) = entry.clip.zip(animation.curve(entry, property))
-        {
-            return Some(animation.sample(curve, self.position(clip, playhead)));
-        }
-        animation.setting(entry, property)
-    }
-
-    /// The weight of an entry of a direct blend.
-    pub(super) fn weight(&self, entry: &Entry) -> f32 {
-        entry.mix_input.map_or(entry.amount, |input| self.number(input)).clamp(0.0, 1.0)
-    }
-
-    #[inline]
-    pub(crate) fn pose(&self, state: StateId) -> Pose {
-        let none = Pose { blend: Blend::Standard, entries: Span::EMPTY };
-        self.tables().animation.poses.get(state.index()).copied().unwrap_or(none)
-    }
-
-    /// The entries of a state's blend, or the one entry of a plain state.
-    #[inline]
-    pub fn entries<'t>(&self, state: StateId) -> &'t [Entry]
-    where
-        T: 't,
-    {
-        self.pose(state).entries.of(&self.tables().animation.entries)
-    }
-}
-
-/// Two entries of a 1D blend.
-fn between(lower: Option<Value>, upper: Option<Value>, weight: f32) -> Option<Value> {
-    match (lower, upper) {
-        (Some(Value::Number(lower)), Some(Value::Number(upper))) => {
-            Some(Value::Number(mix(lower, upper, weight)))
-        }
-        _ if weight <= 0.5 => lower.or(upper),
-        _ => upper.or(lower),
-    }
-}
-
-/// One entry of a direct blend on top of `beneath`.
-fn pulled(beneath: Option<Value>, value: Value, weight: f32) -> Option<Value> {
-    match (beneath, value) {
-        (Some(Value::Number(from)), Value::Number(to)) => {
-            Some(Value::Number(mix(from, to, weight)))
-        }
-        (None, Value::Number(to)) => Some(Value::Number(mix(0.0, to, weight))),
-        _ if weight <= 0.0 => beneath,
-        (_, Value::Number(to)) => Some(Value::Number(mix(0.0, to, weight))),
-        _ => Some(value),
+        };
+        let weighted = animation.weighted(self.weights(pose), |input| self.number(input));
+        let values =
+            weighted.map(|(entry, weight)| (value(&animation.entries[entry.index()]), weight));
+        pose.mixing().fold(beneath, values)
     }
 }

@@ -3,21 +3,29 @@
 //! A shown value is a pure function of the store, worked out when it is read. So logic runs the same
 //! whether or not anybody reads one.
 
-mod cells;
 pub(crate) mod curve;
-pub(crate) mod easing;
 mod fade;
 pub(crate) mod goal;
 pub(crate) mod playback;
+pub(crate) mod weights;
 
 /// `from + (to − from) × amount`, kept finite where the difference or the result overflows.
 #[inline]
-pub fn mix(from: f32, to: f32, amount: f32) -> f32 {
-    let mixed = from + (to - from) * amount;
-    if mixed.is_finite() {
-        return mixed;
+fn mix(from: f32, to: f32, amount: f32) -> f32 {
+    mix_each([from], [to], [amount])[0]
+}
+
+/// [`mix`] for `N` instances at once. It has one branch, so the optimiser can use SIMD.
+#[inline(always)]
+fn mix_each<const N: usize>(from: [f32; N], to: [f32; N], amount: [f32; N]) -> [f32; N] {
+    let mut mixed = core::array::from_fn(|at| from[at] + (to[at] - from[at]) * amount[at]);
+    if !mixed.iter().fold(true, |all, number: &f32| all & number.is_finite()) {
+        for at in (0..N).filter(move |&at| !mixed[at].is_finite()) {
+            let apart = from[at] * (1.0 - amount[at]) + to[at] * amount[at];
+            mixed[at] = apart.clamp(f32::MIN, f32::MAX);
+        }
     }
-    (from * (1.0 - amount) + to * amount).clamp(f32::MIN, f32::MAX)
+    mixed
 }
 
 /// `part / whole` for two times.

@@ -2,20 +2,23 @@
 
 use super::chain::Chain;
 use super::{Engine, GENERAL, SEND, UPDATE};
-use crate::tables::{EventId, RegionId, Source, StateId};
+use crate::tables::{EventIndex, RegionIndex, StateIndex, TableSource};
 use crate::time::Micros;
-use crate::{Hooks, Machine, Outcome, Report, Round, Store};
+use crate::{Hooks, Outcome, RawMachine, Report, Round, Store};
 
-/// Any of the calls, as a value.
+/// Checking a store reads all of it, which would make each call on a very large machine slow.
+const LARGEST_CHECKED_STORE: usize = 2048;
+
+/// A call with its argument, as a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is named by its call")]
-pub enum Order {
+pub enum CallKind {
     Start,
     Stop,
     Reset,
-    Send(EventId),
-    Request(StateId),
-    Restart(StateId),
+    Send(EventIndex),
+    Request(StateIndex),
+    Restart(StateIndex),
     Update(Micros),
 }
 
@@ -26,77 +29,86 @@ pub struct Call<'a, T, S: ?Sized, H: ?Sized> {
     hooks: &'a mut H,
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T, S, H> {
-    /// Readies a call on `store`, which must have been made for this chart.
+impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T, S, H> {
+    /// Prepares a call on `store`, which must have been made for this chart.
     #[inline(always)]
     pub fn new(source: T, store: &'a mut S, hooks: &'a mut H) -> Self {
         Self { source, store, hooks }
     }
 
-    /// Makes the call that `order` stands for. `Stop` and `Reset` are always taken.
+    /// Makes the call that `kind` describes. `Stop` and `Reset` always report [`Outcome::Taken`].
     #[inline(always)]
-    pub fn make(self, order: Order) -> Report {
-        let round = match order {
-            Order::Start => return self.start(),
-            Order::Update(dt) => return self.update(dt),
-            Order::Send(event) => Round::Event(event),
-            Order::Request(state) => Round::Request(state),
-            Order::Restart(state) => Round::Restart(state),
-            Order::Stop => return self.stop(),
-            Order::Reset => {
-                Machine::new(self.source, self.store).reset();
+    pub fn make(self, kind: CallKind) -> Report {
+        let report = Call::new(self.source, &mut *self.store, self.hooks).dispatch(kind);
+        if cfg!(debug_assertions) && self.source.tables().layout.size <= LARGEST_CHECKED_STORE {
+            assert_eq!(RawMachine::new(self.source, self.store).invalid_field(), None, "{kind:?}");
+        }
+        report
+    }
+
+    #[inline(always)]
+    fn dispatch(self, kind: CallKind) -> Report {
+        let round = match kind {
+            CallKind::Start => return self.start(),
+            CallKind::Update(dt) => return self.update(dt),
+            CallKind::Send(event) => Round::Event(event),
+            CallKind::Request(state) => Round::Request(state),
+            CallKind::Restart(state) => Round::Restart(state),
+            CallKind::Stop => return self.stop(),
+            CallKind::Reset => {
+                RawMachine::new(self.source, self.store).reset();
                 return Report::of(Outcome::Taken);
             }
         };
-        self.along::<GENERAL>(&mut Chain::new()).call(round)
+        self.engine::<GENERAL>(&mut Chain::new()).call(round)
     }
 
     /// Enters the initial states.
     #[inline(always)]
     pub fn start(self) -> Report {
-        let mut machine = Machine::new(self.source, &mut *self.store);
+        let mut machine = RawMachine::new(self.source, &mut *self.store);
         if machine.is_running() {
             return Report::of(Outcome::Refused);
         }
         machine.set_running(true);
         machine.thaw_properties();
-        self.along::<GENERAL>(&mut Chain::new()).call(Round::Start)
+        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Start)
     }
 
-    /// Makes one pass for `event`.
+    /// Runs one pass for `event`.
     #[inline(always)]
-    pub fn send(self, event: EventId) -> Report {
-        self.along::<SEND>(&mut Chain::new()).call(Round::Event(event))
+    pub fn send(self, event: EventIndex) -> Report {
+        self.engine::<SEND>(&mut Chain::new()).call(Round::Event(event))
     }
 
-    /// Lets `dt` go by, and makes one pass.
+    /// Advances time by `dt`, calls the `update` hooks, and runs one pass.
     #[inline(always)]
     pub fn update(self, dt: Micros) -> Report {
-        self.along::<UPDATE>(&mut Chain::new()).update(dt)
+        self.engine::<UPDATE>(&mut Chain::new()).update(dt)
     }
 
-    /// The first part of an update alone: times, fades and timelines move, and no row is asked.
-    pub fn coast(self, dt: Micros) {
-        self.along::<UPDATE>(&mut Chain::new()).coast(dt);
+    /// Advances times, fades and timelines by `dt`, with no `update` hooks and no pass.
+    pub fn advance_time(self, dt: Micros) {
+        self.engine::<UPDATE>(&mut Chain::new()).advance_time(dt);
     }
 
-    /// Goes to `state`, whatever the table says.
+    /// Forces a move to `state`, which needs no transition.
     #[inline(always)]
-    pub fn request(self, state: StateId) -> Report {
-        self.along::<GENERAL>(&mut Chain::new()).call(Round::Request(state))
+    pub fn request(self, state: StateIndex) -> Report {
+        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Request(state))
     }
 
     /// Exits and re-enters `state`, if it is active.
     #[inline(always)]
-    pub fn restart(self, state: StateId) -> Report {
-        self.along::<GENERAL>(&mut Chain::new()).call(Round::Restart(state))
+    pub fn restart(self, state: StateIndex) -> Report {
+        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Restart(state))
     }
 
-    /// Enters `regions` in one round, as `start` enters the root's. A restore has left each in its
-    /// initial states with no hook run.
-    pub fn start_regions(self, regions: &[RegionId]) -> Report {
+    /// Enters `regions` in one round, as `start` enters the root's. This is for regions that a restore
+    /// put in their initial states without running hooks.
+    pub fn start_regions(self, regions: &[RegionIndex]) -> Report {
         let chain = &mut Chain::new();
-        let mut engine = self.along::<GENERAL>(chain);
+        let mut engine = self.engine::<GENERAL>(chain);
         engine.begin_round(Round::Start);
         regions.iter().for_each(|&region| engine.enter_initial(region));
         let outcome = engine.end_round(Round::Start, true);
@@ -104,14 +116,14 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T,
     }
 
     /// Sends `__done__` to `state`, if it is active and all its regions have finished.
-    pub fn send_done(self, state: StateId) -> Report {
-        self.along::<GENERAL>(&mut Chain::new()).call(Round::Done(state))
+    pub fn send_done(self, state: StateIndex) -> Report {
+        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Done(state))
     }
 
     /// Exits everything, discards what the hooks ask for, and resets.
     pub fn stop(self) -> Report {
         let chain = &mut Chain::new();
-        let mut engine = self.along::<GENERAL>(chain);
+        let mut engine = self.engine::<GENERAL>(chain);
         engine.machine.freeze_properties();
         for region in engine.tables().roots.ids().rev() {
             engine.exit(region, true);
@@ -121,7 +133,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'a, T,
     }
 
     #[inline(always)]
-    fn along<'c, const PATH: u8>(self, chain: &'c mut Chain) -> Engine<'c, T, S, H, PATH>
+    fn engine<'c, const PATH: u8>(self, chain: &'c mut Chain) -> Engine<'c, T, S, H, PATH>
     where
         'a: 'c,
     {

@@ -1,10 +1,10 @@
-//! What waits while a round runs. It lives on the call's stack.
+//! The queue of rounds that hooks and commands ask for during a call. It lives on the stack.
 
 use crate::{Queued, Round};
 
-/// The most rounds in a chain, its first included.
+/// The most rounds in a chain, including the first.
 pub const MAX_ROUNDS: usize = 8;
-/// The most things that wait at once.
+/// The most rounds that can be queued at once.
 pub const MAX_WAITING: usize = 16;
 
 pub(crate) struct Chain {
@@ -41,7 +41,7 @@ impl Chain {
         if self.is_empty() { None } else { self.remove(|_| true) }
     }
 
-    /// Takes out the first round that `matches`.
+    /// Removes the first round that `matches`.
     pub(crate) fn remove(&mut self, matches: impl Fn(Round) -> bool) -> Option<Round> {
         let waiting = self.waiting.as_mut()?;
         let mut removed = None;

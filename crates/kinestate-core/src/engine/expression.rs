@@ -1,18 +1,19 @@
 //! Expressions and commands.
 
-use super::Engine;
+use super::{Engine, unroll};
 use crate::tables::{
-    Command, CommandId, Features, Id, Operand, Operator, Source, Span, Step, StepId,
+    Command, CommandIndex, ExpressionStep, Features, Operand, Operator, Span, StepIndex,
+    TableIndex, TableSource,
 };
-use crate::{Hooks, Note, Store, unroll};
+use crate::{Hooks, Store, TraceEvent};
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
 {
     #[inline(always)]
-    pub(super) fn run_commands(&mut self, commands: Span<CommandId>) {
+    pub(super) fn run_commands(&mut self, commands: Span<CommandIndex>) {
         if !commands.is_empty() {
-            self.aside(
+            self.out_of_line(
                 #[inline(always)]
                 |engine| {
                     unroll::each(
@@ -27,7 +28,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    fn run_command(&mut self, command: CommandId) {
+    fn run_command(&mut self, command: CommandIndex) {
         match self.tables().commands[command.index()] {
             Command::SetFlag(input, steps) => {
                 let value = self.evaluate(steps) != 0;
@@ -36,7 +37,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
             Command::SetNumber(input, steps) => {
                 let value = f32::from_bits(self.evaluate(steps));
                 if self.machine.set_number(input, value).is_err() {
-                    self.hooks.observe(Note::NotFinite(input));
+                    self.hooks.observe(TraceEvent::NotFinite(input));
                 }
             }
             Command::Send(event) => _ = self.host().1.send(event),
@@ -50,14 +51,14 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     /// The value of an expression: 0 or 1 for a bool, and otherwise the bits of an `f32`.
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, steps: Span<StepId>) -> u32 {
+    pub(super) fn evaluate(&mut self, steps: Span<StepIndex>) -> u32 {
         let mut value = 0;
         unroll::each(
             self.source(),
             steps,
             #[inline(always)]
             |step| {
-                let Step { operator, operand } = self.tables().steps[step.index()];
+                let ExpressionStep { operator, operand } = self.tables().steps[step.index()];
                 let decided = matches!((operator, value), (Operator::And, 0) | (Operator::Or, 1));
                 if decided {
                     return;
@@ -69,7 +70,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                     Operator::Number(arithmetic) if self.uses(Features::NUMBERS) => {
                         arithmetic.apply(f32::from_bits(value), f32::from_bits(right))
                     }
-                    _ => right,
+                    Operator::Load | Operator::And | Operator::Or | Operator::Number(_) => right,
                 };
             },
         );
@@ -81,7 +82,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         let bits = match operand {
             Operand::Constant(bits) => return bits,
             Operand::Group(steps) => {
-                return self.aside(
+                return self.out_of_line(
                     #[inline(always)]
                     |engine| engine.evaluate(steps),
                 );
@@ -94,7 +95,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 hooks.guard(guard, handle).into()
             }
         };
-        self.hooks.observe(Note::Read { operand, bits });
+        self.hooks.observe(TraceEvent::Read { operand, bits });
         bits
     }
 }

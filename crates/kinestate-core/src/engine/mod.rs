@@ -1,57 +1,61 @@
-//! Rounds, and the chains that follow them.
+//! The engine: it runs a call's round, and then the chain of rounds queued during it.
 
 pub(crate) mod call;
 pub(crate) mod chain;
 mod expression;
+pub(crate) mod hooks;
+pub(crate) mod outcome;
 mod pass;
+pub(crate) mod trace;
 mod transition;
+mod unroll;
 mod update;
 mod walk;
 
 use chain::{Chain, MAX_ROUNDS};
+use hooks::HookPhase;
 
-use crate::hooks::Moment;
-use crate::tables::{EventId, Features, History, RegionId, Source, StateId, Tables};
+use crate::tables::{EventIndex, Features, History, RegionIndex, StateIndex, TableSource, Tables};
 use crate::time::Micros;
-use crate::{Handle, Hooks, Machine, Note, Outcome, Report, Round, Store, unroll};
+use crate::{Handle, Hooks, Outcome, RawMachine, Report, Round, Store, TraceEvent};
 
-// The two calls that games make all the time each get a copy of the engine's code, in which the
-// kind of round is a constant. Everything else, and all that waits in a chain, shares a third.
+// Values of `PATH`. The hot calls, `send` and `update`, each get a copy of the engine's code in which
+// the kind of round is a constant. Other calls and all queued rounds share a third.
 const GENERAL: u8 = 0;
 const SEND: u8 = 1;
 const UPDATE: u8 = 2;
 
-/// The work of one call on one instance.
+/// The working state of one call on one instance.
 struct Engine<'a, T, S: ?Sized, H: ?Sized, const PATH: u8> {
-    machine: Machine<T, &'a mut S>,
+    machine: RawMachine<T, &'a mut S>,
     hooks: &'a mut H,
-    /// It lies outside, so that all the rest can stay in registers.
+    /// Borrowed, so that the other fields can stay in registers.
     chain: &'a mut Chain,
-    moment: Moment,
-    /// The delta of the update under way.
+    moment: HookPhase,
+    /// The delta time of the current update.
     dt: Micros,
-    /// The least time from which that update saturated a state's time.
+    /// The smallest earlier time of any state whose time this update saturated.
     saturated_from: Micros,
-    /// Whether states that become active now sit out that update's pass.
+    /// Whether the update's pass is still to come. It skips states that become active before it.
     before_pass: bool,
-    /// Whether that update has marked a region.
+    /// Whether this update may have marked a region, so that marks need reading and clearing.
     marked: bool,
-    /// Whether this round has asked a row on its event.
+    /// Whether this round has tested a transition on its event.
     asked: bool,
-    /// The owner of the region in which this round last moved.
-    moved_inside: Option<StateId>,
+    /// The owner of the region in which this round last took a transition.
+    moved_inside: Option<StateIndex>,
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
 {
     #[inline(always)]
     fn new(source: T, store: &'a mut S, hooks: &'a mut H, chain: &'a mut Chain) -> Self {
         Self {
-            machine: Machine::new(source, store),
+            machine: RawMachine::new(source, store),
             hooks,
             chain,
-            moment: Moment::default(),
+            moment: HookPhase::default(),
             dt: 0,
             saturated_from: Micros::MAX,
             before_pass: false,
@@ -75,12 +79,12 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         Report { outcome, overflowed }
     }
 
-    /// Runs what waits, in a chain that has had `rounds` already. Answers whether it overflowed.
+    /// Runs the queued rounds of a chain that has run `rounds` already. Returns true on overflow.
     #[inline(always)]
     fn drain(&mut self, rounds: usize, before_pass: bool) -> bool {
         self.marked |= before_pass;
-        // A copy keeps the address of the original in this call, so that the optimiser can see when
-        // no hook queues anything, and leave `run_waiting` out.
+        // Working on a copy stops the chain's address from escaping, so the optimiser can see when no
+        // hook queues anything, and remove `run_waiting`.
         let chain = &mut core::mem::replace(self.chain, Chain::new());
         let general = Engine::<_, _, _, GENERAL>::new(
             self.machine.source,
@@ -107,12 +111,12 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         let overflowed = core::mem::take(&mut self.chain.overflowed);
         if overflowed {
             self.machine.count_overflow();
-            self.hooks.observe(Note::Overflow);
+            self.hooks.observe(TraceEvent::Overflow);
         }
         overflowed
     }
 
-    /// Whether there is anything left to do for `round`.
+    /// Whether `round` still has an effect. If not, it is skipped and does not count.
     #[inline(always)]
     fn is_round(&self, round: Round) -> bool {
         match round {
@@ -131,7 +135,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     fn run(&mut self, round: Round) -> Outcome {
         self.begin_round(round);
         let taken = match round {
-            Round::Update => self.pass(EventId::UPDATE),
+            Round::Update => self.pass(EventIndex::UPDATE),
             Round::Event(event) => self.pass(event),
             Round::Done(state) => self.uses(Features::FINISHING) && self.ask_done(state),
             Round::Start => {
@@ -139,7 +143,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 true
             }
             Round::Request(target) | Round::Restart(target) => {
-                self.go_unasked(target);
+                self.force_move(target);
                 true
             }
         };
@@ -151,22 +155,25 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         self.moment.round = Some(round);
         self.asked = false;
         self.moved_inside = None;
-        self.hooks.observe(Note::Round(round));
+        self.hooks.observe(TraceEvent::Round(round));
     }
 
     #[inline(always)]
     fn end_round(&mut self, round: Round, taken: bool) -> Outcome {
         if self.uses(Features::TRIGGERS) {
-            self.machine.settle_triggers(round == Round::Update, |note| self.hooks.observe(note));
+            self.machine.settle_triggers(round == Round::Update, |event| self.hooks.observe(event));
         }
         self.moment.round = None;
-        let outcome = match round {
-            _ if taken => Outcome::Taken,
-            Round::Update => Outcome::Unchanged,
-            _ if self.asked => Outcome::ConditionDenied,
-            _ => Outcome::NotInTable,
+        let outcome = if taken {
+            Outcome::Taken
+        } else if round == Round::Update {
+            Outcome::Unchanged
+        } else if self.asked {
+            Outcome::ConditionDenied
+        } else {
+            Outcome::NotInTable
         };
-        self.hooks.observe(Note::RoundEnded(outcome));
+        self.hooks.observe(TraceEvent::RoundEnded(outcome));
         outcome
     }
 
@@ -181,21 +188,24 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    fn enter_initial(&mut self, region: RegionId) {
+    fn enter_initial(&mut self, region: RegionIndex) {
         let initial = self.tables().region(region).initial;
         self.enter(initial, initial, History::None);
     }
 
     /// Whether every region of `state` has finished.
     #[inline]
-    fn is_done(&self, state: StateId) -> bool {
+    fn is_done(&self, state: StateIndex) -> bool {
         self.machine.first_active(self.tables().state(state).regions).is_none()
     }
 
-    /// Does work that moves no state, out of line and on a copy, so that this engine's address is
-    /// never taken.
+    /// Runs `work`, which must change no state, out of line on a copy of the engine, so that this
+    /// engine's address is never taken.
     #[inline(always)]
-    fn aside<'s, R>(&'s mut self, work: impl FnOnce(&mut Engine<'s, T, S, H, PATH>) -> R) -> R {
+    fn out_of_line<'s, R>(
+        &'s mut self,
+        work: impl FnOnce(&mut Engine<'s, T, S, H, PATH>) -> R,
+    ) -> R {
         let (source, moment) = (self.source(), self.moment);
         let mut copy =
             Engine { moment, ..Engine::new(source, self.machine.store, self.hooks, self.chain) };
@@ -209,7 +219,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     /// The hooks, and a handle to give them.
     #[inline(always)]
     fn host(&mut self) -> (&mut H, Handle<'_, T, S>) {
-        let machine = Machine::new(self.machine.source, &mut *self.machine.store);
+        let machine = RawMachine::new(self.machine.source, &mut *self.machine.store);
         (self.hooks, Handle { machine, chain: self.chain, moment: self.moment, listener: None })
     }
 
@@ -219,7 +229,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    fn tables(&self) -> &'a Tables<T::Lists> {
+    fn tables(&self) -> &'a Tables<T::Storage> {
         self.machine.tables()
     }
 

@@ -1,71 +1,78 @@
-//! A pass over the table: which row each region takes.
+//! A pass over the table: which transition each region takes.
 
-use super::Engine;
 use super::transition::Move;
-use crate::machine::regions::FRESH;
+use super::{Engine, unroll};
+use crate::store::regions::FRESH;
 use crate::tables::{
-    EventId, Features, Id, Reenter, RegionId, Row, RowId, Source, Span, State, StateId, Target,
-    Test, TestId,
+    EventIndex, Features, Reenter, RegionIndex, Span, StateDef, StateIndex, TableIndex,
+    TableSource, Target, Test, TestIndex, TransitionDef, TransitionIndex,
 };
-use crate::{Hooks, Note, Store, Verdict, unroll};
+use crate::{Eligibility, Hooks, Store, TraceEvent};
 
-/// What came of visiting a region.
+/// The result of visiting a region.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Visit {
-    /// It took nothing.
+enum RegionResult {
+    /// It took no transition.
     #[default]
     Nothing,
-    /// An `__any__` row ended its list.
+    /// An `__any__` transition failed only because its target is active, which skips the rest of `__any__`.
     Barred,
-    /// It took a row, or a region inside it did.
+    /// It took a transition, or a region inside it did.
     Taken,
-    /// It took a row that left this region's owner too, and more up to the region at this depth.
-    /// What is active there now was entered in this round, so the visits in between end.
+    /// It took a transition that changed the state of the region at this depth. Everything deeper was
+    /// entered in this round, so visits to deeper regions end.
     Left(u8),
 }
 
-/// For whom a list of rows is asked.
+/// The event and the active state for which a list of transitions is tested.
 #[derive(Clone, Copy)]
-struct Asking {
-    event: EventId,
-    region: RegionId,
+struct TransitionOwner {
+    event: EventIndex,
+    region: RegionIndex,
     /// The region's active state.
-    state: StateId,
-    /// Whether the rows are those of `__any__`.
+    state: StateIndex,
+    /// Whether the transitions are those of `__any__`.
     wildcard: bool,
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
 {
-    /// Visits the root's regions. Answers whether any took a row.
+    /// Visits the root's regions. Returns true if any took a transition.
     #[inline(always)]
-    pub(super) fn pass(&mut self, event: EventId) -> bool {
-        self.visit_all(self.tables().roots, 0, event) != Visit::Nothing
+    pub(super) fn pass(&mut self, event: EventIndex) -> bool {
+        self.visit_all(self.tables().roots, 0, event) != RegionResult::Nothing
     }
 
-    /// Gives `__done__` to the rows of `state` alone.
-    pub(super) fn ask_done(&mut self, state: StateId) -> bool {
-        let &State { rows, region, .. } = self.tables().state(state);
-        let asking = Asking { event: EventId::DONE, region, state, wildcard: false };
-        [rows.interrupts, rows.plain]
+    /// Runs a pass for `__done__` over the transitions of `state` only.
+    pub(super) fn ask_done(&mut self, state: StateIndex) -> bool {
+        let &StateDef { transitions, region, .. } = self.tables().state(state);
+        let owner = TransitionOwner { event: EventIndex::DONE, region, state, wildcard: false };
+        [transitions.interrupts, transitions.plain]
             .into_iter()
-            .any(|rows| self.ask_all(rows, asking) != Visit::Nothing)
+            .any(|transitions| self.try_transitions(transitions, owner) != RegionResult::Nothing)
     }
 
-    /// Visits `regions`, which lie at `depth`, in order.
+    /// Visits `regions`, which are at `depth`, in order.
     #[inline(always)]
-    fn visit_all(&mut self, regions: Span<RegionId>, depth: u8, event: EventId) -> Visit {
-        let mut visit = Visit::Nothing;
+    fn visit_all(
+        &mut self,
+        regions: Span<RegionIndex>,
+        depth: u8,
+        event: EventIndex,
+    ) -> RegionResult {
+        let mut visit = RegionResult::Nothing;
         let left = unroll::find(
             self.source(),
             regions,
             #[inline(always)]
             |region| {
                 match self.visit(region, event) {
-                    Visit::Nothing | Visit::Barred => {}
-                    Visit::Left(outer) if outer < depth => return Some(Visit::Left(outer)),
-                    Visit::Left(_) | Visit::Taken => visit = Visit::Taken,
+                    RegionResult::Nothing | RegionResult::Barred => {}
+                    RegionResult::Left(outer) if outer < depth => {
+                        return Some(RegionResult::Left(outer));
+                    }
+                    RegionResult::Left(_) | RegionResult::Taken => visit = RegionResult::Taken,
                 }
                 None
             },
@@ -75,19 +82,19 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     /// Visits a region: its `__any__` interrupts, then its active state, then the rest of `__any__`.
     #[inline(always)]
-    fn visit(&mut self, region: RegionId, event: EventId) -> Visit {
-        let Some(state) = self.machine.active(region) else { return Visit::Nothing };
+    fn visit(&mut self, region: RegionIndex, event: EventIndex) -> RegionResult {
+        let Some(state) = self.machine.active(region) else { return RegionResult::Nothing };
         if self.marked && self.machine.is_marked(region, FRESH) {
-            return Visit::Nothing;
+            return RegionResult::Nothing;
         }
         let wildcards = &self.tables().region(region).wildcards;
-        let asking = Asking { event, region, state, wildcard: true };
+        let owner = TransitionOwner { event, region, state, wildcard: true };
         let mut barred = false;
         if self.uses(Features::INTERRUPTS) {
-            match self.ask_all(wildcards.interrupts, asking) {
-                Visit::Nothing => {}
-                Visit::Barred => barred = true,
-                taken => return taken,
+            match self.try_transitions(wildcards.interrupts, owner) {
+                RegionResult::Nothing => {}
+                RegionResult::Barred => barred = true,
+                taken @ (RegionResult::Taken | RegionResult::Left(_)) => return taken,
             }
         }
         let visit = unroll::pin(
@@ -97,25 +104,28 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
             #[inline(always)]
             |state| self.visit_state(state, event),
         );
-        if visit != Visit::Nothing || barred {
+        if visit != RegionResult::Nothing || barred {
             return visit;
         }
-        self.ask_all(wildcards.plain, asking)
+        self.try_transitions(wildcards.plain, owner)
     }
 
-    /// Visits an active state: its interrupts, then its regions, then its other rows.
+    /// Visits an active state: its interrupts, then its regions, then its other transitions.
     #[inline(always)]
-    fn visit_state(&mut self, id: StateId, event: EventId) -> Visit {
+    fn visit_state(&mut self, id: StateIndex, event: EventIndex) -> RegionResult {
         let state = self.tables().state(id);
-        if const { !unroll::is_unrolled::<T>() } && !state.hears.may_hold(event) {
-            return Visit::Nothing;
+        if const { !unroll::is_unrolled::<T>() } && !state.handled_events.may_hold(event) {
+            return RegionResult::Nothing;
         }
-        let asking = Asking { event, region: state.region, state: id, wildcard: false };
-        let mut visit = Visit::Nothing;
+        let owner = TransitionOwner { event, region: state.region, state: id, wildcard: false };
+        let mut visit = RegionResult::Nothing;
         if self.uses(Features::INTERRUPTS) {
-            visit = self.ask_all(state.rows.interrupts, asking);
+            visit = self.try_transitions(state.transitions.interrupts, owner);
         }
-        if self.uses(Features::NESTING) && visit == Visit::Nothing && !state.regions.is_empty() {
+        if self.uses(Features::NESTING)
+            && visit == RegionResult::Nothing
+            && !state.regions.is_empty()
+        {
             let (regions, depth) = (state.regions, state.lineage.len() as u8);
             visit = unroll::descend(
                 self.source(),
@@ -123,103 +133,120 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 || self.visit_all(regions, depth, event),
             );
         }
-        if visit == Visit::Nothing { self.ask_all(state.rows.plain, asking) } else { visit }
+        if visit == RegionResult::Nothing {
+            self.try_transitions(state.transitions.plain, owner)
+        } else {
+            visit
+        }
     }
 
-    /// Asks `rows` in order, until one ends the search.
+    /// Tests `transitions` in order, until one ends the search.
     #[inline(always)]
-    fn ask_all(&mut self, rows: Span<RowId>, asking: Asking) -> Visit {
+    fn try_transitions(
+        &mut self,
+        transitions: Span<TransitionIndex>,
+        owner: TransitionOwner,
+    ) -> RegionResult {
         let visit = unroll::find(
             self.source(),
-            rows,
+            transitions,
             #[inline(always)]
-            |row| {
-                if self.tables().rows[row.index()].event == asking.event {
-                    self.ask(row, asking)
+            |transition| {
+                if self.tables().transitions[transition.index()].event == owner.event {
+                    self.try_transition(transition, owner)
                 } else {
                     None
                 }
             },
         );
-        visit.unwrap_or(Visit::Nothing)
+        visit.unwrap_or(RegionResult::Nothing)
     }
 
-    /// Asks one row on the round's event, and takes it if it is enabled.
+    /// Tests one transition, and takes it if it is enabled. Returns `None` if the search goes on.
     #[inline(always)]
-    fn ask(&mut self, id: RowId, asking: Asking) -> Option<Visit> {
-        let row = &self.tables().rows[id.index()];
-        let Asking { region, state, wildcard, .. } = asking;
+    fn try_transition(
+        &mut self,
+        id: TransitionIndex,
+        owner: TransitionOwner,
+    ) -> Option<RegionResult> {
+        let transition = &self.tables().transitions[id.index()];
+        let TransitionOwner { region, state, wildcard, .. } = owner;
         self.asked = true;
-        let verdict = self.judge(row, asking);
-        self.hooks.observe(Note::Asked {
-            row: id,
+        let eligibility = self.eligibility(transition, owner);
+        self.hooks.observe(TraceEvent::Asked {
+            transition: id,
             state,
             time: self.machine.time(region),
-            verdict,
+            eligibility,
         });
-        match verdict {
-            Verdict::Enabled => {}
-            Verdict::AlreadyActive if wildcard => return Some(Visit::Barred),
-            _ => return None,
+        match eligibility {
+            Eligibility::Enabled => {}
+            Eligibility::AlreadyActive if wildcard => return Some(RegionResult::Barred),
+            Eligibility::Failed(_)
+            | Eligibility::AlreadyActive
+            | Eligibility::OnStack
+            | Eligibility::NothingToResume => return None,
         }
-        let way = match row.target {
+        let change = match transition.target {
             Target::State(route, _) => Move::To(route),
             Target::Exit if self.uses(Features::FINISHING) => Move::Finish(region),
             Target::Pop => Move::Pop(self.region_to_pop(region)?),
-            _ => {
-                self.use_triggers(row);
-                self.run_commands(row.actions);
-                return (row.event != EventId::UPDATE).then_some(Visit::Taken);
+            Target::None | Target::Exit => {
+                self.use_triggers(transition);
+                self.run_commands(transition.actions);
+                return (transition.event != EventIndex::UPDATE).then_some(RegionResult::Taken);
             }
         };
-        let region = way.region(self.tables());
+        let region = change.region(self.tables());
         if self.uses(Features::PARALLEL) && self.would_undo_a_move(region) {
-            self.hooks.observe(Note::Dropped(id));
-            return Some(Visit::Taken);
+            self.hooks.observe(TraceEvent::Dropped(id));
+            return Some(RegionResult::Taken);
         }
-        self.use_triggers(row);
-        self.transition(way, Some(id));
+        self.use_triggers(transition);
+        self.transition(change, Some(id));
         let region = self.tables().region(region);
         self.moved_inside = region.owner;
-        Some(Visit::Left(region.depth))
+        Some(RegionResult::Left(region.depth))
     }
 
-    /// Whether `row` is enabled, or else why not.
+    /// Whether `transition` is enabled, or else why not.
     #[inline(always)]
-    fn judge(&mut self, row: &Row, asking: Asking) -> Verdict {
+    fn eligibility(&mut self, transition: &TransitionDef, owner: TransitionOwner) -> Eligibility {
         let failed = unroll::find(
             self.source(),
-            row.tests,
+            transition.tests,
             #[inline(always)]
-            |test| (!self.passes(test, asking)).then_some(test),
+            |test| (!self.test_holds(test, owner)).then_some(test),
         );
         if let Some(test) = failed {
-            return Verdict::Failed(test);
+            return Eligibility::Failed(test);
         }
         let machine = &self.machine;
-        match row.target {
-            // A push of an active state fails this way too, so it never ends a wildcard list.
+        match transition.target {
+            // Pushing an active state gives `OnStack`, not `AlreadyActive`, so it never ends `__any__`.
             Target::State(route, _) if self.uses(Features::STACK) && route.push => {
                 let stacked = machine.is_active(route.top) || machine.is_suspended(route.top);
-                if stacked { Verdict::OnStack } else { Verdict::Enabled }
+                if stacked { Eligibility::OnStack } else { Eligibility::Enabled }
             }
             Target::State(route, reenter) => {
                 let may_reenter = match reenter {
                     Reenter::Always => true,
                     Reenter::Never => false,
-                    Reenter::IfTriggered => self.uses_a_trigger(row),
+                    Reenter::IfTriggered => self.uses_a_trigger(transition),
                 };
                 let barred = !may_reenter && machine.is_active(route.target);
-                if barred { Verdict::AlreadyActive } else { Verdict::Enabled }
+                if barred { Eligibility::AlreadyActive } else { Eligibility::Enabled }
             }
-            Target::Pop if self.region_to_pop(asking.region).is_none() => Verdict::NothingToResume,
-            _ => Verdict::Enabled,
+            Target::Pop if self.region_to_pop(owner.region).is_none() => {
+                Eligibility::NothingToResume
+            }
+            Target::Pop | Target::Exit | Target::None => Eligibility::Enabled,
         }
     }
 
     #[inline(always)]
-    fn passes(&mut self, test: TestId, asking: Asking) -> bool {
-        let Asking { event, region, state, .. } = asking;
+    fn test_holds(&mut self, test: TestIndex, owner: TransitionOwner) -> bool {
+        let TransitionOwner { event, region, state, .. } = owner;
         match self.tables().tests[test.index()] {
             Test::After(after) => self.machine.time(region) >= after,
             Test::Before(before) => self.machine.time(region) < before,
@@ -227,7 +254,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 self.time_before(region) < after && after <= self.machine.time(region)
             }
             Test::ExitTime(fraction) => {
-                let update_pass = event == EventId::UPDATE;
+                let update_pass = event == EventIndex::UPDATE;
                 !self.uses(Features::TIMELINES)
                     || self.machine.is_exit_open(state, fraction, update_pass)
             }
@@ -236,9 +263,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    fn uses_a_trigger(&self, row: &Row) -> bool {
+    fn uses_a_trigger(&self, transition: &TransitionDef) -> bool {
         self.uses(Features::TRIGGERS)
-            && row
+            && transition
                 .triggers
                 .of(&self.tables().trigger_lists)
                 .iter()
@@ -246,9 +273,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    fn use_triggers(&mut self, row: &Row) {
+    fn use_triggers(&mut self, transition: &TransitionDef) {
         if self.uses(Features::TRIGGERS) {
-            for &input in row.triggers.of(&self.tables().trigger_lists) {
+            for &input in transition.triggers.of(&self.tables().trigger_lists) {
                 self.machine.use_trigger(input);
             }
         }
@@ -256,7 +283,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     /// The innermost region, from `region` outwards, that has a suspended state.
     #[inline(always)]
-    fn region_to_pop(&self, mut region: RegionId) -> Option<RegionId> {
+    fn region_to_pop(&self, mut region: RegionIndex) -> Option<RegionIndex> {
         if !self.uses(Features::STACK) {
             return None;
         }
@@ -266,11 +293,11 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         Some(region)
     }
 
-    /// Whether this round has moved inside the active state of `region`.
+    /// Whether this round already took a transition inside the active state of `region`.
     ///
-    /// Regions are visited in entry order, so if any move was inside it, the last one was.
+    /// Regions are visited in entry order, so only the last transition needs checking.
     #[inline]
-    fn would_undo_a_move(&self, region: RegionId) -> bool {
+    fn would_undo_a_move(&self, region: RegionIndex) -> bool {
         let both = self.machine.active(region).zip(self.moved_inside);
         both.is_some_and(|(leaving, moved)| self.tables().holds(leaving, moved))
     }

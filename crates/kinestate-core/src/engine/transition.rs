@@ -1,25 +1,26 @@
 //! Taking a transition: exit, actions, enter.
 
 use super::Engine;
-use super::walk::{Reach, Visitor};
-use crate::machine::regions::FRESH;
+use super::walk::{Visitor, WalkExtent};
+use crate::store::regions::FRESH;
 use crate::tables::{
-    FadeId, Features, History, Id, Lists, RegionId, Route, RowId, Source, Span, StateId, Tables,
+    FadeIndex, Features, History, RegionIndex, Route, Span, StateIndex, TableIndex, TableSource,
+    TableStorage, Tables, TransitionIndex,
 };
-use crate::{Hooks, Note, Round, Store};
+use crate::{Hooks, Round, Store, TraceEvent};
 
 /// What a transition does to its region.
 #[derive(Clone, Copy)]
-#[repr(u8)] // With a tag of its own, the optimiser can follow which it is.
+#[repr(u8)] // An explicit tag lets the optimiser track the variant.
 pub(super) enum Move {
     To(Route),
-    Finish(RegionId),
-    Pop(RegionId),
+    Finish(RegionIndex),
+    Pop(RegionIndex),
 }
 
 impl Move {
     #[inline(always)]
-    pub(super) fn region<L: Lists>(self, tables: &Tables<L>) -> RegionId {
+    pub(super) fn region<L: TableStorage>(self, tables: &Tables<L>) -> RegionIndex {
         match self {
             Self::To(route) => tables.state(route.top).region,
             Self::Finish(region) | Self::Pop(region) => region,
@@ -27,12 +28,12 @@ impl Move {
     }
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
 {
     /// A request, or a restart if `target` is active.
     #[inline]
-    pub(super) fn go_unasked(&mut self, target: StateId) {
+    pub(super) fn force_move(&mut self, target: StateIndex) {
         let mut top = target;
         while let Some(parent) = self.tables().parent(top)
             && !self.machine.is_active(parent)
@@ -43,18 +44,18 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    pub(super) fn transition(&mut self, way: Move, id: Option<RowId>) {
+    pub(super) fn transition(&mut self, change: Move, id: Option<TransitionIndex>) {
         let tables = self.tables();
-        let row = id.map(|id| &tables.rows[id.index()]);
-        let region = way.region(tables);
+        let transition = id.map(|id| &tables.transitions[id.index()]);
+        let region = change.region(tables);
         let left = self.machine.active(region);
-        let target = match way {
+        let target = match change {
             Move::To(route) => Some(route.target),
             Move::Finish(_) => None,
             Move::Pop(_) => self.machine.stack(region).next_back(),
         };
-        self.hooks.observe(Note::Moving {
-            row: id,
+        self.hooks.observe(TraceEvent::Moving {
+            transition: id,
             region,
             left,
             time: self.machine.time(region),
@@ -62,13 +63,13 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         });
         (self.moment.source, self.moment.target) = (left, target);
         if self.uses(Features::PROPERTIES) {
-            self.hand_over_properties(way, row.and_then(|row| row.fade));
+            self.hand_over_properties(change, transition.and_then(|transition| transition.fade));
         }
 
-        match way {
+        match change {
             Move::To(route) if self.uses(Features::STACK) && route.push => self.suspend(region),
-            _ => {
-                let keeps_stack = match way {
+            Move::To(_) | Move::Finish(_) | Move::Pop(_) => {
+                let keeps_stack = match change {
                     Move::To(route) => left == Some(route.top),
                     Move::Finish(_) => false,
                     Move::Pop(_) => true,
@@ -76,24 +77,28 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 self.exit(region, !keeps_stack);
             }
         }
-        self.run_commands(row.map_or(Span::EMPTY, |row| row.actions));
-        match way {
+        self.run_commands(transition.map_or(Span::EMPTY, |transition| transition.actions));
+        match change {
             Move::To(route) => self.enter(route.top, route.target, route.history),
             Move::Finish(_) if self.uses(Features::FINISHING) => self.finish(region),
             Move::Pop(_) if self.uses(Features::STACK) => self.resume(region),
-            _ => {}
+            Move::Finish(_) | Move::Pop(_) => {}
         }
         (self.moment.source, self.moment.target) = (None, None);
     }
 
     /// Exits the active state of `region`, and with `unwind` the suspended ones too.
     #[inline(always)]
-    pub(super) fn exit(&mut self, region: RegionId, unwind: bool) {
-        let reach = if unwind && self.uses(Features::STACK) { Reach::Stack } else { Reach::Inside };
+    pub(super) fn exit(&mut self, region: RegionIndex, unwind: bool) {
+        let extent = if unwind && self.uses(Features::STACK) {
+            WalkExtent::Stack
+        } else {
+            WalkExtent::Inside
+        };
         // States count as active until the last exit hook has run, so this takes two walks.
         self.walk_out(
             region,
-            reach,
+            extent,
             #[inline(always)]
             |engine: &mut Self, state| {
                 let (hooks, handle) = engine.host();
@@ -103,7 +108,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         );
         self.walk_out(
             region,
-            reach,
+            extent,
             #[inline(always)]
             |engine: &mut Self, state| {
                 let machine = &mut engine.machine;
@@ -111,7 +116,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 if !machine.uses(Features::STACK) || machine.is_active(state) {
                     machine.vacate(region);
                     machine.set_previous(region, Some(state));
-                    return;
+                    return engine.hooks.observe(TraceEvent::Deactivated(state));
                 }
                 machine.discard_top(region);
                 if machine.tables().parent(state).is_some_and(|parent| !machine.is_active(parent)) {
@@ -122,7 +127,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    pub(super) fn enter(&mut self, top: StateId, target: StateId, history: History) {
+    pub(super) fn enter(&mut self, top: StateIndex, target: StateIndex, history: History) {
         self.walk_in(
             top,
             target,
@@ -132,6 +137,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
                 let state = engine.tables().state(id);
                 engine.machine.occupy(state.region, id);
                 engine.mark_if_fresh(state.region);
+                engine.hooks.observe(TraceEvent::Activated(id));
                 let (hooks, handle) = engine.host();
                 hooks.enter(id, handle);
                 engine.run_commands(state.on_enter);
@@ -142,30 +148,32 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         );
     }
 
-    fn suspend(&mut self, region: RegionId) {
+    fn suspend(&mut self, region: RegionIndex) {
         let Some(left) = self.machine.active(region) else { return };
-        self.walk_out(region, Reach::Active, |engine: &mut Self, state| {
+        self.walk_out(region, WalkExtent::Active, |engine: &mut Self, state| {
             let (hooks, handle) = engine.host();
             hooks.suspend(state, handle);
         });
-        self.walk_out(region, Reach::Active, |engine: &mut Self, state| {
-            engine.machine.shelve(engine.tables().state(state).region);
+        self.walk_out(region, WalkExtent::Active, |engine: &mut Self, state| {
+            engine.machine.suspend_active(engine.tables().state(state).region);
+            engine.hooks.observe(TraceEvent::Deactivated(state));
         });
         self.machine.set_previous(region, Some(left));
     }
 
-    fn resume(&mut self, region: RegionId) {
+    fn resume(&mut self, region: RegionIndex) {
         self.walk_resumed(region, |engine: &mut Self, state| {
             let region = engine.tables().state(state).region;
-            engine.machine.unshelve(region);
+            engine.machine.resume_top(region);
             engine.mark_if_fresh(region);
+            engine.hooks.observe(TraceEvent::Activated(state));
             let (hooks, handle) = engine.host();
             hooks.resume(state, handle);
         });
     }
 
     #[inline]
-    fn finish(&mut self, region: RegionId) {
+    fn finish(&mut self, region: RegionIndex) {
         self.machine.set_history(region, None);
         if let Some(owner) = self.tables().region(region).owner
             && self.is_done(owner)
@@ -175,7 +183,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     }
 
     #[inline(always)]
-    fn mark_if_fresh(&mut self, region: RegionId) {
+    fn mark_if_fresh(&mut self, region: RegionIndex) {
         if self.before_pass {
             self.machine.mark(region, FRESH);
         }
@@ -183,28 +191,28 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     /// Starts the fades of a transition that is about to begin, and updates held values.
     #[inline(never)]
-    fn hand_over_properties(&mut self, way: Move, fade: Option<FadeId>) {
-        let region = way.region(self.tables());
-        self.walk_out(region, Reach::Active, |engine: &mut Self, state| {
-            engine.machine.tag_properties(state, false);
+    fn hand_over_properties(&mut self, change: Move, fade: Option<FadeIndex>) {
+        let region = change.region(self.tables());
+        self.walk_out(region, WalkExtent::Active, |engine: &mut Self, state| {
+            engine.machine.involve_properties(state, false);
         });
-        self.walk_arriving(way, |engine: &mut Self, state| {
-            engine.machine.tag_properties(state, true)
+        self.walk_arriving(change, |engine: &mut Self, state| {
+            engine.machine.involve_properties(state, true)
         });
         let hand_over = move |engine: &mut Self, state| {
-            engine.machine.hand_over(state, region, fade, |note| engine.hooks.observe(note))
+            engine.machine.hand_over(state, region, fade, |event| engine.hooks.observe(event))
         };
-        self.walk_out(region, Reach::Active, hand_over);
-        self.walk_arriving(way, hand_over);
+        self.walk_out(region, WalkExtent::Active, hand_over);
+        self.walk_arriving(change, hand_over);
     }
 
-    /// The states that a transition will enter or resume.
+    /// Visits the states that a transition will enter or resume.
     #[inline(always)]
-    fn walk_arriving(&mut self, way: Move, visit: impl Visitor<Self>) {
-        match way {
+    fn walk_arriving(&mut self, change: Move, visit: impl Visitor<Self>) {
+        match change {
             Move::To(route) => self.walk_in(route.top, route.target, route.history, visit),
             Move::Pop(region) if self.uses(Features::STACK) => self.walk_resumed(region, visit),
-            _ => {}
+            Move::Finish(_) | Move::Pop(_) => {}
         }
     }
 }

@@ -1,13 +1,13 @@
-//! An update: time goes by, cues and hooks run, and one pass follows.
+//! An update: time advances, cues and hooks run, and one pass follows.
 
 use super::Engine;
 use crate::animation::playback::Sweep;
-use crate::machine::regions::LAPPED;
-use crate::tables::{Blend, Clip, Features, Id, RegionId, Source, StateId};
+use crate::store::regions::LAPPED;
+use crate::tables::{Clip, Features, RegionIndex, StateIndex, TableIndex, TableSource};
 use crate::time::Micros;
 use crate::{Hooks, Outcome, Report, Round, Store};
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
 {
     #[inline(always)]
@@ -31,7 +31,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         report
     }
 
-    pub(super) fn coast(&mut self, dt: Micros) {
+    pub(super) fn advance_time(&mut self, dt: Micros) {
         if !self.machine.is_running() {
             return;
         }
@@ -65,7 +65,7 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
             },
         );
         if self.uses(Features::TRIGGERS) {
-            self.machine.age_triggers(dt, |note| self.hooks.observe(note));
+            self.machine.age_triggers(dt, |event| self.hooks.observe(event));
         }
         if self.uses(Features::PROPERTIES) {
             self.machine.advance_fades(dt);
@@ -77,68 +77,65 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
 
     /// The time that the active state of `region` had before this update.
     #[inline(always)]
-    pub(super) fn time_before(&self, region: RegionId) -> Micros {
+    pub(super) fn time_before(&self, region: RegionIndex) -> Micros {
         let now = self.machine.time(region);
         let before = now.saturating_sub(self.dt);
         if now == Micros::MAX { before.max(self.saturated_from) } else { before }
     }
 
-    /// Moves the timelines of `state` on, and reports the cues that they pass.
-    fn play(&mut self, state: StateId) {
-        let region = self.tables().state(state).region;
-        let blend = self.machine.pose(state).blend;
-        if let Blend::Axis(_) = blend {
-            if let Some((clip, sweep)) = self.machine.advance_phase(state, self.dt) {
-                self.sweep(state, clip, sweep);
-            }
-            return;
+    /// Advances the timelines of `state`, and reports the cues that they pass.
+    fn play(&mut self, state: StateIndex) {
+        if !self.machine.pose(state).is_synced() {
+            let region = self.tables().state(state).region;
+            let (before, now) = (self.time_before(region), self.machine.time(region));
+            self.each_weighted_clip(state, |engine, clip| {
+                engine.report_cues(state, engine.tables().animation.sweep(clip, before, now));
+            });
+        } else if let Some(sweep) = self.machine.advance_phase(state, self.dt) {
+            self.report_cues(state, sweep);
         }
-        let (before, now) = (self.time_before(region), self.machine.time(region));
-        for entry in self.machine.entries(state) {
-            if let Some(clip) = self.machine.audible_clip(blend, entry) {
-                self.sweep(
-                    state,
-                    clip,
-                    Sweep::between(before, now, self.machine.duration(clip), clip.looping),
-                );
+    }
+
+    /// Reports the cues at time zero of a state that has just been entered.
+    pub(super) fn report_opening_cues(&mut self, state: StateIndex) {
+        let report = |engine: &mut Self, clip: Clip| {
+            let animation = &engine.tables().animation;
+            let cues = animation.timelines[clip.timeline.index()].cues;
+            for cue in cues.ids().take_while(|cue| animation.cues[cue.index()].time == 0) {
+                let (hooks, handle) = engine.host();
+                hooks.cue(cue, state, handle);
+            }
+        };
+        if !self.machine.pose(state).is_synced() {
+            self.each_weighted_clip(state, report);
+        } else if let Some(leader) = self.machine.leader(state) {
+            report(self, leader);
+        }
+    }
+
+    /// Visits each clip with a weight above 0. Weights are read late: a cue's hook may change inputs.
+    #[inline(always)]
+    fn each_weighted_clip(&mut self, state: StateIndex, visit: impl Fn(&mut Self, Clip)) {
+        let animation = &self.tables().animation;
+        let weights = self.machine.weights(self.machine.pose(state));
+        for entry in weights.entries.ids() {
+            if let Some(clip) = animation.entries[entry.index()].clip
+                && animation.weight(weights, entry, |input| self.machine.number(input)) > 0.0
+            {
+                visit(self, clip);
             }
         }
     }
 
-    fn sweep(&mut self, state: StateId, clip: Clip, sweep: Sweep) {
+    fn report_cues(&mut self, state: StateIndex, sweep: Sweep) {
         self.machine.mark_stale();
         if sweep.laps > 0 {
             self.machine.mark(self.tables().state(state).region, LAPPED);
             self.marked = true;
         }
         let animation = &self.tables().animation;
-        let cues = animation.timelines[clip.timeline.index()].cues;
+        let cues = animation.timelines[sweep.clip.timeline.index()].cues;
         for cue in sweep.passed(cues, &animation.cues) {
-            let (hooks, handle) = self.host();
-            hooks.cue(cue, state, handle);
-        }
-    }
-
-    /// Reports the cues at time zero of a state that has just been entered.
-    pub(super) fn report_opening_cues(&mut self, state: StateId) {
-        let blend = self.machine.pose(state).blend;
-        if let Blend::Axis(_) = blend {
-            if let Some(clip) = self.machine.leading_clip(state) {
-                self.report_cues_at_zero(state, clip);
-            }
-            return;
-        }
-        for entry in self.machine.entries(state) {
-            if let Some(clip) = self.machine.audible_clip(blend, entry) {
-                self.report_cues_at_zero(state, clip);
-            }
-        }
-    }
-
-    fn report_cues_at_zero(&mut self, state: StateId, clip: Clip) {
-        let animation = &self.tables().animation;
-        let cues = animation.timelines[clip.timeline.index()].cues;
-        for cue in cues.ids().take_while(|cue| animation.cues[cue.index()].time == 0) {
             let (hooks, handle) = self.host();
             hooks.cue(cue, state, handle);
         }

@@ -1,36 +1,36 @@
 //! The orders in which states are entered, updated and left.
 //!
-//! A walk only reads, so a transition can go over the states that it is about to touch first.
+//! A walk itself changes nothing, so a transition can preview the states that it will touch.
 
-use super::Engine;
-use crate::tables::{Features, History, RegionId, Source, Span, StateId};
-use crate::{Hooks, Store, unroll};
+use super::{Engine, unroll};
+use crate::tables::{Features, History, RegionIndex, Span, StateIndex, TableSource};
+use crate::{Hooks, Store};
 
 /// What a walk does at each state.
-pub(super) trait Visitor<E>: Fn(&mut E, StateId) + Copy {}
+pub(super) trait Visitor<E>: Fn(&mut E, StateIndex) + Copy {}
 
-impl<E, F: Fn(&mut E, StateId) + Copy> Visitor<E> for F {}
+impl<E, F: Fn(&mut E, StateIndex) + Copy> Visitor<E> for F {}
 
-/// Which of a region's states a walk outwards takes.
+/// Which of a region's states an exit-order walk visits.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
-    /// Active states alone.
+pub(super) enum WalkExtent {
+    /// Active states only.
     Active,
     /// The active state with all that is active or suspended inside it.
     Inside,
-    /// That, and then the same for each suspended state, latest first.
+    /// As `Inside`, and then the same for each suspended state, latest first.
     Stack,
 }
 
-impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
+impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
 {
-    /// The states that entering `state` enters, on the way to `target`: outer first, regions in order.
+    /// Visits the states entered from `state` down to `target` and below, in entry order.
     #[inline(always)]
     pub(super) fn walk_in(
         &mut self,
-        state: StateId,
-        target: StateId,
+        state: StateIndex,
+        target: StateIndex,
         history: History,
         visit: impl Visitor<Self>,
     ) {
@@ -45,9 +45,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         );
     }
 
-    /// `state`, and initial states all the way down.
+    /// Visits `state`, and initial states all the way down.
     #[inline(always)]
-    fn walk_initial(&mut self, state: StateId, visit: impl Visitor<Self>) {
+    fn walk_initial(&mut self, state: StateIndex, visit: impl Visitor<Self>) {
         let source = self.source();
         visit(self, state);
         let inner = self.tables().state(state).regions;
@@ -72,8 +72,8 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     #[inline(always)]
     fn walk_in_regions(
         &mut self,
-        state: StateId,
-        target: StateId,
+        state: StateIndex,
+        target: StateIndex,
         history: History,
         visit: impl Visitor<Self>,
     ) {
@@ -106,8 +106,8 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         );
     }
 
-    /// The states that popping `region` resumes, in entry order.
-    pub(super) fn walk_resumed(&mut self, region: RegionId, visit: impl Visitor<Self>) {
+    /// Visits the states that popping `region` resumes, in entry order.
+    pub(super) fn walk_resumed(&mut self, region: RegionIndex, visit: impl Visitor<Self>) {
         let Some(state) = self.machine.stack(region).next_back() else { return };
         visit(self, state);
         for inner in self.tables().state(state).regions.ids() {
@@ -115,9 +115,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         }
     }
 
-    /// The active states of `regions` and all inside them, in entry order.
+    /// Visits the active states of `regions` and their active descendants, in entry order.
     #[inline(always)]
-    pub(super) fn walk_active(&mut self, regions: Span<RegionId>, visit: impl Visitor<Self>) {
+    pub(super) fn walk_active(&mut self, regions: Span<RegionIndex>, visit: impl Visitor<Self>) {
         let source = self.source();
         unroll::each(
             source,
@@ -146,24 +146,29 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
         );
     }
 
-    /// The states of `region` in exit order: inner first, later regions first.
+    /// Visits the states of `region` in exit order: inner first, later regions first.
     #[inline(always)]
-    pub(super) fn walk_out(&mut self, region: RegionId, reach: Reach, visit: impl Visitor<Self>) {
+    pub(super) fn walk_out(
+        &mut self,
+        region: RegionIndex,
+        extent: WalkExtent,
+        visit: impl Visitor<Self>,
+    ) {
         if let Some(state) = self.machine.active(region) {
-            self.walk_out_of(region, state, reach, visit);
+            self.walk_out_of(region, state, extent, visit);
         }
         if self.uses(Features::STACK)
-            && reach == Reach::Stack
+            && extent == WalkExtent::Stack
             && self.machine.stack_height(region) > 0
         {
             self.walk_out_of_stack(region, visit);
         }
     }
 
-    fn walk_out_of_stack(&mut self, region: RegionId, visit: impl Visitor<Self>) {
+    fn walk_out_of_stack(&mut self, region: RegionIndex, visit: impl Visitor<Self>) {
         for level in (0..self.machine.stack_height(region)).rev() {
             if let Some(state) = self.machine.stacked(region, level) {
-                self.walk_out_of(region, state, Reach::Stack, visit);
+                self.walk_out_of(region, state, WalkExtent::Stack, visit);
             }
         }
     }
@@ -171,9 +176,9 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     #[inline(always)]
     fn walk_out_of(
         &mut self,
-        region: RegionId,
-        state: StateId,
-        reach: Reach,
+        region: RegionIndex,
+        state: StateIndex,
+        extent: WalkExtent,
         visit: impl Visitor<Self>,
     ) {
         unroll::pin(
@@ -184,11 +189,12 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
             |state| {
                 let inner = self.tables().state(state).regions;
                 if self.uses(Features::NESTING) && !inner.is_empty() {
-                    let reach = if reach == Reach::Active { reach } else { Reach::Stack };
+                    let extent =
+                        if extent == WalkExtent::Active { extent } else { WalkExtent::Stack };
                     unroll::descend(
                         self.source(),
                         #[inline(always)]
-                        || self.walk_out_regions(inner, reach, visit),
+                        || self.walk_out_regions(inner, extent, visit),
                     );
                 }
                 visit(self, state);
@@ -199,15 +205,15 @@ impl<'a, T: Source + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH:
     #[inline(always)]
     fn walk_out_regions(
         &mut self,
-        regions: Span<RegionId>,
-        reach: Reach,
+        regions: Span<RegionIndex>,
+        extent: WalkExtent,
         visit: impl Visitor<Self>,
     ) {
         unroll::each_backwards(
             self.source(),
             regions,
             #[inline(always)]
-            |region| self.walk_out(region, reach, visit),
+            |region| self.walk_out(region, extent, visit),
         );
     }
 }

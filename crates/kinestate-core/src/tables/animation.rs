@@ -1,42 +1,41 @@
-//! The entries that give properties their values.
+//! The tables that give properties their values.
 
 use super::ids::*;
-use super::{Lists, Static};
-use crate::Easing;
+use super::{Easing, Static, TableStorage};
 use crate::time::Micros;
 
 /// The animation of a machine.
-pub struct Animation<L: Lists> {
+pub struct Animation<L: TableStorage> {
     /// Every property that the machine names.
-    pub properties: L::List<Property>,
+    pub properties: L::List<PropertyDef>,
     /// For each property, the regions with a state that names it, in entry order.
-    pub writers: L::List<RegionId>,
-    /// The properties that are a string somewhere, sorted.
-    pub text_properties: L::List<PropertyId>,
-    /// What each state shows, by [`StateId`]. Empty if no state shows anything.
+    pub writers: L::List<RegionIndex>,
+    /// The properties that have at least one string value, sorted.
+    pub text_properties: L::List<PropertyIndex>,
+    /// Each state's pose, by [`StateIndex`]. Empty if no state has one.
     pub poses: L::List<Pose>,
     /// The entries of poses.
-    pub entries: L::List<Entry>,
+    pub entries: L::List<PoseEntry>,
     /// The fixed values of entries.
     pub settings: L::List<Setting>,
-    /// The fades of rows.
+    /// The fades of transitions.
     pub fades: L::List<Fade>,
     /// Timelines, each once however many states play it.
     pub timelines: L::List<Timeline>,
     /// The channels of timelines.
     pub channels: L::List<Channel>,
     /// The keys of number channels.
-    pub keys: L::List<Key>,
+    pub keys: L::List<Keyframe>,
     /// The keys of bool and string channels.
     pub switches: L::List<Switch>,
     /// The cues of timelines.
-    pub cues: L::List<Cue>,
+    pub cues: L::List<CueDef>,
     /// String values, and the strings of cues.
     pub texts: L::List<L::Text>,
 }
 
 impl Animation<Static> {
-    /// That of a machine with logic alone.
+    /// The animation of a machine that has none.
     pub const NONE: Self = Self {
         properties: &[],
         writers: &[],
@@ -56,33 +55,33 @@ impl Animation<Static> {
 
 /// A property's value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value {
+pub enum RawValue {
     /// A finite number.
     Number(f32),
     /// A bool.
     Bool(bool),
-    /// A string. The engine never reads it, so ids beyond the table are free for the host's own.
-    Text(TextId),
+    /// A string. The engine never reads it, so the host may use ids past the table for its own strings.
+    Text(TextIndex),
 }
 
 /// A property.
 #[derive(Clone, Copy, Debug)]
-pub struct Property {
+pub struct PropertyDef {
     /// The value that the root sets.
-    pub root: Option<Value>,
-    /// Its run of [`Animation::writers`].
-    pub writers: Span<ListId>,
+    pub root: Option<RawValue>,
+    /// Its span of [`Animation::writers`].
+    pub writers: Span<ListIndex>,
     /// Whether an activation track drives it, so that its held value is always false.
     pub activation: bool,
 }
 
-/// What a state shows.
+/// A state's animation: its property values, timelines and blend.
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
     /// How its entries combine.
     pub blend: Blend,
     /// Its entries.
-    pub entries: Span<ListId>,
+    pub entries: Span<ListIndex>,
 }
 
 /// How the entries of a [`Pose`] combine.
@@ -91,30 +90,30 @@ pub enum Blend {
     /// A standard state, with one entry at most.
     Standard,
     /// `blend1d` on this input. The entries are sorted by threshold, ties in file order.
-    Axis(InputId),
+    OneD(InputIndex),
     /// `blendDirect`. The entries are in file order.
     Direct,
 }
 
 /// Fixed values with a timeline on top: a standard state, or one entry of a blend.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
+pub struct PoseEntry {
     /// Its fixed values, sorted by property.
-    pub settings: Span<ListId>,
+    pub settings: Span<ListIndex>,
     /// Its timeline.
     pub clip: Option<Clip>,
     /// Its threshold in a 1D blend, or its weight in a direct one.
     pub amount: f32,
     /// The input that gives its weight in place of `amount`.
-    pub mix_input: Option<InputId>,
+    pub mix_input: Option<InputIndex>,
 }
 
 /// A timeline, and how an entry plays it.
 #[derive(Clone, Copy, Debug)]
 pub struct Clip {
     /// The timeline.
-    pub timeline: TimelineId,
-    /// Whether it wraps, or holds its end.
+    pub timeline: TimelineIndex,
+    /// True if it loops, false if it holds its last values.
     pub looping: bool,
 }
 
@@ -122,12 +121,12 @@ pub struct Clip {
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
     /// The property.
-    pub property: PropertyId,
+    pub property: PropertyIndex,
     /// The value.
-    pub value: Value,
+    pub value: RawValue,
 }
 
-/// How numbers follow a transition.
+/// The crossfade of number properties after a transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fade {
     /// How long it takes: above zero.
@@ -142,16 +141,16 @@ pub struct Timeline {
     /// Its length.
     pub duration: Micros,
     /// Its channels, one for each property that it names, sorted by property.
-    pub channels: Span<ListId>,
+    pub channels: Span<ListIndex>,
     /// Its cues up to its end, sorted by time, ties in file order.
-    pub cues: Span<CueId>,
+    pub cues: Span<CueIndex>,
 }
 
 /// One property over time.
 #[derive(Clone, Copy, Debug)]
 pub struct Channel {
     /// The property.
-    pub property: PropertyId,
+    pub property: PropertyIndex,
     /// Its keys.
     pub curve: Curve,
 }
@@ -159,28 +158,28 @@ pub struct Channel {
 /// At least one key, sorted by time.
 #[derive(Clone, Copy, Debug)]
 pub enum Curve {
-    /// A run of [`Animation::keys`].
-    Keys(Span<ListId>),
-    /// A run of [`Animation::switches`].
-    Switches(Span<ListId>),
+    /// A span of [`Animation::keys`].
+    Keys(Span<ListIndex>),
+    /// A span of [`Animation::switches`].
+    Switches(Span<ListIndex>),
 }
 
 /// A keyframe of a number.
 #[derive(Clone, Copy, Debug)]
-pub struct Key {
-    /// When it is reached.
+pub struct Keyframe {
+    /// Its time in the timeline.
     pub time: Micros,
-    /// The value then.
+    /// Its value.
     pub value: f32,
-    /// The slope that arrives, per second.
+    /// The incoming slope, per second.
     pub in_tangent: f32,
-    /// The slope that leaves, per second.
+    /// The outgoing slope, per second.
     pub out_tangent: f32,
-    /// The way to the next key.
+    /// The interpolation to the next key.
     pub interpolation: Interpolation,
 }
 
-/// The way from a [`Key`] to the next.
+/// The interpolation from a [`Keyframe`] to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
     /// A cubic through both tangents.
@@ -197,34 +196,34 @@ pub enum Interpolation {
     EaseInOut,
 }
 
-/// A value that holds until the next one.
+/// A keyframe of a bool or string. Its value holds until the next one.
 #[derive(Clone, Copy, Debug)]
 pub struct Switch {
-    /// From when it holds.
+    /// Its time in the timeline.
     pub time: Micros,
     /// The value.
-    pub value: Value,
+    pub value: RawValue,
 }
 
 /// Something that the host is told when a timeline reaches it.
 #[derive(Clone, Copy, Debug)]
-pub struct Cue {
-    /// When it is reached.
+pub struct CueDef {
+    /// Its time in the timeline.
     pub time: Micros,
     /// The marker's or event's name, or the clip's.
-    pub name: TextId,
+    pub name: TextIndex,
     /// Its track's `childPath`.
-    pub child_path: TextId,
+    pub child_path: TextIndex,
     /// The fields of its kind.
-    pub kind: CueKind,
+    pub kind: RawCueKind,
 }
 
-/// The kind of track that a [`Cue`] is on.
+/// The kind of track that a [`CueDef`] is on.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "these are the timeline file's own fields")]
-pub enum CueKind {
+pub enum RawCueKind {
     Marker,
-    Event { payload: TextId },
+    Event { payload: TextIndex },
     Audio { volume: f32 },
     SpriteAnimation,
     Spine { duration: Micros, looping: bool, speed: f32, blend_in: Micros },

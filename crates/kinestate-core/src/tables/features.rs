@@ -1,8 +1,8 @@
-//! Which rules a chart uses, so that it pays for no others.
+//! Which features a chart uses, so that the engine can skip the others.
 
-/// A set of optional rules.
+/// A set of optional engine features.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Features(pub u16);
+pub struct Features(pub u64);
 
 impl Features {
     /// One or more flat regions, with events, tests and commands.
@@ -11,13 +11,13 @@ impl Features {
     pub const NESTING: Self = Self(1 << 0);
     /// A state with several regions.
     pub const PARALLEL: Self = Self(1 << 1);
-    /// Rows with `interrupt`.
+    /// Transitions with `interrupt`.
     pub const INTERRUPTS: Self = Self(1 << 2);
-    /// Rows with `history`.
+    /// Transitions with `history`.
     pub const HISTORY: Self = Self(1 << 3);
-    /// Rows with `push`.
+    /// Transitions with `push`.
     pub const STACK: Self = Self(1 << 4);
-    /// Rows to `__exit__`.
+    /// Transitions to `__exit__`.
     pub const FINISHING: Self = Self(1 << 5);
     /// Trigger inputs.
     pub const TRIGGERS: Self = Self(1 << 6);
@@ -31,28 +31,28 @@ impl Features {
     pub const BLENDS: Self = Self(1 << 10);
     /// 1D blends of timelines.
     pub const PHASES: Self = Self(1 << 11);
-    /// Every rule.
-    pub const ALL: Self = Self(u16::MAX);
+    /// Every feature.
+    pub const ALL: Self = Self(u64::MAX);
 
-    /// Whether the two sets share a rule.
+    /// Whether the two sets share a feature.
     #[inline(always)]
     pub const fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    /// Whether every rule of this set is in `other`.
+    /// Whether this set is a subset of `other`.
     #[inline(always)]
     pub const fn within(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }
 
-    /// The rules of this set that are not in `other`.
+    /// The features of this set that are not in `other`.
     #[must_use]
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
-    /// The rules of both sets.
+    /// The union of the two sets.
     #[must_use]
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)

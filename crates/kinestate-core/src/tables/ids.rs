@@ -3,11 +3,11 @@
 use core::marker::PhantomData;
 
 /// An index into one table.
-pub trait Id: Copy {
+pub trait TableIndex: Copy {
     /// The id of the entry at `index`, which must fit.
     fn new(index: usize) -> Self;
 
-    /// The entry's place in its table.
+    /// The entry's position in its table.
     fn index(self) -> usize;
 }
 
@@ -17,7 +17,7 @@ macro_rules! ids {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub $int);
 
-        impl Id for $name {
+        impl TableIndex for $name {
             #[inline(always)]
             fn new(index: usize) -> Self {
                 Self(index as $int)
@@ -33,47 +33,47 @@ macro_rules! ids {
 
 ids! {
     /// A state.
-    StateId(u16);
+    StateIndex(u16);
     /// A region: a layer, or the inside of a state.
-    RegionId(u16);
+    RegionIndex(u16);
     /// A transition.
-    RowId(u16);
+    TransitionIndex(u16);
     /// A duration with its easing.
-    FadeId(u16);
-    /// One test of a row.
-    TestId(u32);
+    FadeIndex(u16);
+    /// One test of a transition.
+    TestIndex(u32);
     /// One step of an expression.
-    StepId(u32);
+    StepIndex(u32);
     /// A command.
-    CommandId(u32);
+    CommandIndex(u32);
     /// An input.
-    InputId(u32);
+    InputIndex(u32);
     /// An event.
-    EventId(u32);
+    EventIndex(u32);
     /// A guard that the host answers.
-    GuardId(u32);
+    GuardIndex(u32);
     /// An action that the host performs.
-    ActionId(u32);
+    ActionIndex(u32);
     /// A property.
-    PropertyId(u32);
+    PropertyIndex(u32);
     /// A string.
-    TextId(u32);
+    TextIndex(u32);
     /// A timeline.
-    TimelineId(u32);
+    TimelineIndex(u32);
     /// A cue.
-    CueId(u32);
+    CueIndex(u32);
     /// An entry that is only reached as part of a [`Span`].
-    ListId(u32);
+    ListIndex(u32);
 }
 
-impl EventId {
-    /// Stands for "no event": the row belongs to update passes.
+impl EventIndex {
+    /// Stands for "no event": the transition belongs to update passes.
     pub const UPDATE: Self = Self(u32::MAX);
     /// `__done__`.
     pub const DONE: Self = Self(u32::MAX - 1);
 }
 
-/// A run of consecutive entries of one table.
+/// A range of consecutive entries of one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span<I> {
     /// The index of the first entry.
@@ -83,7 +83,7 @@ pub struct Span<I> {
     id: PhantomData<I>,
 }
 
-impl<I: Id> Span<I> {
+impl<I: TableIndex> Span<I> {
     /// No entries.
     pub const EMPTY: Self = Self::new(0, 0);
 

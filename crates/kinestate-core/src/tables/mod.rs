@@ -3,6 +3,8 @@
 //! The engine trusts them. Only the compiler, which has checked every id, should make one.
 
 mod animation;
+mod dependencies;
+mod easing;
 mod features;
 mod ids;
 mod logic;
@@ -10,14 +12,16 @@ mod logic;
 use core::ops::Deref;
 
 pub use animation::*;
+pub use dependencies::{Comparison, Dependency};
+pub use easing::Easing;
 pub use features::Features;
 pub use ids::*;
 pub use logic::*;
 
-use crate::Layout;
+use crate::store::layout::Layout;
 
-/// How a chart keeps its tables: in flash, or on the heap.
-pub trait Lists: 'static {
+/// Where a chart's tables are stored: in static memory, or on the heap.
+pub trait TableStorage: 'static {
     /// One table.
     type List<T: 'static>: Deref<Target = [T]>;
     /// One string.
@@ -28,70 +32,70 @@ pub trait Lists: 'static {
 #[derive(Debug)]
 pub enum Static {}
 
-impl Lists for Static {
+impl TableStorage for Static {
     type List<T: 'static> = &'static [T];
     type Text = &'static str;
 }
 
-/// The logic of a machine.
-pub struct Tables<L: Lists> {
-    /// The rules that the chart uses.
+/// All the tables of a compiled chart.
+pub struct Tables<L: TableStorage> {
+    /// The features that the chart uses.
     pub features: Features,
-    /// Where an instance keeps what.
+    /// The memory layout of an instance.
     pub layout: Layout,
     /// The root's regions.
-    pub roots: Span<RegionId>,
-    /// Regions. Those of one state lie together.
-    pub regions: L::List<Region>,
-    /// States, each followed by all that lie inside it. So ascending ids are entry order.
-    pub states: L::List<State>,
-    /// For each state, the states from the outermost one around it down to itself.
-    pub lineages: L::List<StateId>,
+    pub roots: Span<RegionIndex>,
+    /// Regions. Those of one state are consecutive.
+    pub regions: L::List<RegionDef>,
+    /// States, each followed by its descendants, so ascending ids are entry order.
+    pub states: L::List<StateDef>,
+    /// For each state, its ancestors from the outermost down, and then the state itself.
+    pub lineages: L::List<StateIndex>,
     /// Transitions.
-    pub rows: L::List<Row>,
-    /// What rows test.
+    pub transitions: L::List<TransitionDef>,
+    /// The tests of transitions.
     pub tests: L::List<Test>,
     /// The steps of expressions.
-    pub steps: L::List<Step>,
-    /// What states and rows do.
+    pub steps: L::List<ExpressionStep>,
+    /// The commands of states and transitions.
     pub commands: L::List<Command>,
     /// Inputs, in file order.
-    pub inputs: L::List<Input>,
-    /// Runs of triggers: all of the chart's, and those that each row names.
-    pub trigger_lists: L::List<InputId>,
+    pub inputs: L::List<InputDef>,
+    /// Lists of triggers: one of all the chart's, and one for each transition.
+    pub trigger_lists: L::List<InputIndex>,
     /// Every trigger.
-    pub triggers: Span<ListId>,
+    pub triggers: Span<ListIndex>,
     /// Listeners, in file order.
     pub listeners: L::List<Listener>,
     /// Properties, timelines and blends.
     pub animation: Animation<L>,
 }
 
-/// Leads the engine to a chart's tables: a reference, or a unit type that stands for a constant.
-pub trait Source: Copy {
-    /// How the tables are kept.
-    type Lists: Lists;
+/// Gives the engine a chart's tables: a reference, or a unit type that stands for a constant.
+pub trait TableSource: Copy {
+    /// Where the tables are stored.
+    type Storage: TableStorage;
 
-    /// Every rule that these tables can use. The code for the others is left out.
+    /// Every feature that these tables can use. The code for the others is compiled out.
     const FEATURES: Features = Features::ALL;
 
     /// The tables, if they are a constant that the engine should be unrolled over.
     const UNROLL: Option<&'static Tables<Static>> = None;
 
     /// The tables.
-    fn tables<'t>(self) -> &'t Tables<Self::Lists>
+    fn tables<'t>(self) -> &'t Tables<Self::Storage>
     where
         Self: 't;
 
-    /// Whether the chart uses any of these rules.
+    /// Whether the chart uses any of these features.
     #[inline(always)]
     fn uses(self, features: Features) -> bool {
         Self::FEATURES.has(features) && self.tables().features.has(features)
     }
 }
 
-impl<L: Lists> Source for &Tables<L> {
-    type Lists = L;
+impl<L: TableStorage> TableSource for &Tables<L> {
+    type Storage = L;
 
     #[inline(always)]
     fn tables<'t>(self) -> &'t Tables<L>
@@ -102,34 +106,45 @@ impl<L: Lists> Source for &Tables<L> {
     }
 }
 
-impl<L: Lists> Tables<L> {
-    /// A state's entry.
+impl<L: TableStorage> Tables<L> {
+    /// The definition of `state`.
     #[inline(always)]
-    pub fn state(&self, state: StateId) -> &State {
+    pub fn state(&self, state: StateIndex) -> &StateDef {
         &self.states[state.index()]
     }
 
-    /// A region's entry.
+    /// The definition of `region`.
     #[inline(always)]
-    pub fn region(&self, region: RegionId) -> &Region {
+    pub fn region(&self, region: RegionIndex) -> &RegionDef {
         &self.regions[region.index()]
     }
 
-    /// The state that `state` lies directly inside.
+    /// The first state of `region`, in file order.
+    pub fn first_state(&self, region: RegionIndex) -> StateIndex {
+        let owner = self.region(region).owner;
+        let siblings = owner.map_or(self.roots, |owner| self.state(owner).regions);
+        let before = match region.index() - siblings.start as usize {
+            0 => owner,
+            _ => Some(self.regions[region.index() - 1].last_inside),
+        };
+        StateIndex::new(before.map_or(0, |state| state.index() + 1))
+    }
+
+    /// The parent of `state`.
     #[inline(always)]
-    pub fn parent(&self, state: StateId) -> Option<StateId> {
+    pub fn parent(&self, state: StateIndex) -> Option<StateIndex> {
         self.region(self.state(state).region).owner
     }
 
-    /// Whether `inner` is `outer` or lies inside it.
+    /// Whether `inner` is `outer` or a descendant of it.
     #[inline(always)]
-    pub fn holds(&self, outer: StateId, inner: StateId) -> bool {
+    pub fn holds(&self, outer: StateIndex, inner: StateIndex) -> bool {
         outer <= inner && inner <= self.state(outer).last_inside
     }
 
-    /// The state of `region` that is or holds `target`.
+    /// The state of `region` that is `target` or an ancestor of it.
     #[inline(always)]
-    pub fn holder(&self, region: RegionId, target: StateId) -> Option<StateId> {
+    pub fn holder(&self, region: RegionIndex, target: StateIndex) -> Option<StateIndex> {
         let lineage = self.state(target).lineage.of(&self.lineages);
         let state = *lineage.get(usize::from(self.region(region).depth))?;
         (self.state(state).region == region).then_some(state)

@@ -1,6 +1,6 @@
 //! What a diagram shows, whatever its format. Every string in it is printable.
 
-use kinestate_core::tables::{History, RowId};
+use kinestate_core::tables::{History, TransitionIndex};
 
 use super::text::{TextLine, TextRole};
 
@@ -75,7 +75,7 @@ pub struct Edge {
 #[derive(Clone, Debug)]
 pub struct TransitionLabel {
     /// The transition.
-    pub row: RowId,
+    pub transition: TransitionIndex,
     /// Its priority, from 1, if its source has several transitions.
     pub order: Option<usize>,
     /// Its event.

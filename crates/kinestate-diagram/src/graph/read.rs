@@ -1,12 +1,14 @@
 //! Making a diagram from a chart's tables.
 
 use kinestate::Chart;
+use kinestate::why::Describer;
 use kinestate_compiler::Compiled;
 use kinestate_compiler::text::printable;
-use kinestate_core::tables::{CommandId, EventId, History, Id, RowId, Rows, Span, Target};
+use kinestate_core::tables::{
+    CommandIndex, History, Span, TableIndex, Target, TransitionIndex, TransitionList,
+};
 
 use super::model::{Diagram, DiagramArea, DiagramNode, Edge, NodeKind, TransitionLabel};
-use kinestate_scenario::explain::Explainer;
 
 impl Diagram {
     /// The diagram of `chart`.
@@ -14,11 +16,12 @@ impl Diagram {
         let compiled = chart.compiled();
         let diagram = Self {
             title: chart.name().map(|name| printable(name).into_owned()),
-            roots: compiled.tables.roots.ids().map(Id::index).collect(),
+            roots: compiled.tables.roots.ids().map(TableIndex::index).collect(),
             ..Self::default()
         };
         let exits = vec![None; compiled.tables.regions.len()];
-        let mut reader = DiagramBuilder { compiled, diagram, exits };
+        let mut reader =
+            DiagramBuilder { compiled, describe: Describer::of(chart), diagram, exits };
         reader.add_regions();
         reader.add_states();
         reader.add_arrows();
@@ -28,6 +31,7 @@ impl Diagram {
 
 struct DiagramBuilder<'c> {
     compiled: &'c Compiled,
+    describe: Describer<'c>,
     diagram: Diagram,
     /// The exit node of each region, created when a transition needs it.
     exits: Vec<Option<usize>>,
@@ -37,7 +41,7 @@ impl DiagramBuilder<'_> {
     fn add_regions(&mut self) {
         let Compiled { tables, names, .. } = self.compiled;
         for (region, path) in tables.regions.iter().zip(names.regions.iter()) {
-            let owner = region.owner.map(Id::index);
+            let owner = region.owner.map(TableIndex::index);
             let is_layer = path != owner.map_or("", |owner| names.states.name(owner));
             let name = is_layer.then(|| last_name(path));
             self.diagram.regions.push(DiagramArea { name, owner, nodes: Vec::new() });
@@ -53,7 +57,7 @@ impl DiagramBuilder<'_> {
                     |(when, commands)| Some(format!("{when} / {}", self.commands(commands)?)),
                 );
             self.diagram.nodes[node].notes = notes.collect();
-            self.diagram.nodes[node].regions = state.regions.ids().map(Id::index).collect();
+            self.diagram.nodes[node].regions = state.regions.ids().map(TableIndex::index).collect();
         }
     }
 
@@ -64,7 +68,7 @@ impl DiagramBuilder<'_> {
             self.diagram.edges.push(Edge { from, to: region.initial.index(), label: None });
         }
         for (index, state) in tables.states.iter().enumerate() {
-            self.add_transitions(index, state.rows);
+            self.add_transitions(index, state.transitions);
         }
         for (index, region) in tables.regions.iter().enumerate() {
             if region.wildcards.ids().next().is_some() {
@@ -82,13 +86,17 @@ impl DiagramBuilder<'_> {
         node
     }
 
-    fn add_transitions(&mut self, from: usize, rows: Rows) {
+    fn add_transitions(&mut self, from: usize, transitions: TransitionList) {
         let region = self.diagram.nodes[from].region;
-        let several = rows.ids().nth(1).is_some();
+        let several = transitions.ids().nth(1).is_some();
         let mut pop = None;
-        for (row, turn) in rows.ids().zip(1..) {
-            let label = self.label(row, several.then_some(turn), rows.interrupts.contains(row));
-            let to = match self.compiled.tables.rows[row.index()].target {
+        for (transition, turn) in transitions.ids().zip(1..) {
+            let label = self.label(
+                transition,
+                several.then_some(turn),
+                transitions.interrupts.contains(transition),
+            );
+            let to = match self.compiled.tables.transitions[transition.index()].target {
                 Target::State(route, _) => route.target.index(),
                 Target::Pop => {
                     *pop.get_or_insert_with(|| self.add_node(NodeKind::Pop, "pop", region))
@@ -107,34 +115,34 @@ impl DiagramBuilder<'_> {
         }
     }
 
-    fn label(&self, id: RowId, order: Option<usize>, interrupt: bool) -> TransitionLabel {
-        let row = &self.compiled.tables.rows[id.index()];
-        let (times, conditions) = Explainer(self.compiled).tests(id);
-        let (push, history) = match row.target {
+    fn label(&self, id: TransitionIndex, order: Option<usize>, interrupt: bool) -> TransitionLabel {
+        let transition = &self.compiled.tables.transitions[id.index()];
+        let view = self.describe.view(id);
+        let (push, history) = match transition.target {
             Target::State(route, _) => (route.push, route.history),
             Target::Pop | Target::Exit | Target::None => (false, History::None),
         };
         TransitionLabel {
-            row: id,
+            transition: id,
             order,
-            event: (row.event != EventId::UPDATE)
-                .then(|| Explainer(self.compiled).event(row.event)),
-            times: joined(&times, ", "),
-            condition: joined(&conditions, " && "),
-            actions: self.commands(row.actions),
+            event: joined(view.event().into_iter(), ""),
+            times: joined(view.time_conditions(), ", "),
+            condition: joined(view.conditions(), " && "),
+            actions: self.commands(transition.actions),
             interrupt,
             push,
             history,
         }
     }
 
-    fn commands(&self, commands: Span<CommandId>) -> Option<String> {
-        let written = commands.of(&self.compiled.origins.commands).iter();
-        joined(&written.map(|text| printable(&text.value).into_owned()).collect::<Vec<_>>(), ", ")
+    fn commands(&self, commands: Span<CommandIndex>) -> Option<String> {
+        joined(commands.of(&self.compiled.origins.commands).iter().map(|text| &text.value), ", ")
     }
 }
 
-fn joined(parts: &[String], separator: &str) -> Option<String> {
+/// Text that is safe to print, or `None` if there are no parts.
+fn joined(parts: impl Iterator<Item = impl ToString>, separator: &str) -> Option<String> {
+    let parts: Vec<_> = parts.map(|part| printable(&part.to_string()).into_owned()).collect();
     (!parts.is_empty()).then(|| parts.join(separator))
 }
 

@@ -12,7 +12,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{self, DrawError, DrawResult, GLYPH, LabelStyle, PlotCanvas};
 use super::flags::{self, CueFlag};
 use super::palette::{self, CUE, FAINT, INK, LINES, PANEL, RULE};
-use super::record::{PropertySample, Recording, TimeSeries};
+use super::record::{PlotSample, Recording, TimeSeries};
 
 const WIDTH: f64 = 1100.0;
 const LEFT: f64 = 76.0;
@@ -30,7 +30,7 @@ const AXIS: f64 = 40.0;
 const LABEL: LabelStyle = LabelStyle { size: 14.0, colour: INK, side: HPos::Left };
 const SCALE: LabelStyle = LabelStyle { colour: FAINT, side: HPos::Right, ..LABEL };
 
-impl TimeSeries<PropertySample> {
+impl TimeSeries<PlotSample> {
     /// The least and the greatest number, if it is ever more than one.
     fn extent(&self) -> Option<Range<f64>> {
         let numbers = self.points.iter().filter_map(|(_, sample)| sample.number());
@@ -41,10 +41,10 @@ impl TimeSeries<PropertySample> {
 
     /// Its values as labels, with one entry for each change.
     fn labels(&self) -> Vec<(Micros, String)> {
-        let label = |sample: &PropertySample| match sample {
-            PropertySample::Unknown => String::new(),
-            PropertySample::Number(number) => kinestate::Value::from(*number).spelled(),
-            PropertySample::Other(text) => text.clone(),
+        let label = |sample: &PlotSample| match sample {
+            PlotSample::Unknown => String::new(),
+            PlotSample::Number(number) => kinestate::Value::from(*number).spelled(),
+            PlotSample::Other(text) => text.clone(),
         };
         let mut labels: Vec<_> =
             self.points.iter().map(|(time, sample)| (*time, label(sample))).collect();
@@ -69,7 +69,7 @@ impl Recording {
     }
 
     /// The range of a lane's curve, or `None` if the lane is drawn as a band of labels.
-    fn curve_extent(&self, lane: &TimeSeries<PropertySample>) -> Option<Range<f64>> {
+    fn curve_extent(&self, lane: &TimeSeries<PlotSample>) -> Option<Range<f64>> {
         lane.extent().filter(|_| self.duration > 0)
     }
 
@@ -128,7 +128,7 @@ impl PlotPage<'_, '_> {
 
     fn curve(
         &mut self,
-        lane: &TimeSeries<PropertySample>,
+        lane: &TimeSeries<PlotSample>,
         extent: Range<f64>,
         colour: RGBColor,
     ) -> DrawResult {

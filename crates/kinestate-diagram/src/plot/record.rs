@@ -6,7 +6,7 @@ use kinestate::{Instance, State, Value};
 use kinestate_compiler::scenario::LogKind;
 use kinestate_core::time::Micros;
 
-use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
+use kinestate_scenario::{CallKind, JournalEntry, Operation, Script, Session, SessionEvent};
 
 /// The most properties, and the most layers, that a picture has.
 pub const MAX_LANES: usize = 48;
@@ -17,13 +17,13 @@ const PER_COLUMN: usize = 8;
 
 /// What a property was at one instant.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum PropertySample {
+pub(super) enum PlotSample {
     Unknown,
     Number(f32),
     Other(String),
 }
 
-impl PropertySample {
+impl PlotSample {
     pub(super) fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some((*number).into()) } else { None }
     }
@@ -41,7 +41,7 @@ pub(super) struct TimeSeries<T> {
 pub struct Recording {
     pub(super) title: String,
     pub(super) duration: Micros,
-    pub(super) properties: Vec<TimeSeries<PropertySample>>,
+    pub(super) properties: Vec<TimeSeries<PlotSample>>,
     /// For each of the root's regions, its innermost active states.
     pub(super) layers: Vec<TimeSeries<String>>,
     pub(super) cues: Vec<(Micros, String)>,
@@ -54,7 +54,7 @@ impl Recording {
     pub fn of(script: &Script, wanted: impl Fn(&str) -> bool) -> Self {
         let chart = &script.chart;
         let elapsed = |operation: &Operation| match *operation {
-            Operation::Call(Call::Update(dt), repeats) => dt.saturating_mul(repeats.into()),
+            Operation::Call(CallKind::Update(dt), repeats) => dt.saturating_mul(repeats.into()),
             _ => 0,
         };
         let duration =
@@ -85,34 +85,34 @@ impl Recording {
         for operation in
             [&Session::START].into_iter().chain(script.steps.iter().map(|step| &step.operation))
         {
-            _ = session.play(operation, &mut |session, happening| {
-                recording.watch(session.instance(), happening, &mut now);
+            _ = session.play(operation, &mut |session, session_event| {
+                recording.watch(session.instance(), session_event, &mut now);
                 Ok(())
             });
         }
         recording
     }
 
-    fn watch(&mut self, instance: &Instance, happening: Happening<'_>, now: &mut Micros) {
-        match happening {
+    fn watch(&mut self, instance: &Instance, session_event: SessionEvent<'_>, now: &mut Micros) {
+        match session_event {
             // An update may be far longer than a frame. To sample the curve within it, copies of
             // the instance are advanced part of the way, without taking any transition.
-            Happening::Calling(Call::Update(dt)) => {
+            SessionEvent::Calling(CallKind::Update(dt)) => {
                 let end = now.saturating_add(dt);
                 let columns = (*now / self.column() + 1..=end / self.column())
                     .map(|index| index * self.column());
                 for time in columns.filter(|&time| time < end).chain([end]).collect::<Vec<_>>() {
                     let mut copy = instance.clone();
-                    copy.coast(Duration::from_micros(time - *now));
+                    copy.advance_time(Duration::from_micros(time - *now));
                     self.sample_properties(&copy, time);
                 }
                 *now = end;
             }
-            Happening::Called { entries, .. } => {
+            SessionEvent::Called { entries, .. } => {
                 self.sample_properties(instance, *now);
                 self.sample_layers(instance, *now);
                 for entry in entries {
-                    if let Entry::Log(entry) = entry
+                    if let JournalEntry::Log(entry) = entry
                         && entry.kind == LogKind::Cue
                     {
                         let column = self.column();
@@ -120,12 +120,12 @@ impl Recording {
                     }
                 }
             }
-            Happening::Restored(_) => {
+            SessionEvent::Restored(_) => {
                 self.sample_properties(instance, *now);
                 self.sample_layers(instance, *now);
             }
-            Happening::Given(_) => self.sample_properties(instance, *now),
-            Happening::Calling(_) | Happening::Asked(_) | Happening::Checked(_) => {}
+            SessionEvent::Given(_) => self.sample_properties(instance, *now),
+            SessionEvent::Calling(_) | SessionEvent::Asked(_) | SessionEvent::Checked(_) => {}
         }
     }
 
@@ -137,9 +137,9 @@ impl Recording {
         let column = self.column();
         for lane in &mut self.properties {
             let sample = match instance.value(&lane.name) {
-                Ok(Some(Value::Number(number))) => PropertySample::Number(number),
-                Ok(Some(other)) => PropertySample::Other(other.to_string()),
-                _ => PropertySample::Unknown,
+                Ok(Some(Value::Number(number))) => PlotSample::Number(number),
+                Ok(Some(other)) => PlotSample::Other(other.to_string()),
+                _ => PlotSample::Unknown,
             };
             add_sample(&mut lane.points, column, time, sample);
         }
@@ -183,10 +183,10 @@ fn add<T>(points: &mut Vec<(Micros, T)>, column: Micros, time: Micros, value: T)
 /// As [`add`], but a column keeps its least and greatest numbers. A loop that is too fast to draw
 /// then fills its range, where samples at a fixed step would show a slow wave that is not there.
 fn add_sample(
-    points: &mut Vec<(Micros, PropertySample)>,
+    points: &mut Vec<(Micros, PlotSample)>,
     column: Micros,
     time: Micros,
-    sample: PropertySample,
+    sample: PlotSample,
 ) {
     if let Some(first) = full_column(points, column, time) {
         let numbers = (first..points.len()).filter_map(|at| Some((at, points[at].1.number()?)));
@@ -216,7 +216,7 @@ mod tests {
                 60 => -9.0,
                 _ => time as f32 / 100.0,
             };
-            add_sample(&mut points, 100, time, PropertySample::Number(number));
+            add_sample(&mut points, 100, time, PlotSample::Number(number));
         }
         assert_eq!(points.len(), PER_COLUMN);
         assert!([40, 60, 99].iter().all(|kept| points.iter().any(|(time, _)| time == kept)));

@@ -52,17 +52,17 @@ fn random_region(random: &mut Rng, path: &str, depth: u32, paths: &mut Vec<Strin
     json!({"states": states})
 }
 
-fn add_random_rows(random: &mut Rng, holder: &mut Value, targets: &[String]) {
+fn add_random_transitions(random: &mut Rng, holder: &mut Value, targets: &[String]) {
     for layer in holder.get_mut("layers").and_then(Value::as_array_mut).into_iter().flatten() {
-        add_random_rows(random, layer, targets);
+        add_random_transitions(random, layer, targets);
     }
     for (_, state) in holder.get_mut("states").and_then(Value::as_object_mut).into_iter().flatten()
     {
-        let rows = (0..random.usize(..3)).map(|_| {
+        let transitions = (0..random.usize(..3)).map(|_| {
             json!({"event": "GO ".repeat(random.usize(..12)), "target": random.choice(targets)})
         });
-        state["transitions"] = rows.collect();
-        add_random_rows(random, state, targets);
+        state["transitions"] = transitions.collect();
+        add_random_transitions(random, state, targets);
     }
 }
 
@@ -72,20 +72,21 @@ fn edges_between_any_levels_have_clean_layouts() {
         let mut random = Rng::with_seed(seed);
         let mut targets = vec!["__exit__".into(), "__pop__".into()];
         let mut machine = random_region(&mut random, "", 2, &mut targets);
-        add_random_rows(&mut random, &mut machine, &targets);
+        add_random_transitions(&mut random, &mut machine, &targets);
         assert_clean(&diagram(&machine), &format!("seed {seed}"));
     }
 }
 
-/// `count` states, with a row for each pair of numbers.
-fn flat(count: usize, rows: impl IntoIterator<Item = (usize, usize)>) -> Diagram {
+/// `count` states, with a transition for each pair of numbers.
+fn flat(count: usize, transitions: impl IntoIterator<Item = (usize, usize)>) -> Diagram {
     let mut targets = vec![Vec::new(); count];
-    for (from, to) in rows {
+    for (from, to) in transitions {
         targets[from].push(json!({"event": "GO", "target": to.to_string()}));
     }
     let states = targets.into_iter().enumerate();
-    let states: Map<_, _> =
-        states.map(|(name, rows)| (name.to_string(), json!({"transitions": rows}))).collect();
+    let states: Map<_, _> = states
+        .map(|(name, transitions)| (name.to_string(), json!({"transitions": transitions})))
+        .collect();
     diagram(&json!({"states": states}))
 }
 
@@ -103,8 +104,8 @@ fn the_longest_chain_is_laid_out() {
 fn each_limit_refuses() {
     let refusal = |diagram| DiagramLayout::of(&diagram).err();
     assert_eq!(refusal(flat(MAX_STATES + 1, [])), Some(TooLarge::States(MAX_STATES + 1)));
-    let rows = vec![(0, 1); MAX_TRANSITIONS + 1];
-    assert_eq!(refusal(flat(2, rows)), Some(TooLarge::Transitions(MAX_TRANSITIONS + 1)));
-    let rows = (1..200).flat_map(|state| [(state - 1, state), (state, 0)]);
-    assert_eq!(refusal(flat(200, rows)), Some(TooLarge::Tangled));
+    let transitions = vec![(0, 1); MAX_TRANSITIONS + 1];
+    assert_eq!(refusal(flat(2, transitions)), Some(TooLarge::Transitions(MAX_TRANSITIONS + 1)));
+    let transitions = (1..200).flat_map(|state| [(state - 1, state), (state, 0)]);
+    assert_eq!(refusal(flat(200, transitions)), Some(TooLarge::Tangled));
 }

@@ -1,6 +1,6 @@
 //! A diagram as it was drawn: states, and the arrows between them.
 
-use kinestate_compiler::{Place, Text};
+use kinestate_compiler::{Place, PlacedText};
 
 /// An index into [`StateDiagram::states`].
 pub(super) type StateIndex = usize;
@@ -29,8 +29,8 @@ pub(super) struct DiagramState {
     pub(super) kind: Stereotype,
     pub(super) region: DiagramRegion,
     pub(super) descriptions: Vec<String>,
-    pub(super) entry_actions: Vec<Text>,
-    pub(super) exit_actions: Vec<Text>,
+    pub(super) entry_actions: Vec<PlacedText>,
+    pub(super) exit_actions: Vec<PlacedText>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub(super) struct DiagramArrow {
     pub(super) to: Option<StateIndex>,
     /// `shallow` or `deep`.
     pub(super) history: Option<&'static str>,
-    pub(super) label: Option<Text>,
+    pub(super) label: Option<PlacedText>,
     /// The region that it is written in. Its states may belong to others.
     pub(super) region: DiagramRegion,
     pub(super) place: Place,

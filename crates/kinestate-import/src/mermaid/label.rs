@@ -1,7 +1,7 @@
 //! Parsing an arrow's label as `event [guard] / actions`.
 
 use kinestate_compiler::text::quote;
-use kinestate_compiler::{Code, Place, Reporter, Text};
+use kinestate_compiler::{Code, Place, PlacedText, Reporter};
 
 use super::expression::has_operator;
 use super::inputs::InferredInputs;
@@ -21,7 +21,7 @@ pub(super) struct ArrowLabel {
 impl ArrowLabel {
     /// Warns about whatever looks like a condition, a time or an action and becomes an event.
     pub(super) fn parse(
-        written: &Text,
+        written: &PlacedText,
         leaves_choice: bool,
         inputs: &mut InferredInputs,
         report: &mut Reporter,

@@ -1,9 +1,9 @@
 //! The enums of states, regions, events and properties.
 
+use crate::identifiers::camel_case;
 use kinestate_compiler::NameTable;
-use kinestate_compiler::identifiers::camel_case;
 use kinestate_compiler::text::quote as backticked;
-use kinestate_core::tables::{Id, RegionId};
+use kinestate_core::tables::{RegionIndex, TableIndex};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::Ident;
@@ -35,13 +35,13 @@ impl Generator<'_> {
                 "State",
                 "Every state of the machine, in entry order.",
                 &states,
-                quote!(StateId),
+                quote!(StateIndex),
             ),
             self.listed(
                 "Property",
                 "The properties that the machine names.",
                 &properties,
-                quote!(PropertyId),
+                quote!(PropertyIndex),
             ),
             self.events(),
         ];
@@ -56,7 +56,7 @@ impl Generator<'_> {
             regions
                 .into_iter()
                 .enumerate()
-                .map(|(index, states)| self.region(RegionId::new(index), states)),
+                .map(|(index, states)| self.region(RegionIndex::new(index), states)),
         );
         enums.into_iter().collect()
     }
@@ -84,7 +84,7 @@ impl Generator<'_> {
         identifiers.iter().zip(names.iter()).enumerate().map(variant).collect()
     }
 
-    /// An enum with its names. Without data it is `Copy` and can list itself.
+    /// Declares an enum with `name` and `Display`. Without data it is also `Copy` and has `ALL`.
     fn declare(
         &self,
         name: &Ident,
@@ -143,7 +143,7 @@ impl Generator<'_> {
         let id = quote!(::kinestate::__private::tables::#id);
         let (identifiers, indices): (Vec<_>, Vec<_>) =
             variants.iter().map(|variant| (&variant.identifier, &variant.index)).unzip();
-        // The engine only has ids of its own tables, so a last arm that takes the rest cannot be wrong.
+        // The engine only gives valid ids, so the catch-all arm can return a variant instead of panicking.
         let otherwise =
             identifiers.last().map_or(quote!(::core::unreachable!()), |last| quote!(Self::#last));
         quote! {
@@ -164,8 +164,8 @@ impl Generator<'_> {
         }
     }
 
-    /// The enum of one region, whose states come with their variants in the enum of all.
-    fn region(&self, region: RegionId, states: Vec<(Variant<'_>, &Ident)>) -> TokenStream {
+    /// The enum of one region. Each of `states` is paired with its variant in the enum of all states.
+    fn region(&self, region: RegionIndex, states: Vec<(Variant<'_>, &Ident)>) -> TokenStream {
         let (variants, among_all): (Vec<_>, Vec<_>) = states.into_iter().unzip();
         let (machine, all) = (&self.declaration.name, self.type_name("State"));
         let name = self.type_name(&self.identifiers.regions[region.index()]);
@@ -194,10 +194,10 @@ impl Generator<'_> {
 
             impl ::kinestate::RegionState for #name {
                 type Machine = #machine;
-                const REGION: ::kinestate::__private::tables::RegionId = ::kinestate::__private::tables::RegionId(#region);
+                const REGION: ::kinestate::__private::tables::RegionIndex = ::kinestate::__private::tables::RegionIndex(#region);
 
                 #[inline(always)]
-                fn from_id(state: ::kinestate::__private::tables::StateId) -> ::core::option::Option<Self> {
+                fn from_id(state: ::kinestate::__private::tables::StateIndex) -> ::core::option::Option<Self> {
                     match state.0 { #(#indices => Some(Self::#identifiers),)* _ => None }
                 }
             }
@@ -207,7 +207,7 @@ impl Generator<'_> {
     fn events(&self) -> TokenStream {
         let declared = |name: &str| {
             let (events, spelled) =
-                (&self.declaration.events, |event: &crate::declaration::Event| {
+                (&self.declaration.events, |event: &crate::declaration::EventDecl| {
                     event.name.unraw().to_string()
                 });
             events.iter().find(|event| spelled(event) == name).or_else(|| {
@@ -240,12 +240,12 @@ impl Generator<'_> {
             #[allow(dead_code, unreachable_code, clippy::match_single_binding)]
             impl #name {
                 #[inline(always)]
-                const fn id(&self) -> ::kinestate::__private::tables::EventId {
-                    ::kinestate::__private::tables::EventId(match *self { #(#ids),* })
+                const fn id(&self) -> ::kinestate::__private::tables::EventIndex {
+                    ::kinestate::__private::tables::EventIndex(match *self { #(#ids),* })
                 }
 
                 #[inline(always)]
-                const fn without_data(id: ::kinestate::__private::tables::EventId) -> ::core::option::Option<Self> {
+                const fn without_data(id: ::kinestate::__private::tables::EventIndex) -> ::core::option::Option<Self> {
                     match id.0 { #(#plain,)* _ => None }
                 }
             }

@@ -3,15 +3,15 @@
 mod enums;
 mod tables;
 
-use kinestate_compiler::identifiers::Identifiers;
+use crate::identifiers::Identifiers;
 use kinestate_compiler::text::quote as backticked;
-use kinestate_compiler::{Compiled, NameTable, Names};
-use kinestate_core::Machine;
-use kinestate_core::tables::{Id, InputId, InputKind};
+use kinestate_compiler::{Compiled, NameTable, NameTables};
+use kinestate_core::RawMachine;
+use kinestate_core::tables::{InputIndex, InputKind, TableIndex};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Attribute, Ident};
-use tables::Constant;
+use tables::ToConstant;
 
 use crate::declaration::{Declaration, Handler};
 
@@ -58,17 +58,27 @@ impl Generator<'_> {
         let attributes = documented(Some(attributes), "One running copy of the machine.");
         let tables = &self.compiled.tables;
         let mut blank = vec![0; tables.layout.size];
-        Machine::new(tables, &mut blank[..]).reset();
+        RawMachine::new(tables, &mut blank[..]).reset();
         let (size, texts) = (blank.len(), tables.animation.text_properties.len());
         let (blank, constant) = (Literal::byte_string(&blank), tables.constant());
-        let (rows, file) = (self.compiled.most_rows_per_round(), self.compiled.machine_file());
-        let Names { machine, states, regions, inputs, events, guards, actions, properties, .. } =
-            &self.compiled.names;
+        let (transitions, file) =
+            (self.compiled.most_transitions_per_round(), self.compiled.machine_file());
+        let NameTables {
+            machine,
+            states,
+            regions,
+            inputs,
+            events,
+            guards,
+            actions,
+            properties,
+            ..
+        } = &self.compiled.names;
         let names = [states, regions, inputs, events, guards, actions, properties].map(|table| {
             let names = table.iter();
             quote!(&[#(#names),*])
         });
-        // Only timelines tie a machine to its folder, so only then does a recording need to know that.
+        // A recording needs the machine's path only to find its timelines.
         let path = self.compiled.own_file().filter(|_| !self.compiled.timelines.is_empty());
         let path = path.and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.to_owned()));
         let [own_name, path] = [machine, &path].map(|text| {
@@ -81,22 +91,27 @@ impl Generator<'_> {
             let text = source.text();
             quote!((#path, #text))
         });
+        let origins = &self.compiled.origins;
+        let tests = origins.tests.iter().map(|test| &test.value);
+        let sources =
+            Vec::from_iter(origins.transitions.iter().map(|origin| origin.source)).constant();
+        let timeline_paths = origins.entries.iter().map(|entry| entry.timeline_path());
         quote! {
             ::kinestate::__typed_instance! {
                 #attributes
                 #visibility struct #name {
                     state: #state, event: #event, property: #property, host: #host,
-                    size: #size, texts: #texts, blank: *#blank, rows: #rows, file: #file,
+                    size: #size, texts: #texts, blank: *#blank, transitions: #transitions, file: #file,
                     name: #own_name, path: #path, names: [#(#names),*],
-                    timelines: &[#(#timelines),*],
+                    tests: &[#(#tests),*], sources: { #[allow(unused_imports)] use ::kinestate::__private::tables::*; #sources },
+                    timeline_paths: &[#(#timeline_paths),*], timelines: &[#(#timelines),*],
                 }
             }
 
             impl ::kinestate::__private::Definition for #name {
                 const TABLES: &'static ::kinestate::__private::tables::Tables<::kinestate::__private::tables::Static> = {
                     use ::kinestate::__private::tables::*;
-                    #[allow(unused_imports)]
-                    use ::kinestate::__private::{Counts, Easing, Layout, Pointer};
+                    use ::kinestate::__private::{Counts, Layout};
                     &#constant
                 };
                 const OWN_ENGINE: bool = !::core::cfg!(debug_assertions);
@@ -148,7 +163,7 @@ impl Generator<'_> {
         }
     }
 
-    /// What a guard or an action takes of the event, and the pattern that binds it.
+    /// The event fields that a guard or an action takes, and the pattern that binds them.
     fn parameters(&self, handler: Handler, name: &str) -> TokenStream {
         let Some(Some(parameters)) = self.declaration.parameters.get(&(handler, name.to_owned()))
         else {
@@ -182,7 +197,7 @@ impl Generator<'_> {
         let name = self.compiled.names.inputs.name(index);
         let (docs, name) = (self.declaration.input_docs.get(name), backticked(name));
         let docs = documented(docs, &format!("The input {name}."));
-        let id = InputId::new(index).constant();
+        let id = InputIndex::new(index).constant();
         let id = quote!(::kinestate::__private::tables::#id);
         let kind = self.compiled.tables.inputs[index].kind;
         let sets = format!("Sets {name}.");

@@ -1,4 +1,4 @@
-//! What stands between the braces of the machine, a layer or a state.
+//! Parsing the body, in braces, of the machine, a layer or a state.
 
 use kinestate_compiler::limits::STATE_DEPTH;
 use kinestate_compiler::text::closest;
@@ -9,9 +9,9 @@ use syn::{Attribute, Ident, Token, token};
 
 use super::text::Fragment;
 use super::tokens::{self, bare_name, keyword, peek_word};
-use super::{Table, header, row};
+use super::{MachineTable, header, transition};
 
-/// Whose braces they are.
+/// What a body belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
     Root,
@@ -58,7 +58,7 @@ impl Body {
     }
 }
 
-/// Where a body stands.
+/// A body's position in the tree of states.
 #[derive(Clone, Copy)]
 struct Site<'p> {
     owner: Owner,
@@ -66,7 +66,7 @@ struct Site<'p> {
     depth: usize,
 }
 
-impl Table {
+impl MachineTable {
     pub(super) fn root(&mut self, input: ParseStream<'_>) -> syn::Result<Fragment> {
         let name = bare_name(&self.declaration.name).quoted();
         let version = Fragment::bare("1", self.declaration.name.span());
@@ -106,16 +106,17 @@ impl Table {
         let attributes = input.call(Attribute::parse_outer)?;
         let word = peek_word(input).unwrap_or_default();
         let keywords = site.owner.keywords();
-        let has_rows = matches!(site.owner, Owner::State | Owner::Wildcard);
+        let has_transitions = matches!(site.owner, Owner::State | Owner::Wildcard);
         let opens_braces = !word.is_empty() && input.peek2(token::Brace);
         let is_block =
             Owner::Root.keywords()[..4].contains(&word.as_str()) || is_misspelt_block(input, &word);
         if opens_braces && !is_block && site.owner != Owner::Wildcard {
             body.states.push(self.state(input, site, attributes)?);
-        } else if has_rows && (word.is_empty() || row::WORDS.contains(&word.as_str())) {
-            body.transitions.push(self.row(input)?);
+        } else if has_transitions && (word.is_empty() || transition::WORDS.contains(&word.as_str()))
+        {
+            body.transitions.push(self.transition(input)?);
         } else {
-            let known = [keywords, if has_rows { row::WORDS } else { &[] }].concat();
+            let known = [keywords, if has_transitions { transition::WORDS } else { &[] }].concat();
             let (keyword, token) = keyword(input, "such item here:", &known)?;
             self.keyword_item(input, (keyword, &token), attributes, site, body)?;
         }
@@ -152,13 +153,13 @@ impl Table {
             }
             "initial" => {
                 body.members.push(("initialState", tokens::name(input)?));
-                return row::end(input);
+                return transition::end(input);
             }
             _ => {
                 let commands =
                     if keyword == "enter" { &mut body.on_enter } else { &mut body.on_exit };
                 commands.extend(self.commands(input)?);
-                return row::end(input);
+                return transition::end(input);
             }
         };
         body.members.push((keyword, value.marked(token.span())));
@@ -172,8 +173,9 @@ impl Table {
         docs: Vec<Attribute>,
     ) -> syn::Result<(Fragment, Fragment)> {
         if let Some(wildcard) = input.parse::<Option<Token![_]>>()? {
-            let rows = self.body(input, Site { owner: Owner::Wildcard, ..site }, Vec::new())?;
-            return Ok((Fragment::string(ANY, wildcard.span), rows));
+            let transitions =
+                self.body(input, Site { owner: Owner::Wildcard, ..site }, Vec::new())?;
+            return Ok((Fragment::string(ANY, wildcard.span), transitions));
         }
         let name: Ident = input.parse()?;
         // This parser recurses, so it cannot leave the limit to the compiler.
@@ -194,14 +196,14 @@ impl Table {
     }
 }
 
-/// Whether `input { a: bool }` is a slip for `inputs`, since no state can start with what follows.
+/// Whether `input { a: bool }` is a typo of `inputs`: a near miss whose body cannot be a state's.
 fn is_misspelt_block(input: ParseStream<'_>, word: &str) -> bool {
     let is_near = word.starts_with(char::is_lowercase)
         && closest(word, Owner::Root.keywords()[..4].iter().copied()).is_some();
     let first_word = || Some(input.cursor().ident()?.1.any_group()?.0.ident()?.0.to_string());
     is_near
         && first_word().is_some_and(|first| {
-            !row::WORDS.contains(&first.as_str())
+            !transition::WORDS.contains(&first.as_str())
                 && !Owner::State.keywords().contains(&first.as_str())
         })
 }

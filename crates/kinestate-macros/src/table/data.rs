@@ -7,7 +7,7 @@ use syn::{Ident, Member, Token, token};
 
 use crate::declaration::{Declaration, Handler, Parameters, all_of, unknown};
 
-/// The event that a row is on, and the names that it gives to its fields.
+/// The event that a transition is on, and the names that it gives to its fields.
 #[derive(Clone)]
 pub(super) struct Pattern {
     event: Ident,
@@ -15,7 +15,7 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    /// Takes what follows the name of `event`: `(square, _)`, `{ damage, from: side }` or nothing.
+    /// Parses what follows the name of `event`: `(square, _)`, `{ damage, from: side }` or nothing.
     pub(super) fn parse(event: Ident, input: ParseStream<'_>) -> syn::Result<Self> {
         let content;
         let named = input.peek(token::Brace);
@@ -44,15 +44,15 @@ impl Pattern {
 }
 
 /// One mention of a guard or an action.
-pub(super) struct Mention {
+pub(super) struct HandlerUse {
     handler: Handler,
     name: Ident,
     arguments: Vec<Ident>,
-    /// That of the row in which it stands.
+    /// The event pattern of the transition that it is in.
     pub(super) pattern: Option<Pattern>,
 }
 
-impl Mention {
+impl HandlerUse {
     pub(super) fn new(
         handler: Handler,
         name: Ident,
@@ -62,7 +62,7 @@ impl Mention {
             Punctuated::<_, Token![,]>::parse_terminated_with(input, Ident::parse)
         };
         let arguments = list.parse2(arguments).map_err(|error| {
-            syn::Error::new(error.span(), "a guard or an action takes only names that its row's `on` gives to the event's data")
+            syn::Error::new(error.span(), "a guard or an action takes only names that its transition's `on` gives to the event's data")
         })?;
         Ok(Self { handler, name, arguments: arguments.into_iter().collect(), pattern: None })
     }
@@ -84,7 +84,7 @@ impl Mention {
             else {
                 let names: Vec<_> =
                     pattern.bindings.iter().map(|(name, _)| name.to_string()).collect();
-                let problem = format!("this row's `on` names no `{argument}`");
+                let problem = format!("this transition's `on` names no `{argument}`");
                 return Err(unknown(
                     argument.span(),
                     &problem,
@@ -108,8 +108,8 @@ impl Mention {
 }
 
 /// Gives each guard and action the parameters that all its mentions must agree on.
-pub(super) fn declare(mentions: &[Mention], declaration: &mut Declaration) -> syn::Result<()> {
-    let mut declare_one = |mention: &Mention| {
+pub(super) fn declare(mentions: &[HandlerUse], declaration: &mut Declaration) -> syn::Result<()> {
+    let mut declare_one = |mention: &HandlerUse| {
         let parameters = mention.parameters(declaration)?;
         let key = (mention.handler, mention.name.unraw().to_string());
         let first = declaration.parameters.entry(key).or_insert_with(|| parameters.clone());

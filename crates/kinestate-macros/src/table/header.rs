@@ -1,11 +1,11 @@
-//! The blocks that declare: inputs, listeners and properties.
+//! Parsing the `inputs`, `listeners` and `properties` blocks.
 
 use kinestate_compiler::words::{LISTENER_ACTIONS, POINTER_EVENTS};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Ident, LitStr, Token, token};
 
-use super::Table;
+use super::MachineTable;
 use super::text::Fragment;
 use super::tokens::{self, bare_name, fixed_word, keyword, literal};
 
@@ -26,7 +26,7 @@ fn items<T, Separator: syn::parse::Parse>(
     Ok(items)
 }
 
-impl Table {
+impl MachineTable {
     pub(super) fn inputs(&mut self, input: ParseStream<'_>) -> syn::Result<Fragment> {
         items::<_, Token![,]>(input, |input| self.input(input)).map(Fragment::list)
     }

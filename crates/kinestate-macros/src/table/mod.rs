@@ -3,9 +3,9 @@
 mod body;
 mod data;
 mod header;
-mod row;
 mod text;
 mod tokens;
+mod transition;
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -20,34 +20,35 @@ use text::Fragment;
 use crate::declaration::{Declaration, all_of};
 use crate::generate;
 
-struct Table {
+struct MachineTable {
     declaration: Declaration,
     /// The events that commands send.
     sent: Vec<Ident>,
-    mentions: Vec<data::Mention>,
+    mentions: Vec<data::HandlerUse>,
 }
 
-struct Parsed {
-    table: Table,
+struct ParsedTable {
+    table: MachineTable,
     file: Fragment,
 }
 
-impl Parse for Parsed {
+impl Parse for ParsedTable {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let mut table =
-            Table { declaration: input.parse()?, sent: Vec::new(), mentions: Vec::new() };
+            MachineTable { declaration: input.parse()?, sent: Vec::new(), mentions: Vec::new() };
         let file = table.root(input)?;
         Ok(Self { table, file })
     }
 }
 
 pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let Parsed { table: Table { mut declaration, sent, mentions }, file } = syn::parse2(input)?;
-    let at_its_token = |finding: &Diagnostic| {
-        let advice = finding.advice().map(|advice| format!("; {}", advice)).unwrap_or_default();
+    let ParsedTable { table: MachineTable { mut declaration, sent, mentions }, file } =
+        syn::parse2(input)?;
+    let at_its_token = |diagnostic: &Diagnostic| {
+        let advice = diagnostic.advice().map(|advice| format!("; {}", advice)).unwrap_or_default();
         syn::Error::new(
-            file.span_at(finding.place().start).unwrap_or(declaration.name.span()),
-            with_rust_paths(&format!("{}{advice}", finding.message())),
+            file.span_at(diagnostic.place().start).unwrap_or(declaration.name.span()),
+            with_rust_paths(&format!("{}{advice}", diagnostic.message())),
         )
     };
     let no_files = &mut |_: &Path| Err(ErrorKind::NotFound.into());

@@ -1,4 +1,4 @@
-//! The text of a machine file that remembers which token each part came from.
+//! Building the text of a machine file, with a map from each part back to its token.
 
 use std::ops::Range;
 
@@ -48,7 +48,7 @@ impl Fragment {
         span.into_iter().fold(quoted, Self::marked)
     }
 
-    /// Has `span` stand for every part that has no closer token.
+    /// Uses `span` for every part that has no more specific token.
     pub(super) fn marked(mut self, span: Span) -> Self {
         self.marks.push((0..self.text.len(), span));
         self

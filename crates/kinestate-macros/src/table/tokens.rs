@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Lit, Token};
 
-use super::data::Mention;
+use super::data::HandlerUse;
 use super::text::Fragment;
 use crate::declaration::{Handler, unknown};
 
@@ -127,7 +127,7 @@ pub(super) fn time(input: ParseStream<'_>) -> syn::Result<Fragment> {
 /// An expression, with no quotes around it. It ends where a word follows a whole operand.
 pub(super) fn expression(
     input: ParseStream<'_>,
-    guards: &mut Vec<Mention>,
+    guards: &mut Vec<HandlerUse>,
 ) -> syn::Result<Fragment> {
     let span = input.span();
     let mut tokens = Vec::new();
@@ -149,7 +149,7 @@ pub(super) fn expression(
     Ok(spell(tokens.into_iter().collect(), guards)?.marked(span))
 }
 
-fn spell(tokens: TokenStream, guards: &mut Vec<Mention>) -> syn::Result<Fragment> {
+fn spell(tokens: TokenStream, guards: &mut Vec<HandlerUse>) -> syn::Result<Fragment> {
     let mut text = Fragment::default();
     let mut tokens = tokens.into_iter().peekable();
     let mut follows_operand = false;
@@ -165,9 +165,9 @@ fn spell(tokens: TokenStream, guards: &mut Vec<Mention>) -> syn::Result<Fragment
                     name != "in"
                         && matches!(next, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
                 };
-                // What a guard is given is Rust's business: a file keeps only its name.
+                // A guard's arguments exist only in Rust: a machine file keeps just its name.
                 if let Some(TokenTree::Group(arguments)) = tokens.next_if(calls) {
-                    guards.push(Mention::new(Handler::Guard, name, arguments.stream())?);
+                    guards.push(HandlerUse::new(Handler::Guard, name, arguments.stream())?);
                     word.and(Fragment::bare("()", arguments.span()))
                 } else {
                     word

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex};
 
 use kinestate::Chart;
 pub use kinestate::link::ports;
-use kinestate::link::{MOST_PORTS, lock};
+use kinestate::link::{MAX_PORTS, lock};
+use kinestate_compiler::Source;
 use state::ScannerState;
 
 /// Connects to games on loopback, and keeps trying while it lives. No call waits for a game.
@@ -42,7 +43,7 @@ pub enum LinkEvent {
     /// Comes first, and again after a reload: begin a new session, which is not started.
     Chart {
         /// The machine file.
-        text: String,
+        source: Arc<Source>,
         /// The file compiled with the game's timelines.
         chart: Chart,
     },
@@ -58,7 +59,7 @@ impl Scanner {
     /// Looks for games at `ports`, or at the first 64 of them.
     pub fn new(ports: RangeInclusive<u16>) -> Self {
         let state = Arc::default();
-        connection::scan(ports.take(MOST_PORTS).collect(), Arc::downgrade(&state));
+        connection::scan(ports.take(MAX_PORTS).collect(), Arc::downgrade(&state));
         Self { state }
     }
 

@@ -18,7 +18,7 @@ pub(super) struct ScannerState {
     generation: u64,
     events: Vec<LinkEvent>,
     backlog: usize,
-    gap: Recovery,
+    gap: GapRecovery,
 }
 
 pub(super) struct ConnectedGame {
@@ -28,7 +28,7 @@ pub(super) struct ConnectedGame {
 
 /// The stages of recovering from dropped lines, which ends when a save arrives.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Recovery {
+enum GapRecovery {
     #[default]
     None,
     Unpolled,
@@ -52,8 +52,8 @@ impl ScannerState {
     }
 
     pub(super) fn poll(&mut self) -> Vec<LinkEvent> {
-        if self.gap == Recovery::Unpolled {
-            self.gap = Recovery::Polled;
+        if self.gap == GapRecovery::Unpolled {
+            self.gap = GapRecovery::Polled;
         }
         self.backlog = 0;
         std::mem::take(&mut self.events)
@@ -68,10 +68,10 @@ impl ScannerState {
 
     /// The request for a save, once there is room again after a gap.
     pub(super) fn catch_up(&mut self) -> Option<FromEditor> {
-        if self.gap != Recovery::Polled {
+        if self.gap != GapRecovery::Polled {
             return None;
         }
-        self.gap = Recovery::AskedForSave;
+        self.gap = GapRecovery::AskedForSave;
         Some(FromEditor::Resynchronise)
     }
 
@@ -82,14 +82,16 @@ impl ScannerState {
         match &event {
             // A new session begins, so nothing before it would be seen.
             LinkEvent::Chart { .. } => self.clear_events(),
-            LinkEvent::Lines(_) if self.backlog >= BACKLOG => return self.gap = Recovery::Unpolled,
+            LinkEvent::Lines(_) if self.backlog >= BACKLOG => {
+                return self.gap = GapRecovery::Unpolled;
+            }
             LinkEvent::Lines(lines)
-                if self.gap != Recovery::None && !lines.starts_with("load ") =>
+                if self.gap != GapRecovery::None && !lines.starts_with("load ") =>
             {
                 return;
             }
             LinkEvent::Lines(lines) => {
-                self.gap = Recovery::None;
+                self.gap = GapRecovery::None;
                 self.backlog += size_of::<LinkEvent>() + lines.len();
             }
             LinkEvent::Gone(_) => self.watched = None,
@@ -98,6 +100,6 @@ impl ScannerState {
     }
 
     fn clear_events(&mut self) {
-        (self.events, self.backlog, self.gap) = (Vec::new(), 0, Recovery::None);
+        (self.events, self.backlog, self.gap) = (Vec::new(), 0, GapRecovery::None);
     }
 }

@@ -8,7 +8,7 @@ use kinestate::{Chart, Loader};
 use kinestate_compiler::{Diagnostic, Files, Source};
 
 use super::LinkEvent;
-use crate::play::{Operation, Script};
+use crate::{Operation, Script};
 
 pub(super) struct WatchValidator {
     pub(super) generation: u64,
@@ -27,7 +27,7 @@ impl WatchValidator {
         match loader.parse("attached.fsm.json", text) {
             Ok(chart) => {
                 (self.chart, self.has_save) = (Some(chart.clone()), false);
-                LinkEvent::Chart { text: text.into(), chart }
+                LinkEvent::Chart { source: chart.compiled().source.clone(), chart }
             }
             Err(error) => LinkEvent::Gone(format!(
                 "the game's machine does not load: {}",

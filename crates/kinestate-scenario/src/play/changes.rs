@@ -5,60 +5,63 @@ use std::collections::BTreeSet;
 
 use kinestate::{Chart, Instance};
 use kinestate_compiler::scenario::LogKind;
-use kinestate_core::tables::{Command, Id, InputId, PropertyId, StateId};
-use kinestate_core::{Ask, Reading};
+use kinestate_core::tables::{Command, InputIndex, PropertyIndex, StateIndex, TableIndex};
+use kinestate_core::{HookCall, InputState};
 
-use super::{Call, Entry, Happening, Operation};
+use super::{CallKind, JournalEntry, Operation, SessionEvent};
 
 /// Follows a session's happenings. It may list a value that is unchanged, but never misses a change.
 #[derive(Debug, Default)]
 pub struct ChangeTracker {
     /// The chart that the ids belong to.
     chart: Option<Chart>,
-    inputs: BTreeSet<InputId>,
+    inputs: BTreeSet<InputIndex>,
     /// The inputs that an action or a hook may write in any call.
-    written_in_calls: BTreeSet<InputId>,
-    properties: BTreeSet<PropertyId>,
+    written_in_calls: BTreeSet<InputIndex>,
+    properties: BTreeSet<PropertyIndex>,
 }
 
 impl ChangeTracker {
     /// Takes in something that has happened to `instance`.
-    pub fn observe(&mut self, instance: &Instance, happening: Happening<'_>) {
+    pub fn observe(&mut self, instance: &Instance, session_event: SessionEvent<'_>) {
         self.follow_chart(instance.chart());
-        match happening {
-            Happening::Called { call: Call::Start | Call::Stop | Call::Reset, .. }
-            | Happening::Restored(_) => self.add_everything(instance.chart()),
-            Happening::Called { entries, .. } => {
+        match session_event {
+            SessionEvent::Called {
+                call: CallKind::Start | CallKind::Stop | CallKind::Reset,
+                ..
+            }
+            | SessionEvent::Restored(_) => self.add_everything(instance.chart()),
+            SessionEvent::Called { entries, .. } => {
                 for entry in entries {
-                    if let Entry::Log(entry) = entry
+                    if let JournalEntry::Log(entry) = entry
                         && let LogKind::Enter | LogKind::Resume = entry.kind
                     {
-                        self.add_state(instance, StateId::new(entry.index as usize));
+                        self.add_state(instance, StateIndex::new(entry.index as usize));
                     }
                 }
             }
-            Happening::Given(Ok(operation)) => self.add_operation(instance.chart(), operation),
-            Happening::Given(Err(_))
-            | Happening::Calling(_)
-            | Happening::Asked(_)
-            | Happening::Checked(_) => {}
+            SessionEvent::Given(Ok(operation)) => self.add_operation(instance.chart(), operation),
+            SessionEvent::Given(Err(_))
+            | SessionEvent::Calling(_)
+            | SessionEvent::Asked(_)
+            | SessionEvent::Checked(_) => {}
         }
     }
 
     /// The inputs that may have changed since the last time, in order.
-    pub fn take_inputs(&mut self, instance: &Instance) -> Vec<InputId> {
+    pub fn take_inputs(&mut self, instance: &Instance) -> Vec<InputIndex> {
         self.follow_chart(instance.chart());
         let changed = self.inputs.union(&self.written_in_calls).copied().collect();
         // A fired trigger drops by itself.
-        self.inputs.retain(|&input| match instance.machine().reading(input) {
-            Reading::Trigger(fired) => fired.is_some(),
-            Reading::Bool(_) | Reading::Number(_) => false,
+        self.inputs.retain(|&input| match instance.machine().input_state(input) {
+            InputState::Trigger(fired) => fired.is_some(),
+            InputState::Bool(_) | InputState::Number(_) => false,
         });
         changed
     }
 
     /// The properties that may have changed since the last time, in order.
-    pub fn take_properties(&mut self, instance: &Instance) -> Vec<PropertyId> {
+    pub fn take_properties(&mut self, instance: &Instance) -> Vec<PropertyIndex> {
         self.follow_chart(instance.chart());
         let changed = self.properties.iter().copied().collect();
         self.properties.retain(|&property| instance.machine().is_driven(property));
@@ -81,13 +84,13 @@ impl ChangeTracker {
 
     fn add_everything(&mut self, chart: &Chart) {
         let tables = &chart.compiled().tables;
-        self.inputs = (0..tables.inputs.len()).map(Id::new).collect();
-        self.properties = (0..tables.animation.properties.len()).map(Id::new).collect();
+        self.inputs = (0..tables.inputs.len()).map(TableIndex::new).collect();
+        self.properties = (0..tables.animation.properties.len()).map(TableIndex::new).collect();
     }
 
-    fn add_state(&mut self, instance: &Instance, state: StateId) {
+    fn add_state(&mut self, instance: &Instance, state: StateIndex) {
         let animation = &instance.chart().compiled().tables.animation;
-        let entries = instance.machine().entries(state);
+        let entries = animation.pose(state).entries.of(&animation.entries);
         self.properties.extend(entries.iter().flat_map(|entry| animation.named_by(entry)));
     }
 
@@ -98,14 +101,15 @@ impl ChangeTracker {
             Operation::Pointer(_) => {
                 self.inputs.extend(compiled.tables.listeners.iter().map(|listener| listener.input));
             }
-            Operation::Hook(hook) => match hook.ask {
-                Ask::Flag(input, _) | Ask::Number(input, _) => {
+            Operation::Hook(hook) => match hook.call {
+                HookCall::Flag(input, _) | HookCall::Number(input, _) => {
                     self.written_in_calls.insert(input);
                 }
-                Ask::Send(_) | Ask::Request(_) | Ask::Restart(_) => {}
+                HookCall::Send(_) | HookCall::Request(_) | HookCall::Restart(_) => {}
             },
             Operation::Hold(name, _) => {
-                self.properties.extend(compiled.names.properties.find(name).map(PropertyId::new));
+                self.properties
+                    .extend(compiled.names.properties.find(name).map(PropertyIndex::new));
             }
             Operation::Call(..)
             | Operation::Guard(..)

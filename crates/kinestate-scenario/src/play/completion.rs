@@ -6,7 +6,7 @@ use kinestate_compiler::scenario::{
     COMMANDS, EXPECTATIONS, Expecting, HOOK_COMMANDS, HOOKS, LOG_KINDS, LogKind, Verb, spell,
 };
 use kinestate_compiler::words::{BOOLS, OUTCOMES, POINTER_MOVES};
-use kinestate_core::tables::{Id, InputKind};
+use kinestate_core::tables::{InputKind, TableIndex};
 
 const QUOTES: [char; 2] = ['"', '\''];
 

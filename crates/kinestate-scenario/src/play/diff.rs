@@ -3,17 +3,16 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use kinestate::{Chart, Outcome, Value};
-use kinestate_compiler::scenario::{Command, Scenario};
+use kinestate::view::MachineView;
+use kinestate::{Chart, Outcome};
+use kinestate_compiler::scenario::{Scenario, ScenarioCommand};
 use kinestate_compiler::text::printable;
 use kinestate_compiler::{Diagnostic, Place, Reporter, Source};
-use kinestate_core::Reading;
-use kinestate_core::tables::Id;
+use kinestate_core::tables::TableIndex;
 use kinestate_core::time::Micros;
 
 use super::resolve::NameResolver;
-use super::{Call, ChangeTracker, Happening, Operation, Session};
-use crate::why::Account;
+use super::{CallKind, ChangeTracker, Operation, Session, SessionEvent};
 
 /// Where two versions first differ. Each pair holds the old version's value, then the new one's.
 #[derive(Debug)]
@@ -28,8 +27,8 @@ pub struct Divergence {
     pub time: Micros,
     /// Each thing that differs, such as `log` or a property, with what it is in each.
     pub differences: Vec<(String, [String; 2])>,
-    /// The explanation of each round of the call.
-    pub why: [Vec<Account>; 2],
+    /// The sessions just after the call, which can explain it.
+    pub sessions: [Session; 2],
 }
 
 /// Plays a scenario on both charts, without its `expect` lines. `None` if they agree to its end.
@@ -47,21 +46,20 @@ pub fn diff(
     if !errors.is_empty() {
         return Err(errors);
     }
-    let (mut versions, mut frame) = (charts.map(Version::new), 0);
+    let (mut versions, mut frame) = (charts.map(ComparedMachine::new), 0);
     let start = || (0, Place::default(), Some(Session::START));
     for ((line, place, old), (_, _, new)) in
         [(start(), start())].into_iter().chain(old.into_iter().zip(new))
     {
         let differences = play(&mut versions, [old, new], &mut frame);
         if !differences.is_empty() {
-            let why = versions.each_ref().map(|version| version.session.why(None));
             return Ok(Some(Divergence {
                 line,
                 place,
                 frame,
                 time: versions[0].session.time(),
                 differences,
-                why,
+                sessions: versions.map(|version| version.session),
             }));
         }
     }
@@ -75,10 +73,9 @@ fn lines(source: &Arc<Source>, chart: &Chart) -> (Lines, Vec<Diagnostic>) {
     let mut report = Reporter::new(source.clone());
     let scenario = Scenario::read(&mut report);
     let mut resolver = NameResolver::new(chart, None, report);
-    let commands = scenario
-        .lines
-        .into_iter()
-        .filter(|line| !matches!(line.command, Command::Expect(_) | Command::Why(_)));
+    let commands = scenario.lines.into_iter().filter(|line| {
+        !matches!(line.command, ScenarioCommand::Expect(_) | ScenarioCommand::Why(_))
+    });
     let lines =
         commands.map(|line| (line.number, line.place, resolver.operation(line.command))).collect();
     (lines, resolver.report.finish())
@@ -86,7 +83,7 @@ fn lines(source: &Arc<Source>, chart: &Chart) -> (Lines, Vec<Diagnostic>) {
 
 /// Plays one line on both versions, up to the first call after which they differ.
 fn play(
-    versions: &mut [Version; 2],
+    versions: &mut [ComparedMachine; 2],
     operations: [Option<Operation>; 2],
     frame: &mut u64,
 ) -> Vec<(String, [String; 2])> {
@@ -95,17 +92,19 @@ fn play(
         _ => None,
     });
     let Some((call, repeats)) = calls[0].or(calls[1]) else {
-        for (Version { session, changes }, operation) in versions.iter_mut().zip(&operations) {
+        for (ComparedMachine { session, changes }, operation) in
+            versions.iter_mut().zip(&operations)
+        {
             let Some(operation) = operation else { continue };
-            _ = session.play(operation, &mut |session, happening| {
-                changes.observe(session.instance(), happening);
+            _ = session.play(operation, &mut |session, session_event| {
+                changes.observe(session.instance(), session_event);
                 Ok(())
             });
         }
         return Vec::new();
     };
     for _ in 0..repeats {
-        *frame += u64::from(matches!(call, Call::Update(_)));
+        *frame += u64::from(matches!(call, CallKind::Update(_)));
         let outcomes = [0, 1].map(|side| versions[side].call(calls[side].map(|(call, _)| call)));
         let differences = compare(versions, call, outcomes);
         if !differences.is_empty() {
@@ -118,12 +117,12 @@ fn play(
 
 /// Everything that differs after a call, in the order in which it is printed.
 fn compare(
-    versions: &mut [Version; 2],
-    call: Call,
+    versions: &mut [ComparedMachine; 2],
+    call: CallKind,
     outcomes: [Option<Outcome>; 2],
 ) -> Vec<(String, [String; 2])> {
     let (mut inputs, mut properties) = (BTreeSet::new(), BTreeSet::new());
-    for Version { session, changes } in versions.iter_mut() {
+    for ComparedMachine { session, changes } in versions.iter_mut() {
         let (instance, names) = (session.instance(), &session.instance().chart().compiled().names);
         let changed = changes.take_inputs(instance).into_iter();
         inputs.extend(changed.map(|input| names.inputs.name(input.index()).to_owned()));
@@ -136,10 +135,10 @@ fn compare(
             differences.push((what.to_owned(), values));
         }
     };
-    if !matches!(call, Call::Update(_)) {
+    if !matches!(call, CallKind::Update(_)) {
         add("outcome", outcomes.map(|it| it.map_or("no such name", Outcome::as_str).into()));
     }
-    add("log", versions.map(Version::log));
+    add("log", versions.map(ComparedMachine::log));
     add("states", versions.map(|it| list(it.session.innermost_states().into_iter())));
     let instances = versions.map(|version| version.session.instance());
     add("suspended", instances.map(|it| list(it.suspended_states().map(|state| state.name()))));
@@ -166,27 +165,27 @@ fn compare(
 }
 
 /// One of the two machines that are compared.
-struct Version {
+struct ComparedMachine {
     session: Session,
     changes: ChangeTracker,
 }
 
-impl Version {
+impl ComparedMachine {
     fn new(chart: &Chart) -> Self {
         Self { session: Session::new(chart), changes: ChangeTracker::default() }
     }
 
     /// Makes a call. `None` stands for one that names something which this version lacks.
-    fn call(&mut self, call: Option<Call>) -> Option<Outcome> {
+    fn call(&mut self, call: Option<CallKind>) -> Option<Outcome> {
         let Self { session, changes } = self;
         session.log.clear();
         let Some(call) = call else {
-            session.journal.entries.clear();
+            session.forget_last_call();
             return None;
         };
         let outcome = session.call(call);
         let entries = &session.journal.entries;
-        changes.observe(session.instance(), Happening::Called { call, outcome, entries });
+        changes.observe(session.instance(), SessionEvent::Called { call, outcome, entries });
         Some(outcome)
     }
 
@@ -196,14 +195,8 @@ impl Version {
     }
 
     fn input(&self, name: &str) -> Option<String> {
-        let instance = self.session.instance();
-        let input = Id::new(instance.chart().compiled().names.inputs.find(name)?);
-        let value = match instance.machine().reading(input) {
-            Reading::Number(number) => Value::Number(number),
-            Reading::Bool(flag) => Value::Bool(flag),
-            Reading::Trigger(fired) => Value::Bool(fired.is_some()),
-        };
-        Some(value.spelled())
+        let machine = MachineView::of(self.session.instance());
+        Some(machine.input(machine.chart().input(name)?)?.spelled())
     }
 }
 

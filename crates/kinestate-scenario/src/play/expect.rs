@@ -1,38 +1,18 @@
 //! Checking an `expect` line.
 
-use std::fmt;
-
 use kinestate::Value;
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::spell;
 use kinestate_compiler::text::{self, closest, quote};
-use kinestate_core::tables::{Id, StateId};
+use kinestate_core::tables::{StateIndex, TableIndex};
 
+use super::failure::ExpectFailure;
 use super::journal::LogEntry;
-use super::script::{Check, Script, ScriptStep};
+use super::script::ResolvedExpectation;
 use super::session::Session;
 
 /// How many items of a list a failure shows.
 const SHOWN: usize = 40;
-
-/// An `expect` that does not hold.
-#[derive(Debug, PartialEq, Eq)]
-pub struct ExpectFailure {
-    /// What the line expects.
-    pub expected: String,
-    /// What was found instead.
-    pub actual: String,
-}
-
-impl ExpectFailure {
-    /// Formats the failure with its line, like a load error. `{:#}` adds colour.
-    pub fn at<'a>(&'a self, script: &'a Script, step: &'a ScriptStep) -> impl fmt::Display + 'a {
-        let notes = format!("expected: {}\n  actual: {}", self.expected, self.actual);
-        fmt::from_fn(move |f| {
-            fmt::Display::fmt(&script.source.excerpt(step.place, "this `expect` failed", &notes), f)
-        })
-    }
-}
 
 fn is_close(actual: f32, expected: f32) -> bool {
     expected.is_finite()
@@ -76,21 +56,30 @@ fn unless(holds: bool, describe: impl FnOnce() -> (String, String)) -> Result<()
 }
 
 impl Session {
-    pub(super) fn check(&self, check: &Check) -> Result<(), ExpectFailure> {
+    pub(super) fn check(&self, check: &ResolvedExpectation) -> Result<(), ExpectFailure> {
         let machine = self.instance.machine();
         match check {
-            &Check::Active(state, active) => unless(machine.is_active(state) == active, || {
-                (
-                    format!("{} is {}active", self.path(state), if active { "" } else { "not " }),
-                    self.describe_states(),
-                )
-            }),
-            &Check::Time(state, time) => unless(machine.time_in(state) == Some(time), || {
-                let absent =
-                    || format!("{} is not active; {}", self.path(state), self.describe_states());
-                (text::time(time), machine.time_in(state).map_or_else(absent, text::time))
-            }),
-            &Check::Input(input, expected) => {
+            &ResolvedExpectation::Active(state, active) => {
+                unless(machine.is_active(state) == active, || {
+                    (
+                        format!(
+                            "{} is {}active",
+                            self.path(state),
+                            if active { "" } else { "not " }
+                        ),
+                        self.describe_states(),
+                    )
+                })
+            }
+            &ResolvedExpectation::Time(state, time) => {
+                unless(machine.time_in(state) == Some(time), || {
+                    let absent = || {
+                        format!("{} is not active; {}", self.path(state), self.describe_states())
+                    };
+                    (text::time(time), machine.time_in(state).map_or_else(absent, text::time))
+                })
+            }
+            &ResolvedExpectation::Input(input, expected) => {
                 let actual = match expected {
                     Scalar::Bool(_) => Value::Bool(machine.flag(input)),
                     Scalar::Number(_) => Value::Number(machine.number(input)),
@@ -100,7 +89,7 @@ impl Session {
                     (as_value(&expected).spelled(), actual.spelled())
                 })
             }
-            Check::Property(name, expected) => {
+            ResolvedExpectation::Property(name, expected) => {
                 let actual = self
                     .instance
                     .value(name)
@@ -112,7 +101,7 @@ impl Session {
                     )
                 })
             }
-            &Check::Outcome(outcome) => unless(self.outcome == Some(outcome), || {
+            &ResolvedExpectation::Outcome(outcome) => unless(self.outcome == Some(outcome), || {
                 let actual = self
                     .outcome
                     .map_or("none: there has been no send, request or restart", |actual| {
@@ -120,16 +109,16 @@ impl Session {
                     });
                 (outcome.to_string(), actual.to_owned())
             }),
-            Check::Log(expected) => unless(self.log == *expected, || {
+            ResolvedExpectation::Log(expected) => unless(self.log == *expected, || {
                 (self.spell_log(expected), self.spell_log(&self.log))
             }),
-            &Check::Overflows(count) => unless(machine.overflows() == count, || {
+            &ResolvedExpectation::Overflows(count) => unless(machine.overflows() == count, || {
                 (count.to_string(), machine.overflows().to_string())
             }),
         }
     }
 
-    fn path(&self, state: StateId) -> String {
+    fn path(&self, state: StateIndex) -> String {
         spell(self.instance.chart().compiled().names.states.name(state.index()), false).into_owned()
     }
 

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use kinestate::{Action, Chart, Context, Cue, Guard, Host, State};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind, spell};
-use kinestate_core::{Ask, Note};
+use kinestate_core::{HookCall, TraceEvent};
 
 /// One item of what a call did, in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Entry {
+pub enum JournalEntry {
     /// A hook was called.
     Log(LogEntry),
     /// The engine reported something to its observer.
-    Note(Note),
+    Trace(TraceEvent),
 }
 
 /// An entry of the log, such as `enter Action/attack`.
@@ -52,7 +52,7 @@ pub struct ScriptedHook {
     pub(super) kind: Option<LogKind>,
     /// As in a [`LogEntry`].
     pub(super) index: u32,
-    pub(super) ask: Ask,
+    pub(super) call: HookCall,
 }
 
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ pub(super) struct Journal {
     pub(super) answers: Vec<VecDeque<bool>>,
     /// These apply to the next line that makes calls.
     pub(super) hooks: Vec<ScriptedHook>,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<JournalEntry>,
 }
 
 impl Journal {
@@ -74,7 +74,7 @@ impl Journal {
     }
 
     fn log(&mut self, kind: LogKind, index: usize, context: &mut Context<'_>) {
-        self.entries.push(Entry::Log(LogEntry { kind, index: index as u32 }));
+        self.entries.push(JournalEntry::Log(LogEntry { kind, index: index as u32 }));
         self.act(Some(kind), index, context);
     }
 
@@ -82,11 +82,11 @@ impl Journal {
         for hook in
             self.hooks.iter().filter(|hook| (hook.kind, hook.index as usize) == (kind, index))
         {
-            let entry = kind.map(|kind| Entry::Log(LogEntry { kind, index: hook.index }));
+            let entry = kind.map(|kind| JournalEntry::Log(LogEntry { kind, index: hook.index }));
             let turn = entry
                 .map_or(1, |entry| self.entries.iter().filter(|&&other| other == entry).count());
             if turn == hook.turn {
-                context.ask(hook.ask);
+                context.make_call(hook.call);
             }
         }
     }
@@ -126,7 +126,7 @@ impl Host for Journal {
         }
     }
 
-    fn observe(&mut self, note: Note) {
-        self.entries.push(Entry::Note(note));
+    fn observe(&mut self, event: TraceEvent) {
+        self.entries.push(JournalEntry::Trace(event));
     }
 }

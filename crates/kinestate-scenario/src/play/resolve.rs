@@ -4,14 +4,16 @@ use std::collections::HashSet;
 
 use kinestate::{Chart, Instance, Save, SaveError};
 use kinestate_compiler::document::{Literal, Scalar};
-use kinestate_compiler::scenario::{self, Command, Expectation, LogKind};
+use kinestate_compiler::scenario::{self, Expectation, LogKind, ScenarioCommand};
 use kinestate_compiler::text::quote;
-use kinestate_compiler::{Code, NameTable, Placed, Reporter, Text};
-use kinestate_core::Ask;
-use kinestate_core::tables::{ActionId, Id, InputId, InputKind, StateId};
+use kinestate_compiler::{Code, NameTable, Placed, PlacedText, Reporter};
+use kinestate_core::HookCall;
+use kinestate_core::tables::{
+    ActionIndex, InputIndex, InputKind, StateIndex, TableIndex, without_root,
+};
 
 use super::journal::{LogEntry, ScriptedHook};
-use super::{Call, Check, Operation, Session};
+use super::{CallKind, Operation, ResolvedExpectation, Session};
 
 pub(super) struct NameResolver<'c> {
     chart: &'c Chart,
@@ -33,43 +35,47 @@ impl<'c> NameResolver<'c> {
         self.saves.contains(name) || self.session.is_some_and(|it| it.saves.contains_key(name))
     }
 
-    pub(super) fn operation(&mut self, command: Command) -> Option<Operation> {
+    pub(super) fn operation(&mut self, command: ScenarioCommand) -> Option<Operation> {
         let names = &self.chart.compiled().names;
         let once = |call| Operation::Call(call, 1);
         Some(match command {
-            Command::Set(name, value) => {
+            ScenarioCommand::Set(name, value) => {
                 let input = self.find(&name, "input", &names.inputs)?;
                 Operation::Set(input, self.scalar(input, &value)?)
             }
-            Command::Add(name, amount) => {
+            ScenarioCommand::Add(name, amount) => {
                 let input = self.input_of(&name, "`add` needs a number", |kind| {
                     matches!(kind, InputKind::Number(_))
                 })?;
                 Operation::Add(input, self.scalar(input, &amount)?.to_number())
             }
-            Command::Fire(name) => {
+            ScenarioCommand::Fire(name) => {
                 let input = self.input_of(&name, "`fire` needs a trigger", |kind| {
                     matches!(kind, InputKind::Trigger(_))
                 })?;
                 Operation::Set(input, Scalar::Bool(true))
             }
-            Command::Send(name) => once(Call::Send(self.find(&name, "event", &names.events)?)),
-            Command::Request(path) => once(Call::Request(self.state(&path)?)),
-            Command::Restart(path) => once(Call::Restart(self.state(&path)?)),
-            Command::Start => once(Call::Start),
-            Command::Stop => once(Call::Stop),
-            Command::Reset => once(Call::Reset),
-            Command::Update { dt, repeats } => Operation::Call(Call::Update(dt), repeats),
-            Command::Pointer(pointer) => Operation::Pointer(pointer),
-            Command::Guard(name, answers) => {
+            ScenarioCommand::Send(name) => {
+                once(CallKind::Send(self.find(&name, "event", &names.events)?))
+            }
+            ScenarioCommand::Request(path) => once(CallKind::Request(self.state(&path)?)),
+            ScenarioCommand::Restart(path) => once(CallKind::Restart(self.state(&path)?)),
+            ScenarioCommand::Start => once(CallKind::Start),
+            ScenarioCommand::Stop => once(CallKind::Stop),
+            ScenarioCommand::Reset => once(CallKind::Reset),
+            ScenarioCommand::Update { dt, repeats } => {
+                Operation::Call(CallKind::Update(dt), repeats)
+            }
+            ScenarioCommand::Pointer(pointer) => Operation::Pointer(pointer),
+            ScenarioCommand::Guard(name, answers) => {
                 Operation::Guard(self.find(&name, "guard", &names.guards)?, answers)
             }
-            Command::Hook(hook) => Operation::Hook(self.hook(hook)?),
-            Command::Save(name) => {
+            ScenarioCommand::Hook(hook) => Operation::Hook(self.hook(hook)?),
+            ScenarioCommand::Save(name) => {
                 self.saves.insert(name.value.clone());
                 Operation::Save(name.value)
             }
-            Command::Restore(name) if !self.has_save(&name.value) => {
+            ScenarioCommand::Restore(name) if !self.has_save(&name.value) => {
                 let earlier = self.session.iter().flat_map(|session| session.saves.keys());
                 let mut saves: Vec<_> =
                     self.saves.iter().chain(earlier).map(String::as_str).collect();
@@ -77,35 +83,35 @@ impl<'c> NameResolver<'c> {
                 self.report.unknown("earlier `save` called", &name.value, name.place, saves);
                 return None;
             }
-            Command::Restore(name) => Operation::Restore(name.value),
-            Command::Load(text) => Operation::Load(Box::new(self.save(&text)?)),
-            Command::Property(name, value) => {
+            ScenarioCommand::Restore(name) => Operation::Restore(name.value),
+            ScenarioCommand::Load(text) => Operation::Load(Box::new(self.save(&text)?)),
+            ScenarioCommand::Property(name, value) => {
                 let value = self.held(&name, value)?;
                 Operation::Hold(name.value, value)
             }
-            Command::Why(None) => Operation::Why(None),
-            Command::Why(Some(path)) => Operation::Why(Some(self.state(&path)?)),
-            Command::Expect(expectation) => Operation::Expect(self.check(expectation)?),
+            ScenarioCommand::Why(None) => Operation::Why(None),
+            ScenarioCommand::Why(Some(path)) => Operation::Why(Some(self.state(&path)?)),
+            ScenarioCommand::Expect(expectation) => Operation::Expect(self.check(expectation)?),
         })
     }
 
     fn hook(
         &mut self,
-        scenario::Hook { turn, kind, name, command }: scenario::Hook,
+        scenario::HookLine { turn, kind, name, command }: scenario::HookLine,
     ) -> Option<ScriptedHook> {
         let entry = self.log_entry(kind.unwrap_or(LogKind::Enter), &name);
-        let ask = match self.operation(*command)? {
-            Operation::Set(input, Scalar::Bool(flag)) => Ask::Flag(input, flag),
-            Operation::Set(input, Scalar::Number(number)) => Ask::Number(input, number),
-            Operation::Call(Call::Send(event), _) => Ask::Send(event),
-            Operation::Call(Call::Request(state), _) => Ask::Request(state),
-            Operation::Call(Call::Restart(state), _) => Ask::Restart(state),
+        let call = match self.operation(*command)? {
+            Operation::Set(input, Scalar::Bool(flag)) => HookCall::Flag(input, flag),
+            Operation::Set(input, Scalar::Number(number)) => HookCall::Number(input, number),
+            Operation::Call(CallKind::Send(event), _) => HookCall::Send(event),
+            Operation::Call(CallKind::Request(state), _) => HookCall::Request(state),
+            Operation::Call(CallKind::Restart(state), _) => HookCall::Restart(state),
             _ => return None,
         };
-        Some(ScriptedHook { turn, kind, index: entry?.index, ask })
+        Some(ScriptedHook { turn, kind, index: entry?.index, call })
     }
 
-    fn save(&mut self, text: &Text) -> Option<Save> {
+    fn save(&mut self, text: &PlacedText) -> Option<Save> {
         let error = match text.value.parse() {
             Ok(save) => return Some(save),
             Err(error) => error,
@@ -121,29 +127,33 @@ impl<'c> NameResolver<'c> {
         None
     }
 
-    fn check(&mut self, expectation: Expectation) -> Option<Check> {
+    fn check(&mut self, expectation: Expectation) -> Option<ResolvedExpectation> {
         Some(match expectation {
-            Expectation::State { path, active } => Check::Active(self.state(&path)?, active),
-            Expectation::Time(path, time) => Check::Time(self.state(&path)?, time),
+            Expectation::State { path, active } => {
+                ResolvedExpectation::Active(self.state(&path)?, active)
+            }
+            Expectation::Time(path, time) => ResolvedExpectation::Time(self.state(&path)?, time),
             Expectation::Input(name, value) => {
                 let input = self.find(&name, "input", &self.chart.compiled().names.inputs)?;
-                Check::Input(input, self.scalar(input, &value)?)
+                ResolvedExpectation::Input(input, self.scalar(input, &value)?)
             }
-            Expectation::Property(name, value) => Check::Property(name.value, value.value),
-            Expectation::Outcome(outcome) => Check::Outcome(outcome),
-            Expectation::Overflows(count) => Check::Overflows(count),
+            Expectation::Property(name, value) => {
+                ResolvedExpectation::Property(name.value, value.value)
+            }
+            Expectation::Outcome(outcome) => ResolvedExpectation::Outcome(outcome),
+            Expectation::Overflows(count) => ResolvedExpectation::Overflows(count),
             Expectation::Log(entries) => {
                 let entries: Vec<_> =
                     entries.iter().map(|(kind, name)| self.log_entry(*kind, name)).collect();
-                Check::Log(entries.into_iter().collect::<Option<_>>()?)
+                ResolvedExpectation::Log(entries.into_iter().collect::<Option<_>>()?)
             }
         })
     }
 
-    fn log_entry(&mut self, kind: LogKind, name: &Text) -> Option<LogEntry> {
+    fn log_entry(&mut self, kind: LogKind, name: &PlacedText) -> Option<LogEntry> {
         let compiled = self.chart.compiled();
         let index = match kind {
-            LogKind::Do => self.find::<ActionId>(name, "action", &compiled.names.actions)?.0,
+            LogKind::Do => self.find::<ActionIndex>(name, "action", &compiled.names.actions)?.0,
             LogKind::Cue => {
                 let Some(index) = compiled.names.texts.find(&name.value) else {
                     let cues = compiled
@@ -162,17 +172,22 @@ impl<'c> NameResolver<'c> {
         Some(LogEntry { kind, index })
     }
 
-    fn state(&mut self, path: &Text) -> Option<StateId> {
+    fn state(&mut self, path: &PlacedText) -> Option<StateIndex> {
         let states = &self.chart.compiled().names.states;
-        let plain = path.value.strip_prefix('/').unwrap_or(&path.value);
+        let plain = without_root(&path.value);
         if let Some(index) = states.find(plain) {
-            return Some(StateId::new(index));
+            return Some(StateIndex::new(index));
         }
         self.report.unknown_path(plain, path.place, states.iter());
         None
     }
 
-    fn find<I: Id>(&mut self, name: &Text, kind: &str, table: &NameTable) -> Option<I> {
+    fn find<I: TableIndex>(
+        &mut self,
+        name: &PlacedText,
+        kind: &str,
+        table: &NameTable,
+    ) -> Option<I> {
         let index = table.find(&name.value);
         if index.is_none() {
             self.report.unknown(kind, &name.value, name.place, table.iter());
@@ -182,12 +197,12 @@ impl<'c> NameResolver<'c> {
 
     fn input_of(
         &mut self,
-        name: &Text,
+        name: &PlacedText,
         need: &str,
         fits: fn(InputKind) -> bool,
-    ) -> Option<InputId> {
+    ) -> Option<InputIndex> {
         let compiled = self.chart.compiled();
-        let input: InputId = self.find(name, "input", &compiled.names.inputs)?;
+        let input: InputIndex = self.find(name, "input", &compiled.names.inputs)?;
         if !fits(compiled.tables.inputs[input.index()].kind) {
             self.report.error(
                 Code::WrongType,
@@ -200,7 +215,7 @@ impl<'c> NameResolver<'c> {
     }
 
     /// `value`, if it has the type of `input`.
-    fn scalar(&mut self, input: InputId, value: &Placed<Literal>) -> Option<Scalar> {
+    fn scalar(&mut self, input: InputIndex, value: &Placed<Literal>) -> Option<Scalar> {
         let compiled = self.chart.compiled();
         let is_number = matches!(compiled.tables.inputs[input.index()].kind, InputKind::Number(_));
         let scalar = value
@@ -220,7 +235,7 @@ impl<'c> NameResolver<'c> {
     }
 
     /// `value`, with its quotes taken off if the property is never a string.
-    fn held(&mut self, name: &Text, value: Placed<Literal>) -> Option<Literal> {
+    fn held(&mut self, name: &PlacedText, value: Placed<Literal>) -> Option<Literal> {
         let (Literal::Text(_), Ok(property)) = (&value.value, self.chart.property(&name.value))
         else {
             return Some(value.value);

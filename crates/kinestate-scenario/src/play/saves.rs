@@ -1,21 +1,12 @@
 //! Saving and restoring a session, and moving it to an edited machine.
 
-use kinestate::{Chart, Dropped, Save, Snapshot, Value};
+use kinestate::why::CallTrace;
+use kinestate::{Chart, Dropped, Save, Value};
 use kinestate_compiler::document::Literal;
-use kinestate_core::time::Micros;
 
 use super::expect::as_value;
 use super::journal::Journal;
-use super::session::{OtherProperties, Session};
-use crate::why::Past;
-
-/// What `save` keeps.
-#[derive(Clone, Debug)]
-pub(super) struct Checkpoint {
-    snapshot: Snapshot,
-    time: Micros,
-    others: OtherProperties,
-}
+use super::session::{Checkpoint, Session};
 
 impl Session {
     /// The instance, with the scenario's clock and all its held values.
@@ -35,7 +26,7 @@ impl Session {
         };
         (self.time, self.others) =
             (time, others.map(|(name, value)| (name.into(), literal(value))).collect());
-        self.forget_the_past();
+        self.forget_last_call();
         dropped
     }
 
@@ -49,7 +40,7 @@ impl Session {
         }
         let dropped = self.instance.reload_with(chart, &mut self.journal);
         self.log.clear();
-        self.forget_the_past();
+        self.forget_last_call();
         dropped
     }
 
@@ -66,12 +57,11 @@ impl Session {
         let Some(Checkpoint { snapshot, time, others }) = self.saves.get(name) else { return };
         self.instance.restore(snapshot);
         (self.time, self.others) = (*time, others.clone());
-        self.forget_the_past();
+        self.forget_last_call();
     }
 
-    fn forget_the_past(&mut self) {
+    pub(super) fn forget_last_call(&mut self) {
         self.journal.entries.clear();
-        self.past =
-            Past::of(self.instance.chart().compiled(), self.instance.machine().active_states());
+        self.trace = CallTrace::at(self.time);
     }
 }

@@ -8,12 +8,12 @@ use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::{Line, Scenario};
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Diagnostic, Place, Reporter, Source};
-use kinestate_core::tables::{GuardId, InputId, StateId};
+use kinestate_core::tables::{GuardIndex, InputIndex, StateIndex};
 use kinestate_core::time::Micros;
 
 use super::journal::{LogEntry, ScriptedHook};
 use super::resolve::NameResolver;
-use super::{Call, Session};
+use super::{CallKind, Session};
 
 /// A scenario that is ready to play on one chart.
 #[derive(Debug)]
@@ -41,15 +41,15 @@ pub struct ScriptStep {
 #[derive(Debug)]
 pub enum Operation {
     /// A call that the trace has a line for, and how often it is made.
-    Call(Call, u32),
+    Call(CallKind, u32),
     /// `set` or `fire`.
-    Set(InputId, Scalar),
+    Set(InputIndex, Scalar),
     /// `add`.
-    Add(InputId, f32),
+    Add(InputIndex, f32),
     /// `pointer`.
     Pointer(Pointer),
     /// `guard`, with its answers in turn.
-    Guard(GuardId, Vec<bool>),
+    Guard(GuardIndex, Vec<bool>),
     /// `hook`.
     Hook(ScriptedHook),
     /// `save`.
@@ -61,18 +61,18 @@ pub enum Operation {
     /// `property`, whose name the machine may lack.
     Hold(String, Literal),
     /// `why`.
-    Why(Option<StateId>),
+    Why(Option<StateIndex>),
     /// `expect`.
-    Expect(Check),
+    Expect(ResolvedExpectation),
 }
 
 /// What an `expect` line asks.
 #[derive(Debug)]
 #[expect(missing_docs, reason = "each is named by its word")]
-pub enum Check {
-    Active(StateId, bool),
-    Time(StateId, Micros),
-    Input(InputId, Scalar),
+pub enum ResolvedExpectation {
+    Active(StateIndex, bool),
+    Time(StateIndex, Micros),
+    Input(InputIndex, Scalar),
     Property(String, Literal),
     Outcome(Outcome),
     Log(Vec<LogEntry>),

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
-use kinestate::{Chart, Dropped, Error, Instance, Outcome, Value};
+use kinestate::view::{MachineView, StateView, TransitionView};
+use kinestate::why::{CallTrace, ExplainedRound, Explanation};
+use kinestate::{Chart, Dropped, Error, Instance, Outcome, Snapshot, Value};
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::limits;
-use kinestate_core::tables::{Id, StateId};
+use kinestate_core::TraceEvent;
+use kinestate_core::tables::{StateIndex, TableIndex};
 use kinestate_core::time::Micros;
 
-use super::expect::ExpectFailure;
-use super::journal::{Entry, Journal, LogEntry};
-use super::saves::Checkpoint;
-use super::{Call, Operation};
-use crate::why::{Account, Past};
+use super::failure::ExpectFailure;
+use super::journal::{Journal, JournalEntry, LogEntry};
+use super::{CallKind, Operation};
 
 /// No scenario file is large enough to expect more log entries than this.
 const LOG_CAPACITY: usize = limits::FILE_BYTES / "do a".len();
@@ -23,13 +24,21 @@ const LOG_CAPACITY: usize = limits::FILE_BYTES / "do a".len();
 /// each `save` costs only what has changed since the last.
 pub(super) type OtherProperties = rpds::RedBlackTreeMapSync<String, Literal>;
 
+/// What `save` keeps.
+#[derive(Clone, Debug)]
+pub(super) struct Checkpoint {
+    pub(super) snapshot: Snapshot,
+    pub(super) time: Micros,
+    pub(super) others: OtherProperties,
+}
+
 /// An instance, with the clock, log and saves of the scenario that is playing on it.
 #[derive(Clone, Debug)]
 pub struct Session {
     pub(super) instance: Instance,
     pub(super) journal: Journal,
-    /// What `why` needs to know of the calls before the one in the journal.
-    pub(super) past: Past,
+    /// What `why` explains.
+    pub(super) trace: CallTrace,
     pub(super) time: Micros,
     /// The outcome of the last send, request or restart.
     pub(super) outcome: Option<Outcome>,
@@ -41,38 +50,49 @@ pub struct Session {
 
 /// An event that a [`Session`] reports while it plays.
 #[derive(Clone, Copy, Debug)]
-pub enum Happening<'a> {
+pub enum SessionEvent<'a> {
     /// This call is about to be made.
-    Calling(Call),
+    Calling(CallKind),
     /// A call was made.
     Called {
         /// The call.
-        call: Call,
+        call: CallKind,
         /// What came of it. `stop` and `reset` are always taken.
         outcome: Outcome,
         /// What it did.
-        entries: &'a [Entry],
+        entries: &'a [JournalEntry],
     },
     /// An input, a guard's answer or a held value was given, or refused.
     Given(Result<&'a Operation, &'a Error>),
     /// A save was restored, except for these dropped parts.
     Restored(&'a [Dropped]),
     /// A `why` was asked, about all transitions or those of one state.
-    Asked(Option<StateId>),
+    Asked(Option<StateIndex>),
     /// An `expect` was checked.
     Checked(Result<(), &'a ExpectFailure>),
 }
 
+/// A transition, a request or a restart that changed a region's state.
+#[derive(Clone, Copy, Debug)]
+pub struct StateChange<'c> {
+    /// `None` for a request or a restart.
+    pub transition: Option<TransitionView<'c>>,
+    /// The state that was left, with the time spent in it.
+    pub left: Option<(StateView<'c>, Micros)>,
+    /// `None` if the region finished.
+    pub target: Option<StateView<'c>>,
+}
+
 impl Session {
     /// The step that comes before a scenario's first line.
-    pub const START: Operation = Operation::Call(Call::Start, 1);
+    pub const START: Operation = Operation::Call(CallKind::Start, 1);
 
     /// A session whose machine has not started.
     pub fn new(chart: &Chart) -> Self {
         Self {
             instance: Instance::new(chart),
             journal: Journal::new(chart),
-            past: Past::default(),
+            trace: CallTrace::default(),
             time: 0,
             outcome: None,
             log: Vec::new(),
@@ -120,71 +140,96 @@ impl Session {
             .filter_map(|property| Some((property, instance.value(property).ok()??)))
     }
 
+    /// The explanation of the last call.
+    pub fn explain(&self) -> Explanation<'_> {
+        self.trace.explain(self.instance.chart().view())
+    }
+
     /// Explains each round of the last call. With a `subject`, all transitions from and to that state.
-    pub fn why(&self, subject: Option<StateId>) -> Vec<Account> {
-        self.past.clone().explain(
-            self.instance.chart().compiled(),
-            &self.journal.entries,
-            self.time,
-            subject,
-        )
+    pub fn why(&self, subject: Option<StateIndex>) -> Vec<ExplainedRound<'_>> {
+        let subject = subject.and_then(|state| self.state(state));
+        subject.map_or(self.explain(), |state| self.explain().about(state)).rounds()
+    }
+
+    /// The changes of state that the last call made, in order.
+    pub fn state_changes(&self) -> impl Iterator<Item = StateChange<'_>> {
+        let chart = self.instance.chart().view();
+        self.journal.entries.iter().filter_map(move |entry| {
+            let JournalEntry::Trace(TraceEvent::Moving { transition, left, time, target, .. }) =
+                *entry
+            else {
+                return None;
+            };
+            Some(StateChange {
+                transition: transition.and_then(|transition| chart.transition(transition.index())),
+                left: left.and_then(|state| Some((self.state(state)?, time))),
+                target: target.and_then(|state| self.state(state)),
+            })
+        })
+    }
+
+    fn state(&self, state: StateIndex) -> Option<StateView<'_>> {
+        self.instance.chart().view().states().nth(state.index())
     }
 
     /// Plays one step. Only `watch` can fail, which ends the step early.
     pub fn play(
         &mut self,
         operation: &Operation,
-        watch: &mut dyn FnMut(&Self, Happening<'_>) -> io::Result<()>,
+        watch: &mut dyn FnMut(&Self, SessionEvent<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
         if let Operation::Expect(check) = operation {
-            return watch(self, Happening::Checked(self.check(check).as_ref().copied()));
+            return watch(self, SessionEvent::Checked(self.check(check).as_ref().copied()));
         }
         self.log.clear();
         let (call, repeats) = match operation {
             Operation::Call(call, repeats) => (*call, *repeats),
-            Operation::Why(subject) => return watch(self, Happening::Asked(*subject)),
+            Operation::Why(subject) => return watch(self, SessionEvent::Asked(*subject)),
             Operation::Restore(name) => {
                 self.restore(name);
-                return watch(self, Happening::Restored(&[]));
+                return watch(self, SessionEvent::Restored(&[]));
             }
             Operation::Load(save) => {
                 let dropped = self.load(save);
-                return watch(self, Happening::Restored(&dropped));
+                return watch(self, SessionEvent::Restored(&dropped));
             }
             _ => {
                 let given = self.give(operation);
-                return watch(self, Happening::Given(given.as_ref().map(|()| operation)));
+                return watch(self, SessionEvent::Given(given.as_ref().map(|()| operation)));
             }
         };
         let played = (0..repeats).try_for_each(|_| {
-            watch(self, Happening::Calling(call))?;
+            watch(self, SessionEvent::Calling(call))?;
             let outcome = self.call(call);
-            watch(self, Happening::Called { call, outcome, entries: &self.journal.entries })
+            watch(self, SessionEvent::Called { call, outcome, entries: &self.journal.entries })
         });
         self.journal.hooks.clear();
         played
     }
 
-    pub(super) fn call(&mut self, call: Call) -> Outcome {
-        let Self { instance, journal, .. } = self;
-        let chart = instance.chart().clone();
-        journal
-            .entries
-            .drain(..)
-            .for_each(|entry| self.past.hear(chart.compiled(), entry, self.time));
+    pub(super) fn call(&mut self, call: CallKind) -> Outcome {
+        let Self { instance, journal, trace, .. } = self;
+        journal.entries.clear();
+        trace.begin(MachineView::of(instance), call);
         let outcome = instance.make(call, journal).outcome;
+        for entry in &journal.entries {
+            if let JournalEntry::Trace(event) = *entry {
+                trace.observe(event);
+            }
+        }
         match call {
-            Call::Send(_) | Call::Request(_) | Call::Restart(_) => self.outcome = Some(outcome),
-            Call::Update(dt) => self.time = self.time.saturating_add(dt),
-            Call::Start | Call::Stop | Call::Reset => {}
+            CallKind::Send(_) | CallKind::Request(_) | CallKind::Restart(_) => {
+                self.outcome = Some(outcome)
+            }
+            CallKind::Update(dt) => self.time = self.time.saturating_add(dt),
+            CallKind::Start | CallKind::Stop | CallKind::Reset => {}
         }
         if !instance.is_running() {
-            (self.time, self.past) = (0, Past::default());
+            self.time = 0;
         }
-        let logged = journal
-            .entries
-            .iter()
-            .filter_map(|entry| if let Entry::Log(entry) = entry { Some(entry) } else { None });
+        let logged = journal.entries.iter().filter_map(|entry| {
+            if let JournalEntry::Log(entry) = entry { Some(entry) } else { None }
+        });
         self.log.extend(logged.take(LOG_CAPACITY - self.log.len()));
         outcome
     }
@@ -196,7 +241,7 @@ impl Session {
         match operation {
             Operation::Set(input, Scalar::Bool(flag)) => {
                 if !flag {
-                    self.past.forget_trigger(*input);
+                    self.trace.forget_trigger(*input);
                 }
                 instance.set(inputs.name(input.index()), *flag)?
             }

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use kinestate::Value;
+use kinestate::why::{ExplainedRound, ExplainedTransition, Verdict};
 use kinestate_compiler::scenario::LOG_KINDS;
-use kinestate_compiler::text::printable_json;
-use kinestate_core::tables::{Id, StateId};
+use kinestate_compiler::text::{printable, printable_json};
+use kinestate_core::tables::StateIndex;
 use serde::{Serialize, Serializer};
 
-use crate::play::{Call, Entry, Happening, Session};
-use crate::why::{Account, Answer};
+use crate::play::{CallKind, JournalEntry, Session, SessionEvent};
 
 #[derive(Serialize)]
 struct JsonLine<'a> {
@@ -29,7 +29,8 @@ struct JsonLine<'a> {
 #[derive(Serialize)]
 struct JsonRound {
     round: String,
-    rows: Vec<JsonTransition>,
+    #[serde(rename = "rows")]
+    transitions: Vec<JsonTransition>,
 }
 
 #[derive(Serialize)]
@@ -40,16 +41,20 @@ struct JsonTransition {
     reason: String,
 }
 
-fn why(session: &Session, subject: Option<StateId>) -> Vec<JsonRound> {
+fn why(session: &Session, subject: Option<StateIndex>) -> Vec<JsonRound> {
     let compiled = session.instance().chart().compiled();
-    let row = |Answer { row, name, fired, reason }| {
-        let (line, _) =
-            compiled.source.line_and_column(compiled.origins.rows[row.index()].place.start);
-        JsonTransition { transition: name, line, fired, reason }
+    let transition = |ExplainedTransition { transition, verdict, reason, .. }| {
+        let place = compiled.origins.transitions[transition.index()].place;
+        JsonTransition {
+            transition: printable(&transition.to_string()).into_owned(),
+            line: compiled.source.line_and_column(place.start).0,
+            fired: verdict == Verdict::Fired,
+            reason,
+        }
     };
-    let round = |Account { title, rows }| JsonRound {
+    let round = |ExplainedRound { title, transitions, .. }| JsonRound {
         round: title,
-        rows: rows.into_iter().map(row).collect(),
+        transitions: transitions.into_iter().map(transition).collect(),
     };
     session.why(subject).into_iter().map(round).collect()
 }
@@ -77,21 +82,24 @@ pub fn write_json(
     out: &mut dyn Write,
     line: usize,
     session: &Session,
-    happening: Happening<'_>,
+    session_event: SessionEvent<'_>,
     explained: bool,
 ) -> io::Result<()> {
-    let (entries, outcome, why) = match happening {
-        Happening::Called { call, outcome, entries } => {
-            let has_outcome = matches!(call, Call::Send(_) | Call::Request(_) | Call::Restart(_));
+    let (entries, outcome, why) = match session_event {
+        SessionEvent::Called { call, outcome, entries } => {
+            let has_outcome =
+                matches!(call, CallKind::Send(_) | CallKind::Request(_) | CallKind::Restart(_));
             (entries, has_outcome.then(|| outcome.as_str()), explained.then(|| why(session, None)))
         }
-        Happening::Asked(subject) => (&[][..], None, Some(why(session, subject))),
+        SessionEvent::Asked(subject) => (&[][..], None, Some(why(session, subject))),
         _ => return Ok(()),
     };
     let chart = session.instance().chart();
     let log = entries.iter().filter_map(|entry| match entry {
-        Entry::Log(entry) => Some(format!("{} {}", LOG_KINDS.word(entry.kind), entry.name(chart))),
-        Entry::Note(_) => None,
+        JournalEntry::Log(entry) => {
+            Some(format!("{} {}", LOG_KINDS.word(entry.kind), entry.name(chart)))
+        }
+        JournalEntry::Trace(_) => None,
     });
     let line = JsonLine {
         line,

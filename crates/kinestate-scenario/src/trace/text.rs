@@ -5,17 +5,17 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use kinestate::view::TransitionTarget;
+use kinestate::why::{Describer, Verdict};
 use kinestate::{Outcome, Value};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind};
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::words::EXIT;
-use kinestate_core::tables::{Id, Operand, RowId, StateId, Target};
+use kinestate_core::tables::{Operand, StateIndex, TableIndex, TransitionIndex};
 use kinestate_core::time::Micros;
-use kinestate_core::{MAX_ROUNDS, MAX_WAITING, Note, Round, Verdict};
+use kinestate_core::{Eligibility, MAX_ROUNDS, MAX_WAITING, Round, TraceEvent};
 
-use crate::explain::Explainer;
-use crate::play::{Call, ChangeTracker, Entry, Happening, LogEntry, Session};
-use crate::why::{Account, Answer};
+use crate::play::{CallKind, ChangeTracker, JournalEntry, LogEntry, Session, SessionEvent};
 
 const QUIET: Style = Style::new().dimmed();
 const COMMAND: Style = Style::new().bold();
@@ -56,20 +56,20 @@ impl TextTrace {
         &mut self,
         out: &mut dyn Write,
         session: &Session,
-        happening: Happening<'_>,
+        session_event: SessionEvent<'_>,
     ) -> io::Result<()> {
-        self.changes.observe(session.instance(), happening);
-        let lines = match happening {
-            Happening::Called { call, outcome: Outcome::Refused, .. } if !self.refused => {
+        self.changes.observe(session.instance(), session_event);
+        let lines = match session_event {
+            SessionEvent::Called { call, outcome: Outcome::Refused, .. } if !self.refused => {
                 self.refused = true;
-                let state = if call == Call::Start { "running already" } else { "not running" };
+                let state = if call == CallKind::Start { "running already" } else { "not running" };
                 vec![refusal(Outcome::Refused, format_args!("the machine is {state}"))]
             }
-            Happening::Called { call, outcome, entries } => {
+            SessionEvent::Called { call, outcome, entries } => {
                 CallFormatter::new(session).tell(call, outcome, entries)
             }
-            Happening::Asked(subject) => return self.tell_why(out, session, subject),
-            Happening::Restored(dropped) => {
+            SessionEvent::Asked(subject) => return self.tell_why(out, session, subject),
+            SessionEvent::Restored(dropped) => {
                 let states = session.innermost_states().join(", ");
                 let now = if session.instance().is_running() {
                     printable(&states).into()
@@ -85,7 +85,7 @@ impl TextTrace {
                     )])
                     .collect()
             }
-            Happening::Given(Err(error)) => vec![refusal(Outcome::Refused, error)],
+            SessionEvent::Given(Err(error)) => vec![refusal(Outcome::Refused, error)],
             _ => Vec::new(),
         };
         for line in &lines {
@@ -100,22 +100,24 @@ impl TextTrace {
         &mut self,
         out: &mut dyn Write,
         session: &Session,
-        subject: Option<StateId>,
+        subject: Option<StateIndex>,
     ) -> io::Result<()> {
-        let accounts = session.why(subject);
-        if accounts.is_empty() {
+        let rounds = session.why(subject);
+        if rounds.is_empty() {
             return self.write_line(
                 out,
                 session,
                 "the last call made no round, so no transition was asked",
             );
         }
-        for Account { title, rows } in accounts {
-            self.write_line(out, session, &title)?;
-            let width =
-                rows.iter().map(|row| row.name.chars().count()).max().unwrap_or_default().min(48);
-            for Answer { name, fired, reason, .. } in rows {
-                let style = if fired { MOVE } else { Style::new() };
+        for round in rounds {
+            self.write_line(out, session, &round.title)?;
+            let names = round.transitions.iter().map(|it| it.transition.to_string());
+            let names: Vec<_> = names.map(|name| printable(&name).into_owned()).collect();
+            let width = names.iter().map(|it| it.chars().count()).max().unwrap_or(0).min(48);
+            for (name, explained) in names.iter().zip(round.transitions) {
+                let style = if explained.verdict == Verdict::Fired { MOVE } else { Style::new() };
+                let reason = explained.reason;
                 self.write_line(
                     out,
                     session,
@@ -176,7 +178,7 @@ fn refusal(what: impl Display, why: impl Display) -> String {
 /// Turns the entries of one call into lines.
 struct CallFormatter<'s> {
     session: &'s Session,
-    explain: Explainer<'s>,
+    describe: Describer<'s>,
     lines: Vec<String>,
     round: Option<Round>,
     /// What the transition being asked has read.
@@ -184,15 +186,15 @@ struct CallFormatter<'s> {
     /// Why each transition of an event's round was not enabled.
     refusals: Vec<String>,
     /// The two ends of the transition under way, whose own exit and entry are not printed.
-    ends: [Option<StateId>; 2],
+    ends: [Option<StateIndex>; 2],
 }
 
 impl<'s> CallFormatter<'s> {
     fn new(session: &'s Session) -> Self {
-        let explain = Explainer(session.instance().chart().compiled());
+        let describe = Describer::of(session.instance().chart());
         Self {
             session,
-            explain,
+            describe,
             lines: Vec::new(),
             round: None,
             reads: Vec::new(),
@@ -201,19 +203,19 @@ impl<'s> CallFormatter<'s> {
         }
     }
 
-    fn tell(mut self, call: Call, outcome: Outcome, entries: &[Entry]) -> Vec<String> {
+    fn tell(mut self, call: CallKind, outcome: Outcome, entries: &[JournalEntry]) -> Vec<String> {
         for entry in entries {
             match *entry {
-                Entry::Log(entry) => self.log(entry),
-                Entry::Note(note) => self.note(note),
+                JournalEntry::Log(entry) => self.log(entry),
+                JournalEntry::Trace(event) => self.trace_event(event),
             }
         }
         let why = match (call, outcome) {
-            (Call::Request(state), Outcome::Unchanged) => {
-                format!("{} is active already", self.explain.state(state))
+            (CallKind::Request(state), Outcome::Unchanged) => {
+                format!("{} is active already", self.describe.state(state))
             }
-            (Call::Restart(state), Outcome::Unchanged) => {
-                format!("{} is not active", self.explain.state(state))
+            (CallKind::Restart(state), Outcome::Unchanged) => {
+                format!("{} is not active", self.describe.state(state))
             }
             _ => return self.lines,
         };
@@ -221,7 +223,7 @@ impl<'s> CallFormatter<'s> {
     }
 
     fn log(&mut self, entry: LogEntry) {
-        let state = Some(StateId::new(entry.index as usize));
+        let state = Some(StateIndex::new(entry.index as usize));
         let style = match entry.kind {
             LogKind::Exit if state == self.ends[0] => return,
             LogKind::Enter if state == self.ends[1] => return,
@@ -233,66 +235,78 @@ impl<'s> CallFormatter<'s> {
         self.lines.push(format!("{indent}{style}{} {name}{style:#}", LOG_KINDS.word(entry.kind)));
     }
 
-    fn note(&mut self, note: Note) {
-        let explain = self.explain;
-        match note {
-            Note::Round(round) => self.round = Some(round),
-            Note::RoundEnded(outcome) => self.end_round(outcome),
-            Note::Read { operand, bits } => self.reads.push((operand, bits)),
-            Note::Asked { row, state, time, verdict } => {
+    fn trace_event(&mut self, event: TraceEvent) {
+        let describe = &self.describe;
+        match event {
+            TraceEvent::Round(round) => self.round = Some(round),
+            TraceEvent::RoundEnded(outcome) => self.end_round(outcome),
+            TraceEvent::Read { operand, bits } => self.reads.push((operand, bits)),
+            TraceEvent::Asked { transition, state, time, eligibility } => {
                 self.ends = [None; 2];
                 if self.round != Some(Round::Update) {
-                    self.asked(row, (state, time), verdict);
+                    self.asked(transition, (state, time), eligibility);
                 }
                 self.reads.clear();
             }
-            Note::Moving { row, left, time, target, .. } => self.moving(row, left, time, target),
-            Note::Dropped(row) => {
-                let why = format!("{} would leave a state inside which this round has moved", explain.row(row));
+            TraceEvent::Moving { transition, left, time, target, .. } => self.moving(transition, left, time, target),
+            TraceEvent::Dropped(transition) => {
+                let why = format!("{} would leave a state inside which this round has moved", describe.transition(transition));
                 self.lines.push(refusal("dropped", why));
             }
-            Note::NotFinite(input) => {
-                let name = text::quote(explain.0.names.inputs.name(input.index()));
+            TraceEvent::NotFinite(input) => {
+                let name = describe.quoted_input(input);
                 self.lines.push(refusal(Outcome::Refused, format_args!("{name} cannot be NaN or an infinity")));
             }
-            Note::Overflow => self.lines.push(format!(
+            TraceEvent::Overflow => self.lines.push(format!(
                 "{OVERFLOW}overflow{OVERFLOW:#}: a chain holds {MAX_ROUNDS} rounds and {MAX_WAITING} that wait, and the rest was discarded"
             )),
-            Note::TriggerDropped { .. } | Note::Refaded(..) | Note::Held(_) => {}
+            TraceEvent::Activated(_) | TraceEvent::Deactivated(_) | TraceEvent::TriggerDropped { .. } | TraceEvent::FadeChanged(..) | TraceEvent::Held(_) => {}
         }
     }
 
-    fn asked(&mut self, row: RowId, source: (StateId, Micros), verdict: Verdict) {
-        let explain = self.explain;
-        if verdict != Verdict::Enabled {
+    fn asked(
+        &mut self,
+        transition: TransitionIndex,
+        source: (StateIndex, Micros),
+        eligibility: Eligibility,
+    ) {
+        let describe = &self.describe;
+        if eligibility != Eligibility::Enabled {
             self.refusals.push(format!(
                 "  {}  {}",
-                explain.row(row),
-                explain.refusal(verdict, source, &self.reads)
+                describe.transition(transition),
+                describe.refusal(eligibility, source, &self.reads)
             ));
-        } else if explain.0.tables.rows[row.index()].target == Target::None {
-            self.lines.push(format!("{MOVE}{}{MOVE:#}  {}", explain.row(row), explain.cause(row)));
+        } else if describe.view(transition).target() == TransitionTarget::None {
+            self.lines.push(format!(
+                "{MOVE}{}{MOVE:#}  {}",
+                describe.transition(transition),
+                describe.label(transition)
+            ));
         }
     }
 
     fn moving(
         &mut self,
-        row: Option<RowId>,
-        left: Option<StateId>,
+        transition: Option<TransitionIndex>,
+        left: Option<StateIndex>,
         time: Micros,
-        target: Option<StateId>,
+        target: Option<StateIndex>,
     ) {
-        let explain = self.explain;
+        let describe = &self.describe;
         self.ends = [left, target];
-        let [from, to] = self.ends.map(|end| end.map_or(EXIT.into(), |state| explain.state(state)));
-        let cause = match (row, self.round) {
-            (Some(row), _) => explain.cause(row),
+        let [from, to] =
+            self.ends.map(|end| end.map_or(EXIT.into(), |state| describe.state(state)));
+        let cause = match (transition, self.round) {
+            (Some(transition), _) => describe.label(transition),
             (None, Some(Round::Restart(_))) => "on restart".into(),
             (None, _) => "on request".into(),
         };
         let lasted = left.map(|_| format!("{from} lasted {}", text::time(time)));
-        let details: Vec<_> =
-            lasted.into_iter().chain(row.and_then(|row| explain.fade(row))).collect();
+        let details: Vec<_> = lasted
+            .into_iter()
+            .chain(transition.and_then(|transition| describe.fade(transition)))
+            .collect();
         let details = if details.is_empty() {
             String::new()
         } else {
@@ -305,7 +319,7 @@ impl<'s> CallFormatter<'s> {
         self.ends = [None; 2];
         let refusals = std::mem::take(&mut self.refusals);
         let event = match self.round.take() {
-            Some(Round::Event(event)) => self.explain.event(event),
+            Some(Round::Event(event)) => self.describe.event(event),
             Some(Round::Done(_)) if outcome == Outcome::ConditionDenied => {
                 kinestate_compiler::words::DONE.into()
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kinestate::{Instance, Recorder, Value};
-use kinestate_core::tables::{Id, InputId, PropertyId};
+use kinestate_core::tables::{InputIndex, PropertyIndex, TableIndex};
 use kinestate_random::{Random, Style};
 use kinestate_scenario::ChangeTracker;
 
@@ -22,22 +22,22 @@ fn reading_only_what_is_listed_gives_every_value() {
         let names = &chart.compiled().names;
         let mut tracker = ChangeTracker::default();
         let (mut inputs, mut properties) = (BTreeMap::new(), BTreeMap::new());
-        play(&chart, &scenario, &mut |session, happening| {
+        play(&chart, &scenario, &mut |session, session_event| {
             let (instance, machine) = (session.instance(), session.instance().machine());
-            let input = |id: InputId| match instance.get::<f32>(names.inputs.name(id.index())) {
+            let input = |id: InputIndex| match instance.get::<f32>(names.inputs.name(id.index())) {
                 Ok(number) => (id, Value::Number(number).spelled()),
                 Err(_) => (id, machine.flag(id).to_string()),
             };
-            let property = |id: PropertyId| {
+            let property = |id: PropertyIndex| {
                 (id, instance.value(names.properties.name(id.index())).unwrap().map(Value::spelled))
             };
-            tracker.observe(instance, happening);
+            tracker.observe(instance, session_event);
             inputs.extend(tracker.take_inputs(instance).into_iter().map(input));
             properties.extend(tracker.take_properties(instance).into_iter().map(property));
-            let all = (0..names.inputs.iter().count()).map(Id::new).map(input).collect();
-            assert_eq!(inputs, all, "seed {seed}, {happening:?}");
-            let all = (0..chart.properties().count()).map(Id::new).map(property).collect();
-            assert_eq!(properties, all, "seed {seed}, {happening:?}");
+            let all = (0..names.inputs.iter().count()).map(TableIndex::new).map(input).collect();
+            assert_eq!(inputs, all, "seed {seed}, {session_event:?}");
+            let all = (0..chart.properties().count()).map(TableIndex::new).map(property).collect();
+            assert_eq!(properties, all, "seed {seed}, {session_event:?}");
         });
     }
 }
@@ -53,8 +53,8 @@ fn the_values_to_read_grow_in_line_with_the_scenario() {
         play(
             &chart,
             &each(&|n| format!("set i{n} 1\nrequest s{n}\n")),
-            &mut |session, happening| {
-                tracker.observe(session.instance(), happening);
+            &mut |session, session_event| {
+                tracker.observe(session.instance(), session_event);
                 reads += tracker.take_inputs(session.instance()).len();
                 reads += tracker.take_properties(session.instance()).len();
             },

@@ -4,7 +4,7 @@ use kinestate::{Instance, Loader, Save};
 use kinestate_compiler::{Disk, Files, Source};
 use kinestate_random::{Random, Style};
 use kinestate_scenario::trace::write_json;
-use kinestate_scenario::{Call, Happening, Operation, Script, Session};
+use kinestate_scenario::{CallKind, Operation, Script, Session, SessionEvent};
 
 use crate::support::{project, random_scenario};
 
@@ -15,15 +15,15 @@ fn trace(script: &Script, renew: impl Fn(&Instance) -> Instance) -> Vec<u8> {
         [&Session::START].into_iter().chain(script.steps.iter().map(|step| &step.operation))
     {
         let (single, repeats) = match *operation {
-            Operation::Call(call @ Call::Update(_), repeats) => {
+            Operation::Call(call @ CallKind::Update(_), repeats) => {
                 (&Operation::Call(call, 1), repeats)
             }
             _ => (operation, 1),
         };
         for _ in 0..repeats {
-            let played = session.play(single, &mut |session, happening: Happening<'_>| {
+            let played = session.play(single, &mut |session, session_event: SessionEvent<'_>| {
                 trace.extend(session.instance().checksum().to_le_bytes());
-                write_json(&mut trace, 0, session, happening, false)
+                write_json(&mut trace, 0, session, session_event, false)
             });
             played.unwrap();
             *session.instance_mut() = renew(session.instance());

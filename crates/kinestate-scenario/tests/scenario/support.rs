@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use kinestate::{Chart, Loader};
 use kinestate_compiler::{Source, text};
 use kinestate_random::{EVENTS, Random};
-use kinestate_scenario::{Happening, Script, Session};
+use kinestate_scenario::{Script, Session, SessionEvent};
 
 /// A folder at the top of the repository.
 pub(crate) fn project(folder: &str) -> PathBuf {
@@ -45,20 +45,20 @@ pub(crate) fn with_inputs(regions: &str) -> Chart {
 pub(crate) fn play(
     chart: &Chart,
     scenario: &str,
-    watch: &mut dyn FnMut(&Session, Happening<'_>),
+    watch: &mut dyn FnMut(&Session, SessionEvent<'_>),
 ) -> Session {
     let script = Script::new(Source::new("test.scenario", scenario).unwrap(), chart).unwrap();
     let mut session = Session::new(chart);
     for operation in
         [&Session::START].into_iter().chain(script.steps.iter().map(|step| &step.operation))
     {
-        let played = session.play(operation, &mut |session, happening| {
+        let played = session.play(operation, &mut |session, session_event| {
             assert!(
-                !matches!(happening, Happening::Checked(Err(_))),
-                "{happening:?} in\n{scenario}\non\n{}",
+                !matches!(session_event, SessionEvent::Checked(Err(_))),
+                "{session_event:?} in\n{scenario}\non\n{}",
                 chart.to_json()
             );
-            watch(session, happening);
+            watch(session, session_event);
             Ok(())
         });
         played.unwrap();

@@ -1,20 +1,18 @@
-//! Each reason for which a row does or does not fire.
+//! Each reason for which a transition does or does not fire.
 
-use kinestate_core::tables::{Id, StateId};
+use kinestate_core::tables::{StateIndex, TableIndex};
 
 use crate::support::{play, with_inputs};
 
-/// What `why` says after `scenario`, a line for each round and row.
+/// What `why` says after `scenario`, a line for each round and transition.
 #[track_caller]
 fn why(regions: &str, scenario: &str, subject: Option<&str>) -> Vec<String> {
     let chart = with_inputs(regions);
     let subject =
-        subject.map(|path| StateId::new(chart.compiled().names.states.find(path).unwrap()));
-    let accounts = play(&chart, scenario, &mut |_, _| {}).why(subject);
-    let lines = accounts.into_iter().map(|account| {
-        [account.title]
-            .into_iter()
-            .chain(account.rows.into_iter().map(|row| format!("{}: {}", row.name, row.reason)))
+        subject.map(|path| StateIndex::new(chart.compiled().names.states.find(path).unwrap()));
+    let session = play(&chart, scenario, &mut |_, _| {});
+    let lines = session.why(subject).into_iter().map(|round| {
+        [round.title].into_iter().chain(round.transitions.into_iter().map(|it| it.to_string()))
     });
     lines.flatten().collect()
 }
@@ -45,7 +43,7 @@ fn a_failed_test_comes_with_its_values() {
 }
 
 #[test]
-fn a_row_that_was_not_asked_names_the_one_that_won() {
+fn a_transition_that_was_not_asked_names_the_one_that_won() {
     let lines = why(HERO, "set on true\nset x 4\nupdate 1s", None);
     assert_eq!(lines[1], "idle → run: taken: when on && x > 3");
     assert_eq!(lines[4], "__any__ → dead: not asked: idle → run won instead");
@@ -69,7 +67,7 @@ fn a_trigger_that_has_dropped_says_when_and_how() {
 }
 
 #[test]
-fn a_subject_has_all_its_rows_explained() {
+fn a_subject_has_all_its_transitions_explained() {
     let expected = [
         "update pass: no state changed",
         "idle → dead: not asked: it waits for HIT",
@@ -100,4 +98,14 @@ fn each_round_of_a_chain_sees_the_states_that_it_began_in() {
         "b → __pop__: nothing is suspended",
     ];
     assert_eq!(why(machine, "send GO", None), expected);
+}
+
+#[test]
+fn an_or_beside_other_conditions_keeps_its_meaning() {
+    let chart = with_inputs(
+        "states: {a: {transitions: [
+            {conditions: [{inputName: 'x', comparator: 'gt', value: 0}], when: 'a() || b()'}]}}",
+    );
+    let cause = chart.view().transition(0).unwrap().label().to_string();
+    assert_eq!(cause, "when x > 0 && (a() || b())");
 }

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use egui::{Button, Context, RichText, ScrollArea, Ui};
-use kinestate_compiler::Source;
 use kinestate_scenario::attach::{LinkEvent, ListedMachine, Scanner};
 
 use super::notice::Notices;
@@ -38,7 +37,8 @@ impl Attachment {
                 "A game shows up here if it is built with the feature `link` and shares a machine.",
             );
         }
-        ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+        // The menu opens before any game has answered, and would keep that height.
+        ScrollArea::vertical().min_scrolled_height(420.0).max_height(420.0).show(ui, |ui| {
             for game in machines.chunk_by(|one, other| one.game == other.game) {
                 ui.label(RichText::new(&game[0].game).small().weak());
                 for machine in game {
@@ -61,12 +61,11 @@ impl Attachment {
             return;
         };
         ctx.request_repaint_after(Duration::from_millis(16));
-        for news in scanner.poll() {
-            let heard = match news {
-                LinkEvent::Chart { text, chart } => {
-                    Source::new(chart.compiled().source.path(), text)
-                        .map(|source| self.guest = Some(Workbench::attached(source, &chart)))
-                        .map_err(|error| error.message().to_owned())
+        for event in scanner.poll() {
+            let result = match event {
+                LinkEvent::Chart { source, chart } => {
+                    self.guest = Some(Workbench::attached(source, &chart));
+                    Ok(())
                 }
                 LinkEvent::Lines(lines) => {
                     let player = self.guest.as_mut().and_then(|guest| guest.player.as_mut());
@@ -74,7 +73,7 @@ impl Attachment {
                 }
                 LinkEvent::Gone(why) => Err(why),
             };
-            if let Err(why) = heard {
+            if let Err(why) = result {
                 // Keep the workbench, so that the frames received so far can still be scrubbed.
                 scanner.watch(None);
                 *is_there = false;

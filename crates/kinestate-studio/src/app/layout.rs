@@ -5,7 +5,7 @@ use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 use super::workbench::Workbench;
 use crate::panels;
 use crate::ui::{Icon, MenuCommand, Palette};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 pub(super) fn frame(ui: &Ui, x: i8, y: i8) -> Frame {
     Frame::new().fill(Palette::of(ui).panel).inner_margin(Margin::symmetric(x, y))
@@ -32,7 +32,7 @@ impl Workbench {
         }
         canvas.refresh(draft, editor, ui.ctx());
         let shown = canvas.shared_positions();
-        let view = &MachineView { draft, findings, player: player.as_ref(), shown: &shown };
+        let view = &DraftView { draft, findings, player: player.as_ref(), shown: &shown };
         if self.shows_text {
             CentralPanel::default()
                 .frame(frame(ui, 12, 8))

@@ -8,7 +8,7 @@ use kinestate_compiler::Source;
 
 use super::notice::Notices;
 use crate::canvas::MachineCanvas;
-use crate::model::{self, Draft, Edit, Findings, ItemPath, NodeKind};
+use crate::model::{self, Draft, Edit, Findings, ItemPath, OutlineNodeKind};
 use crate::panels::StateList;
 use crate::play::{PlaybackPanel, RunPlayer};
 use crate::storage::FileStamps;
@@ -92,7 +92,7 @@ impl Workbench {
         if self.is_attached() && !self.only_moves_boxes(&edit) {
             return notices.warn("A machine in a running game can only be looked at.");
         }
-        let adds_a_state = matches!(edit, Edit::Add { kind: NodeKind::State, .. });
+        let adds_a_state = matches!(edit, Edit::Add { kind: OutlineNodeKind::State, .. });
         let adds_a_layer = matches!(&edit, Edit::AddLayer(owner) if owner.is_empty());
         let cut_off = if let Edit::Delete(items) = &edit {
             self.draft.outline().transitions_into(items)
@@ -195,8 +195,9 @@ impl Workbench {
         let state = selection
             .last()
             .and_then(|item| outline.node_of(item).filter(|_| matches!(item, ItemPath::Node(_))));
-        let state =
-            state.map(|state| &outline.nodes[state]).filter(|node| node.kind == NodeKind::State);
+        let state = state
+            .map(|state| &outline.nodes[state])
+            .filter(|node| node.kind == OutlineNodeKind::State);
         let copy = || model::copy(&self.draft, &selection, self.canvas.shown());
         let mut edit = None;
         match command {

@@ -3,7 +3,7 @@
 use egui::{Rect, Response, Role, Sense, Ui, WidgetInfo};
 
 use super::paint::CanvasScene;
-use crate::model::{ItemPath, NodeKind};
+use crate::model::{ItemPath, OutlineNodeKind};
 
 impl CanvasScene<'_> {
     /// Tells a screen reader what is on the canvas. The pointer goes through to the canvas itself.
@@ -35,7 +35,7 @@ impl CanvasScene<'_> {
         for &index in &pass.layout.nodes {
             let node = &pass.outline.nodes[index];
             let region = &pass.outline.regions[node.region].path;
-            let name = if node.kind == NodeKind::State { &node.path } else { region };
+            let name = if node.kind == OutlineNodeKind::State { &node.path } else { region };
             let name = format!("{} {name}", node.kind.title()).trim_end().to_owned();
             describe(ItemPath::Node(node.path.clone()), pass.layout.heading(index), name);
         }

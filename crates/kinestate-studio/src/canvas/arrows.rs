@@ -7,13 +7,13 @@ use egui::{Pos2, Rect, Vec2};
 use super::boxes::Boxes;
 use super::captions::Captions;
 use super::curve::{self, ArrowRoute};
-use crate::model::{DraftOutline, TransitionTarget};
+use crate::model::{ArrowTarget, DraftOutline};
 
 /// The sideways detours that an arrow tries, to pass an obstacle.
 const DETOURS: [f32; 8] = [0.0, 22.0, 45.0, 75.0, 115.0, 170.0, 240.0, 330.0];
 pub(super) const LABEL_PLACES: [f32; 9] = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
 /// Past this many arrows nothing is avoided, so that an edit stays quick.
-const MOST_ROUTED: usize = 400;
+const MAX_ROUTED: usize = 400;
 const CELL: f32 = 128.0;
 /// An arrow is tested at points this far apart, unless it is very long.
 const STRIDE: f32 = 14.0;
@@ -57,7 +57,7 @@ pub(super) fn route(
     let regions = outline.regions.iter().filter(|region| region.root == root);
     let entries = regions.filter_map(|region| Some((None, [region.nodes[0], region.initial?])));
     let transitions = outline.transitions.iter().enumerate().filter_map(|(index, transition)| {
-        let TransitionTarget::Node(target) = transition.target else { return None };
+        let ArrowTarget::Node(target) = transition.target else { return None };
         let ends = [transition.source, target];
         ends.iter().all(|&end| outline.root_of(end) == root).then_some((Some(index), ends))
     });
@@ -71,7 +71,7 @@ pub(super) fn route(
     wanted.sort_by_cached_key(|&(_, ends)| (length(pair(ends).into()), pair(ends), ends));
 
     let mut router =
-        Router { outline, boxes, cells: HashMap::new(), skips_routing: wanted.len() > MOST_ROUTED };
+        Router { outline, boxes, cells: HashMap::new(), skips_routing: wanted.len() > MAX_ROUTED };
     for node in (0..outline.nodes.len()).filter(|&node| outline.root_of(node) == root) {
         let mut frame = boxes.frames[node];
         if !outline.nodes[node].regions.is_empty() {

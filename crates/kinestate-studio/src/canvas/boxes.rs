@@ -9,7 +9,7 @@ use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use kinestate_diagram::graph::layout::{self, Arrow, Size};
 
 use super::captions::Captions;
-use crate::model::{DraftOutline, NodeKind, Positions, TransitionTarget};
+use crate::model::{ArrowTarget, DraftOutline, OutlineNodeKind, Positions};
 
 const PADDING: Vec2 = vec2(28.0, 22.0);
 /// The room for a layer's name.
@@ -153,7 +153,7 @@ impl BoxPlacer<'_> {
         let mut next = bounds.left_bottom() + vec2(0.0, GAP);
         let corner = |(&node, size): (&usize, &Vec2)| match self.outline.nodes[node].kind {
             _ if self.position(node).is_some() => next,
-            NodeKind::Entry => bounds.min + vec2(-size.x - GAP, 10.0),
+            OutlineNodeKind::Entry => bounds.min + vec2(-size.x - GAP, 10.0),
             _ => {
                 let after = next + vec2(size.x + GAP, 0.0);
                 std::mem::replace(&mut next, after)
@@ -177,7 +177,7 @@ impl BoxPlacer<'_> {
             .iter()
             .flat_map(|node| node.transitions.clone());
         let arrows = transitions.filter_map(|index| {
-            let TransitionTarget::Node(target) = outline.transitions[index].target else {
+            let ArrowTarget::Node(target) = outline.transitions[index].target else {
                 return None;
             };
             let label = size(self.captions.transitions[index].size + vec2(20.0, 14.0));
@@ -212,12 +212,12 @@ fn spread(corners: &mut [Pos2], sizes: &[Vec2]) {
 }
 
 /// Where the pseudo-states of an empty region go, leaving room for states between them.
-fn empty_corner(kind: NodeKind) -> Pos2 {
+fn empty_corner(kind: OutlineNodeKind) -> Pos2 {
     match kind {
-        NodeKind::Any => pos2(0.0, 200.0),
-        NodeKind::Exit => pos2(560.0, 200.0),
-        NodeKind::Pop => pos2(560.0, 0.0),
-        NodeKind::Entry | NodeKind::State => Pos2::ZERO,
+        OutlineNodeKind::Any => pos2(0.0, 200.0),
+        OutlineNodeKind::Exit => pos2(560.0, 200.0),
+        OutlineNodeKind::Pop => pos2(560.0, 0.0),
+        OutlineNodeKind::Entry | OutlineNodeKind::State => Pos2::ZERO,
     }
 }
 

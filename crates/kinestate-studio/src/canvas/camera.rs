@@ -4,7 +4,7 @@ use egui::emath::TSTransform;
 use egui::{Event, MouseWheelUnit, Pos2, Rect, Ui, Vec2};
 
 const LEAST_ZOOM: f32 = 0.03;
-const MOST_ZOOM: f32 = 3.0;
+const MAX_ZOOM: f32 = 3.0;
 const MARGIN: f32 = 36.0;
 
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl Camera {
         }
         if factor != 1.0 {
             let (zoom, offset) =
-                ((self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM), pointer - canvas.center());
+                ((self.zoom * factor).clamp(LEAST_ZOOM, MAX_ZOOM), pointer - canvas.center());
             let centre = self.centre + offset / self.zoom - offset / zoom;
             *self = Self { centre, zoom, fits: false };
         }

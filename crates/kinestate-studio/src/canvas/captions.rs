@@ -6,7 +6,7 @@ use kinestate_compiler::tree::Node;
 use kinestate_compiler::words::STATE_TYPES;
 
 use crate::model::transitions::{condition_phrases, is_set, priorities};
-use crate::model::{Draft, DraftOutline, NodeKind, TransitionTarget};
+use crate::model::{ArrowTarget, Draft, DraftOutline, OutlineNodeKind};
 use crate::ui::bold;
 
 pub(super) const NAME_SIZE: f32 = 13.0;
@@ -16,7 +16,7 @@ pub(super) const HEADING: f32 = 36.0;
 /// The width of the priority number on a label.
 pub(super) const BADGE: f32 = 16.0;
 const WIDEST: f32 = 160.0;
-const MOST_LINES: usize = 5;
+const MAX_LINES: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Captions {
@@ -45,9 +45,9 @@ impl Captions {
         for (index, node) in outline.nodes.iter().enumerate() {
             let written = machine
                 .at(&node.address)
-                .filter(|_| matches!(node.kind, NodeKind::State | NodeKind::Any));
+                .filter(|_| matches!(node.kind, OutlineNodeKind::State | OutlineNodeKind::Any));
             let mut notes =
-                written.filter(|_| node.kind == NodeKind::State).map_or(Vec::new(), notes);
+                written.filter(|_| node.kind == OutlineNodeKind::State).map_or(Vec::new(), notes);
             let transitions = written
                 .into_iter()
                 .flat_map(|state| state.list("transitions").zip(priorities(state)));
@@ -56,7 +56,7 @@ impl Captions {
             {
                 let priority = (node.transitions.len() > 1).then_some(priority);
                 captions.transitions.push(match transition.target {
-                    TransitionTarget::Node(_) => label(written, priority, ctx),
+                    ArrowTarget::Node(_) => label(written, priority, ctx),
                     _ => {
                         notes.push(arrowless(written));
                         CanvasCaption::default()
@@ -120,14 +120,14 @@ fn heading(
     ctx: &Context,
 ) -> CanvasCaption {
     let node = &outline.nodes[node];
-    if node.kind == NodeKind::Entry && outline.regions[node.region].owner.is_some() {
+    if node.kind == OutlineNodeKind::Entry && outline.regions[node.region].owner.is_some() {
         return CanvasCaption { size: Vec2::splat(16.0), ..CanvasCaption::default() };
     }
     let (name, width) = cut(node.title(), &bold(NAME_SIZE), ctx);
     let (notes, notes_width) = fitted(notes, ctx);
-    let least = if node.kind == NodeKind::State { 104.0 } else { 0.0 };
+    let least = if node.kind == OutlineNodeKind::State { 104.0 } else { 0.0 };
     let size = match notes.len() {
-        0 if node.kind != NodeKind::State => vec2(width + 32.0, 30.0),
+        0 if node.kind != OutlineNodeKind::State => vec2(width + 32.0, 30.0),
         0 => vec2((width + 36.0).max(least), HEADING),
         count => vec2((width.max(notes_width) + 28.0).max(least), HEADING + count as f32 * LINE),
     };
@@ -141,8 +141,8 @@ fn heading(
 
 /// As many of `lines` as a caption has room for, and the width of the widest.
 fn fitted(mut lines: Vec<String>, ctx: &Context) -> (Vec<String>, f32) {
-    if lines.len() > MOST_LINES {
-        let others = lines.drain(MOST_LINES - 1..).count();
+    if lines.len() > MAX_LINES {
+        let others = lines.drain(MAX_LINES - 1..).count();
         lines.push(format!("and {others} more"));
     }
     let (lines, widths): (Vec<_>, Vec<_>) =

@@ -11,11 +11,11 @@ use super::curve;
 pub(super) const READABLE: [f32; 2] = [0.84, 0.73];
 /// Below this zoom, or with more arrows, enlarged labels would hide the machine.
 const LEAST_ZOOM: f32 = 0.3;
-const MOST_ARROWS: usize = 150;
+const MAX_ARROWS: usize = 150;
 
 /// Sets each arrow's chip for `zoom`. `boxes` are what no label may cover.
 pub(super) fn place(arrows: &mut [CanvasArrow], mut boxes: Vec<Rect>, zoom: f32) {
-    let can_grow = zoom >= LEAST_ZOOM && arrows.len() <= MOST_ARROWS;
+    let can_grow = zoom >= LEAST_ZOOM && arrows.len() <= MAX_ARROWS;
     let tip =
         |arrow: &CanvasArrow| Rect::from_pos(curve::along(&arrow.points, 1.0)).expand(4.0 / zoom);
     boxes.extend(arrows.iter().filter(|_| can_grow).map(tip));

@@ -4,7 +4,7 @@ use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 
 use super::layout::Hit;
 use super::pass::CanvasPass;
-use crate::model::{Edit, ItemPath, NodeKind};
+use crate::model::{Edit, ItemPath, OutlineNodeKind};
 use crate::ui::EditorState;
 
 /// How near the centres of two boxes must be to snap into line, in screen points.
@@ -59,7 +59,7 @@ impl Gesture {
         if let Self::Move { nodes, grabbed, from, by, into } = self {
             *by = snapped(at - *from, *grabbed, nodes, pass);
             let stays = |node| !nodes.iter().any(|&moving| pass.outline.holds(moving, node));
-            let is_state = |node: usize| pass.outline.nodes[node].kind == NodeKind::State;
+            let is_state = |node: usize| pass.outline.nodes[node].kind == OutlineNodeKind::State;
             *into = pass.layout.under(pass.outline, at, |node| is_state(node) && stays(node));
         }
         let has_ended =
@@ -138,7 +138,7 @@ fn click(ui: &Ui, response: &Response, pass: &CanvasPass<'_>, editor: &mut Edito
         (Hit::Node(node), Some(item))
             if response.double_clicked() && editor.selection == [item.clone()] =>
         {
-            if pass.outline.nodes[node].kind == NodeKind::State && !pass.is_read_only {
+            if pass.outline.nodes[node].kind == OutlineNodeKind::State && !pass.is_read_only {
                 editor.rename(&pass.outline.nodes[node].path);
             }
         }
@@ -170,7 +170,7 @@ fn moving(nodes: &[usize], grabbed: usize, by: Vec2, into: Hit, pass: &CanvasPas
         let in_region =
             |region: usize| (outline.regions[region].path.clone(), layout.within(region, corner));
         let goes_along =
-            [index, grabbed].iter().all(|&it| outline.nodes[it].kind == NodeKind::State)
+            [index, grabbed].iter().all(|&it| outline.nodes[it].kind == OutlineNodeKind::State)
                 && node.region == outline.nodes[grabbed].region;
         let (path, at) = match into {
             Hit::Region(region) if goes_along => in_region(region),

@@ -5,7 +5,7 @@ use egui::{Pos2, Ui, vec2};
 use super::gesture::Gesture;
 use super::layout::Hit;
 use super::pass::CanvasPass;
-use crate::model::{Edit, NodeKind};
+use crate::model::{Edit, OutlineNodeKind};
 use crate::ui::{EditorState, MenuCommand};
 
 pub(super) struct ContextMenu<'a> {
@@ -44,10 +44,10 @@ impl ContextMenu<'_> {
     fn for_region(&mut self, ui: &mut Ui, region: usize) {
         let (outline, into) = (self.pass.outline, &self.pass.outline.regions[region].path);
         let at = self.pass.layout.within(region, self.at) - vec2(52.0, 18.0);
-        let marks = [NodeKind::Any, NodeKind::Exit, NodeKind::Pop].into_iter();
+        let marks = [OutlineNodeKind::Any, OutlineNodeKind::Exit, OutlineNodeKind::Pop].into_iter();
         let missing = marks.filter(|mark| outline.in_region(region, mark.word()).is_none());
-        for kind in [NodeKind::State].into_iter().chain(missing) {
-            let name = if kind == NodeKind::State { "state" } else { kind.title() };
+        for kind in [OutlineNodeKind::State].into_iter().chain(missing) {
+            let name = if kind == OutlineNodeKind::State { "state" } else { kind.title() };
             if self.offer_edit(ui, &format!("Add {name}")) {
                 self.editor.request(Edit::Add { kind, into: into.clone(), at });
             }
@@ -61,7 +61,7 @@ impl ContextMenu<'_> {
         if node.kind.can_be_source() && self.offer_edit(ui, "Add transition") {
             *self.gesture = Gesture::Connect { from: index };
         }
-        if node.kind == NodeKind::State {
+        if node.kind == OutlineNodeKind::State {
             if outline.regions[node.region].initial != Some(index)
                 && self.offer_edit(ui, "Make default")
             {
@@ -83,7 +83,7 @@ impl ContextMenu<'_> {
                 &[MenuCommand::Rename, MenuCommand::Cut, MenuCommand::Copy, MenuCommand::Duplicate],
             );
         }
-        if node.kind != NodeKind::Entry {
+        if node.kind != OutlineNodeKind::Entry {
             self.offer(ui, &[MenuCommand::Delete]);
         }
     }

@@ -28,7 +28,7 @@ use pass::CanvasPass;
 use crate::model::{Draft, DraftOutline, Edit, ItemPath, Positions};
 use crate::play::RunPlayer;
 use crate::ui::{EditorState, MenuCommand, Palette};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 #[derive(Default)]
 pub(crate) struct MachineCanvas {
@@ -90,7 +90,7 @@ impl MachineCanvas {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        view: &MachineView<'_>,
+        view: &DraftView<'_>,
         editor: &mut EditorState,
         commands: &mut Vec<MenuCommand>,
     ) {

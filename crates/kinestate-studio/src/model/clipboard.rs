@@ -7,7 +7,7 @@ use kinestate_compiler::tree::{Address, Node, Tree};
 use super::draft::Draft;
 use super::edit::{OrRefuse, Refusal, TreeEditor};
 use super::members::{self, OBJECT};
-use super::outline::{DraftOutline, ItemPath, NodeKind};
+use super::outline::{DraftOutline, ItemPath, OutlineNodeKind};
 use super::paths::{join, moved, unused_name};
 use super::positions::{self, Positions};
 use super::references;
@@ -18,7 +18,7 @@ pub(crate) fn copy(draft: &Draft, selection: &[ItemPath], shown: &Positions) -> 
     let mut copied = Node::from(OBJECT);
     let states = members::collection(&mut copied, &Address::default(), "states", OBJECT)?;
     let mut nodes = outline.outermost(selection);
-    nodes.retain(|&node| outline.nodes[node].kind == NodeKind::State);
+    nodes.retain(|&node| outline.nodes[node].kind == OutlineNodeKind::State);
     let moves =
         transplant(machine, outline, &nodes, states, "").filter(|moves| !moves.is_empty())?;
     references::repair(&mut copied, &references::links_within(machine, outline, &nodes), &moves);
@@ -76,7 +76,7 @@ fn transplant(
         let node = &outline.nodes[node];
         let (siblings, step) = node.address.split()?;
         let siblings = machine.at(&siblings)?;
-        let mut item = siblings.items()[siblings.position(step)?].loosened();
+        let mut item = siblings.items()[siblings.position(step)?].detached();
         let name = unused_name(&node.name, |name| states.get(name).is_some());
         item.rename(&name);
         states.insert(usize::MAX, item)?;

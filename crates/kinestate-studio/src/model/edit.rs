@@ -8,7 +8,7 @@ use kinestate_compiler::tree::{self, Address, Node};
 use kinestate_compiler::words::DONE;
 
 use super::members::{self, LIST, OBJECT};
-use super::outline::{DraftOutline, ItemPath, NodeKind};
+use super::outline::{DraftOutline, ItemPath, OutlineNodeKind};
 use super::positions::{self, Positions};
 use super::references;
 
@@ -31,7 +31,7 @@ pub(crate) enum Edit {
     /// Renames a state or a layer.
     Rename(String, String),
     Add {
-        kind: NodeKind,
+        kind: OutlineNodeKind,
         into: String,
         at: Pos2,
     },
@@ -62,7 +62,7 @@ impl Edit {
         match outline.nodes[parent].regions.first() {
             Some(&region) => Self::state_in(outline, shown, region),
             None => Self::Add {
-                kind: NodeKind::State,
+                kind: OutlineNodeKind::State,
                 into: outline.nodes[parent].path.clone(),
                 at: Pos2::ZERO,
             },
@@ -75,7 +75,7 @@ impl Edit {
             outline.states_of(region).filter_map(|state| shown.get(&outline.nodes[state].path));
         let lowest = states.max_by(|one, other| one.y.total_cmp(&other.y));
         let at = lowest.map_or(pos2(140.0, -3.0), |&lowest| lowest + vec2(0.0, 90.0));
-        Self::Add { kind: NodeKind::State, into: outline.regions[region].path.clone(), at }
+        Self::Add { kind: OutlineNodeKind::State, into: outline.regions[region].path.clone(), at }
     }
 }
 

@@ -10,7 +10,7 @@ use kinestate_compiler::{Disk, Files};
 use kinestate_verify::check;
 
 use super::draft::Draft;
-use super::outline::{ItemPath, TransitionTarget};
+use super::outline::{ArrowTarget, ItemPath};
 
 /// A machine with up to this many states is checked within the frame, and a larger one on a thread.
 const SMALL: usize = 24;
@@ -149,7 +149,7 @@ impl Findings {
             // A transition with no arrow is a line in its state's box.
             if let ItemPath::Transition(source, index) = item
                 && outline.transition(source, *index).is_some_and(|transition| {
-                    !matches!(outline.transitions[transition].target, TransitionTarget::Node(_))
+                    !matches!(outline.transitions[transition].target, ArrowTarget::Node(_))
                 })
             {
                 self.worst.insert(ItemPath::Node(source.clone()), severity);

@@ -2,7 +2,7 @@
 
 use kinestate_compiler::Json;
 use kinestate_compiler::keys::{ObjectKind, ValueType};
-use kinestate_compiler::tree::{Address, Item, Node, Step};
+use kinestate_compiler::tree::{Address, AddressPart, Item, Node};
 
 /// Where Studio keeps the positions of states: `{path: [x, y]}`, from the corner of their region.
 pub(super) const LAYOUT: &str = "_layout";
@@ -12,9 +12,9 @@ pub(super) const LIST: Json = Json::List(Vec::new());
 
 /// The kind of object that belongs at `address` in a machine.
 pub(crate) fn kind_at(address: &Address) -> Option<ObjectKind> {
-    let step_into = |outer: ValueType, step: &Step| match step {
-        Step::Key(key) => outer.member(key),
-        Step::Index(_) => outer.element(),
+    let step_into = |outer: ValueType, step: &AddressPart| match step {
+        AddressPart::Key(key) => outer.member(key),
+        AddressPart::Index(_) => outer.element(),
     };
     address.0.iter().try_fold(ValueType::Object(ObjectKind::Machine), step_into)?.object()
 }

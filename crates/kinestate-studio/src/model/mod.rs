@@ -19,6 +19,6 @@ pub(crate) use draft::Draft;
 pub(crate) use edit::{Edit, EditOutcome};
 pub(crate) use findings::{Finding, Findings};
 pub(crate) use members::kind_at;
-pub(crate) use outline::{DraftOutline, ItemPath, NodeKind, TransitionTarget};
+pub(crate) use outline::{ArrowTarget, DraftOutline, ItemPath, OutlineNodeKind};
 pub(crate) use paths::{join, moved, unused_name};
 pub(crate) use positions::Positions;

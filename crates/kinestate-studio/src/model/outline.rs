@@ -23,7 +23,7 @@ pub(crate) enum ItemPath {
 #[derive(Debug, Default)]
 pub(crate) struct DraftOutline {
     pub(crate) nodes: Vec<OutlineNode>,
-    pub(crate) regions: Vec<OutlineRegion>,
+    pub(crate) regions: Vec<DraftRegion>,
     pub(crate) roots: Vec<usize>,
     pub(crate) transitions: Vec<OutlineTransition>,
     nodes_by_path: HashMap<String, usize>,
@@ -33,7 +33,7 @@ pub(crate) struct DraftOutline {
 /// A box on the canvas: a state, or a pseudo-state (Entry, Any State, Exit or Pop).
 #[derive(Debug)]
 pub(crate) struct OutlineNode {
-    pub(crate) kind: NodeKind,
+    pub(crate) kind: OutlineNodeKind,
     pub(crate) name: String,
     pub(crate) path: String,
     /// Its address in the file. A pseudo-state may have nothing written there.
@@ -44,7 +44,7 @@ pub(crate) struct OutlineNode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NodeKind {
+pub(crate) enum OutlineNodeKind {
     State,
     Entry,
     Any,
@@ -53,7 +53,7 @@ pub(crate) enum NodeKind {
 }
 
 #[derive(Debug)]
-pub(crate) struct OutlineRegion {
+pub(crate) struct DraftRegion {
     /// Its name, if it is one of `layers`.
     pub(crate) layer: Option<String>,
     pub(crate) path: String,
@@ -71,11 +71,11 @@ pub(crate) struct OutlineTransition {
     pub(crate) source: usize,
     pub(crate) index: usize,
     pub(crate) address: Address,
-    pub(crate) target: TransitionTarget,
+    pub(crate) target: ArrowTarget,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TransitionTarget {
+pub(crate) enum ArrowTarget {
     None,
     Node(usize),
     Unknown,
@@ -88,7 +88,7 @@ pub(crate) enum NameScope {
     State(usize),
 }
 
-impl NodeKind {
+impl OutlineNodeKind {
     const PSEUDO_STATES: [Self; 4] = [Self::Entry, Self::Any, Self::Exit, Self::Pop];
 
     /// The reserved name of a pseudo-state, such as `__exit__`.
@@ -123,7 +123,7 @@ impl NodeKind {
 
 impl OutlineNode {
     pub(crate) fn title(&self) -> &str {
-        if self.kind == NodeKind::State { &self.name } else { self.kind.title() }
+        if self.kind == OutlineNodeKind::State { &self.name } else { self.kind.title() }
     }
 }
 
@@ -162,7 +162,7 @@ impl DraftOutline {
             let root = owner.map_or(region, |owner| self.regions[self.nodes[owner].region].root);
             self.regions_by_path.entry(path.clone()).or_insert(region);
             let (nodes, initial) = (Vec::new(), None);
-            self.regions.push(OutlineRegion { layer, path, address, owner, root, nodes, initial });
+            self.regions.push(DraftRegion { layer, path, address, owner, root, nodes, initial });
             self.fill_region(written, region, marks);
             region
         };
@@ -172,7 +172,9 @@ impl DraftOutline {
     fn fill_region(&mut self, written: &tree::Node, region: usize, marks: &[&str]) {
         let states = || written.get("states").into_iter().flat_map(tree::Node::members);
         self.add_node(ENTRY, region);
-        for (name, state) in states().filter(|(name, _)| NodeKind::of(name) == NodeKind::State) {
+        for (name, state) in
+            states().filter(|(name, _)| OutlineNodeKind::of(name) == OutlineNodeKind::State)
+        {
             let Some(node) = self.add_node(name, region) else { continue };
             if self.lineage(node).count() <= limits::STATE_DEPTH {
                 let address = self.nodes[node].address.clone();
@@ -180,13 +182,13 @@ impl DraftOutline {
             }
         }
         let transitions = || states().flat_map(|(_, state)| state.list("transitions"));
-        for mark in [NodeKind::Any, NodeKind::Exit, NodeKind::Pop] {
+        for mark in [OutlineNodeKind::Any, OutlineNodeKind::Exit, OutlineNodeKind::Pop] {
             let is_used = match mark {
-                NodeKind::Any => states().any(|(name, _)| name == ANY),
+                OutlineNodeKind::Any => states().any(|(name, _)| name == ANY),
                 _ => transitions().any(|transition| transition.text_of("target") == mark.word()),
             };
-            let OutlineRegion { owner, path, .. } = &self.regions[region];
-            let is_offered = owner.is_none() && mark != NodeKind::Pop;
+            let DraftRegion { owner, path, .. } = &self.regions[region];
+            let is_offered = owner.is_none() && mark != OutlineNodeKind::Pop;
             if is_used || is_offered || marks.contains(&&*join(path, mark.word())) {
                 self.add_node(mark.word(), region);
             }
@@ -205,14 +207,14 @@ impl DraftOutline {
             return None;
         }
         holder.nodes.push(node);
-        let (kind, address) = (NodeKind::of(name), holder.address.join("states").join(name));
+        let (kind, address) = (OutlineNodeKind::of(name), holder.address.join("states").join(name));
         let (name, regions, transitions) = (name.to_owned(), Vec::new(), 0..0);
         self.nodes.push(OutlineNode { kind, name, path, address, region, regions, transitions });
         Some(node)
     }
 
     fn add_transitions(&mut self, machine: &tree::Node, source: usize) {
-        if !matches!(self.nodes[source].kind, NodeKind::State | NodeKind::Any) {
+        if !matches!(self.nodes[source].kind, OutlineNodeKind::State | OutlineNodeKind::Any) {
             return;
         }
         let (first, list) =
@@ -220,11 +222,9 @@ impl DraftOutline {
         for (index, transition) in
             machine.at(&list).into_iter().flat_map(tree::Node::elements).enumerate()
         {
-            let found = |node: Option<usize>| {
-                node.map_or(TransitionTarget::Unknown, TransitionTarget::Node)
-            };
+            let found = |node: Option<usize>| node.map_or(ArrowTarget::Unknown, ArrowTarget::Node);
             let target = match transition.text_of("target") {
-                "" => TransitionTarget::None,
+                "" => ArrowTarget::None,
                 mark @ (EXIT | POP) => found(self.in_region(self.nodes[source].region, mark)),
                 reference => found(self.resolve(reference, source)),
             };
@@ -256,7 +256,7 @@ impl DraftOutline {
 
     pub(crate) fn states_of(&self, region: usize) -> impl Iterator<Item = usize> {
         let nodes = self.regions[region].nodes.iter().copied();
-        nodes.filter(|&node| self.nodes[node].kind == NodeKind::State)
+        nodes.filter(|&node| self.nodes[node].kind == OutlineNodeKind::State)
     }
 
     /// `node` and its ancestors, innermost first.
@@ -289,8 +289,7 @@ impl DraftOutline {
         let nodes = self.outermost(selection);
         let is_inside = |node| self.lineage(node).any(|outer| nodes.contains(&outer));
         let leads_in = |it: &OutlineTransition| {
-            matches!(it.target, TransitionTarget::Node(end) if is_inside(end))
-                && !is_inside(it.source)
+            matches!(it.target, ArrowTarget::Node(end) if is_inside(end)) && !is_inside(it.source)
         };
         let transitions = self.transitions.iter().enumerate();
         transitions
@@ -322,7 +321,7 @@ impl DraftOutline {
     pub(crate) fn resolve(&self, reference: &str, holder: usize) -> Option<usize> {
         let regions = self.lineage(holder).map(|node| NameScope::Region(self.nodes[node].region));
         let state =
-            (self.nodes[holder].kind == NodeKind::State).then_some(NameScope::State(holder));
+            (self.nodes[holder].kind == OutlineNodeKind::State).then_some(NameScope::State(holder));
         match self.look_up(reference, regions, state) {
             Ok(NameScope::State(state)) => Some(state),
             _ => None,
@@ -332,7 +331,7 @@ impl DraftOutline {
     /// The shortest reference by which `holder` can name `target`.
     pub(crate) fn spell(&self, target: usize, holder: usize) -> String {
         let OutlineNode { kind, name, path, .. } = &self.nodes[target];
-        if *kind != NodeKind::State {
+        if *kind != OutlineNodeKind::State {
             return name.clone();
         }
         let tails = path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]).chain([&path[..]]);
@@ -353,8 +352,9 @@ impl Scopes for DraftOutline {
             NameScope::Root => &self.roots[..],
             NameScope::State(state) => &self.nodes[state].regions,
             NameScope::Region(region) => {
-                let state =
-                    self.in_region(region, name).filter(|_| NodeKind::of(name) == NodeKind::State);
+                let state = self
+                    .in_region(region, name)
+                    .filter(|_| OutlineNodeKind::of(name) == OutlineNodeKind::State);
                 return state.map(NameScope::State);
             }
         };

@@ -9,7 +9,7 @@ use kinestate_compiler::mention::{self, Mention, Mentioned};
 use kinestate_compiler::tree::{Address, Node};
 use kinestate_compiler::words::DONE;
 
-use super::outline::{DraftOutline, NodeKind};
+use super::outline::{DraftOutline, OutlineNodeKind};
 use super::paths::moved;
 
 /// A name in one of the machine's strings.
@@ -127,7 +127,7 @@ impl Reference {
 /// Every reference in the machine, in the order of the table of keys.
 fn all(machine: &Node, outline: &DraftOutline) -> Vec<Reference> {
     let states = outline.nodes.iter().enumerate().filter_map(|(index, node)| {
-        let written = machine.at(&node.address).filter(|_| node.kind != NodeKind::Entry)?;
+        let written = machine.at(&node.address).filter(|_| node.kind != OutlineNodeKind::Entry)?;
         Some((Some(index), written, ObjectKind::State))
     });
     let mut found = Vec::new();

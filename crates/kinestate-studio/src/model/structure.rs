@@ -9,19 +9,26 @@ use kinestate_compiler::words::{ANY, DONE};
 
 use super::edit::{OrRefuse, Refusal, TreeEditor, check_name};
 use super::members::{self, OBJECT};
-use super::outline::{DraftOutline, ItemPath, NodeKind, TransitionTarget};
+use super::outline::{ArrowTarget, DraftOutline, ItemPath, OutlineNodeKind};
 use super::paths::{join, unused_name};
 use super::positions::{self, ESENGINE_LAYOUT};
 
 impl TreeEditor<'_> {
-    pub(super) fn add(&mut self, kind: NodeKind, into: &str, at: Pos2) -> Result<(), Refusal> {
+    pub(super) fn add(
+        &mut self,
+        kind: OutlineNodeKind,
+        into: &str,
+        at: Pos2,
+    ) -> Result<(), Refusal> {
         self.pin(self.shown)?;
         let states = self.states_in(into)?;
         let name = match kind {
-            NodeKind::State => unused_name("state", |name| states.get(name).is_some()),
+            OutlineNodeKind::State => unused_name("state", |name| states.get(name).is_some()),
             mark => mark.word().to_owned(),
         };
-        if matches!(kind, NodeKind::State | NodeKind::Any) && states.get(&name).is_none() {
+        if matches!(kind, OutlineNodeKind::State | OutlineNodeKind::Any)
+            && states.get(&name).is_none()
+        {
             states.insert(usize::MAX, tree::Item::new(Some(&name), OBJECT)).or_refuse()?;
         }
         let path = join(into, &name);
@@ -37,7 +44,7 @@ impl TreeEditor<'_> {
             Some(region) => &outline.regions[region].address,
             None => {
                 let state = &outline.nodes[self.node(path)?];
-                let is_leaf = state.kind == NodeKind::State && state.regions.is_empty();
+                let is_leaf = state.kind == OutlineNodeKind::State && state.regions.is_empty();
                 is_leaf.then_some(&state.address).or_refuse()?
             }
         };
@@ -55,7 +62,10 @@ impl TreeEditor<'_> {
             return Err(Refusal("A name cannot hold `/`, which joins the names of a path.".into()));
         }
         let is_there = outline.node(&new_path).or(outline.region(&new_path)).is_some();
-        check_name(name, is_there || NodeKind::of(name) != NodeKind::State || name == DONE)?;
+        check_name(
+            name,
+            is_there || OutlineNodeKind::of(name) != OutlineNodeKind::State || name == DONE,
+        )?;
         self.outcome.moves.push((path.to_owned(), new_path));
         let Some(state) = outline.node(path) else {
             let layer = &outline.regions[outline.region(path).or_refuse()?];
@@ -120,11 +130,17 @@ impl TreeEditor<'_> {
         let [tail, head] = [source, target].map(|node| &outline.nodes[node]);
         let is_beside = tail.region == head.region;
         let refusal = match (tail.kind, head.kind) {
-            (NodeKind::Entry, NodeKind::State) if is_beside => return self.make_default(target),
-            (NodeKind::Entry, _) => Some("Entry leads to one of the states beside it."),
-            (NodeKind::Exit | NodeKind::Pop, _) => Some("No transition starts there."),
-            (_, NodeKind::Entry | NodeKind::Any) => Some("No transition can lead there."),
-            (_, NodeKind::Exit | NodeKind::Pop) if !is_beside => Some(
+            (OutlineNodeKind::Entry, OutlineNodeKind::State) if is_beside => {
+                return self.make_default(target);
+            }
+            (OutlineNodeKind::Entry, _) => Some("Entry leads to one of the states beside it."),
+            (OutlineNodeKind::Exit | OutlineNodeKind::Pop, _) => {
+                Some("No transition starts there.")
+            }
+            (_, OutlineNodeKind::Entry | OutlineNodeKind::Any) => {
+                Some("No transition can lead there.")
+            }
+            (_, OutlineNodeKind::Exit | OutlineNodeKind::Pop) if !is_beside => Some(
                 "A state can only use the Exit or Pop beside it. Right-click there to add one.",
             ),
             _ => None,
@@ -132,7 +148,7 @@ impl TreeEditor<'_> {
         if let Some(why) = refusal {
             return Err(Refusal(why.into()));
         }
-        if tail.kind == NodeKind::Any {
+        if tail.kind == OutlineNodeKind::Any {
             let region = &outline.regions[tail.region];
             self.states_in(&region.path)?;
             members::collection(self.machine, &region.address.join("states"), ANY, OBJECT)
@@ -147,7 +163,7 @@ impl TreeEditor<'_> {
     pub(super) fn make_default(&mut self, state: usize) -> Result<(), Refusal> {
         let (outline, node) = (self.outline, &self.outline.nodes[state]);
         let region = &outline.regions[node.region];
-        if node.kind != NodeKind::State {
+        if node.kind != OutlineNodeKind::State {
             return Err(Refusal::stale());
         }
         if region.initial == Some(state) {
@@ -159,7 +175,7 @@ impl TreeEditor<'_> {
     pub(super) fn delete(&mut self, items: &[ItemPath]) -> Result<(), Refusal> {
         let outline = self.outline;
         let mut nodes = outline.outermost(items);
-        nodes.retain(|&node| outline.nodes[node].kind != NodeKind::Entry);
+        nodes.retain(|&node| outline.nodes[node].kind != OutlineNodeKind::Entry);
         let transitions = items.iter().filter_map(|item| match item {
             ItemPath::Transition(source, index) => outline.transition(source, *index),
             ItemPath::Node(_) => None,
@@ -176,8 +192,7 @@ impl TreeEditor<'_> {
         let (outline, nodes) = (self.outline, HashSet::<&usize>::from_iter(nodes));
         let is_gone = |node| outline.lineage(node).any(|outer| nodes.contains(&outer));
         for (index, transition) in outline.transitions.iter().enumerate().rev() {
-            let hangs =
-                matches!(transition.target, TransitionTarget::Node(target) if is_gone(target));
+            let hangs = matches!(transition.target, ArrowTarget::Node(target) if is_gone(target));
             if (hangs || transitions.contains(&index)) && !is_gone(transition.source) {
                 members::remove(self.machine, &transition.address).or_refuse()?;
             }
@@ -210,7 +225,7 @@ impl TreeEditor<'_> {
             if outline.regions[state.region].path == *into {
                 continue;
             }
-            if state.kind != NodeKind::State || is_inside(outline, into, node) {
+            if state.kind != OutlineNodeKind::State || is_inside(outline, into, node) {
                 return Err(Refusal::stale());
             }
             let mut item = self.take_out(node).or_refuse()?;

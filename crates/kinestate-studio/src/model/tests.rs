@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::pos2;
 use fastrand::Rng;
-use kinestate_compiler::tree::{Address, Step, Tree};
+use kinestate_compiler::tree::{Address, AddressPart, Tree};
 use kinestate_compiler::{Json, Source};
 use kinestate_random::{Random, Style};
 
@@ -53,7 +53,7 @@ fn harmless_edit(draft: &Draft, random: &mut Rng) -> Option<Edit> {
         outline
             .nodes
             .iter()
-            .filter(|node| node.kind == NodeKind::State)
+            .filter(|node| node.kind == OutlineNodeKind::State)
             .map(|node| node.path.clone())
     };
     let regions = || outline.regions.iter().map(|region| region.path.clone());
@@ -77,7 +77,8 @@ fn any_edit(draft: &Draft, random: &mut Rng) -> Option<Edit> {
     let (mut address, mut node) = (Address::default(), draft.machine()?);
     while !node.items().is_empty() && (address.0.is_empty() || random.u8(..4) > 0) {
         let index = random.usize(..node.items().len());
-        let step = node.members().nth(index).map_or(Step::Index(index), |(key, _)| key.into());
+        let step =
+            node.members().nth(index).map_or(AddressPart::Index(index), |(key, _)| key.into());
         (node, address) = (node.at(&Address(vec![step.clone()]))?, address.join(step));
     }
     let value =
@@ -93,7 +94,11 @@ fn any_edit(draft: &Draft, random: &mut Rng) -> Option<Edit> {
         5 | 6 => Edit::Reorder(address, random.usize(..3)),
         7 => Edit::AddEvent("NEW".into()),
         8 => Edit::Add {
-            kind: random.choice([NodeKind::State, NodeKind::Any, NodeKind::Exit])?,
+            kind: random.choice([
+                OutlineNodeKind::State,
+                OutlineNodeKind::Any,
+                OutlineNodeKind::Exit,
+            ])?,
             into,
             at,
         },
@@ -150,7 +155,7 @@ fn random_edits_leave_json_and_are_undone_to_the_same_bytes() {
 fn arrows(draft: &Draft) -> Vec<[String; 2]> {
     let outline = draft.outline();
     let ends = |transition: &outline::OutlineTransition| match transition.target {
-        TransitionTarget::Node(target) if outline.nodes[target].kind == NodeKind::State => {
+        ArrowTarget::Node(target) if outline.nodes[target].kind == OutlineNodeKind::State => {
             Some([transition.source, target])
         }
         _ => None,

@@ -2,7 +2,7 @@
 
 use egui::{Id, Ui};
 use kinestate_compiler::Json;
-use kinestate_compiler::document::InputType;
+use kinestate_compiler::document::DeclaredType;
 use kinestate_compiler::mention::Mentioned;
 
 use super::form::{Form, inputs, pick};
@@ -43,9 +43,9 @@ fn examples(form: &Form<'_>, holder: usize) -> Vec<String> {
     for (name, kind) in inputs(draft, |_| true) {
         let name = Mentioned::Input.spell(name);
         examples.extend(match kind {
-            InputType::Bool => vec![format!("set {name} true"), format!("set {name} false")],
-            InputType::Number => vec![format!("set {name} 0"), format!("add {name} 1")],
-            InputType::Trigger => vec![format!("fire {name}")],
+            DeclaredType::Bool => vec![format!("set {name} true"), format!("set {name} false")],
+            DeclaredType::Number => vec![format!("set {name} 0"), format!("add {name} 1")],
+            DeclaredType::Trigger => vec![format!("fire {name}")],
         });
     }
     examples.extend(

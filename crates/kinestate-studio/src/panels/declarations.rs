@@ -2,16 +2,16 @@
 
 use egui::{Id, Ui};
 use kinestate_compiler::Json;
-use kinestate_compiler::document::InputType;
+use kinestate_compiler::document::DeclaredType;
 use kinestate_compiler::tree::Address;
 use kinestate_compiler::words::{INPUT_TYPES, POINTER_EVENTS};
 
 use super::form::{self, Control, Form, object, pick};
 use crate::model::{Edit, unused_name};
 use crate::ui::{EditorState, Icon, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
-pub(crate) fn declarations(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+pub(crate) fn declarations(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
     let Some(mut machine) = Form::new(view, editor, &Address::default()) else {
         return;
     };
@@ -46,9 +46,11 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
         if line.inner {
             widgets::card(ui, |ui| {
                 match INPUT_TYPES.meaning(input.node.text_of("type")) {
-                    Some(InputType::Trigger) => input.lines(ui, &["buffer"]),
-                    Some(InputType::Bool) => input.custom_line(ui, "defaultValue", Control::Flag),
-                    Some(InputType::Number) | None => input.lines(ui, &["defaultValue"]),
+                    Some(DeclaredType::Trigger) => input.lines(ui, &["buffer"]),
+                    Some(DeclaredType::Bool) => {
+                        input.custom_line(ui, "defaultValue", Control::Flag)
+                    }
+                    Some(DeclaredType::Number) | None => input.lines(ui, &["defaultValue"]),
                 }
                 input.details(ui);
             });

@@ -3,20 +3,20 @@
 use egui::{Button, ComboBox, Id, Popup, Response, ScrollArea, StrokeKind, Ui};
 use kinestate::Code;
 use kinestate_compiler::Json;
-use kinestate_compiler::document::{InputType, Literal, Scalar};
+use kinestate_compiler::document::{DeclaredType, Literal, Scalar};
 use kinestate_compiler::keys::{Absent, KeySpec, ValueType};
 use kinestate_compiler::mention::Mentioned;
 use kinestate_compiler::text::{self, printable};
-use kinestate_compiler::tree::{Address, Node, Step};
+use kinestate_compiler::tree::{Address, AddressPart, Node};
 use kinestate_compiler::words::{DONE, INPUT_TYPES};
 
 use crate::model::{Draft, Edit, kind_at};
 use crate::storage::timelines_in;
 use crate::ui::{EditorState, Icon, Palette, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 pub(super) struct Form<'a> {
-    pub(super) view: &'a MachineView<'a>,
+    pub(super) view: &'a DraftView<'a>,
     pub(super) editor: &'a mut EditorState,
     pub(super) node: &'a Node,
     pub(super) address: Address,
@@ -63,7 +63,7 @@ pub(super) fn object<const N: usize>(members: [(&str, Json); N]) -> Json {
 }
 
 /// The name and type of each input whose type is `wanted`.
-pub(super) fn inputs(draft: &Draft, wanted: fn(InputType) -> bool) -> Vec<(&str, InputType)> {
+pub(super) fn inputs(draft: &Draft, wanted: fn(DeclaredType) -> bool) -> Vec<(&str, DeclaredType)> {
     let inputs = draft.machine().into_iter().flat_map(|machine| machine.list("inputs"));
     let typed = inputs
         .filter_map(|it| Some((it.text_of("name"), INPUT_TYPES.meaning(it.text_of("type"))?)));
@@ -72,7 +72,7 @@ pub(super) fn inputs(draft: &Draft, wanted: fn(InputType) -> bool) -> Vec<(&str,
 
 impl<'a> Form<'a> {
     pub(super) fn new(
-        view: &'a MachineView<'a>,
+        view: &'a DraftView<'a>,
         editor: &'a mut EditorState,
         address: &Address,
     ) -> Option<Self> {
@@ -178,7 +178,7 @@ impl<'a> Form<'a> {
             choices.retain(|(label, _)| spec.absent != Absent::Default(absent) || label != absent);
             default.map(|default| (default.to_owned(), None)).into_iter().chain(choices).collect()
         };
-        let inputs = |wanted: fn(InputType) -> bool| {
+        let inputs = |wanted: fn(DeclaredType) -> bool| {
             menu(plain(inputs(draft, wanted).into_iter().map(|(name, _)| name)))
         };
         let control = match spec.value {
@@ -195,7 +195,7 @@ impl<'a> Form<'a> {
                 Control::Choice(default.unwrap_or("input"), &|| inputs(|_| true))
             }
             NumberInput => Control::Choice(default.unwrap_or("a number input"), &|| {
-                inputs(|kind| kind == InputType::Number)
+                inputs(|kind| kind == DeclaredType::Number)
             }),
             RefersTo(Mentioned::Event) => Control::Suggested(absent, &|| {
                 draft.events().iter().cloned().chain([DONE.into()]).collect()
@@ -310,7 +310,7 @@ impl<'a> Form<'a> {
 
     /// The buttons that move the element up and down its list.
     pub(super) fn order(&mut self, ui: &mut Ui) {
-        let Some((list, &Step::Index(index))) = self.address.split() else { return };
+        let Some((list, &AddressPart::Index(index))) = self.address.split() else { return };
         let list = self.view.draft.machine().and_then(|machine| machine.at(&list));
         let later =
             Some(index + 1).filter(|&later| list.is_some_and(|list| later < list.items().len()));

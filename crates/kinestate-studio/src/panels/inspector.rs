@@ -8,9 +8,9 @@ use super::form::Form;
 use super::{layers, properties, state, transition};
 use crate::model::ItemPath;
 use crate::ui::{EditorState, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
-pub(crate) fn inspector(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+pub(crate) fn inspector(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
     let outline = view.draft.outline();
     match &editor.selection.clone()[..] {
         [] => machine(ui, view, editor),
@@ -33,7 +33,7 @@ pub(crate) fn inspector(ui: &mut Ui, view: &MachineView<'_>, editor: &mut Editor
 }
 
 /// A title, with the findings about `item` under it.
-fn heading(ui: &mut Ui, title: &str, view: &MachineView<'_>, item: Option<&ItemPath>) {
+fn heading(ui: &mut Ui, title: &str, view: &DraftView<'_>, item: Option<&ItemPath>) {
     ui.add(Label::new(RichText::new(printable(title)).heading()).truncate());
     ui.add_space(2.0);
     let findings = view.findings.list.iter().filter(|finding| finding.item.as_ref() == item);
@@ -42,7 +42,7 @@ fn heading(ui: &mut Ui, title: &str, view: &MachineView<'_>, item: Option<&ItemP
     }
 }
 
-fn machine(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+fn machine(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
     heading(ui, "Machine", view, None);
     let Some(mut machine) = Form::new(view, editor, &Address::default()) else {
         return;

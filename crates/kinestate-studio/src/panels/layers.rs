@@ -6,12 +6,12 @@ use kinestate_compiler::text::printable;
 use super::form::{Control, Form, plain};
 use crate::model::{Edit, ItemPath};
 use crate::ui::{EditorState, Icon, Palette, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 /// The index of the tab being dragged.
 struct Dragged(usize);
 
-pub(crate) fn tabs(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+pub(crate) fn tabs(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
     let (outline, can_edit) = (view.draft.outline(), !view.is_read_only());
     for (index, &root) in outline.roots.iter().enumerate() {
         let region = &outline.regions[root];

@@ -5,11 +5,11 @@ use kinestate_compiler::text::printable;
 
 use crate::model::ItemPath;
 use crate::ui::{EditorState, Palette, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 const ROW: f32 = 24.0;
 
-pub(crate) fn problems(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+pub(crate) fn problems(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
     let (findings, palette) = (&view.findings.list, Palette::of(ui));
     if findings.is_empty() {
         widgets::hint(ui, "Nothing is wrong that a check can find.");

@@ -6,32 +6,32 @@ use kinestate_compiler::text::printable;
 use super::form::{Form, object, pick};
 use super::{commands, layers, pose, transition};
 use crate::model::transitions::{condition_phrases, priorities};
-use crate::model::{Edit, ItemPath, NodeKind};
+use crate::model::{Edit, ItemPath, OutlineNodeKind};
 use crate::ui::{EditorState, Icon, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 const NO_TARGET: &str = "No target, only actions";
 
-pub(super) fn node(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState, index: usize) {
+pub(super) fn node(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState, index: usize) {
     let node = &view.draft.outline().nodes[index];
     let purpose = match node.kind {
-        NodeKind::State => return state(ui, view, editor, index),
-        NodeKind::Entry => {
+        OutlineNodeKind::State => return state(ui, view, editor, index),
+        OutlineNodeKind::Entry => {
             "Leads to the state that is entered first. Drag from its edge to choose another."
         }
-        NodeKind::Any => {
+        OutlineNodeKind::Any => {
             "Its transitions are asked whichever state beside it is active. Drag from its edge to add one."
         }
-        NodeKind::Exit => {
+        OutlineNodeKind::Exit => {
             "A transition to here finishes the region. The state around it then hears that it is done."
         }
-        NodeKind::Pop => {
+        OutlineNodeKind::Pop => {
             "A transition to here resumes the state that was suspended last by a push."
         }
     };
     widgets::hint(ui, purpose);
     if let Some(mut any) =
-        Form::new(view, editor, &node.address).filter(|_| node.kind == NodeKind::Any)
+        Form::new(view, editor, &node.address).filter(|_| node.kind == OutlineNodeKind::Any)
     {
         transitions(ui, &mut any, index);
         ui.separator();
@@ -39,7 +39,7 @@ pub(super) fn node(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState
     }
 }
 
-fn state(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState, index: usize) {
+fn state(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState, index: usize) {
     let node = &view.draft.outline().nodes[index];
     let Some(mut state) = Form::new(view, editor, &node.address) else { return };
     let can_edit = !view.is_read_only();

@@ -6,7 +6,7 @@ use kinestate_compiler::text::printable;
 
 use crate::model::{DraftOutline, ItemPath};
 use crate::ui::{EditorState, FIELD_MARGIN, Palette, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 const ROW: f32 = 22.0;
 const INDENT: f32 = 14.0;
@@ -28,7 +28,7 @@ impl StateList {
         Id::unique("search")
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
         let (outline, palette) = (view.draft.outline(), Palette::of(ui));
         let field =
             TextEdit::singleline(&mut self.search).id(Self::search_id()).hint_text("Search states");

@@ -4,9 +4,9 @@ use egui::{Id, Label, RichText, ScrollArea, TextEdit, Ui};
 
 use crate::model::Edit;
 use crate::ui::{EditorState, Palette};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
-pub(crate) fn text(ui: &mut Ui, view: &MachineView<'_>, editor: &mut EditorState) {
+pub(crate) fn text(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
     let mut text = view.draft.text().to_owned();
     // The space is kept while nothing is wrong, so that the text does not jump as it is typed.
     ScrollArea::both()

@@ -1,17 +1,18 @@
 //! The inspector of a transition.
 
 use egui::{Label, RichText, Role, Sense, Ui, WidgetInfo, lerp, pos2, vec2};
+use kinestate::why::Verdict;
 use kinestate_compiler::Json;
-use kinestate_compiler::document::InputType;
+use kinestate_compiler::document::DeclaredType;
 use kinestate_compiler::text::printable;
 use kinestate_compiler::words::{COMPARATORS, EASINGS, OPERATORS};
 
 use super::commands::commands;
 use super::form::{Control, Form, bools, choose, inputs, object, pick, plain};
 use crate::model::transitions::priorities;
-use crate::model::{DraftOutline, NodeKind, TransitionTarget};
+use crate::model::{ArrowTarget, DraftOutline, OutlineNodeKind};
 use crate::ui::{EditorState, Palette, widgets};
-use crate::view::MachineView;
+use crate::view::DraftView;
 
 pub(super) fn title(outline: &DraftOutline, transition: usize) -> String {
     format!(
@@ -23,35 +24,35 @@ pub(super) fn title(outline: &DraftOutline, transition: usize) -> String {
 
 pub(super) fn target_title(outline: &DraftOutline, transition: usize) -> &str {
     match outline.transitions[transition].target {
-        TransitionTarget::Node(target) => outline.nodes[target].title(),
-        TransitionTarget::None => "no target",
-        TransitionTarget::Unknown => "?",
+        ArrowTarget::Node(target) => outline.nodes[target].title(),
+        ArrowTarget::None => "no target",
+        ArrowTarget::Unknown => "?",
     }
 }
 
 /// The possible targets of a transition from `source`, as labels and values for `target`.
 pub(super) fn targets(outline: &DraftOutline, source: usize) -> Vec<(String, Option<Json>)> {
     let states = (0..outline.nodes.len()).filter(|&node| {
-        outline.nodes[node].kind == NodeKind::State
+        outline.nodes[node].kind == OutlineNodeKind::State
             && outline.root_of(node) == outline.root_of(source)
     });
-    let marks = [NodeKind::Exit, NodeKind::Pop]
+    let marks = [OutlineNodeKind::Exit, OutlineNodeKind::Pop]
         .map(|mark| (mark.title().to_owned(), Some(mark.word().into())));
     plain(states.map(|state| outline.spell(state, source))).into_iter().chain(marks).collect()
 }
 
 /// Shows why the transition was or was not taken on the frame being viewed.
-pub(super) fn why(ui: &mut Ui, view: &MachineView<'_>, index: usize) {
+pub(super) fn why(ui: &mut Ui, view: &DraftView<'_>, index: usize) {
     let (Some(player), outline) = (view.player, view.draft.outline()) else { return };
     let (transition, palette) = (&outline.transitions[index], Palette::of(ui));
     let target =
-        if let TransitionTarget::Node(target) = transition.target { Some(target) } else { None };
+        if let ArrowTarget::Node(target) = transition.target { Some(target) } else { None };
     let mut ends = [transition.source].into_iter().chain(target).map(|end| &outline.nodes[end]);
     let rounds = player.why(
         &outline.item_of(index),
-        ends.find(|end| end.kind == NodeKind::State).map(|end| &*end.path),
+        ends.find(|end| end.kind == OutlineNodeKind::State).map(|end| &*end.path),
     );
-    let fired = rounds.iter().any(|(_, answer)| answer.fired);
+    let fired = rounds.iter().any(|(_, answer)| answer.verdict == Verdict::Fired);
     widgets::tinted_card(
         ui,
         palette.raised.lerp_to_gamma(palette.live, if fired { 0.25 } else { 0.08 }),
@@ -86,7 +87,7 @@ pub(super) fn why(ui: &mut Ui, view: &MachineView<'_>, index: usize) {
 
 pub(super) fn transition(
     ui: &mut Ui,
-    view: &MachineView<'_>,
+    view: &DraftView<'_>,
     editor: &mut EditorState,
     index: usize,
 ) {
@@ -103,8 +104,8 @@ pub(super) fn transition(
                 .chain([("no target".into(), None)])
                 .collect()
         };
-        let shown = match NodeKind::of(form.node.text_of("target")) {
-            NodeKind::State if transition.target != TransitionTarget::None => {
+        let shown = match OutlineNodeKind::of(form.node.text_of("target")) {
+            OutlineNodeKind::State if transition.target != ArrowTarget::None => {
                 form.node.text_of("target")
             }
             _ => target_title(outline, index),
@@ -145,7 +146,7 @@ pub(super) fn transition(
 
 fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
     let inputs = inputs(form.view.draft, |_| true);
-    let is_number = |name: &str| inputs.contains(&(name, InputType::Number));
+    let is_number = |name: &str| inputs.contains(&(name, DeclaredType::Number));
     let names = || inputs.iter().map(|(name, _)| (*name).to_owned()).collect::<Vec<_>>();
     if let Some(name) = pick(&form.section(ui, "conditions", "Add condition"), &names) {
         let (comparator, value) =

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use egui::{AtomExt, Button, DragValue, Label, Rangef, RichText, Slider, SliderClamping, Ui};
-use kinestate_compiler::Compiled;
-use kinestate_compiler::mention;
+use kinestate::Value;
+use kinestate::view::{InputType, InputView, MachineView};
 use kinestate_compiler::scenario::spell;
 use kinestate_compiler::text::printable;
-use kinestate_core::tables::{Blend, Id, InputId, InputKind};
 
 use super::player::RunPlayer;
 use crate::ui::widgets;
@@ -26,30 +25,21 @@ impl Controls {
 
     pub(super) fn show(&mut self, ui: &mut Ui, player: &mut RunPlayer) {
         let (session, mut lines) = (player.run.session(), Vec::new());
-        let (machine, chart) = (session.instance().machine(), session.instance().chart());
-        let compiled = chart.compiled();
+        let (machine, chart) = (MachineView::of(session.instance()), session.instance().chart());
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
         ui.spacing_mut().interact_size.y = 21.0;
         ui.spacing_mut().button_padding = egui::vec2(6.0, 2.0);
-        let inputs = || compiled.names.inputs.iter().zip(&compiled.tables.inputs).enumerate();
-        for (index, (name, input)) in inputs() {
-            let (id, word) = (InputId::new(index), spell(name, false));
-            match input.kind {
-                InputKind::Bool(_) => {
-                    let flag = switch(ui, name, machine.flag(id), &format!("Set {name}"));
-                    lines.extend(flag.map(|flag| format!("set {word} {flag}")));
-                }
-                InputKind::Number(_) => {
-                    let range = self
-                        .ranges
-                        .entry(name.into())
-                        .or_insert_with(|| slider_range(compiled, id));
-                    lines.extend(
-                        slider(ui, name, machine.number(id), range)
-                            .map(|it| format!("set {word} {it}")),
-                    );
-                }
-                InputKind::Trigger(_) => {}
+        let is_on = |input| machine.input(input) == Some(Value::Bool(true));
+        let inputs = || machine.chart().inputs();
+        let is_trigger = |input: &InputView<'_>| input.input_type() == InputType::Trigger;
+        for input in inputs().filter(|input| !is_trigger(input)) {
+            let (name, word) = (input.name(), spell(input.name(), false));
+            if let Some(Value::Number(number)) = machine.input(input) {
+                let range = self.ranges.entry(name.into()).or_insert_with(|| slider_range(input));
+                lines.extend(slider(ui, name, number, range).map(|it| format!("set {word} {it}")));
+            } else {
+                let flag = switch(ui, name, is_on(input), &format!("Set {name}"));
+                lines.extend(flag.map(|flag| format!("set {word} {flag}")));
             }
         }
         for guard in chart.guards() {
@@ -64,10 +54,7 @@ impl Controls {
         }
         let widest = ui.available_width() - 56.0;
         ui.horizontal_wrapped(|ui| {
-            let triggers =
-                inputs().filter(|(_, (_, input))| matches!(input.kind, InputKind::Trigger(_)));
-            let triggers = triggers
-                .map(|(index, (name, _))| ("fire", name, machine.flag(InputId::new(index))));
+            let triggers = inputs().filter(is_trigger).map(|it| ("fire", it.name(), is_on(it)));
             for (verb, name, is_lit) in
                 triggers.chain(chart.events().map(|event| ("send", event.name(), false)))
             {
@@ -109,26 +96,13 @@ fn slider(ui: &mut Ui, name: &str, was: f32, range: &mut Rangef) -> Option<f32> 
 }
 
 /// A range that reaches past every number that the machine compares `input` with.
-fn slider_range(compiled: &Compiled, input: InputId) -> Rangef {
-    let (name, animation) = (compiled.names.inputs.name(input.index()), &compiled.tables.animation);
-    let tests = compiled.origins.tests.iter().flat_map(|test| test.value.split(['&', '|']));
-    let tests = tests.map(|test| test.trim_matches(['(', ')', ' ']));
-    let about_it =
-        tests.filter(|test| mention::in_expression(test).iter().any(|it| it.name == name));
-    let compared =
-        about_it.flat_map(|test| test.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c)));
-    let blends = animation.poses.iter().filter(|pose| pose.blend == Blend::Axis(input));
-    let thresholds =
-        blends.flat_map(|pose| pose.entries.of(&animation.entries)).map(|entry| entry.amount);
-    let numbers: Vec<f32> =
-        compared.filter_map(|word| word.parse().ok()).chain(thresholds).collect();
+fn slider_range(input: InputView<'_>) -> Rangef {
+    let tested = input.tested_range();
     // An input that is only compared with 0 probably takes negative values too.
-    let least = if numbers.iter().all(|&it| it == 0.0) && !numbers.is_empty() { -1.0 } else { 0.0 };
-    let default = match compiled.tables.inputs[input.index()].kind {
-        InputKind::Number(default) => default,
-        _ => 0.0,
-    };
-    let widened = numbers.iter().chain([&default]).map(|number| (number * 1.5).clamp(-1e9, 1e9));
+    let least = if tested == Some(0.0..=0.0) { -1.0 } else { 0.0 };
+    let ends = tested.into_iter().flat_map(|range| [*range.start(), *range.end()]);
+    let numbers = ends.chain(input.default_value().as_number());
+    let widened = numbers.map(|number| (number * 1.5).clamp(-1e9, 1e9));
     widened.fold(Rangef::new(least, 1.0), |range, it| {
         Rangef::new(range.min.min(it.floor()), range.max.max(it.ceil()))
     })

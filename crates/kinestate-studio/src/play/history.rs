@@ -1,8 +1,9 @@
 //! The active states, and the history of transitions.
 
 use egui::{Atom, AtomExt, Button, Label, RichText, ScrollArea, Ui};
+use kinestate::view::MachineView;
 use kinestate_compiler::text::{self, printable};
-use kinestate_core::tables::{Id, RegionId};
+use kinestate_core::time;
 
 use super::player::RunPlayer;
 use crate::ui::{EditorState, Palette, widgets};
@@ -12,12 +13,11 @@ const ROW: f32 = 20.0;
 /// Lists each active state with its time and the previous state.
 pub(super) fn states(ui: &mut Ui, player: &RunPlayer) {
     let (instance, palette) = (player.run.session().instance(), Palette::of(ui));
-    let (machine, names) = (instance.machine(), &instance.chart().compiled().names.states);
+    let machine = MachineView::of(instance);
     let own_name = |path: &str| printable(path.rsplit('/').next().unwrap_or_default()).into_owned();
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = ROW;
-    for state in instance.active_states() {
-        let region = RegionId::new(state.region().index());
+    for state in machine.active_states() {
         ui.horizontal(|ui| {
             ui.add_space(
                 10.0 * std::iter::successors(state.parent(), |it| it.parent()).count() as f32,
@@ -25,9 +25,9 @@ pub(super) fn states(ui: &mut Ui, player: &RunPlayer) {
             ui.add(
                 Label::new(RichText::new(own_name(state.name())).color(palette.live)).truncate(),
             );
-            ui.label(widgets::seconds(machine.time(region)));
-            if let Some(previous) = machine.previous(region) {
-                let previous = format!("from {}", own_name(names.name(previous.index())));
+            ui.label(widgets::seconds(machine.time_in(state).map_or(0, time::delta)));
+            if let Some(previous) = machine.previous(state.region()) {
+                let previous = format!("from {}", own_name(previous.name()));
                 ui.add(Label::new(RichText::new(previous).weak()).truncate());
             }
         });

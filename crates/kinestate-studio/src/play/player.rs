@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use kinestate::Chart;
+use kinestate::view::MachineView;
+use kinestate::why::ExplainedTransition;
 use kinestate_compiler::Source;
-use kinestate_core::tables::{Id, StateId};
-use kinestate_core::time::Micros;
-use kinestate_scenario::why::Answer;
-use kinestate_scenario::{Happening, Operation, Script, Session};
+use kinestate_core::time::{self, Micros};
+use kinestate_scenario::{Operation, Script, Session, SessionEvent};
 
 use super::record::arrow_of;
 use super::run::{MAX_FRAMES, Run};
@@ -79,10 +79,10 @@ impl RunPlayer {
         let mut frames_until_failure = 0;
         let steps = script.steps.iter().map(|step| (step.line, &step.operation));
         for (line, operation) in [(0, &Session::START)].into_iter().chain(steps) {
-            _ = session.play(operation, &mut |_, happening| {
-                match happening {
-                    Happening::Called { .. } if failures.is_empty() => frames_until_failure += 1,
-                    Happening::Checked(Err(failure)) => {
+            _ = session.play(operation, &mut |_, session_event| {
+                match session_event {
+                    SessionEvent::Called { .. } if failures.is_empty() => frames_until_failure += 1,
+                    SessionEvent::Checked(Err(failure)) => {
                         let (expected, actual) = (&failure.expected, &failure.actual);
                         failures.push(format!(
                             "line {line} expects “{expected}”, and finds “{actual}”"
@@ -170,30 +170,32 @@ impl RunPlayer {
     }
 
     pub(crate) fn live(&self) -> Highlights {
-        let (instance, clock) = (self.run.session().instance(), self.run.clock());
-        let time = |index| instance.machine().time_in(StateId::new(index)).unwrap_or(0);
+        let (instance, clock) = (MachineView::of(self.run.session().instance()), self.run.clock());
+        let time = |state| instance.time_in(state).map_or(0, time::delta);
         let history = self.run.record().history(self.run.frame());
         let recent = &history[history.partition_point(|entry| clock - entry.clock >= GLOW)..];
         let glow = recent.iter().filter_map(|entry| {
             Some((entry.arrow.clone()?, 1.0 - (clock - entry.clock) as f32 / GLOW as f32))
         });
         Highlights {
-            active: instance
-                .active_states()
-                .map(|it| (it.name().into(), time(it.index())))
-                .collect(),
+            active: instance.active_states().map(|it| (it.name().into(), time(it))).collect(),
             suspended: instance.suspended_states().map(|state| state.name().into()).collect(),
             glow: glow.collect(),
         }
     }
 
     /// The verdict on `arrow` in each round of the frame. `state` is its source or its target.
-    pub(crate) fn why(&self, arrow: &ItemPath, state: Option<&str>) -> Vec<(String, Answer)> {
+    pub(crate) fn why(
+        &self,
+        arrow: &ItemPath,
+        state: Option<&str>,
+    ) -> Vec<(String, ExplainedTransition<'_>)> {
         let session = self.run.session();
-        let chart = session.instance().chart();
-        let state = state.and_then(|path| chart.compiled().names.states.find(path));
-        let rounds = session.why(state.map(StateId::new)).into_iter().filter_map(|round| {
-            let answer = round.rows.into_iter().find(|it| arrow_of(chart, it.row) == *arrow)?;
+        let state = state.and_then(|path| session.instance().chart().view().state(path));
+        let why = state.map_or(session.explain(), |state| session.explain().about(state));
+        let rounds = why.rounds().into_iter().filter_map(|round| {
+            let mut transitions = round.transitions.into_iter();
+            let answer = transitions.find(|it| arrow_of(it.transition) == *arrow)?;
             Some((round.title, answer))
         });
         rounds.collect()

@@ -9,11 +9,11 @@ use crate::ui::{Palette, widgets};
 
 /// How many seconds are in view.
 const WINDOW: f64 = 4.0;
-const MOST_LINES: usize = 24;
+const MAX_LINES: usize = 24;
 
 pub(super) fn properties(ui: &mut Ui, player: &RunPlayer) {
     let (run, palette) = (&player.run, Palette::of(ui));
-    let values: Vec<_> = run.session().values().take(MOST_LINES).collect();
+    let values: Vec<_> = run.session().values().take(MAX_LINES).collect();
     if values.is_empty() {
         return widgets::hint(ui, "No property has a value yet.");
     }

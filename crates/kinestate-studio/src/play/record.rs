@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use kinestate::{Chart, Outcome};
+use kinestate::Outcome;
+use kinestate::view::{StateView, TransitionView};
 use kinestate_compiler::words::{ANY, OUTCOMES};
-use kinestate_core::Note;
-use kinestate_core::tables::{Id, RowId, StateId};
 use kinestate_core::time::Micros;
-use kinestate_scenario::{Entry, Session};
+use kinestate_scenario::{Session, StateChange};
 
 use crate::model::{ItemPath, join};
 
@@ -48,25 +47,17 @@ pub(crate) struct PropertySample {
     pub(crate) value: f32,
 }
 
-/// The arrow for a compiled transition. Compiling moves interrupts first, so this uses file
-/// position.
-pub(super) fn arrow_of(chart: &Chart, row: RowId) -> ItemPath {
-    let compiled = chart.compiled();
-    let origin = &compiled.origins.rows[row.index()];
-    let (source, rows) = match origin.state {
-        Some(state) => (name(chart, state).to_owned(), compiled.tables.states[state.index()].rows),
-        None => (
-            join(compiled.names.regions.name(origin.region.index()), ANY),
-            compiled.tables.regions[origin.region.index()].wildcards,
-        ),
+/// The arrow that stands for `transition` on the canvas.
+pub(super) fn arrow_of(transition: TransitionView<'_>) -> ItemPath {
+    let source = match transition.source() {
+        Some(state) => state.name().to_owned(),
+        None => join(transition.region().name(), ANY),
     };
-    let earlier =
-        rows.ids().filter(|other| compiled.origins.rows[other.index()].place < origin.place);
-    ItemPath::Transition(source, earlier.count())
+    ItemPath::Transition(source, transition.list_index())
 }
 
-fn name(chart: &Chart, state: StateId) -> &str {
-    chart.compiled().names.states.name(state.index())
+fn own_name(state: Option<StateView<'_>>) -> &str {
+    state.and_then(|state| state.name().rsplit('/').next()).unwrap_or("Exit")
 }
 
 impl RunRecord {
@@ -82,23 +73,18 @@ impl RunRecord {
         Some((last.clock, &last.reason))
     }
 
-    pub(super) fn note(
+    pub(super) fn add_call(
         &mut self,
         session: &Session,
         (frame, clock): (usize, Micros),
         (line, outcome): (&str, Outcome),
-        entries: &[Entry],
     ) {
-        let (chart, count) = (session.instance().chart(), self.history.len());
+        let count = self.history.len();
         let mut transitions = self.history.last().map_or(0, |entry| entry.transitions);
-        for entry in entries {
-            let Entry::Note(Note::Moving { row, left, time, target, .. }) = *entry else {
-                continue;
-            };
-            let own_name = |state| name(chart, state).rsplit('/').next().unwrap_or_default();
-            let words =
-                format!("{} → {}", left.map_or("Exit", own_name), target.map_or("Exit", own_name));
-            let (time_in_state, arrow) = (left.map(|_| time), row.map(|row| arrow_of(chart, row)));
+        for StateChange { transition, left, target } in session.state_changes() {
+            let (left, time_in_state) = left.unzip();
+            let words = format!("{} → {}", own_name(left), own_name(target));
+            let arrow = transition.map(arrow_of);
             transitions += 1;
             self.history.push(HistoryEntry {
                 frame,
@@ -125,9 +111,9 @@ impl RunRecord {
         }
         // An event's frame passes too quickly to read, so keep its verdicts for the inspector.
         if line.starts_with("send") {
-            for answer in session.why(None).into_iter().flat_map(|round| round.rows) {
+            for answer in session.why(None).into_iter().flat_map(|round| round.transitions) {
                 let verdict = EventVerdict { frame, clock, reason: answer.reason };
-                self.verdicts.entry(arrow_of(chart, answer.row)).or_default().push(verdict);
+                self.verdicts.entry(arrow_of(answer.transition)).or_default().push(verdict);
             }
         }
         for (property, value) in session.values() {

@@ -10,7 +10,7 @@ use kinestate::{Chart, Dropped};
 use kinestate_compiler::scenario::{LogKind, spell};
 use kinestate_compiler::{Source, text};
 use kinestate_core::time::Micros;
-use kinestate_scenario::{Call, Entry, Happening, Operation, Script, Session};
+use kinestate_scenario::{CallKind, JournalEntry, Operation, Script, Session, SessionEvent};
 
 use super::record::RunRecord;
 
@@ -143,7 +143,7 @@ impl Run {
                 Operation::Hook(hook) => hooks.push((line, hook)),
                 Operation::Call(call, repeats) => {
                     let line = match call {
-                        Call::Update(dt) => format!("update {}", text::time(dt)),
+                        CallKind::Update(dt) => format!("update {}", text::time(dt)),
                         _ => line,
                     };
                     for _ in 0..(repeats as usize).min(MAX_FRAMES) {
@@ -167,17 +167,19 @@ impl Run {
     }
 
     /// Makes a call, which ends a frame. Returns true if it hit a breakpoint.
-    fn call(&mut self, line: &str, call: Call, breakpoints: &HashSet<String>) -> bool {
+    fn call(&mut self, line: &str, call: CallKind, breakpoints: &HashSet<String>) -> bool {
         let (mut frame, number) = (std::mem::take(&mut self.next), self.first + self.frames.len());
-        let dt = if let Call::Update(dt) = call { dt } else { 0 };
+        let dt = if let CallKind::Update(dt) = call { dt } else { 0 };
         frame.clock = self.frames.back().map_or(0, |last| last.clock).saturating_add(dt);
         let (operation, mut hit) = (Operation::Call(call, 1), false);
-        _ = self.head.play(&operation, &mut |session, happening| {
-            let Happening::Called { outcome, entries, .. } = happening else { return Ok(()) };
-            self.record.note(session, (number, frame.clock), (line, outcome), entries);
+        _ = self.head.play(&operation, &mut |session, session_event| {
+            let SessionEvent::Called { outcome, entries, .. } = session_event else {
+                return Ok(());
+            };
+            self.record.add_call(session, (number, frame.clock), (line, outcome));
             let chart = session.instance().chart();
             let mut arrivals = entries.iter().filter_map(|entry| match entry {
-                Entry::Log(log) if matches!(log.kind, LogKind::Enter | LogKind::Resume) => {
+                JournalEntry::Log(log) if matches!(log.kind, LogKind::Enter | LogKind::Resume) => {
                     Some(log)
                 }
                 _ => None,

@@ -4,11 +4,12 @@ use egui::emath::Rot2;
 use egui::epaint::RoundedRect;
 use egui::epaint::tessellator::path;
 use egui::{Align2, Color32, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
-use kinestate::Instance;
+use kinestate::Value;
+use kinestate::view::MachineView;
 use kinestate_compiler::text::printable;
 
 use super::player::RunPlayer;
-use super::stage_properties::{SYNONYMS, start_value};
+use super::stage_properties::{number, value};
 use crate::ui::{Palette, bold};
 
 #[derive(Default)]
@@ -28,25 +29,16 @@ struct ShapeLook {
 }
 
 impl ShapeLook {
-    fn of(instance: &Instance) -> Self {
-        let number = |name: &str| {
-            let synonyms =
-                SYNONYMS.iter().filter(|(_, usual)| *usual == name).map(|&(synonym, _)| synonym);
-            let shown = [name]
-                .into_iter()
-                .chain(synonyms)
-                .find_map(|name| instance.value(name).ok()??.as_number());
-            shown.or(start_value(name)).unwrap_or_default().clamp(-1e5, 1e5)
-        };
+    fn of(machine: MachineView<'_>) -> Self {
+        let number = |path: &str| number(machine, path);
         let pair = |name: &str| vec2(number(&format!("{name}.x")), number(&format!("{name}.y")));
         let [r, g, b, a] = ["r", "g", "b", "a"]
             .map(|part| (number(&format!("Sprite.color.{part}")) * 255.0).round() as u8);
-        let is_off =
-            matches!(instance.value("enabled"), Ok(Some(value)) if value.as_bool() == Some(false));
+        let is_off = value(machine, "enabled") == Some(Value::Bool(false));
         Self {
             colour: Color32::from_rgba_unmultiplied(r, g, b, if is_off { 0 } else { a }),
             position: pair("Transform.position") * vec2(1.0, -1.0),
-            size: (pair("UIRect.size") * pair("Transform.scale") * number("Transform.scale")).abs(),
+            size: (pair("UIRect.size") * pair("Transform.scale")).abs(),
             rotation: Rot2::from_angle(-number("Transform.rotation")),
         }
     }
@@ -56,9 +48,9 @@ impl Stage {
     pub(super) fn show(&mut self, ui: &mut Ui, player: &mut RunPlayer) {
         let (response, painter) =
             ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-        let (palette, frame, instance) =
-            (Palette::of(ui), response.rect, player.run.session().instance());
-        let look = ShapeLook::of(instance);
+        let (palette, frame, machine) =
+            (Palette::of(ui), response.rect, MachineView::of(player.run.session().instance()));
+        let look = ShapeLook::of(machine);
         self.reach = self.reach.max(look.position.abs() + look.size / 2.0);
         let zoom = (frame.size() * 0.46 / self.reach).min_elem().clamp(1e-9, 1.0);
         let (centre, size) = (frame.center() + look.position * zoom, look.size * zoom);
@@ -73,9 +65,7 @@ impl Stage {
         let outline =
             outline.into_iter().map(|point| centre + look.rotation * point.to_vec2()).collect();
         painter.add(Shape::convex_polygon(outline, look.colour, Stroke::NONE));
-        if let Some(texture) =
-            instance.value("Sprite.texture").ok().flatten().and_then(|it| it.as_text())
-        {
+        if let Some(texture) = value(machine, "Sprite.texture").and_then(|it| it.as_text()) {
             let name = printable(texture.rsplit(['/', '\\']).next().unwrap_or_default());
             let is_light = palette.canvas.blend(look.colour).intensity() > 0.6;
             let ink = if is_light { Color32::BLACK } else { Color32::WHITE };

@@ -10,7 +10,7 @@ use egui_kittest::{Harness, Node};
 use kinestate::{Chart, Loader};
 use kinestate_compiler::Source;
 use kinestate_compiler::tree::Tree;
-use kinestate_scenario::{Happening, Script, Session};
+use kinestate_scenario::{Script, Session, SessionEvent};
 use kinestate_studio::{Options, Studio};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -246,8 +246,8 @@ pub(crate) fn assert_passes(path: &Path, chart: Option<&Chart>) -> usize {
     for operation in
         [&Session::START].into_iter().chain(script.steps.iter().map(|it| &it.operation))
     {
-        let played = session.play(operation, &mut |_, happening| {
-            if let Happening::Checked(result) = happening {
+        let played = session.play(operation, &mut |_, session_event| {
+            if let SessionEvent::Checked(result) = session_event {
                 assert_eq!(result, Ok(()), "in\n{}", script.source.text());
                 checks += 1;
             }

@@ -1,7 +1,7 @@
 //! A small solver: can a claim be true at the moment when a transition is asked?
 
-use kinestate_core::Gate;
-use kinestate_core::tables::{Id, RowId, StateId};
+use kinestate_core::ExitWindow;
+use kinestate_core::tables::{StateIndex, TableIndex, TransitionIndex};
 
 use super::Analysis;
 use super::choices::{Choices, VariableRanges};
@@ -15,10 +15,10 @@ pub(super) const EFFORT_PER_CHART: usize = 200_000_000;
 pub(crate) struct Assumptions<'a> {
     analysis: &'a Analysis<'a>,
     /// The state whose time the tests read. `None` for an `__any__` with several states.
-    source: Option<StateId>,
+    source: Option<StateIndex>,
     choices: &'a mut Choices,
     ranges: VariableRanges,
-    states: Vec<(StateId, bool)>,
+    states: Vec<(StateIndex, bool)>,
     effort: usize,
 }
 
@@ -26,7 +26,7 @@ impl Analysis<'_> {
     /// False only if `claim` can never be true while `transition` is asked.
     pub(crate) fn may_hold(
         &self,
-        transition: RowId,
+        transition: TransitionIndex,
         mut claim: impl FnMut(&mut Assumptions<'_>) -> bool,
     ) -> bool {
         let source = if let &[only] = self.sources(transition) { Some(only) } else { None };
@@ -58,7 +58,7 @@ impl Analysis<'_> {
     }
 
     /// Whether the two are never active together.
-    fn exclude_each_other(&self, one: StateId, other: StateId) -> bool {
+    fn exclude_each_other(&self, one: StateIndex, other: StateIndex) -> bool {
         let parting = self.lineage(one).iter().zip(self.lineage(other)).find(|(a, b)| a != b);
         parting.is_some_and(|(&a, &b)| self.tables.state(a).region == self.tables.state(b).region)
     }
@@ -66,7 +66,7 @@ impl Analysis<'_> {
 
 impl Assumptions<'_> {
     /// Whether all the tests of `transition` hold.
-    pub(crate) fn passes(&mut self, transition: RowId) -> bool {
+    pub(crate) fn passes(&mut self, transition: TransitionIndex) -> bool {
         let analysis = self.analysis;
         analysis
             .transition(transition)
@@ -76,7 +76,7 @@ impl Assumptions<'_> {
     }
 
     /// Whether a trigger that `transition` names is true.
-    pub(crate) fn uses_a_trigger(&mut self, transition: RowId) -> bool {
+    pub(crate) fn uses_a_trigger(&mut self, transition: TransitionIndex) -> bool {
         let triggers =
             self.analysis.transition(transition).triggers.of(&self.analysis.tables.trigger_lists);
         triggers.iter().any(|&trigger| self.answer(Atom::Flag(trigger)))
@@ -94,11 +94,13 @@ impl Assumptions<'_> {
             Atom::Flag(input) => (Variable::Flag(input), 1),
             Atom::After(time) => (Variable::Time, time.into()),
             Atom::Open(fraction) => {
-                match self.source.map(|state| self.analysis.tables.animation.gate(state, fraction))
+                match self
+                    .source
+                    .map(|state| self.analysis.tables.animation.exit_window(state, fraction))
                 {
-                    Some(Gate::Open) => return true,
-                    Some(Gate::From(time)) => (Variable::Time, time.into()),
-                    Some(Gate::EachLap { .. } | Gate::Phase(_)) | None => {
+                    Some(ExitWindow::Always) => return true,
+                    Some(ExitWindow::From(time)) => (Variable::Time, time.into()),
+                    Some(ExitWindow::EachLap { .. } | ExitWindow::Phase(_)) | None => {
                         (Variable::Progress, fraction.into())
                     }
                 }
@@ -107,9 +109,9 @@ impl Assumptions<'_> {
         self.ranges.at_least(variable, bound, self.choices)
     }
 
-    fn is_active(&mut self, state: StateId) -> bool {
+    fn is_active(&mut self, state: StateIndex) -> bool {
         let (analysis, tables) = (self.analysis, self.analysis.tables);
-        let implied = |&(known, active): &(StateId, bool)| match active {
+        let implied = |&(known, active): &(StateIndex, bool)| match active {
             true if tables.holds(state, known) => Some(true),
             true => analysis.exclude_each_other(state, known).then_some(false),
             false => tables.holds(known, state).then_some(false),

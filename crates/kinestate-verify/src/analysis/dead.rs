@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::iter::successors;
 
-use kinestate_core::tables::{EventId, Features, Id, Reenter, RowId, Span, Target};
+use kinestate_core::tables::{
+    EventIndex, Features, Reenter, Span, TableIndex, Target, TransitionIndex,
+};
 
 use super::Analysis;
 use super::assumptions::Assumptions;
@@ -26,15 +28,16 @@ pub(crate) enum DeadReason {
     /// It is on `__done__`, which its source never gets.
     NeverDone,
     /// Whenever its tests hold, one of these is taken first.
-    Shadowed(Vec<RowId>),
+    Shadowed(Vec<TransitionIndex>),
 }
 
 impl Analysis<'_> {
     pub(super) fn find_dead_transitions(&self) -> Vec<Option<DeadReason>> {
         let mut dead: Vec<_> =
             self.transitions().map(|transition| self.dead_by_itself(transition)).collect();
-        let mut lists: HashMap<(Span<RowId>, EventId), Vec<RowId>> = HashMap::new();
-        let of_states = self.tables.states.iter().map(|state| state.rows);
+        let mut lists: HashMap<(Span<TransitionIndex>, EventIndex), Vec<TransitionIndex>> =
+            HashMap::new();
+        let of_states = self.tables.states.iter().map(|state| state.transitions);
         for transitions in
             of_states.chain(self.tables.regions.iter().map(|region| region.wildcards))
         {
@@ -63,7 +66,7 @@ impl Analysis<'_> {
         dead
     }
 
-    fn dead_by_itself(&self, id: RowId) -> Option<DeadReason> {
+    fn dead_by_itself(&self, id: TransitionIndex) -> Option<DeadReason> {
         let (transition, origin, tables) = (self.transition(id), self.origin(id), self.tables);
         if !self.may_hold(id, |assumptions| assumptions.passes(id)) {
             return Some(DeadReason::Impossible);
@@ -72,7 +75,7 @@ impl Analysis<'_> {
             let regions = tables.state(state).regions;
             !regions.is_empty() && regions.ids().all(|region| self.can_finish[region.index()])
         };
-        if transition.event == EventId::DONE && !origin.state.is_some_and(can_finish) {
+        if transition.event == EventIndex::DONE && !origin.state.is_some_and(can_finish) {
             return Some(DeadReason::NeverDone);
         }
         let outwards = |&region: &_| Some(tables.state(tables.region(region).owner?).region);
@@ -92,7 +95,7 @@ impl Analysis<'_> {
     /// Whether `transition` is enabled in `assumptions`, as far as that does not depend on a stack.
     pub(crate) fn may_be_enabled(
         &self,
-        transition: RowId,
+        transition: TransitionIndex,
         assumptions: &mut Assumptions<'_>,
     ) -> bool {
         assumptions.passes(transition)
@@ -114,8 +117,12 @@ impl Analysis<'_> {
             }
     }
 
-    fn shadow(&self, transition: RowId, rivals: &[RowId]) -> Option<DeadReason> {
-        let can_win = |rivals: &[RowId]| {
+    fn shadow(
+        &self,
+        transition: TransitionIndex,
+        rivals: &[TransitionIndex],
+    ) -> Option<DeadReason> {
+        let can_win = |rivals: &[TransitionIndex]| {
             self.may_hold(transition, |assumptions| {
                 self.may_be_enabled(transition, assumptions)
                     && !rivals.iter().any(|&rival| self.keeps_from(rival, transition, assumptions))
@@ -137,8 +144,8 @@ impl Analysis<'_> {
     /// True if `rival` certainly keeps the engine from asking `transition`, which would be enabled.
     fn keeps_from(
         &self,
-        rival: RowId,
-        transition: RowId,
+        rival: TransitionIndex,
+        transition: TransitionIndex,
         assumptions: &mut Assumptions<'_>,
     ) -> bool {
         let [theirs, ours] = [rival, transition].map(|transition| self.origin(transition));
@@ -151,7 +158,7 @@ impl Analysis<'_> {
                 matches!(second, Target::State(second, _) if second.push && second.top == first.top)
                     && assumptions.passes(rival)
             }
-            (Target::None, _) if self.transition(rival).event == EventId::UPDATE => false,
+            (Target::None, _) if self.transition(rival).event == EventIndex::UPDATE => false,
             // An `__any__` transition ends its list even if it fails because it may not re-enter.
             (Target::State(..) | Target::Exit | Target::None, _) if same_wildcard => {
                 assumptions.passes(rival)
@@ -165,29 +172,30 @@ impl Analysis<'_> {
     /// Transitions that are always asked before `transition`, with the same inputs and times.
     fn rivals(
         &self,
-        transition: RowId,
-        lists: &HashMap<(Span<RowId>, EventId), Vec<RowId>>,
+        transition: TransitionIndex,
+        lists: &HashMap<(Span<TransitionIndex>, EventIndex), Vec<TransitionIndex>>,
         acting: &[usize],
-    ) -> Vec<RowId> {
+    ) -> Vec<TransitionIndex> {
         let (tables, origin, event) =
             (self.tables, self.origin(transition), self.transition(transition).event);
         let wildcards = |region| tables.region(region).wildcards;
-        let own = origin.state.map_or(wildcards(origin.region), |state| tables.state(state).rows);
+        let own =
+            origin.state.map_or(wildcards(origin.region), |state| tables.state(state).transitions);
         let mut before = Vec::new();
         // `__done__` goes to its state's own transitions alone.
-        if event != EventId::DONE {
+        if event != EventIndex::DONE {
             for &outer in
                 tables.region(origin.region).owner.map_or(&[][..], |owner| self.lineage(owner))
             {
                 let outer = tables.state(outer);
-                before.extend([wildcards(outer.region).interrupts, outer.rows.interrupts]);
+                before.extend([wildcards(outer.region).interrupts, outer.transitions.interrupts]);
             }
             before.extend(origin.state.map(|_| wildcards(origin.region).interrupts));
         }
         before.push(own.interrupts);
         before.extend(own.plain.contains(transition).then_some(own.plain));
 
-        let anything_acts = event == EventId::UPDATE && acting[acting.len() - 1] > 0;
+        let anything_acts = event == EventIndex::UPDATE && acting[acting.len() - 1] > 0;
         let mut rivals = Vec::new();
         for span in before {
             let mut list = lists.get(&(span, event)).map_or(&[][..], Vec::as_slice);
@@ -195,10 +203,11 @@ impl Analysis<'_> {
                 list = &list[..list.partition_point(|&other| other < transition)];
             }
             let (first, rest) = list.split_at(list.len().min(RIVALS));
-            let sees_the_same = |&&rival: &&RowId| {
+            let sees_the_same = |&&rival: &&TransitionIndex| {
                 let outer = self.origin(rival).region != origin.region;
                 let disturbed = if span.contains(transition) {
-                    event == EventId::UPDATE && acting[transition.index()] > acting[rival.index()]
+                    event == EventIndex::UPDATE
+                        && acting[transition.index()] > acting[rival.index()]
                 } else {
                     anything_acts || (outer && tables.features.has(Features::PARALLEL))
                 };
@@ -220,9 +229,9 @@ impl Analysis<'_> {
         rivals
     }
 
-    fn only_acts(&self, transition: RowId) -> bool {
+    fn only_acts(&self, transition: TransitionIndex) -> bool {
         let transition = self.transition(transition);
-        transition.event == EventId::UPDATE
+        transition.event == EventIndex::UPDATE
             && transition.target == Target::None
             && !transition.actions.is_empty()
     }

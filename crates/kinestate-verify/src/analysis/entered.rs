@@ -1,6 +1,8 @@
 //! Which states the transitions and `request` actions can enter at all.
 
-use kinestate_core::tables::{CommandId, History, Id, RegionId, Span, StateId, Target};
+use kinestate_core::tables::{
+    CommandIndex, History, RegionIndex, Span, StateIndex, TableIndex, Target,
+};
 
 use super::Analysis;
 
@@ -15,14 +17,14 @@ struct EntryWalk<'m> {
     /// For each region, true once the transitions of its `__any__` have been followed.
     followed: Vec<bool>,
     /// For each state, the regions that no transition into a sibling region has started yet.
-    unfilled: Vec<Vec<RegionId>>,
-    waiting: Vec<StateId>,
+    unfilled: Vec<Vec<RegionIndex>>,
+    waiting: Vec<StateIndex>,
 }
 
 impl Analysis<'_> {
     /// For each state, true if it may be entered. `requested` picks the states that the game
     /// requests from code. Each of those counts as entered once its parent does.
-    pub(crate) fn entered(&self, requested: impl Fn(StateId) -> bool) -> Vec<bool> {
+    pub(crate) fn entered(&self, requested: impl Fn(StateIndex) -> bool) -> Vec<bool> {
         let tables = self.tables;
         let none = vec![false; tables.states.len()];
         let mut walk = EntryWalk {
@@ -34,7 +36,7 @@ impl Analysis<'_> {
             unfilled: tables.states.iter().map(|state| state.regions.ids().collect()).collect(),
             waiting: Vec::new(),
         };
-        let open = |walk: &mut EntryWalk<'_>, regions: Span<RegionId>| {
+        let open = |walk: &mut EntryWalk<'_>, regions: Span<RegionIndex>| {
             let members = regions.ids().flat_map(|region| self.members(region));
             for &state in members.filter(|&&state| requested(state)) {
                 walk.aim(state, 0);
@@ -67,7 +69,7 @@ impl Analysis<'_> {
 }
 
 impl EntryWalk<'_> {
-    fn follow(&mut self, id: StateId) {
+    fn follow(&mut self, id: StateIndex) {
         let (analysis, state) = (self.analysis, self.analysis.tables.state(id));
         // History can enter it again, and then its regions start at their initial states.
         if analysis.lineage(id).iter().any(|outer| self.recalled[outer.index()]) {
@@ -77,7 +79,7 @@ impl EntryWalk<'_> {
         self.run(state.on_exit);
         let first_here = !std::mem::replace(&mut self.followed[state.region.index()], true);
         let wildcards = first_here.then(|| analysis.tables.region(state.region).wildcards.ids());
-        for transition in state.rows.ids().chain(wildcards.into_iter().flatten()) {
+        for transition in state.transitions.ids().chain(wildcards.into_iter().flatten()) {
             if analysis.dead(transition).is_some() {
                 continue;
             }
@@ -91,14 +93,14 @@ impl EntryWalk<'_> {
         }
     }
 
-    fn run(&mut self, commands: Span<CommandId>) {
+    fn run(&mut self, commands: Span<CommandIndex>) {
         for state in self.analysis.requests(commands) {
             self.aim(state, 0);
         }
     }
 
     /// Enters `target`, and those of its ancestors that lie at `depth` or deeper.
-    fn aim(&mut self, target: StateId, depth: usize) {
+    fn aim(&mut self, target: StateIndex, depth: usize) {
         let tables = self.analysis.tables;
         for pair in self.analysis.lineage(target)[depth..].windows(2) {
             self.enter(pair[0]);
@@ -113,18 +115,18 @@ impl EntryWalk<'_> {
         self.enter_by_default(target);
     }
 
-    fn recall(&mut self, target: StateId) {
+    fn recall(&mut self, target: StateIndex) {
         if std::mem::replace(&mut self.recalled[target.index()], true) {
             return;
         }
         for inner in target.index()..=self.analysis.tables.state(target).last_inside.index() {
             if self.entered[inner] {
-                self.enter_by_default(StateId::new(inner));
+                self.enter_by_default(StateIndex::new(inner));
             }
         }
     }
 
-    fn enter_by_default(&mut self, state: StateId) {
+    fn enter_by_default(&mut self, state: StateIndex) {
         if std::mem::replace(&mut self.by_default[state.index()], true) {
             return;
         }
@@ -135,7 +137,7 @@ impl EntryWalk<'_> {
         }
     }
 
-    fn enter(&mut self, state: StateId) {
+    fn enter(&mut self, state: StateIndex) {
         if !std::mem::replace(&mut self.entered[state.index()], true) {
             self.waiting.push(state);
         }

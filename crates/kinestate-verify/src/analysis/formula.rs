@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use indexmap::IndexSet;
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{
-    Arithmetic, Command, GuardId, Id, InputId, Operand, Operator, Row, StateId, Step, Tables, Test,
-    TestId,
+    Arithmetic, Command, ExpressionStep, GuardIndex, InputIndex, Operand, Operator, StateIndex,
+    TableIndex, Tables, Test, TestIndex, TransitionDef,
 };
 use kinestate_core::time::Micros;
 
@@ -17,13 +17,13 @@ use super::number::{NAN, NumberExpression, rank};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variable {
     /// The rank of a number input.
-    Number(InputId),
+    Number(InputIndex),
     /// The rank of one of [`Formulas::expressions`]. Two that share an input count as unrelated.
     Arithmetic(usize),
     /// How one expression compares with another: -1, 0, 1, or the rank of NaN.
     Order(usize, usize),
     /// A bool or trigger, as 0 or 1.
-    Flag(InputId),
+    Flag(InputIndex),
     /// The time in the source state.
     Time,
     /// The greatest `exitTime` that is open in the source state.
@@ -46,10 +46,10 @@ impl Variable {
 pub(crate) enum Atom {
     /// A number input, or arithmetic on such inputs, has at least this rank.
     AtLeast(Variable, i128),
-    Flag(InputId),
-    Active(StateId),
+    Flag(InputIndex),
+    Active(StateIndex),
     /// The host may give another answer each time, so a proof must not relate two of these.
-    Guard(GuardId),
+    Guard(GuardIndex),
     /// The source's time is at least this.
     After(Micros),
     /// The source's time was below this before the current update.
@@ -160,17 +160,17 @@ impl Formulas {
         this
     }
 
-    pub(crate) fn test(&self, test: TestId) -> &Formula {
+    pub(crate) fn test(&self, test: TestIndex) -> &Formula {
         &self.tests[test.index()]
     }
 
     /// The questions that the tests of `transition` can ask.
-    pub(crate) fn atoms(&self, transition: &Row) -> impl Iterator<Item = Atom> {
+    pub(crate) fn atoms(&self, transition: &TransitionDef) -> impl Iterator<Item = Atom> {
         transition.tests.ids().flat_map(|test| self.test(test).atoms())
     }
 
     /// The inputs that the answer to `atom` depends on.
-    pub(crate) fn inputs(&self, atom: Atom) -> Vec<InputId> {
+    pub(crate) fn inputs(&self, atom: Atom) -> Vec<InputIndex> {
         match atom {
             Atom::Flag(input) | Atom::AtLeast(Variable::Number(input), _) => vec![input],
             Atom::AtLeast(Variable::Arithmetic(expression), _) => {
@@ -189,7 +189,7 @@ impl Formulas {
     }
 
     /// The value of a variable that number inputs decide.
-    pub(crate) fn measure(&self, variable: Variable, inputs: &dyn Fn(InputId) -> f32) -> i128 {
+    pub(crate) fn measure(&self, variable: Variable, inputs: &dyn Fn(InputIndex) -> f32) -> i128 {
         let value = |expression: usize| self.expressions[expression].value(inputs);
         match variable {
             Variable::Number(input) => rank(inputs(input)),
@@ -215,7 +215,7 @@ impl Formulas {
     }
 
     /// A bool expression: a comparison or an operand, and then operators on bools.
-    fn lower(&mut self, steps: &[Step], tables: &Tables<Owned>) -> Formula {
+    fn lower(&mut self, steps: &[ExpressionStep], tables: &Tables<Owned>) -> Formula {
         let comparison = steps.iter().enumerate().find_map(|(index, step)| match step.operator {
             Operator::Number(comparator) => mirrored(comparator).map(|_| (index, comparator)),
             Operator::Load | Operator::And | Operator::Or | Operator::Same | Operator::Differs => {

@@ -14,10 +14,12 @@ use std::cell::Cell;
 pub(crate) use choices::{Choices, VariableRanges};
 pub(crate) use dead::DeadReason;
 pub(crate) use formula::{Atom, Formula, Formulas, Variable};
-use kinestate_compiler::{Compiled, Owned, RowOrigin};
+use kinestate::Chart;
+use kinestate::why::Describer;
+use kinestate_compiler::{Compiled, Owned};
 use kinestate_core::tables::{
-    Command, CommandId, EventId, Id, RegionId, Route, Row, RowId, Span, StateId, Tables, Target,
-    Test, TestId,
+    Command, CommandIndex, EventIndex, RegionIndex, Route, Span, StateIndex, TableIndex, Tables,
+    Target, TestIndex, TransitionDef, TransitionIndex, TransitionSource,
 };
 pub(crate) use number::{NumberExpression, number_at, rank};
 
@@ -25,9 +27,10 @@ pub(crate) use number::{NumberExpression, number_at, rank};
 pub(crate) struct Analysis<'c> {
     pub(crate) compiled: &'c Compiled,
     pub(crate) tables: &'c Tables<Owned>,
+    pub(crate) describe: Describer<'c>,
     pub(crate) formulas: Formulas,
     /// The states of each region.
-    members: Vec<Vec<StateId>>,
+    members: Vec<Vec<StateIndex>>,
     /// For each region, true if it has a transition to `__exit__`.
     can_finish: Vec<bool>,
     /// For each region, true if a transition pushes a state onto it.
@@ -39,11 +42,13 @@ pub(crate) struct Analysis<'c> {
 }
 
 impl<'c> Analysis<'c> {
-    pub(crate) fn new(compiled: &'c Compiled) -> Self {
+    pub(crate) fn new(chart: &'c Chart) -> Self {
+        let compiled = chart.compiled();
         let tables = &compiled.tables;
         let mut analysis = Self {
             compiled,
             tables,
+            describe: Describer::of(chart),
             formulas: Formulas::new(tables),
             members: vec![Vec::new(); tables.regions.len()],
             can_finish: vec![false; tables.regions.len()],
@@ -54,9 +59,9 @@ impl<'c> Analysis<'c> {
         for state in analysis.states() {
             analysis.members[tables.state(state).region.index()].push(state);
         }
-        for (transition, origin) in tables.rows.iter().zip(&compiled.origins.rows) {
+        for (transition, origin) in tables.transitions.iter().zip(&compiled.origins.transitions) {
             match transition.target {
-                Target::Exit => analysis.can_finish[origin.region.index()] = true,
+                Target::Exit => analysis.can_finish[origin.source.region.index()] = true,
                 Target::State(route, _) if route.push => {
                     analysis.has_pushes[tables.state(route.top).region.index()] = true;
                 }
@@ -67,36 +72,33 @@ impl<'c> Analysis<'c> {
         analysis
     }
 
-    pub(crate) fn states(&self) -> impl Iterator<Item = StateId> + use<> {
-        (0..self.tables.states.len()).map(StateId::new)
+    pub(crate) fn states(&self) -> impl Iterator<Item = StateIndex> + use<> {
+        (0..self.tables.states.len()).map(StateIndex::new)
     }
 
-    pub(crate) fn regions(&self) -> impl Iterator<Item = RegionId> + use<> {
-        (0..self.tables.regions.len()).map(RegionId::new)
+    pub(crate) fn regions(&self) -> impl Iterator<Item = RegionIndex> + use<> {
+        (0..self.tables.regions.len()).map(RegionIndex::new)
     }
 
-    pub(crate) fn transitions(&self) -> impl Iterator<Item = RowId> + use<> {
-        (0..self.tables.rows.len()).map(RowId::new)
+    pub(crate) fn transitions(&self) -> impl Iterator<Item = TransitionIndex> + use<> {
+        (0..self.tables.transitions.len()).map(TransitionIndex::new)
     }
 
-    pub(crate) fn transition(&self, transition: RowId) -> &'c Row {
-        &self.tables.rows[transition.index()]
+    pub(crate) fn transition(&self, transition: TransitionIndex) -> &'c TransitionDef {
+        &self.tables.transitions[transition.index()]
     }
 
-    pub(crate) fn origin(&self, transition: RowId) -> RowOrigin {
-        self.compiled.origins.rows[transition.index()]
+    pub(crate) fn origin(&self, transition: TransitionIndex) -> TransitionSource {
+        self.compiled.origins.transitions[transition.index()].source
     }
 
     /// True if the answer to `test` depends on the time in its source state.
-    pub(crate) fn reads_time(&self, test: TestId) -> bool {
-        match self.tables.tests[test.index()] {
-            Test::After(_) | Test::Reaches(_) | Test::Before(_) | Test::ExitTime(_) => true,
-            Test::Holds(_) => false,
-        }
+    pub(crate) fn reads_time(&self, test: TestIndex) -> bool {
+        self.tables.tests[test.index()].reads_time()
     }
 
     /// The way to the target of `transition`, if that is a state.
-    pub(crate) fn route(&self, transition: RowId) -> Option<Route> {
+    pub(crate) fn route(&self, transition: TransitionIndex) -> Option<Route> {
         match self.transition(transition).target {
             Target::State(route, _) => Some(route),
             Target::None | Target::Exit | Target::Pop => None,
@@ -104,54 +106,60 @@ impl<'c> Analysis<'c> {
     }
 
     /// The direct states of `region`, in file order.
-    pub(crate) fn members(&self, region: RegionId) -> &[StateId] {
+    pub(crate) fn members(&self, region: RegionIndex) -> &[StateIndex] {
         &self.members[region.index()]
     }
 
     /// The source of `transition`, or every state of its region if it belongs to `__any__`.
-    pub(crate) fn sources(&self, transition: RowId) -> &[StateId] {
-        let origin = &self.compiled.origins.rows[transition.index()];
+    pub(crate) fn sources(&self, transition: TransitionIndex) -> &[StateIndex] {
+        let origin = &self.compiled.origins.transitions[transition.index()].source;
         origin.state.as_ref().map_or(self.members(origin.region), std::slice::from_ref)
     }
 
     /// The states from the outermost one around `state` down to itself.
-    pub(crate) fn lineage(&self, state: StateId) -> &'c [StateId] {
+    pub(crate) fn lineage(&self, state: StateIndex) -> &'c [StateIndex] {
         self.tables.state(state).lineage.of(&self.tables.lineages)
     }
 
     /// The root's region in which `state` lies.
-    pub(crate) fn layer(&self, state: StateId) -> RegionId {
+    pub(crate) fn layer(&self, state: StateIndex) -> RegionIndex {
         self.tables.state(self.lineage(state)[0]).region
     }
 
     /// The transitions of `state` and of its region's `__any__`, in the order that they are asked.
-    pub(crate) fn transitions_for(&self, state: StateId) -> impl Iterator<Item = RowId> + use<> {
+    pub(crate) fn transitions_for(
+        &self,
+        state: StateIndex,
+    ) -> impl Iterator<Item = TransitionIndex> + use<> {
         let state = self.tables.state(state);
-        let (own, any) = (state.rows, self.tables.region(state.region).wildcards);
+        let (own, any) = (state.transitions, self.tables.region(state.region).wildcards);
         [any.interrupts, own.interrupts, own.plain, any.plain].into_iter().flat_map(Span::ids)
     }
 
     /// The events that a game can send and that a transition of these states is on.
-    pub(crate) fn events_heard(&self, active: &[StateId]) -> impl Iterator<Item = EventId> + use<> {
+    pub(crate) fn events_heard(
+        &self,
+        active: &[StateIndex],
+    ) -> impl Iterator<Item = EventIndex> + use<> {
         let transitions = active.iter().flat_map(|&state| self.transitions_for(state));
         let mut events: Vec<_> = transitions
             .map(|id| self.transition(id).event)
-            .filter(|&event| event < EventId::DONE)
+            .filter(|&event| event < EventIndex::DONE)
             .collect();
         events.sort_unstable();
         events.dedup();
         events.into_iter()
     }
 
-    pub(crate) fn commands(&self, commands: Span<CommandId>) -> &'c [Command] {
+    pub(crate) fn commands(&self, commands: Span<CommandIndex>) -> &'c [Command] {
         commands.of(&self.tables.commands)
     }
 
     /// The states that `commands` request.
     pub(crate) fn requests(
         &self,
-        commands: Span<CommandId>,
-    ) -> impl Iterator<Item = StateId> + use<'c> {
+        commands: Span<CommandIndex>,
+    ) -> impl Iterator<Item = StateIndex> + use<'c> {
         self.commands(commands).iter().filter_map(|command| match *command {
             Command::Request(state) => Some(state),
             Command::SetFlag(..) | Command::SetNumber(..) | Command::Send(_) | Command::Do(_) => {
@@ -161,7 +169,7 @@ impl<'c> Analysis<'c> {
     }
 
     /// Why `transition` can never be taken, if that is known.
-    pub(crate) fn dead(&self, transition: RowId) -> Option<&DeadReason> {
+    pub(crate) fn dead(&self, transition: TransitionIndex) -> Option<&DeadReason> {
         self.dead[transition.index()].as_ref()
     }
 }

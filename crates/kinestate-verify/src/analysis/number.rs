@@ -1,7 +1,7 @@
 //! Arithmetic expressions, and ranks: `f32`s as integers, so that intervals are exact.
 
 use kinestate_compiler::Owned;
-use kinestate_core::tables::{Arithmetic, InputId, Operand, Operator, Step, Tables};
+use kinestate_core::tables::{Arithmetic, ExpressionStep, InputIndex, Operand, Operator, Tables};
 
 /// The rank of every NaN: just past the infinity's.
 pub(super) const NAN: i128 = rank(f32::INFINITY) + 1;
@@ -27,14 +27,14 @@ pub(crate) fn number_at(rank: i128) -> f32 {
 pub(crate) enum NumberExpression {
     /// The bits of an `f32`.
     Constant(u32),
-    Input(InputId),
+    Input(InputIndex),
     Chain(Box<NumberExpression>, Vec<(Arithmetic, NumberExpression)>),
 }
 
 impl NumberExpression {
-    pub(crate) fn of_steps(steps: &[Step], tables: &Tables<Owned>) -> Self {
+    pub(crate) fn of_steps(steps: &[ExpressionStep], tables: &Tables<Owned>) -> Self {
         let first = Self::of_operand(steps[0].operand, tables);
-        let link = |step: &Step| match step.operator {
+        let link = |step: &ExpressionStep| match step.operator {
             Operator::Number(arithmetic) => {
                 Some((arithmetic, Self::of_operand(step.operand, tables)))
             }
@@ -62,7 +62,7 @@ impl NumberExpression {
         }
     }
 
-    pub(crate) fn value(&self, inputs: &dyn Fn(InputId) -> f32) -> f32 {
+    pub(crate) fn value(&self, inputs: &dyn Fn(InputIndex) -> f32) -> f32 {
         match self {
             Self::Constant(bits) => f32::from_bits(*bits),
             Self::Input(input) => inputs(*input),
@@ -75,7 +75,7 @@ impl NumberExpression {
     }
 
     /// The inputs that it reads, with repeats.
-    pub(crate) fn inputs(&self) -> Vec<InputId> {
+    pub(crate) fn inputs(&self) -> Vec<InputIndex> {
         match self {
             Self::Constant(_) => Vec::new(),
             Self::Input(input) => vec![*input],

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use kinestate_compiler::Code;
 use kinestate_compiler::text::{self, quote};
+use kinestate_core::Mixing;
 use kinestate_core::tables::{
-    Blend, Curve, Id, ListId, Pose, PropertyId, StateId, Target, TimelineId, Value,
+    Curve, ListIndex, Pose, PropertyIndex, RawValue, StateIndex, TableIndex, Target, TimelineIndex,
 };
 use kinestate_core::time::Micros;
 
@@ -30,12 +31,11 @@ impl Checker<'_> {
     }
 
     fn check_thresholds(&mut self, pose: &Pose) {
-        match pose.blend {
-            Blend::Axis(_) => {}
-            Blend::Standard | Blend::Direct => return,
+        if pose.axis().is_none() {
+            return;
         }
         let (entries, origins) = (&self.analysis.tables.animation.entries, &self.origins.entries);
-        for later in pose.entries.ids().skip(1).map(Id::index) {
+        for later in pose.entries.ids().skip(1).map(TableIndex::index) {
             let threshold = entries[later].amount;
             if threshold == entries[later - 1].amount {
                 let cause = format!(
@@ -53,7 +53,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_activations(&mut self, entry: ListId, timeline: TimelineId) {
+    fn check_activations(&mut self, entry: ListIndex, timeline: TimelineIndex) {
         let Some(path) = &self.origins.entries[entry.index()].timeline else { return };
         let Some((property, from, length)) =
             self.shortest_activation(timeline).filter(|range| range.2 < SLOW_FRAME)
@@ -71,7 +71,10 @@ impl Checker<'_> {
     }
 
     /// The property, start and length of the shortest activation range in `timeline`.
-    fn shortest_activation(&self, timeline: TimelineId) -> Option<(PropertyId, Micros, Micros)> {
+    fn shortest_activation(
+        &self,
+        timeline: TimelineIndex,
+    ) -> Option<(PropertyIndex, Micros, Micros)> {
         let animation = &self.analysis.tables.animation;
         let mut ranges = Vec::new();
         for channel in animation.timelines[timeline.index()].channels.of(&animation.channels) {
@@ -81,7 +84,7 @@ impl Checker<'_> {
             };
             let mut since = None;
             for switch in switches.of(&animation.switches) {
-                if switch.value == Value::Bool(true) {
+                if switch.value == RawValue::Bool(true) {
                     since.get_or_insert(switch.time);
                 } else if let Some(from) = since.take() {
                     ranges.push((channel.property, from, switch.time - from));
@@ -96,7 +99,8 @@ impl Checker<'_> {
         let animated: HashSet<_> =
             animation.channels.iter().map(|channel| channel.property).collect();
         // For each property, the only state that names it and its settings there. `None` if several do.
-        let mut namers: HashMap<PropertyId, Option<(StateId, Vec<ListId>)>> = HashMap::new();
+        let mut namers: HashMap<PropertyIndex, Option<(StateIndex, Vec<ListIndex>)>> =
+            HashMap::new();
         for (state, pose) in self.analysis.states().zip(&animation.poses) {
             for setting in
                 pose.entries.of(&animation.entries).iter().flat_map(|entry| entry.settings.ids())
@@ -111,13 +115,12 @@ impl Checker<'_> {
             }
         }
         let can_be_left = self.states_that_can_be_left();
-        for property in (0..animation.properties.len()).map(PropertyId::new) {
+        for property in (0..animation.properties.len()).map(PropertyIndex::new) {
             let Some(Some((state, settings))) = namers.get(&property) else { continue };
             let pose = animation.poses[state.index()];
-            let only_mixes = match pose.blend {
-                Blend::Standard => false,
-                Blend::Axis(_) => settings.len() < pose.entries.len(),
-                Blend::Direct => true,
+            let only_mixes = match pose.mixing() {
+                Mixing::Mean => settings.len() < pose.entries.len(),
+                Mixing::Layered => true,
             };
             let given_back = animation.properties[property.index()].root.is_some()
                 || animated.contains(&property);
@@ -140,7 +143,7 @@ impl Checker<'_> {
         let (analysis, tables) = (self.analysis, self.analysis.tables);
         let mut left = vec![false; tables.states.len()];
         // For each region that transitions leave from any state: their target, if they all share one.
-        let mut moves: Vec<Option<Option<StateId>>> = vec![None; tables.regions.len()];
+        let mut moves: Vec<Option<Option<StateIndex>>> = vec![None; tables.regions.len()];
         for transition in
             analysis.transitions().filter(|&transition| analysis.dead(transition).is_none())
         {

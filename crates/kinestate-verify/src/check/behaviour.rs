@@ -5,9 +5,11 @@ use std::ops::ControlFlow;
 
 use kinestate_compiler::scenario::spell;
 use kinestate_compiler::{Code, Place, text};
-use kinestate_core::tables::{EventId, Id, Operand, RegionId, RowId, StateId, Target};
-use kinestate_core::{MAX_ROUNDS, MAX_WAITING, Note, Verdict};
-use kinestate_scenario::Call;
+use kinestate_core::tables::{
+    EventIndex, Operand, RegionIndex, StateIndex, TableIndex, Target, TransitionIndex,
+};
+use kinestate_core::{Eligibility, MAX_ROUNDS, MAX_WAITING, TraceEvent};
+use kinestate_scenario::CallKind;
 
 use super::Checker;
 use crate::search::{
@@ -26,9 +28,9 @@ const FRAMES_SHOWN: usize = 4;
 
 /// A transition that was taken, and the state that it went to.
 #[derive(Clone, Copy)]
-struct StateChange {
-    transition: RowId,
-    target: Option<StateId>,
+struct ObservedChange {
+    transition: TransitionIndex,
+    target: Option<StateIndex>,
 }
 
 impl Checker<'_> {
@@ -36,7 +38,7 @@ impl Checker<'_> {
         let analysis = self.analysis;
         let layers = LayerDependencies::new(analysis);
         let moves_in_updates = analysis.transitions().filter(|&transition| {
-            let moves = analysis.transition(transition).event == EventId::UPDATE
+            let moves = analysis.transition(transition).event == EventIndex::UPDATE
                 && analysis.transition(transition).target != Target::None;
             moves && analysis.dead(transition).is_none()
         });
@@ -86,16 +88,16 @@ impl Checker<'_> {
         budget: &mut Budget<'_>,
         blamed: &mut HashSet<(Code, Place)>,
     ) {
-        if !searched.notes.contains(&Note::Overflow) {
+        if !searched.trace.contains(&TraceEvent::Overflow) {
             return;
         }
         let mut counts = BTreeMap::<Place, usize>::new();
-        for note in searched.notes {
-            let place = match *note {
-                Note::Asked { row: transition, verdict: Verdict::Enabled, .. } => {
+        for event in searched.trace {
+            let place = match *event {
+                TraceEvent::Asked { transition, eligibility: Eligibility::Enabled, .. } => {
                     self.place(transition)
                 }
-                Note::Moving { row: None, target: Some(state), .. } => {
+                TraceEvent::Moving { transition: None, target: Some(state), .. } => {
                     self.origins.states[state.index()]
                 }
                 _ => continue,
@@ -123,7 +125,7 @@ impl Checker<'_> {
         }
         let trail = searched.trail();
         budget.spend(trail.cost(searched.simulation));
-        let trail = trail.shortened(space, |_, notes| notes.contains(&Note::Overflow));
+        let trail = trail.shortened(space, |_, trace| trace.contains(&TraceEvent::Overflow));
         let overflows = trail.replay(space).machine().overflows();
         let cause = format!(
             "a chain through here asks for more than {MAX_ROUNDS} rounds, or than {MAX_WAITING} at once, and the rest is discarded"
@@ -132,7 +134,8 @@ impl Checker<'_> {
         if let Some(warning) =
             places.first().and_then(|&place| self.warn(Code::ChainOverflow, place, cause, fix))
         {
-            warning.shown_by(format!("{}expect overflows {overflows}\n", trail.spelled(space)));
+            warning
+                .with_scenario(format!("{}expect overflows {overflows}\n", trail.spelled(space)));
         }
     }
 
@@ -143,10 +146,12 @@ impl Checker<'_> {
         budget: &mut Budget<'_>,
         blamed: &mut HashSet<(Code, Place)>,
     ) {
-        let is_unexplained = |(_, moved): (_, StateChange)| {
+        let is_unexplained = |(_, moved): (_, ObservedChange)| {
             !blamed.contains(&(Code::Flicker, self.place(moved.transition)))
         };
-        if searched.call != Call::Update(FRAME) || !self.moves(searched.notes).any(is_unexplained) {
+        if searched.call != CallKind::Update(FRAME)
+            || !self.moves(searched.trace).any(is_unexplained)
+        {
             return;
         }
         for (layer, moves) in self.flickering(searched.simulation, &mut |steps| budget.spend(steps))
@@ -172,7 +177,7 @@ impl Checker<'_> {
             let mut scenario = trail.spelled(space);
             let mut simulation = trail.replay(space);
             for _ in 0..FRAMES_SHOWN {
-                simulation.play(Stimulus::Call(Call::Update(FRAME)), &mut Vec::new());
+                simulation.play(Stimulus::Call(CallKind::Update(FRAME)), &mut Vec::new());
                 scenario += &self.frame(&simulation, layer);
             }
             let states: BTreeSet<_> =
@@ -183,7 +188,7 @@ impl Checker<'_> {
                 format!("{} can swap on every frame while no input changes", states.join(" and "));
             let fix = "make their conditions exclude each other, or give one of the transitions an `after`";
             if let Some(warning) = self.warn(Code::Flicker, places[0], cause, fix) {
-                warning.shown_by(scenario);
+                warning.with_scenario(scenario);
                 if let Some(&other) = places.get(1) {
                     warning.related(other, "this leads back");
                 }
@@ -192,7 +197,7 @@ impl Checker<'_> {
     }
 
     /// The scenario lines for one frame: an update, and an `expect` for each innermost state of `layer`.
-    fn frame(&self, simulation: &Simulation<'_>, layer: RegionId) -> String {
+    fn frame(&self, simulation: &Simulation<'_>, layer: RegionIndex) -> String {
         let active: Vec<_> = simulation
             .machine()
             .active_states()
@@ -201,7 +206,7 @@ impl Checker<'_> {
         let innermost = active.iter().filter(|&&state| {
             !active.iter().any(|&other| self.analysis.tables.parent(other) == Some(state))
         });
-        let expect = |state: &StateId| {
+        let expect = |state: &StateIndex| {
             format!(
                 "expect state {}\n",
                 spell(self.analysis.compiled.names.states.name(state.index()), false)
@@ -215,20 +220,20 @@ impl Checker<'_> {
         &self,
         simulation: &Simulation<'_>,
         spend: &mut dyn FnMut(usize),
-    ) -> BTreeMap<RegionId, Vec<StateChange>> {
-        let (mut simulation, mut notes) = (simulation.clone(), Vec::new());
-        let (mut layers, mut guards) = (BTreeMap::<_, Vec<StateChange>>::new(), HashSet::new());
+    ) -> BTreeMap<RegionIndex, Vec<ObservedChange>> {
+        let (mut simulation, mut trace) = (simulation.clone(), Vec::new());
+        let (mut layers, mut guards) = (BTreeMap::<_, Vec<ObservedChange>>::new(), HashSet::new());
         for frame in 0..FRAMES {
-            simulation.play(Stimulus::Call(Call::Update(FRAME)), &mut notes);
-            spend(simulation.cost() + notes.len());
-            for (layer, moved) in self.moves(&notes) {
+            simulation.play(Stimulus::Call(CallKind::Update(FRAME)), &mut trace);
+            spend(simulation.cost() + trace.len());
+            for (layer, moved) in self.moves(&trace) {
                 let moves = layers.entry(layer).or_default();
                 if moves.len() == frame {
                     moves.push(moved);
                 }
             }
-            guards.extend(notes.iter().filter_map(|note| match *note {
-                Note::Read { operand: Operand::Guard(guard), bits: 1 } => Some(guard),
+            guards.extend(trace.iter().filter_map(|event| match *event {
+                TraceEvent::Read { operand: Operand::Guard(guard), bits: 1 } => Some(guard),
                 _ => None,
             }));
             layers.retain(|_, moves| moves.len() > frame);
@@ -245,10 +250,12 @@ impl Checker<'_> {
     }
 
     /// The transitions that took a region from one state to another, each with its layer.
-    fn moves(&self, notes: &[Note]) -> impl Iterator<Item = (RegionId, StateChange)> {
-        notes.iter().filter_map(|note| match *note {
-            Note::Moving { row: Some(transition), left, target, .. } if left != target => {
-                Some((self.analysis.layer(left.or(target)?), StateChange { transition, target }))
+    fn moves(&self, trace: &[TraceEvent]) -> impl Iterator<Item = (RegionIndex, ObservedChange)> {
+        trace.iter().filter_map(|event| match *event {
+            TraceEvent::Moving { transition: Some(transition), left, target, .. }
+                if left != target =>
+            {
+                Some((self.analysis.layer(left.or(target)?), ObservedChange { transition, target }))
             }
             _ => None,
         })

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use kinestate_compiler::Code;
 use kinestate_compiler::text::{self, quote};
+use kinestate_core::Mixing;
 use kinestate_core::tables::{
-    Blend, Clip, Cue, EventId, Id, ListId, Pose, RowId, StateId, Target, Test, TextId,
+    Clip, CueDef, EventIndex, ListIndex, Pose, StateIndex, TableIndex, Target, Test, TextIndex,
+    TransitionIndex,
 };
 
 use super::{Checker, SLOW_FRAME};
@@ -16,8 +18,8 @@ const PHASE_TOLERANCE: f64 = 0.01;
 /// A cue so early in a looping timeline that the frame which ends one lap can reach it in the next.
 #[derive(Clone, Copy)]
 struct EarlyCue {
-    state: StateId,
-    cue: Cue,
+    state: StateIndex,
+    cue: CueDef,
     /// The greatest `exitTime` that leaves a slow frame between the exit and the cue.
     latest_safe_exit: f64,
 }
@@ -29,7 +31,7 @@ impl Checker<'_> {
         for (state, pose) in analysis.states().zip(&tables.animation.poses) {
             self.check_alignment(pose);
             let early = self.early_cue(state, pose);
-            for transition in tables.state(state).rows.ids() {
+            for transition in tables.state(state).transitions.ids() {
                 self.check_exit(transition, early);
             }
             let known = &mut earliest_in_region[tables.state(state).region.index()];
@@ -71,10 +73,10 @@ impl Checker<'_> {
     }
 
     /// Cues are reported before the pass, so an exit at the end of a lap comes after the next lap's first.
-    fn check_exit(&mut self, id: RowId, early: Option<EarlyCue>) {
+    fn check_exit(&mut self, id: TransitionIndex, early: Option<EarlyCue>) {
         let (analysis, transition) = (self.analysis, self.analysis.transition(id));
         let Some(EarlyCue { state, cue, latest_safe_exit }) = early else { return };
-        if transition.event != EventId::UPDATE
+        if transition.event != EventIndex::UPDATE
             || transition.target == Target::None
             || analysis.dead(id).is_some()
         {
@@ -103,7 +105,7 @@ impl Checker<'_> {
         }
     }
 
-    fn early_cue(&self, state: StateId, pose: &Pose) -> Option<EarlyCue> {
+    fn early_cue(&self, state: StateIndex, pose: &Pose) -> Option<EarlyCue> {
         let animation = &self.analysis.tables.animation;
         earliest(self.leading_clips(pose).into_iter().filter_map(|(_, clip)| {
             let timeline = animation.timelines[clip.timeline.index()];
@@ -118,20 +120,20 @@ impl Checker<'_> {
     }
 
     /// The clips of `pose` that take turns at giving the state its cues and its `exitTime`.
-    fn leading_clips(&self, pose: &Pose) -> Vec<(ListId, Clip)> {
+    fn leading_clips(&self, pose: &Pose) -> Vec<(ListIndex, Clip)> {
         let animation = &self.analysis.tables.animation;
-        let clip = |entry: ListId| {
+        let clip = |entry: ListIndex| {
             let clip = animation.entries[entry.index()].clip?;
             (animation.timelines[clip.timeline.index()].duration > 0).then_some((entry, clip))
         };
-        match pose.blend {
-            Blend::Standard | Blend::Axis(_) => pose.entries.ids().filter_map(clip).collect(),
-            Blend::Direct => Vec::new(),
+        match pose.mixing() {
+            Mixing::Mean => pose.entries.ids().filter_map(clip).collect(),
+            Mixing::Layered => Vec::new(),
         }
     }
 
     /// The sorted phases, from 0 to 1, of the cues with each name and child path.
-    fn phases(&self, clip: Clip) -> BTreeMap<(TextId, TextId), Vec<f64>> {
+    fn phases(&self, clip: Clip) -> BTreeMap<(TextIndex, TextIndex), Vec<f64>> {
         let animation = &self.analysis.tables.animation;
         let timeline = animation.timelines[clip.timeline.index()];
         let mut phases = BTreeMap::<_, Vec<_>>::new();
@@ -142,7 +144,7 @@ impl Checker<'_> {
         phases
     }
 
-    fn cue_name(&self, name: TextId) -> String {
+    fn cue_name(&self, name: TextIndex) -> String {
         quote(self.analysis.compiled.names.texts.name(name.index()))
     }
 }

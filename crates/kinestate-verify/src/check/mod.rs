@@ -10,9 +10,8 @@ mod unused;
 use kinestate::Chart;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Diagnostic, Origins, Place, Reporter};
-use kinestate_core::tables::{Id, PropertyId, RowId, StateId};
+use kinestate_core::tables::{PropertyIndex, StateIndex, TableIndex, TransitionIndex};
 use kinestate_core::time::Micros;
-use kinestate_scenario::explain::Explainer;
 
 use crate::analysis::Analysis;
 
@@ -23,7 +22,7 @@ const SLOW_FRAME: Micros = 33_334;
 pub fn warnings(chart: &Chart) -> Vec<Diagnostic> {
     let compiled = chart.compiled();
     let mut checker = Checker {
-        analysis: &Analysis::new(compiled),
+        analysis: &Analysis::new(chart),
         origins: &compiled.origins,
         report: Reporter::new(compiled.source.clone()),
     };
@@ -57,19 +56,19 @@ impl Checker<'_> {
             .then(|| self.report.warning(code, place, cause).help(fix))
     }
 
-    fn state(&self, state: StateId) -> String {
+    fn state(&self, state: StateIndex) -> String {
         quote(self.analysis.compiled.names.states.name(state.index()))
     }
 
-    fn transition(&self, transition: RowId) -> String {
-        quote(&Explainer(self.analysis.compiled).row(transition))
+    fn transition(&self, transition: TransitionIndex) -> String {
+        quote(&self.analysis.describe.transition(transition))
     }
 
-    fn property(&self, property: PropertyId) -> String {
+    fn property(&self, property: PropertyIndex) -> String {
         quote(self.analysis.compiled.names.properties.name(property.index()))
     }
 
-    fn place(&self, transition: RowId) -> Place {
-        self.analysis.origin(transition).place
+    fn place(&self, transition: TransitionIndex) -> Place {
+        self.origins.transitions[transition.index()].place
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Place};
-use kinestate_core::tables::{Id, InputKind, PropertyId, Value};
+use kinestate_core::tables::{InputKind, PropertyIndex, RawValue, TableIndex};
 
 use super::Checker;
 
@@ -22,14 +22,14 @@ impl Checker<'_> {
         });
         let of_states = animation.settings.iter().zip(&self.origins.settings);
         let of_states = of_states.map(|(setting, &place)| (setting.property, setting.value, place));
-        let mut strings = BTreeMap::<PropertyId, Vec<(&str, Place)>>::new();
+        let mut strings = BTreeMap::<PropertyIndex, Vec<(&str, Place)>>::new();
         for (property, value, place) in of_root.chain(of_states) {
             match value {
-                Value::Text(text) => strings
+                RawValue::Text(text) => strings
                     .entry(property)
                     .or_default()
                     .push((names.texts.name(text.index()), place)),
-                Value::Number(_) | Value::Bool(_) => {}
+                RawValue::Number(_) | RawValue::Bool(_) => {}
             }
         }
         for (property, strings) in strings {

@@ -2,10 +2,11 @@
 
 use kinestate_compiler::Code;
 use kinestate_compiler::text::{self, quote};
-use kinestate_core::Gate;
-use kinestate_core::tables::{EventId, Id, InputId, InputKind, RowId, StateId, Target, Test};
+use kinestate_core::ExitWindow;
+use kinestate_core::tables::{
+    EventIndex, InputIndex, InputKind, StateIndex, TableIndex, Target, Test, TransitionIndex,
+};
 use kinestate_core::time::Micros;
-use kinestate_scenario::explain::Explainer;
 
 use super::{Checker, SLOW_FRAME};
 use crate::analysis::{Atom, DeadReason};
@@ -27,7 +28,7 @@ impl Checker<'_> {
         }
     }
 
-    fn report_dead(&mut self, transition: RowId, dead: &DeadReason) {
+    fn report_dead(&mut self, transition: TransitionIndex, dead: &DeadReason) {
         let never = |code, cause: &str, fix: &str| (code, cause.to_owned(), fix.to_owned());
         let (code, cause, fix) = match dead {
             DeadReason::Impossible => match self.window(transition) {
@@ -40,10 +41,8 @@ impl Checker<'_> {
                     never(Code::ImpossibleCondition, &cause, "make `before` later than `after`")
                 }
                 _ => {
-                    let cause = format!(
-                        "{} cannot hold",
-                        quote(&Explainer(self.analysis.compiled).cause(transition))
-                    );
+                    let cause =
+                        format!("{} cannot hold", quote(&self.analysis.describe.label(transition)));
                     never(
                         Code::ImpossibleCondition,
                         &cause,
@@ -95,7 +94,7 @@ impl Checker<'_> {
     }
 
     /// The `after` and the `before` of a transition that has a `before`.
-    fn window(&self, transition: RowId) -> Option<(Micros, Micros)> {
+    fn window(&self, transition: TransitionIndex) -> Option<(Micros, Micros)> {
         let (mut after, mut before) = (0, None);
         for &test in self.analysis.transition(transition).tests.of(&self.analysis.tables.tests) {
             match test {
@@ -107,7 +106,7 @@ impl Checker<'_> {
         Some((after, before?))
     }
 
-    fn check_window(&mut self, transition: RowId) {
+    fn check_window(&mut self, transition: TransitionIndex) {
         let Some((after, before)) = self.window(transition) else { return };
         let length = before.saturating_sub(after);
         if length < SLOW_FRAME {
@@ -125,7 +124,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_exit_time(&mut self, transition: RowId) {
+    fn check_exit_time(&mut self, transition: TransitionIndex) {
         let (analysis, tables) = (self.analysis, self.analysis.tables);
         for test in analysis.transition(transition).tests.ids() {
             // An `exitTime` of 0 is open at once with a timeline too.
@@ -133,7 +132,7 @@ impl Checker<'_> {
             if analysis
                 .sources(transition)
                 .iter()
-                .all(|&state| tables.animation.gate(state, fraction) == Gate::Open)
+                .all(|&state| tables.animation.exit_window(state, fraction) == ExitWindow::Always)
             {
                 let source = analysis
                     .origin(transition)
@@ -151,20 +150,22 @@ impl Checker<'_> {
         }
     }
 
-    fn check_trigger(&mut self, id: RowId) {
+    fn check_trigger(&mut self, id: TransitionIndex) {
         let (analysis, tables, transition) =
             (self.analysis, self.analysis.tables, self.analysis.transition(id));
-        let Some(parent) =
-            analysis.origin(id).state.filter(|&state| tables.state(state).rows.plain.contains(id))
+        let Some(parent) = analysis
+            .origin(id)
+            .state
+            .filter(|&state| tables.state(state).transitions.plain.contains(id))
         else {
             return;
         };
-        if transition.event != EventId::UPDATE || tables.state(parent).regions.is_empty() {
+        if transition.event != EventIndex::UPDATE || tables.state(parent).regions.is_empty() {
             return;
         }
         let unbuffered =
-            |trigger: &&InputId| tables.inputs[trigger.index()].kind == InputKind::Trigger(None);
-        let needed = |&&trigger: &&InputId| {
+            |trigger: &&InputIndex| tables.inputs[trigger.index()].kind == InputKind::Trigger(None);
+        let needed = |&&trigger: &&InputIndex| {
             !analysis.may_hold(id, |assumptions| {
                 !assumptions.answer(Atom::Flag(trigger)) && assumptions.passes(id)
             })
@@ -193,23 +194,23 @@ impl Checker<'_> {
         }
     }
 
-    fn transitions_inside(&self, parent: StateId) -> impl Iterator<Item = RowId> {
+    fn transitions_inside(&self, parent: StateIndex) -> impl Iterator<Item = TransitionIndex> {
         let tables = self.analysis.tables;
         let states = &tables.states[parent.index()..=tables.state(parent).last_inside.index()];
         let wildcards = states
             .iter()
             .flat_map(|state| state.regions.ids())
             .flat_map(|region| tables.region(region).wildcards.ids());
-        states[1..].iter().flat_map(|state| state.rows.ids()).chain(wildcards)
+        states[1..].iter().flat_map(|state| state.transitions.ids()).chain(wildcards)
     }
 
     /// True if the inner transition `rival` needs no trigger, and can win a pass that `transition` would.
-    fn can_outrank(&self, rival: RowId, transition: RowId) -> bool {
+    fn can_outrank(&self, rival: TransitionIndex, transition: TransitionIndex) -> bool {
         let (analysis, inner) = (self.analysis, self.analysis.transition(rival));
         let untimed = || {
             analysis.transition(transition).tests.ids().filter(|&test| !analysis.reads_time(test))
         };
-        inner.event == EventId::UPDATE
+        inner.event == EventIndex::UPDATE
             && inner.target != Target::None
             && analysis.dead(rival).is_none()
             && analysis.may_hold(rival, |assumptions| {

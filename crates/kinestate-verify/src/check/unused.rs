@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use kinestate_compiler::Code;
 use kinestate_compiler::text::quote;
-use kinestate_core::tables::{EventId, Id};
+use kinestate_core::tables::{EventIndex, TableIndex};
 
 use super::Checker;
 
@@ -43,12 +43,12 @@ impl Checker<'_> {
             );
         }
         let heard: HashSet<_> =
-            self.analysis.tables.rows.iter().map(|transition| transition.event).collect();
+            self.analysis.tables.transitions.iter().map(|transition| transition.event).collect();
         for (index, name) in names
             .events
             .iter()
             .enumerate()
-            .filter(|&(index, _)| !heard.contains(&EventId::new(index)))
+            .filter(|&(index, _)| !heard.contains(&EventIndex::new(index)))
         {
             let cause = format!(
                 "no transition is on the event {}, so sending it does nothing",

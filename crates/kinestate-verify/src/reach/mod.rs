@@ -8,8 +8,7 @@ use std::ops::ControlFlow;
 
 use kinestate::Chart;
 use kinestate_compiler::scenario::spell;
-use kinestate_core::tables::{Id, StateId};
-use kinestate_scenario::explain::Explainer;
+use kinestate_core::tables::{StateIndex, TableIndex};
 use proof::{Proof, ProofFailure};
 
 use crate::analysis::Analysis;
@@ -36,8 +35,8 @@ pub enum Reach {
 }
 
 /// Searches for `goal` for about `bound` steps. `progress` is called now and then with the steps so far.
-pub fn reach(chart: &Chart, goal: StateId, bound: u64, progress: &mut dyn FnMut(u64)) -> Reach {
-    let analysis = &Analysis::new(chart.compiled());
+pub fn reach(chart: &Chart, goal: StateIndex, bound: u64, progress: &mut dyn FnMut(u64)) -> Reach {
+    let analysis = &Analysis::new(chart);
     if !analysis.entered(|_| false)[goal.index()] {
         return Reach::Never(why_never_entered(analysis, goal));
     }
@@ -87,16 +86,20 @@ fn why_proved(proof: &Proof) -> &'static str {
     }
 }
 
-fn why_never_entered(analysis: &Analysis<'_>, goal: StateId) -> String {
-    let explain = Explainer(analysis.compiled);
+fn why_never_entered(analysis: &Analysis<'_>, goal: StateIndex) -> String {
     let leads_there = |&transition: &_| {
         analysis.route(transition).is_some_and(|route| analysis.tables.holds(goal, route.target))
     };
     match analysis.transitions().find(leads_there) {
         Some(transition) if analysis.dead(transition).is_some() => {
-            format!("{} is never taken, as `kinestate check` explains", explain.row(transition))
+            format!(
+                "{} is never taken, as `kinestate check` explains",
+                analysis.describe.transition(transition)
+            )
         }
-        Some(transition) => format!("{} starts where nothing leads", explain.row(transition)),
+        Some(transition) => {
+            format!("{} starts where nothing leads", analysis.describe.transition(transition))
+        }
         None => "no transition that can be taken leads there".into(),
     }
 }

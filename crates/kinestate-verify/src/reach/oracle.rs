@@ -7,11 +7,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{
-    ActionId, Command, Features, GuardId, Id, InputId, InputKind, Operand, Operator, RegionId,
-    RowId, Span, StateId, Step, Tables, Test, TestId,
+    ActionIndex, Command, Dependency, ExpressionStep, Features, GuardIndex, InputIndex, InputKind,
+    Operand, Operator, RegionIndex, Span, StateIndex, TableIndex, Tables, Test, TestIndex,
+    TransitionIndex,
 };
 use kinestate_core::time::Micros;
-use kinestate_core::{Gate, Handle, Hooks, Note, Round};
+use kinestate_core::{ExitWindow, Handle, Hooks, Round, TraceEvent};
 
 use super::zone::{ZERO, Zone};
 use crate::analysis::{
@@ -51,9 +52,9 @@ pub(super) struct AbstractChart<'m> {
     pub(super) focus: &'m Focus,
     pub(super) tables: Tables<Owned>,
     /// The transition that each test belongs to.
-    transitions: Vec<RowId>,
+    transitions: Vec<TransitionIndex>,
     /// The clock of each region in focus whose time is tested.
-    pub(super) clocks: HashMap<RegionId, usize>,
+    pub(super) clocks: HashMap<RegionIndex, usize>,
 }
 
 impl<'m> AbstractChart<'m> {
@@ -63,9 +64,9 @@ impl<'m> AbstractChart<'m> {
         let Tables { tests, commands, steps, inputs, .. } = &mut tables;
         // Guards are numbered by test, and then by command. Actions are numbered by command.
         let mut guard = |index| {
-            steps.push(Step {
+            steps.push(ExpressionStep {
                 operator: Operator::Load,
-                operand: Operand::Guard(GuardId::new(index)),
+                operand: Operand::Guard(GuardIndex::new(index)),
             });
             Span::new(steps.len() as u32 - 1, steps.len() as u32)
         };
@@ -81,11 +82,11 @@ impl<'m> AbstractChart<'m> {
                 }
                 Command::Send(_) | Command::Request(_) => continue,
                 Command::SetFlag(..) | Command::SetNumber(..) | Command::Do(_) => {
-                    Command::Do(ActionId::new(index))
+                    Command::Do(ActionIndex::new(index))
                 }
             };
         }
-        let (mut transitions, mut clocks) = (vec![RowId(0); tests.len()], HashMap::new());
+        let (mut transitions, mut clocks) = (vec![TransitionIndex(0); tests.len()], HashMap::new());
         for transition in analysis.transitions() {
             let region = analysis.origin(transition).region;
             for test in analysis.transition(transition).tests.ids() {
@@ -100,20 +101,31 @@ impl<'m> AbstractChart<'m> {
     }
 
     /// The greatest time that a test of `state` compares with.
-    pub(super) fn last_deadline(&self, state: StateId) -> Option<Micros> {
-        let analysis = self.analysis;
-        let tests = analysis.transitions_for(state).flat_map(|transition| {
-            analysis.transition(transition).tests.of(&analysis.tables.tests)
-        });
-        let deadline = |test: &Test| match *test {
-            Test::After(time) | Test::Reaches(time) | Test::Before(time) => Some(time),
-            Test::ExitTime(fraction) => match analysis.tables.animation.gate(state, fraction) {
-                Gate::From(point) | Gate::EachLap { point, .. } => Some(point),
-                Gate::Open | Gate::Phase(_) => None,
-            },
-            Test::Holds(_) => None,
-        };
-        tests.filter_map(deadline).max()
+    pub(super) fn last_deadline(&self, state: StateIndex) -> Option<Micros> {
+        let (analysis, mut last) = (self.analysis, None);
+        for transition in analysis.transitions_for(state) {
+            analysis.tables.transition_reads(analysis.transition(transition), &mut |dependency| {
+                last = last.max(deadline(analysis.tables, dependency, state));
+            });
+        }
+        last
+    }
+}
+
+/// The time in `state` with which `dependency` compares, if that is fixed.
+fn deadline(tables: &Tables<Owned>, dependency: Dependency, state: StateIndex) -> Option<Micros> {
+    match dependency {
+        Dependency::Deadline(time) => Some(time),
+        Dependency::ExitTime(fraction) => match tables.animation.exit_window(state, fraction) {
+            ExitWindow::From(point) | ExitWindow::EachLap { point, .. } => Some(point),
+            ExitWindow::Always | ExitWindow::Phase(_) => None,
+        },
+        Dependency::Flag(_)
+        | Dependency::Number(_)
+        | Dependency::Comparison(_)
+        | Dependency::Active(_)
+        | Dependency::Guard(_)
+        | Dependency::Delta => None,
     }
 }
 
@@ -124,14 +136,14 @@ pub(super) struct ProofHost<'a> {
     ranges: VariableRanges,
     pub(super) zone: Zone,
     /// The triggers that were read, each with the index of the choice of whether the game fired it.
-    pub(super) triggers: Vec<(InputId, usize)>,
-    pub(super) entered: Vec<StateId>,
+    pub(super) triggers: Vec<(InputIndex, usize)>,
+    pub(super) entered: Vec<StateIndex>,
     /// True if the current round comes after an update's pass.
     after_pass: bool,
     /// True once that pass has begun.
     in_update: bool,
     /// The guards that this call has asked.
-    guards: Vec<GuardId>,
+    guards: Vec<GuardIndex>,
     pub(super) approximations: BTreeSet<Approximation>,
     pub(super) steps: usize,
 }
@@ -159,7 +171,7 @@ impl<'a> ProofHost<'a> {
     fn holds(
         &mut self,
         formula: &Formula,
-        region: Option<RegionId>,
+        region: Option<RegionIndex>,
         handle: &ProofHandle<'_, '_>,
     ) -> bool {
         formula.holds(&mut |atom| self.answer(atom, region, handle))
@@ -169,7 +181,7 @@ impl<'a> ProofHost<'a> {
     fn answer(
         &mut self,
         atom: Atom,
-        region: Option<RegionId>,
+        region: Option<RegionIndex>,
         handle: &ProofHandle<'_, '_>,
     ) -> bool {
         self.steps += 1 + (self.ranges.len() + self.guards.len()) / 16;
@@ -200,14 +212,18 @@ impl<'a> ProofHost<'a> {
             Atom::WasBefore(time) => !self.is_at_least(clock, DELTA, time),
             Atom::Open(fraction) => {
                 let state = region.and_then(|region| machine.active(region));
-                match state.map_or(Gate::Open, |state| tables.animation.gate(state, fraction)) {
-                    Gate::Open | Gate::EachLap { point: 0, .. } | Gate::Phase(0) => true,
-                    Gate::From(point) => self.is_at_least(clock, ZERO, point),
-                    Gate::EachLap { point, .. } => {
+                match state.map_or(ExitWindow::Always, |state| {
+                    tables.animation.exit_window(state, fraction)
+                }) {
+                    ExitWindow::Always
+                    | ExitWindow::EachLap { point: 0, .. }
+                    | ExitWindow::Phase(0) => true,
+                    ExitWindow::From(point) => self.is_at_least(clock, ZERO, point),
+                    ExitWindow::EachLap { point, .. } => {
                         self.is_at_least(clock, ZERO, point)
                             && self.guess(Approximation::PlayPosition)
                     }
-                    Gate::Phase(_) => self.guess(Approximation::PlayPosition),
+                    ExitWindow::Phase(_) => self.guess(Approximation::PlayPosition),
                 }
             }
         }
@@ -237,7 +253,7 @@ impl<'a> ProofHost<'a> {
     }
 
     /// The engine stores triggers itself, so the prover fires this one before a run that chooses true.
-    fn decide_trigger(&mut self, trigger: InputId, handle: &ProofHandle<'_, '_>) {
+    fn decide_trigger(&mut self, trigger: InputIndex, handle: &ProofHandle<'_, '_>) {
         if self.triggers.iter().all(|&(decided, _)| decided != trigger) {
             self.triggers.push((trigger, self.choices.position()));
             self.choices.choose();
@@ -249,13 +265,13 @@ impl<'a> ProofHost<'a> {
         }
     }
 
-    fn clock_of(&self, state: StateId) -> Option<usize> {
+    fn clock_of(&self, state: StateIndex) -> Option<usize> {
         self.chart.clocks.get(&self.chart.tables.state(state).region).copied()
     }
 }
 
 impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
-    fn enter(&mut self, state: StateId, _: ProofHandle<'_, 't>) {
+    fn enter(&mut self, state: StateIndex, _: ProofHandle<'_, 't>) {
         self.entered.push(state);
         if let Some(clock) = self.clock_of(state) {
             self.zone.reset(clock);
@@ -263,14 +279,14 @@ impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
     }
 
     /// A zone cannot hold a clock that stood still, so the time that the state had is forgotten.
-    fn resume(&mut self, state: StateId, _: ProofHandle<'_, 't>) {
+    fn resume(&mut self, state: StateIndex, _: ProofHandle<'_, 't>) {
         if let Some(clock) = self.clock_of(state) {
             self.zone.release(clock);
             self.approximations.insert(Approximation::SuspendedTime);
         }
     }
 
-    fn guard(&mut self, guard: GuardId, handle: ProofHandle<'_, 't>) -> bool {
+    fn guard(&mut self, guard: GuardIndex, handle: ProofHandle<'_, 't>) -> bool {
         let analysis = self.chart.analysis;
         let Some(&transition) = self.chart.transitions.get(guard.index()) else {
             let formula = &analysis.formulas.writes[guard.index() - self.chart.transitions.len()];
@@ -284,10 +300,10 @@ impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
         {
             self.decide_trigger(trigger, &handle);
         }
-        self.holds(analysis.formulas.test(TestId::new(guard.index())), Some(region), &handle)
+        self.holds(analysis.formulas.test(TestIndex::new(guard.index())), Some(region), &handle)
     }
 
-    fn action(&mut self, command: ActionId, handle: ProofHandle<'_, 't>) {
+    fn action(&mut self, command: ActionIndex, handle: ProofHandle<'_, 't>) {
         let (analysis, tables) = (self.chart.analysis, self.chart.analysis.tables);
         match (tables.commands[command.index()], &analysis.formulas.writes[command.index()]) {
             (Command::SetFlag(input, _), Some(formula)) => {
@@ -311,9 +327,9 @@ impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
         }
     }
 
-    fn observe(&mut self, note: Note) {
+    fn observe(&mut self, event: TraceEvent) {
         self.steps += 1;
-        if let Note::Round(round) = note {
+        if let TraceEvent::Round(round) = event {
             self.after_pass = self.in_update;
             self.in_update |= round == Round::Update;
         }

@@ -5,9 +5,10 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use kinestate_core::Machine;
-use kinestate_core::tables::{InputId, StateId};
-use kinestate_scenario::Call;
+use kinestate::__private::KnownStorage;
+use kinestate_core::RawMachine;
+use kinestate_core::tables::{InputIndex, StateIndex};
+use kinestate_scenario::CallKind;
 
 use super::oracle::{AbstractChart, Approximation, DELTA, ProofHost};
 use super::zone::Zone;
@@ -32,23 +33,23 @@ pub(super) enum ProofFailure {
 }
 
 /// The active and suspended states, and the history.
-type Configuration = (Vec<StateId>, Vec<StateId>, Vec<Option<StateId>>);
+type Configuration = (Vec<StateIndex>, Vec<StateIndex>, Vec<Option<StateIndex>>);
 
 struct Prover<'m> {
     chart: &'m AbstractChart<'m>,
-    goal: StateId,
+    goal: StateIndex,
     goal_entered: bool,
     approximations: BTreeSet<Approximation>,
     /// The clock values with which each configuration has been queued.
     covered: HashMap<Configuration, Vec<Zone>>,
-    waiting: VecDeque<(Vec<u8>, Zone, Vec<StateId>)>,
+    waiting: VecDeque<(Vec<u8>, Zone, Vec<StateIndex>)>,
 }
 
 /// Tries to prove that no call ever ends with `goal` active.
 pub(super) fn prove(
     analysis: &Analysis<'_>,
     focus: &Focus,
-    goal: StateId,
+    goal: StateIndex,
     budget: &mut Budget<'_>,
 ) -> Result<Proof, ProofFailure> {
     let chart = &AbstractChart::new(analysis, focus);
@@ -65,14 +66,14 @@ pub(super) fn prove(
         waiting: VecDeque::new(),
     };
     let blank = vec![0; chart.tables.layout.size];
-    prover.follow(&blank, &Zone::new(DELTA + 1 + chart.clocks.len()), Call::Start, budget)?;
+    prover.follow(&blank, &Zone::new(DELTA + 1 + chart.clocks.len()), CallKind::Start, budget)?;
     while let Some((store, mut zone, active)) = prover.waiting.pop_front() {
         for event in analysis.events_heard(&active) {
-            prover.follow(&store, &zone, Call::Send(event), budget)?;
+            prover.follow(&store, &zone, CallKind::Send(event), budget)?;
         }
         zone.reset(DELTA);
         zone.wait();
-        prover.follow(&store, &zone, Call::Update(0), budget)?;
+        prover.follow(&store, &zone, CallKind::Update(0), budget)?;
     }
     Ok(if prover.goal_entered { Proof::NeverStays } else { Proof::NeverEntered })
 }
@@ -93,14 +94,14 @@ impl Prover<'_> {
         &mut self,
         store: &[u8],
         zone: &Zone,
-        call: Call,
+        call: CallKind,
         budget: &mut Budget<'_>,
     ) -> Result<(), ProofFailure> {
         let tables = &self.chart.tables;
-        let (mut choices, mut triggers) = (Choices::default(), Vec::<(InputId, usize)>::new());
+        let (mut choices, mut triggers) = (Choices::default(), Vec::<(InputIndex, usize)>::new());
         loop {
             let mut store = store.to_vec();
-            let mut machine = Machine::new(tables, &mut store[..]);
+            let mut machine = RawMachine::new(tables, &mut store[..]);
             for &trigger in tables.triggers.of(&tables.trigger_lists) {
                 machine.set_flag(trigger, false);
             }
@@ -109,13 +110,13 @@ impl Prover<'_> {
             }
 
             let mut oracle = ProofHost::new(self.chart, zone.clone(), &mut choices);
-            kinestate_core::Call::new(tables, &mut store[..], &mut oracle).make(call);
+            KnownStorage::call(tables, &mut store[..], &mut oracle, call);
             budget.spend(oracle.steps + zone.cost() + store.len() / 8);
             self.approximations.append(&mut oracle.approximations);
             if self.approximations.contains(&Approximation::TriggerAge) {
                 return Err(not_tracked(&[Approximation::TriggerAge].into()));
             }
-            if Machine::new(tables, &store[..]).is_active(self.goal) {
+            if RawMachine::new(tables, &store[..]).is_active(self.goal) {
                 return Err(not_tracked(&self.approximations));
             }
             if budget.is_spent() {
@@ -133,7 +134,7 @@ impl Prover<'_> {
     /// Queues the result of a call, unless a zone that includes it has been queued already.
     fn cover(&mut self, store: Vec<u8>, mut zone: Zone, budget: &mut Budget<'_>) {
         let AbstractChart { tables, focus, clocks, .. } = self.chart;
-        let machine = Machine::new(tables, &store[..]);
+        let machine = RawMachine::new(tables, &store[..]);
         let mut last_deadlines = vec![0; DELTA + 1 + clocks.len()];
         zone.release(DELTA);
         for (&region, &clock) in clocks {
@@ -144,7 +145,7 @@ impl Prover<'_> {
         }
         zone.widen(&last_deadlines);
 
-        let in_focus = |state: &StateId| focus.has(tables.state(*state).region);
+        let in_focus = |state: &StateIndex| focus.has(tables.state(*state).region);
         let active: Vec<_> = machine.active_states().filter(in_focus).collect();
         let suspended = focus.regions().flat_map(|region| machine.stack(region)).collect();
         let zones =

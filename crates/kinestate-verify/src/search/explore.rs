@@ -8,9 +8,9 @@ use std::collections::{BinaryHeap, HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::ControlFlow;
 
-use kinestate_core::Note;
-use kinestate_core::tables::StateId;
-use kinestate_scenario::Call;
+use kinestate_core::TraceEvent;
+use kinestate_core::tables::StateIndex;
+use kinestate_scenario::CallKind;
 
 use super::budget::Budget;
 use super::focus::Focus;
@@ -43,10 +43,10 @@ struct SearchEdge {
 
 /// A call that the search has just made.
 pub(crate) struct SearchedCall<'a> {
-    pub(crate) call: Call,
+    pub(crate) call: CallKind,
     /// The instance after the call.
     pub(crate) simulation: &'a Simulation<'a>,
-    pub(crate) notes: &'a [Note],
+    pub(crate) trace: &'a [TraceEvent],
     last: &'a SearchEdge,
     edges: &'a [SearchEdge],
 }
@@ -67,7 +67,7 @@ impl SearchedCall<'_> {
 struct OpenNode<'a, 's> {
     simulation: &'a Simulation<'s>,
     /// Its active states that are in focus.
-    active: &'a [StateId],
+    active: &'a [StateIndex],
     /// The steps to charge for a call, besides those for the transitions that it asks.
     call_cost: usize,
     index: Option<usize>,
@@ -135,39 +135,39 @@ impl<'s> Search<'s> {
         None
     }
 
-    fn calls(&self, node: &OpenNode<'_, 's>) -> Vec<Call> {
+    fn calls(&self, node: &OpenNode<'_, 's>) -> Vec<CallKind> {
         if node.index.is_none() {
-            return vec![Call::Start];
+            return vec![CallKind::Start];
         }
-        let sends = self.space.analysis.events_heard(node.active).map(Call::Send);
+        let sends = self.space.analysis.events_heard(node.active).map(CallKind::Send);
         let deltas = self.space.deadlines.deltas(&node.simulation.machine(), node.active);
-        sends.chain(deltas.map(Call::Update)).collect()
+        sends.chain(deltas.map(CallKind::Update)).collect()
     }
 
     /// Makes `call` with the inputs as they are, and again with other values for each that it read.
     fn try_inputs<T>(
         &mut self,
         node: &OpenNode<'_, 's>,
-        call: Call,
+        call: CallKind,
         budget: &mut Budget<'_>,
         visit: &mut impl FnMut(&SearchedCall<'_>, &mut Budget<'_>) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
         let space = self.space;
         // Each combination has the inputs to set, and how many of its reads are varied already.
         let mut combinations = VecDeque::from([(Vec::new(), 0)]);
-        let (mut notes, mut queued) = (Vec::new(), 1);
+        let (mut trace, mut queued) = (Vec::new(), 1);
         while !budget.is_spent()
             && let Some((mut stimuli, varied)) = combinations.pop_front()
         {
             let mut before = node.simulation.clone();
             for &stimulus in &stimuli {
-                before.play(stimulus, &mut notes);
+                before.play(stimulus, &mut trace);
             }
             let mut after = before.clone();
-            after.play(Stimulus::Call(call), &mut notes);
-            budget.spend(node.call_cost + notes.len());
+            after.play(Stimulus::Call(call), &mut trace);
+            budget.spend(node.call_cost + trace.len());
 
-            let reads = values::reads(space.analysis, self.focus, &notes);
+            let reads = values::reads(space.analysis, self.focus, &trace);
             for (index, &read) in reads.iter().enumerate().skip(varied) {
                 if queued >= COMBINATIONS || budget.is_spent() {
                     break;
@@ -183,7 +183,7 @@ impl<'s> Search<'s> {
             let searched = SearchedCall {
                 call,
                 simulation: &after,
-                notes: &notes,
+                trace: &trace,
                 last: &last,
                 edges: &self.edges,
             };
@@ -206,8 +206,8 @@ impl<'s> Search<'s> {
     /// `None` if the node has been seen. Nodes are compared by hash: a collision only hides a node.
     fn novelty(&mut self, simulation: &Simulation<'_>) -> Option<Novelty> {
         let (machine, hasher) = (simulation.machine(), BuildHasherDefault::<DefaultHasher>::new());
-        let occupants = self.focus.regions().flat_map(|region| machine.occupants(region));
-        let (stages, times): (Vec<_>, Vec<_>) = occupants
+        let stack_entries = self.focus.regions().flat_map(|region| machine.stack_entries(region));
+        let (stages, times): (Vec<_>, Vec<_>) = stack_entries
             .map(|occupant| {
                 let (stage, time) =
                     self.space.deadlines.stage(&machine, occupant.state, occupant.time);

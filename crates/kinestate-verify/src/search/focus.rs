@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use kinestate_compiler::Owned;
-use kinestate_core::Machine;
+use kinestate_core::RawMachine;
 use kinestate_core::tables::{
-    Blend, Command, CommandId, History, Id, InputId, Operand, RegionId, RowId, Span, StateId,
-    StepId, Tables, Target, Test,
+    Command, CommandIndex, History, InputIndex, Operand, RegionIndex, Span, StateIndex, TableIndex,
+    Tables, Target, TransitionIndex,
 };
 
 use crate::analysis::Analysis;
@@ -14,7 +14,7 @@ use crate::analysis::Analysis;
 /// What a layer reads and does, as far as that can involve other layers.
 #[derive(Default)]
 struct LayerEffects {
-    regions: Vec<RegionId>,
+    regions: Vec<RegionIndex>,
     reads: HashSet<Operand>,
     /// True if it can queue an event or a request. Any layer may react to that, or overflow the queue.
     chains: bool,
@@ -22,19 +22,19 @@ struct LayerEffects {
 
 pub(crate) struct LayerDependencies<'m> {
     analysis: &'m Analysis<'m>,
-    effects: HashMap<RegionId, LayerEffects>,
+    effects: HashMap<RegionIndex, LayerEffects>,
     /// The layers that can change each input during a call.
-    writers: HashMap<InputId, BTreeSet<RegionId>>,
+    writers: HashMap<InputIndex, BTreeSet<RegionIndex>>,
     /// For each region, true if a transition with `history` can enter it.
     recalled: Vec<bool>,
 }
 
 /// A layer, and every layer that can affect it.
 pub(crate) struct Focus {
-    pub(crate) layers: BTreeSet<RegionId>,
-    regions: BTreeSet<RegionId>,
+    pub(crate) layers: BTreeSet<RegionIndex>,
+    regions: BTreeSet<RegionIndex>,
     reads: HashSet<Operand>,
-    recalled: Vec<RegionId>,
+    recalled: Vec<RegionIndex>,
 }
 
 impl<'m> LayerDependencies<'m> {
@@ -61,10 +61,11 @@ impl<'m> LayerDependencies<'m> {
             let (layer, state) = (analysis.layer(id), tables.state(id));
             this.add_commands(layer, state.on_enter);
             this.add_commands(layer, state.on_exit);
-            match tables.animation.poses.get(id.index()).map(|pose| pose.blend) {
-                // The input sets the speed of the blend's timelines, and so when `exitTime` opens.
-                Some(Blend::Axis(input)) => _ = this.of(layer).reads.insert(Operand::Number(input)),
-                Some(Blend::Standard | Blend::Direct) | None => {}
+            // The weights set the speed of a shared phase, and so when `exitTime` opens.
+            let pose = tables.animation.pose(id);
+            if pose.is_synced() {
+                let reads = &mut this.of(layer).reads;
+                tables.animation.pose_reads(pose, &mut |it| _ = reads.insert(Operand::Number(it)));
             }
         }
         for transition in analysis.transitions() {
@@ -88,11 +89,11 @@ impl<'m> LayerDependencies<'m> {
     }
 
     /// The root's region that is `region` or lies around it.
-    pub(crate) fn layer(&self, region: RegionId) -> RegionId {
+    pub(crate) fn layer(&self, region: RegionIndex) -> RegionIndex {
         self.analysis.layer(self.analysis.tables.region(region).initial)
     }
 
-    pub(crate) fn focus_on(&self, layer: RegionId) -> Focus {
+    pub(crate) fn focus_on(&self, layer: RegionIndex) -> Focus {
         let mut focus = Focus {
             layers: BTreeSet::new(),
             regions: BTreeSet::new(),
@@ -124,28 +125,24 @@ impl<'m> LayerDependencies<'m> {
         focus
     }
 
-    fn add_transition(&mut self, id: RowId) {
+    fn add_transition(&mut self, id: TransitionIndex) {
         let (analysis, transition, region) =
             (self.analysis, self.analysis.transition(id), self.analysis.origin(id).region);
         let layer = self.layer(region);
         self.of(layer).chains |= transition.target == Target::Exit && region != layer;
         self.add_commands(layer, transition.actions);
-        let triggers = transition.triggers.of(&analysis.tables.trigger_lists);
-        self.of(layer).reads.extend(triggers.iter().map(|&trigger| Operand::Flag(trigger)));
-        for test in transition.tests.of(&analysis.tables.tests) {
-            match *test {
-                Test::Holds(steps) => self.add_steps(layer, steps),
-                Test::After(_) | Test::Reaches(_) | Test::Before(_) | Test::ExitTime(_) => {}
-            }
-        }
+        let reads = &mut self.of(layer).reads;
+        analysis.tables.transition_reads(transition, &mut |it| reads.extend(it.operand()));
     }
 
-    fn add_commands(&mut self, layer: RegionId, commands: Span<CommandId>) {
-        for &command in self.analysis.commands(commands) {
+    fn add_commands(&mut self, layer: RegionIndex, commands: Span<CommandIndex>) {
+        let analysis = self.analysis;
+        for &command in analysis.commands(commands) {
+            let reads = &mut self.of(layer).reads;
+            analysis.tables.command_reads(command, &mut |it| reads.extend(it.operand()));
             match command {
-                Command::SetFlag(input, steps) | Command::SetNumber(input, steps) => {
+                Command::SetFlag(input, _) | Command::SetNumber(input, _) => {
                     self.writers.entry(input).or_default().insert(layer);
-                    self.add_steps(layer, steps);
                 }
                 Command::Send(_) | Command::Request(_) => self.of(layer).chains = true,
                 Command::Do(_) => {}
@@ -153,30 +150,17 @@ impl<'m> LayerDependencies<'m> {
         }
     }
 
-    fn add_steps(&mut self, layer: RegionId, steps: Span<StepId>) {
-        for step in steps.of(&self.analysis.tables.steps) {
-            match step.operand {
-                Operand::Group(inner) => self.add_steps(layer, inner),
-                Operand::Constant(_) => {}
-                operand @ (Operand::Flag(_)
-                | Operand::Number(_)
-                | Operand::In(_)
-                | Operand::Guard(_)) => _ = self.of(layer).reads.insert(operand),
-            }
-        }
-    }
-
-    fn of(&mut self, layer: RegionId) -> &mut LayerEffects {
+    fn of(&mut self, layer: RegionIndex) -> &mut LayerEffects {
         self.effects.entry(layer).or_default()
     }
 }
 
 impl Focus {
-    pub(crate) fn has(&self, region: RegionId) -> bool {
+    pub(crate) fn has(&self, region: RegionIndex) -> bool {
         self.regions.contains(&region)
     }
 
-    pub(crate) fn regions(&self) -> impl Iterator<Item = RegionId> {
+    pub(crate) fn regions(&self) -> impl Iterator<Item = RegionIndex> {
         self.regions.iter().copied()
     }
 
@@ -185,7 +169,10 @@ impl Focus {
     }
 
     /// The remembered state of each region in focus that `history` can enter.
-    pub(crate) fn history(&self, machine: &Machine<&Tables<Owned>, &[u8]>) -> Vec<Option<StateId>> {
+    pub(crate) fn history(
+        &self,
+        machine: &RawMachine<&Tables<Owned>, &[u8]>,
+    ) -> Vec<Option<StateIndex>> {
         self.recalled.iter().map(|&region| machine.history(region)).collect()
     }
 }

@@ -6,9 +6,9 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use kinestate_core::tables::{EventId, Id, RowId, StateId, Target};
-use kinestate_core::{Note, Verdict};
-use kinestate_scenario::Call;
+use kinestate_core::tables::{EventIndex, StateIndex, TableIndex, Target, TransitionIndex};
+use kinestate_core::{Eligibility, TraceEvent};
+use kinestate_scenario::CallKind;
 
 use super::budget::Budget;
 use super::focus::Focus;
@@ -23,19 +23,19 @@ const TRIES: usize = 6;
 /// What the planner still has to bring about.
 #[derive(Clone, Copy)]
 enum Subgoal {
-    Enter(StateId),
-    Leave(StateId),
+    Enter(StateIndex),
+    Leave(StateIndex),
     /// The transition must be taken after the trail had this length.
-    Take(RowId, usize),
+    Take(TransitionIndex, usize),
 }
 
 pub(crate) struct Planner<'s> {
     space: &'s SearchSpace<'s>,
     focus: &'s Focus,
     /// For each state, the transitions that lead to it or to a state inside it, with that target.
-    incoming: Vec<Vec<(RowId, StateId)>>,
+    incoming: Vec<Vec<(TransitionIndex, StateIndex)>>,
     /// The transitions that an earlier attempt failed to take.
-    avoided: HashSet<RowId>,
+    avoided: HashSet<TransitionIndex>,
 }
 
 /// One run of the planner, from a new instance.
@@ -45,8 +45,8 @@ struct PlanAttempt<'s> {
     /// A stack: the last is worked on first.
     subgoals: Vec<Subgoal>,
     /// The length of `played` when each transition was last taken.
-    taken_at: HashMap<RowId, usize>,
-    tries: HashMap<RowId, usize>,
+    taken_at: HashMap<TransitionIndex, usize>,
+    tries: HashMap<TransitionIndex, usize>,
 }
 
 impl<'s> Planner<'s> {
@@ -54,7 +54,7 @@ impl<'s> Planner<'s> {
         let (analysis, tables) = (space.analysis, space.analysis.tables);
         let mut incoming = vec![Vec::new(); tables.states.len()];
         for transition in analysis.transitions().filter(|&id| analysis.dead(id).is_none()) {
-            let mut add = |target: StateId, depth: usize| {
+            let mut add = |target: StateIndex, depth: usize| {
                 for state in &analysis.lineage(target)[depth..] {
                     incoming[state.index()].push((transition, target));
                 }
@@ -73,7 +73,7 @@ impl<'s> Planner<'s> {
     }
 
     /// A trail that ends with `goal` active, if one is found within the budget.
-    pub(crate) fn plan(&mut self, goal: StateId, budget: &mut Budget<'_>) -> Option<Trail> {
+    pub(crate) fn plan(&mut self, goal: StateIndex, budget: &mut Budget<'_>) -> Option<Trail> {
         while !budget.is_spent() {
             let mut attempt = PlanAttempt {
                 simulation: Simulation::new(&self.space.logic),
@@ -83,7 +83,7 @@ impl<'s> Planner<'s> {
                 tries: HashMap::new(),
             };
             budget.spend(attempt.simulation.cost());
-            attempt.play(Stimulus::Call(Call::Start), budget);
+            attempt.play(Stimulus::Call(CallKind::Start), budget);
             let mut last_tried = None;
             while !attempt.simulation.machine().is_active(goal) && !budget.is_spent() {
                 let Some(subgoal) = attempt.subgoals.pop() else { break };
@@ -152,7 +152,7 @@ impl<'s> Planner<'s> {
 
     fn try_to_take(
         &self,
-        transition: RowId,
+        transition: TransitionIndex,
         attempt: &mut PlanAttempt<'_>,
         budget: &mut Budget<'_>,
     ) -> Option<()> {
@@ -174,7 +174,7 @@ impl<'s> Planner<'s> {
             attempt.subgoals.extend(states.into_iter().rev().map(subgoal));
             return Some(());
         }
-        if event == EventId::DONE {
+        if event == EventIndex::DONE {
             let mut regions = analysis.tables.state(source).regions.ids();
             let running = regions.find(|&region| machine.active(region).is_some())?;
             let all =
@@ -187,8 +187,8 @@ impl<'s> Planner<'s> {
         }
 
         // A transition on an event needs an update first if its time has not come.
-        let round = if solver.needs_time() { EventId::UPDATE } else { event };
-        if round != EventId::UPDATE {
+        let round = if solver.needs_time() { EventIndex::UPDATE } else { event };
+        if round != EventIndex::UPDATE {
             solver.freeze_time();
         }
         // Keep the other transitions shut: they could win the round, or undo an earlier subgoal.
@@ -204,8 +204,11 @@ impl<'s> Planner<'s> {
                 }
             }
         }
-        let call =
-            if round == EventId::UPDATE { Call::Update(solver.delta()) } else { Call::Send(round) };
+        let call = if round == EventIndex::UPDATE {
+            CallKind::Update(solver.delta())
+        } else {
+            CallKind::Send(round)
+        };
         budget.spend(solver.steps());
         for stimulus in solver.stimuli().into_iter().chain([Stimulus::Call(call)]) {
             attempt.play(stimulus, budget);
@@ -216,10 +219,10 @@ impl<'s> Planner<'s> {
     /// The fewest transitions that lead from an active state to `goal`, ignoring their tests.
     fn path_to(
         &self,
-        goal: StateId,
+        goal: StateIndex,
         simulation: &Simulation<'_>,
         budget: &mut Budget<'_>,
-    ) -> Option<Vec<RowId>> {
+    ) -> Option<Vec<TransitionIndex>> {
         let analysis = self.space.analysis;
         // For each state found, the transition to take from it and the state that this enters.
         let mut next = HashMap::from([(goal, None)]);
@@ -248,7 +251,7 @@ impl<'s> Planner<'s> {
     }
 
     /// The transitions that enter `state`: as their target, on the way to it, or as an initial state.
-    fn entering(&self, state: StateId) -> impl Iterator<Item = RowId> {
+    fn entering(&self, state: StateIndex) -> impl Iterator<Item = TransitionIndex> {
         let tables = self.space.analysis.tables;
         let initial_states = std::iter::successors(Some(state), |&inner| tables.parent(inner))
             .take_while(|&inner| tables.region(tables.state(inner).region).initial == inner);
@@ -263,25 +266,29 @@ impl<'s> Planner<'s> {
     }
 
     /// The active state for which the engine asks `transition` now.
-    fn active_source(&self, transition: RowId, simulation: &Simulation<'_>) -> Option<StateId> {
+    fn active_source(
+        &self,
+        transition: TransitionIndex,
+        simulation: &Simulation<'_>,
+    ) -> Option<StateIndex> {
         let origin = self.space.analysis.origin(transition);
         let active = simulation.machine().active(origin.region)?;
         origin.state.is_none_or(|source| source == active).then_some(active)
     }
 
-    fn is_usable(&self, transition: RowId) -> bool {
+    fn is_usable(&self, transition: TransitionIndex) -> bool {
         !self.avoided.contains(&transition) && self.space.analysis.dead(transition).is_none()
     }
 }
 
 impl PlanAttempt<'_> {
     fn play(&mut self, stimulus: Stimulus, budget: &mut Budget<'_>) {
-        let mut notes = Vec::new();
-        self.simulation.play(stimulus, &mut notes);
+        let mut trace = Vec::new();
+        self.simulation.play(stimulus, &mut trace);
         self.played.push(stimulus);
-        budget.spend(1 + notes.len());
-        for note in notes {
-            if let Note::Asked { row: transition, verdict: Verdict::Enabled, .. } = note {
+        budget.spend(1 + trace.len());
+        for event in trace {
+            if let TraceEvent::Asked { transition, eligibility: Eligibility::Enabled, .. } = event {
                 self.taken_at.insert(transition, self.played.len());
             }
         }

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use kinestate::__private::KnownStorage;
 use kinestate_compiler::Owned;
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::{GuardId, InputId, Tables};
-use kinestate_core::{Handle, Hooks, Machine, Note};
-use kinestate_scenario::Call;
+use kinestate_core::tables::{GuardIndex, InputIndex, Tables};
+use kinestate_core::{Handle, Hooks, RawMachine, TraceEvent};
+use kinestate_scenario::CallKind;
 
 /// One thing that a game does to a machine, and one line of a scenario.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stimulus {
-    Set(InputId, Scalar),
-    Guard(GuardId, bool),
-    Call(Call),
+    Set(InputIndex, Scalar),
+    Guard(GuardIndex, bool),
+    Call(CallKind),
 }
 
 /// An instance, with the answers that its host gives to guards.
@@ -21,21 +22,21 @@ pub(crate) enum Stimulus {
 pub(crate) struct Simulation<'t> {
     tables: &'t Tables<Owned>,
     store: Vec<u8>,
-    true_guards: BTreeSet<GuardId>,
+    true_guards: BTreeSet<GuardIndex>,
 }
 
 struct SimulatedHost<'a> {
-    true_guards: &'a BTreeSet<GuardId>,
-    notes: &'a mut Vec<Note>,
+    true_guards: &'a BTreeSet<GuardIndex>,
+    trace: &'a mut Vec<TraceEvent>,
 }
 
 impl<T> Hooks<T, [u8]> for SimulatedHost<'_> {
-    fn guard(&mut self, guard: GuardId, _: Handle<'_, T, [u8]>) -> bool {
+    fn guard(&mut self, guard: GuardIndex, _: Handle<'_, T, [u8]>) -> bool {
         self.true_guards.contains(&guard)
     }
 
-    fn observe(&mut self, note: Note) {
-        self.notes.push(note);
+    fn observe(&mut self, event: TraceEvent) {
+        self.trace.push(event);
     }
 }
 
@@ -43,41 +44,41 @@ impl<'t> Simulation<'t> {
     /// An instance that has not started.
     pub(crate) fn new(tables: &'t Tables<Owned>) -> Self {
         let mut store = vec![0; tables.layout.size];
-        Machine::new(tables, &mut store[..]).reset();
+        RawMachine::new(tables, &mut store[..]).reset();
         Self { tables, store, true_guards: BTreeSet::new() }
     }
 
-    pub(crate) fn machine(&self) -> Machine<&'t Tables<Owned>, &[u8]> {
-        Machine::new(self.tables, &self.store)
+    pub(crate) fn machine(&self) -> RawMachine<&'t Tables<Owned>, &[u8]> {
+        RawMachine::new(self.tables, &self.store)
     }
 
-    pub(crate) fn guard(&self, guard: GuardId) -> bool {
+    pub(crate) fn guard(&self, guard: GuardIndex) -> bool {
         self.true_guards.contains(&guard)
     }
 
-    /// Applies `stimulus`, and replaces `notes` with what the engine reported meanwhile.
-    pub(crate) fn play(&mut self, stimulus: Stimulus, notes: &mut Vec<Note>) {
-        notes.clear();
+    /// Applies `stimulus`, and replaces `trace` with what the engine reported meanwhile.
+    pub(crate) fn play(&mut self, stimulus: Stimulus, trace: &mut Vec<TraceEvent>) {
+        trace.clear();
         let (tables, store) = (self.tables, &mut self.store[..]);
         match stimulus {
             Stimulus::Set(input, Scalar::Bool(value)) => {
-                Machine::new(tables, store).set_flag(input, value)
+                RawMachine::new(tables, store).set_flag(input, value)
             }
             Stimulus::Set(input, Scalar::Number(value)) => {
-                _ = Machine::new(tables, store).set_number(input, value)
+                _ = RawMachine::new(tables, store).set_number(input, value)
             }
             Stimulus::Guard(guard, true) => _ = self.true_guards.insert(guard),
             Stimulus::Guard(guard, false) => _ = self.true_guards.remove(&guard),
             Stimulus::Call(call) => {
-                let host = &mut SimulatedHost { true_guards: &self.true_guards, notes };
-                kinestate_core::Call::new(tables, store, host).make(call);
+                let host = &mut SimulatedHost { true_guards: &self.true_guards, trace };
+                KnownStorage::call(tables, store, host, call);
             }
         }
     }
 
     /// Roughly the bytes that it takes.
     pub(super) fn size(&self) -> usize {
-        size_of::<Self>() + self.store.len() + self.true_guards.len() * size_of::<GuardId>()
+        size_of::<Self>() + self.store.len() + self.true_guards.len() * size_of::<GuardIndex>()
     }
 
     /// The steps to charge for copying it.

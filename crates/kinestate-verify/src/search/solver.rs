@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::{GuardId, InputId, RowId, StateId};
+use kinestate_core::tables::{GuardIndex, InputIndex, StateIndex, TransitionIndex};
 use kinestate_core::time::Micros;
 
 use super::simulation::{Simulation, Stimulus};
@@ -18,11 +18,11 @@ use crate::analysis::{Analysis, Atom, Formula, Variable, number_at, rank};
 /// Something that the solver chooses. A number is its rank, and a bool is 0 or 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Unknown {
-    Number(InputId),
-    Flag(InputId),
-    Guard(GuardId),
+    Number(InputIndex),
+    Flag(InputIndex),
+    Guard(GuardIndex),
     /// Whether the state is active. The planner has to change that with calls of its own.
-    Active(StateId),
+    Active(StateIndex),
     /// The delta of the update.
     Delta,
 }
@@ -35,7 +35,7 @@ pub(super) struct InputSolver<'a> {
     /// Each narrowing, with the range before it, so that a failed alternative can be undone.
     undo: Vec<(Unknown, RangeInclusive<i128>)>,
     /// The state whose time the current tests read.
-    source: StateId,
+    source: StateIndex,
     /// False if the tests must be met with the states that are active now.
     may_change_states: bool,
     steps: usize,
@@ -49,14 +49,14 @@ impl<'a> InputSolver<'a> {
             simulation,
             ranges,
             undo,
-            source: StateId(0),
+            source: StateIndex(0),
             may_change_states: true,
             steps: 0,
         }
     }
 
     /// Requires every test of `transition` to hold in `source`. `None` if no way is found.
-    pub(super) fn enable(&mut self, transition: RowId, source: StateId) -> Option<()> {
+    pub(super) fn enable(&mut self, transition: TransitionIndex, source: StateIndex) -> Option<()> {
         (self.source, self.may_change_states) = (source, true);
         let tests: Vec<_> = self.tests(transition).collect();
         // Arithmetic is solved for one input at a time, so a second pass repairs `x > y && y > 5`.
@@ -64,13 +64,13 @@ impl<'a> InputSolver<'a> {
     }
 
     /// Requires a test of `transition` to fail in `source`, unless that contradicts an earlier requirement.
-    pub(super) fn try_to_disable(&mut self, transition: RowId, source: StateId) {
+    pub(super) fn try_to_disable(&mut self, transition: TransitionIndex, source: StateIndex) {
         (self.source, self.may_change_states) = (source, false);
         self.require_one(self.tests(transition), false);
     }
 
     /// The states that must first be entered (true) or left (false).
-    pub(super) fn states_to_change(&self) -> Vec<(StateId, bool)> {
+    pub(super) fn states_to_change(&self) -> Vec<(StateIndex, bool)> {
         let state = |(unknown, value)| {
             if let Unknown::Active(state) = unknown { Some((state, value == 1)) } else { None }
         };
@@ -106,7 +106,10 @@ impl<'a> InputSolver<'a> {
         self.steps
     }
 
-    fn tests(&self, transition: RowId) -> impl Iterator<Item = &'a Formula> + Clone + use<'a> {
+    fn tests(
+        &self,
+        transition: TransitionIndex,
+    ) -> impl Iterator<Item = &'a Formula> + Clone + use<'a> {
         let analysis = self.analysis;
         analysis.transition(transition).tests.ids().map(|test| analysis.formulas.test(test))
     }
@@ -160,7 +163,7 @@ impl<'a> InputSolver<'a> {
     }
 
     /// Narrows `input` to an interval where the arithmetic in `atom` is `wanted`, with the other inputs fixed.
-    fn solve_for(&mut self, input: InputId, atom: Atom, wanted: bool) -> bool {
+    fn solve_for(&mut self, input: InputIndex, atom: Atom, wanted: bool) -> bool {
         let Atom::AtLeast(variable, bound) = atom else { return false };
         let (unknown, mut steps) = (Unknown::Number(input), 0);
         let mut holds_at = |number| {
@@ -255,7 +258,7 @@ impl<'a> InputSolver<'a> {
         current.clamp(*range.start(), *range.end())
     }
 
-    fn number(&self, input: InputId) -> f32 {
+    fn number(&self, input: InputIndex) -> f32 {
         number_at(self.value(Unknown::Number(input)))
     }
 

@@ -1,9 +1,11 @@
 //! Deadlines: the times in a state at which one of its transitions opens or closes.
 
 use kinestate_compiler::Owned;
-use kinestate_core::tables::{EventId, Id, RowId, StateId, Tables, Test};
+use kinestate_core::tables::{
+    Dependency, EventIndex, StateIndex, TableIndex, Tables, Test, TransitionIndex,
+};
 use kinestate_core::time::Micros;
-use kinestate_core::{Gate, Machine};
+use kinestate_core::{ExitWindow, RawMachine};
 
 use crate::analysis::Analysis;
 
@@ -22,19 +24,20 @@ struct TimeTests {
 }
 
 impl TimeTests {
-    fn of(analysis: &Analysis<'_>, transitions: impl Iterator<Item = RowId>) -> Self {
+    fn of(analysis: &Analysis<'_>, transitions: impl Iterator<Item = TransitionIndex>) -> Self {
         let mut waits = Self::default();
         for transition in transitions.map(|transition| analysis.transition(transition)) {
-            waits.updates |= transition.event == EventId::UPDATE;
-            for &test in transition.tests.of(&analysis.tables.tests) {
-                match test {
-                    Test::After(time) | Test::Reaches(time) | Test::Before(time) => {
-                        waits.times.push(time)
-                    }
-                    Test::ExitTime(fraction) => waits.exits.push(fraction),
-                    Test::Holds(_) => {}
-                }
-            }
+            waits.updates |= transition.event == EventIndex::UPDATE;
+            analysis.tables.transition_reads(transition, &mut |dependency| match dependency {
+                Dependency::Deadline(time) => waits.times.push(time),
+                Dependency::ExitTime(fraction) => waits.exits.push(fraction),
+                Dependency::Flag(_)
+                | Dependency::Number(_)
+                | Dependency::Comparison(_)
+                | Dependency::Active(_)
+                | Dependency::Guard(_)
+                | Dependency::Delta => {}
+            });
         }
         for list in [&mut waits.times, &mut waits.exits] {
             list.sort_unstable();
@@ -58,7 +61,7 @@ impl Deadlines {
             own: tables
                 .states
                 .iter()
-                .map(|state| TimeTests::of(analysis, state.rows.ids()))
+                .map(|state| TimeTests::of(analysis, state.transitions.ids()))
                 .collect(),
             wildcards: tables
                 .regions
@@ -71,8 +74,8 @@ impl Deadlines {
     /// The deltas worth trying: a frame, the time to each deadline, zero, and just short of each deadline.
     pub(super) fn deltas(
         &self,
-        machine: &Machine<&Tables<Owned>, &[u8]>,
-        active: &[StateId],
+        machine: &RawMachine<&Tables<Owned>, &[u8]>,
+        active: &[StateIndex],
     ) -> impl Iterator<Item = Micros> + use<> {
         let tables = machine.tables();
         let (mut ahead, mut updates) = (Vec::new(), false);
@@ -98,8 +101,8 @@ impl Deadlines {
     /// and the position in its timeline: instances that agree on both behave alike.
     pub(super) fn stage(
         &self,
-        machine: &Machine<&Tables<Owned>, &[u8]>,
-        state: StateId,
+        machine: &RawMachine<&Tables<Owned>, &[u8]>,
+        state: StateIndex,
         time: Micros,
     ) -> (usize, [Micros; 2]) {
         let tables = machine.tables();
@@ -108,11 +111,11 @@ impl Deadlines {
             passed += waits.times.partition_point(|&deadline| deadline <= time);
             last = last.max(waits.times.last().copied().unwrap_or_default());
             for &exit in &waits.exits {
-                let (position, point) = match tables.animation.gate(state, exit) {
-                    Gate::Open => continue,
-                    Gate::From(point) => (time.min(point), point),
-                    Gate::EachLap { point, duration } => (time % duration, point),
-                    Gate::Phase(point) => {
+                let (position, point) = match tables.animation.exit_window(state, exit) {
+                    ExitWindow::Always => continue,
+                    ExitWindow::From(point) => (time.min(point), point),
+                    ExitWindow::EachLap { point, duration } => (time % duration, point),
+                    ExitWindow::Phase(point) => {
                         (machine.phase(tables.state(state).region).into(), point.into())
                     }
                 };
@@ -123,7 +126,7 @@ impl Deadlines {
         (passed, [time.min(last), lap])
     }
 
-    fn of(&self, tables: &Tables<Owned>, state: StateId) -> [&TimeTests; 2] {
+    fn of(&self, tables: &Tables<Owned>, state: StateIndex) -> [&TimeTests; 2] {
         [&self.own[state.index()], &self.wildcards[tables.state(state).region.index()]]
     }
 }
@@ -131,24 +134,19 @@ impl Deadlines {
 /// The delta that opens an `exitTime`, and then any others at which it may open or close.
 pub(super) fn until_open(
     tables: &Tables<Owned>,
-    state: StateId,
+    state: StateIndex,
     exit: u64,
     time: Micros,
 ) -> Vec<Micros> {
     let animation = &tables.animation;
-    match animation.gate(state, exit) {
-        Gate::Open => Vec::new(),
-        Gate::From(point) => vec![point.saturating_sub(time)],
-        Gate::EachLap { point, duration } => {
+    match animation.exit_window(state, exit) {
+        ExitWindow::Always => Vec::new(),
+        ExitWindow::From(point) => vec![point.saturating_sub(time)],
+        ExitWindow::EachLap { point, duration } => {
             vec![point.saturating_sub(time % duration), duration - time % duration]
         }
-        Gate::Phase(_) => {
-            let clips = animation.poses[state.index()]
-                .entries
-                .of(&animation.entries)
-                .iter()
-                .filter_map(|entry| entry.clip);
-            let laps = clips.map(|clip| animation.timelines[clip.timeline.index()].duration);
+        ExitWindow::Phase(_) => {
+            let laps = animation.clips(animation.pose(state)).map(|clip| animation.duration(clip));
             let part = |lap: Micros| {
                 (u128::from(lap) * u128::from(exit)).div_ceil(Test::WHOLE.into()) as Micros
             };

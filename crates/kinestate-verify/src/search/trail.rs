@@ -3,9 +3,9 @@
 use kinestate::Value;
 use kinestate_compiler::document::Scalar;
 use kinestate_compiler::scenario::{call_line, spell};
-use kinestate_core::Note;
-use kinestate_core::tables::{Id, InputKind};
-use kinestate_scenario::Call;
+use kinestate_core::TraceEvent;
+use kinestate_core::tables::{InputKind, TableIndex};
+use kinestate_scenario::CallKind;
 
 use super::simulation::{Simulation, Stimulus};
 use super::space::SearchSpace;
@@ -22,10 +22,10 @@ impl Trail {
     /// From `lines` that were played on an instance which had not started.
     pub(crate) fn from_new_instance(lines: impl Iterator<Item = Stimulus>) -> Self {
         let mut lines: Vec<_> = lines.collect();
-        if lines.first() == Some(&Stimulus::Call(Call::Start)) {
+        if lines.first() == Some(&Stimulus::Call(CallKind::Start)) {
             lines.remove(0);
         } else {
-            lines.insert(0, Stimulus::Call(Call::Reset));
+            lines.insert(0, Stimulus::Call(CallKind::Reset));
         }
         Self(lines)
     }
@@ -35,36 +35,36 @@ impl Trail {
         self.replay_with(space, &mut Vec::new(), &mut 0)
     }
 
-    /// Leaves the notes of the last line in `notes`, and adds the number of all notes to `work`.
+    /// Leaves the trace of the last line in `trace`, and adds the number of trace events to `work`.
     fn replay_with<'s>(
         &self,
         space: &'s SearchSpace<'_>,
-        notes: &mut Vec<Note>,
+        trace: &mut Vec<TraceEvent>,
         work: &mut usize,
     ) -> Simulation<'s> {
         let mut simulation = Simulation::new(&space.logic);
-        for &line in [Stimulus::Call(Call::Start)].iter().chain(&self.0) {
-            simulation.play(line, notes);
-            *work += notes.len();
+        for &line in [Stimulus::Call(CallKind::Start)].iter().chain(&self.0) {
+            simulation.play(line, trace);
+            *work += trace.len();
         }
         simulation
     }
 
-    /// Drops each line without which `wanted` still accepts the final instance and the last notes.
+    /// Drops each line without which `wanted` still accepts the final instance and the last trace.
     pub(crate) fn shortened(
         mut self,
         space: &SearchSpace<'_>,
-        wanted: impl Fn(&Simulation<'_>, &[Note]) -> bool,
+        wanted: impl Fn(&Simulation<'_>, &[TraceEvent]) -> bool,
     ) -> Self {
         if self.0.len() <= SHORTENED {
-            let (mut notes, mut work) = (Vec::new(), 0);
+            let (mut trace, mut work) = (Vec::new(), 0);
             for index in (0..self.0.len()).rev() {
                 if work > SHORTENING_NOTES {
                     break;
                 }
                 let line = self.0.remove(index);
-                let simulation = self.replay_with(space, &mut notes, &mut work);
-                if !wanted(&simulation, &notes) {
+                let simulation = self.replay_with(space, &mut trace, &mut work);
+                if !wanted(&simulation, &trace) {
                     self.0.insert(index, line);
                 }
             }
@@ -79,7 +79,8 @@ impl Trail {
 
     /// The scenario as text. Equal updates in a run become one line.
     pub(crate) fn spelled(&self, space: &SearchSpace<'_>) -> String {
-        let runs = self.0.chunk_by(|a, b| a == b && matches!(a, Stimulus::Call(Call::Update(_))));
+        let runs =
+            self.0.chunk_by(|a, b| a == b && matches!(a, Stimulus::Call(CallKind::Update(_))));
         let spelled = |run: &[Stimulus]| match run.len() {
             1 => format!("{}\n", spelled(space, run[0])),
             repeats => format!("{} x{repeats}\n", spelled(space, run[0])),

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
 use kinestate_compiler::document::Scalar;
-use kinestate_core::Note;
-use kinestate_core::tables::{Command, InputId, Operand, StateId};
+use kinestate_core::TraceEvent;
+use kinestate_core::tables::{Command, InputIndex, Operand, StateIndex};
 
 use super::budget::Budget;
 use super::focus::Focus;
@@ -24,13 +24,19 @@ const EXTRAS: [f32; 4] = [1.0, -1.0, 1e3, -1e3];
 pub(super) type OperandRead = (Operand, u32);
 
 /// The inputs and guards that decided a call, in the order in which they were first read.
-pub(super) fn reads(analysis: &Analysis<'_>, focus: &Focus, notes: &[Note]) -> Vec<OperandRead> {
+pub(super) fn reads(
+    analysis: &Analysis<'_>,
+    focus: &Focus,
+    trace: &[TraceEvent],
+) -> Vec<OperandRead> {
     let mut reads = IndexMap::new();
-    for note in notes {
-        match *note {
-            Note::Read { operand, bits } if focus.reads(operand) => _ = reads.insert(operand, bits),
+    for event in trace {
+        match *event {
+            TraceEvent::Read { operand, bits } if focus.reads(operand) => {
+                _ = reads.insert(operand, bits)
+            }
             // A transition uses every trigger that it names, even one that short-circuiting skipped.
-            Note::Asked { row: transition, .. } => {
+            TraceEvent::Asked { transition, .. } => {
                 let triggers =
                     analysis.transition(transition).triggers.of(&analysis.tables.trigger_lists);
                 let operands = triggers.iter().map(|&trigger| Operand::Flag(trigger));
@@ -47,15 +53,15 @@ pub(super) fn reads(analysis: &Analysis<'_>, focus: &Focus, notes: &[Note]) -> V
 pub(super) struct InputCandidates<'m> {
     analysis: &'m Analysis<'m>,
     /// The comparisons that depend on each input.
-    questions: HashMap<InputId, Vec<Atom>>,
+    questions: HashMap<InputIndex, Vec<Atom>>,
     /// The number inputs that a command reads in order to set another input.
-    feeding: HashSet<InputId>,
+    feeding: HashSet<InputIndex>,
 }
 
 impl<'m> InputCandidates<'m> {
     pub(super) fn new(analysis: &'m Analysis<'m>) -> Self {
         let (formulas, tables) = (&analysis.formulas, analysis.tables);
-        let tested = tables.rows.iter().flat_map(|transition| formulas.atoms(transition));
+        let tested = tables.transitions.iter().flat_map(|transition| formulas.atoms(transition));
         let written = formulas.writes.iter().flatten().flat_map(|formula| formula.atoms());
         let mut questions: HashMap<_, Vec<_>> = HashMap::new();
         for atom in tested.chain(written) {
@@ -86,7 +92,7 @@ impl<'m> InputCandidates<'m> {
 
         (operand, bits): OperandRead,
         simulation: &Simulation<'_>,
-        active: &[StateId],
+        active: &[StateIndex],
         budget: &mut Budget<'_>,
     ) -> Vec<Stimulus> {
         let machine = simulation.machine();
@@ -137,7 +143,12 @@ impl<'m> InputCandidates<'m> {
             .collect()
     }
 
-    fn questions(&self, input: InputId, active: &[StateId], budget: &mut Budget<'_>) -> Vec<Atom> {
+    fn questions(
+        &self,
+        input: InputIndex,
+        active: &[StateIndex],
+        budget: &mut Budget<'_>,
+    ) -> Vec<Atom> {
         let (analysis, all) =
             (self.analysis, self.questions.get(&input).map_or(&[][..], Vec::as_slice));
         if all.len() <= QUESTIONS {

@@ -1,6 +1,6 @@
 //! `reach` on large machines. The bound counts work, so one that grows with the size shows linear cost.
 
-use kinestate_core::tables::{Id, StateId};
+use kinestate_core::tables::{StateIndex, TableIndex};
 use kinestate_verify::reach::{Reach, reach};
 
 use crate::support::{load, play};
@@ -12,7 +12,7 @@ fn list(count: usize, item: impl Fn(usize) -> String) -> String {
 #[track_caller]
 fn assert_found(machine: &str, goal: &str, bound: usize) {
     let chart = load(machine);
-    let goal = StateId::new(chart.compiled().names.states.find(goal).unwrap());
+    let goal = StateIndex::new(chart.compiled().names.states.find(goal).unwrap());
     match reach(&chart, goal, bound as u64, &mut |_| {}) {
         Reach::Scenario(scenario) => _ = play(&chart, &scenario, &mut |_, _| {}),
         other => panic!("{other:?} in {machine:.600}"),

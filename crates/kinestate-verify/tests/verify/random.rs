@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use kinestate::Code;
-use kinestate_core::tables::{Id, StateId};
+use kinestate_core::tables::{StateIndex, TableIndex};
 use kinestate_random::{Random, Style};
 use kinestate_scenario::coverage::Coverage;
 use kinestate_verify::check::warnings;
@@ -18,12 +18,12 @@ fn no_warning_that_says_never_is_proved_wrong() {
         let mut random = Random::new(seed, Style::Ordinary);
         let chart = random.definition().chart();
         let mut coverage = Coverage::new(&chart);
-        play(&chart, &random_scenario(&mut random, &chart, true), &mut |_, happening| {
-            coverage.watch(happening)
+        play(&chart, &random_scenario(&mut random, &chart, true), &mut |_, session_event| {
+            coverage.watch(session_event)
         });
         let mut unaided = Coverage::new(&chart);
-        play(&chart, &random_scenario(&mut random, &chart, false), &mut |_, happening| {
-            unaided.watch(happening)
+        play(&chart, &random_scenario(&mut random, &chart, false), &mut |_, session_event| {
+            unaided.watch(session_event)
         });
 
         for warning in warnings(&chart) {
@@ -63,7 +63,7 @@ fn every_scenario_of_reach_gets_there_and_no_play_gets_where_it_says_nothing_can
             visited.extend(session.instance().active_states().map(|state| state.index()));
         });
         for state in chart.states() {
-            match reach(&chart, StateId::new(state.index()), 200_000, &mut |_| {}) {
+            match reach(&chart, StateIndex::new(state.index()), 200_000, &mut |_| {}) {
                 Reach::Scenario(scenario) => {
                     play(&chart, &scenario, &mut |_, _| {});
                     found += 1;

@@ -1,7 +1,7 @@
 //! What `reach` finds, what it proves, and where it gives up.
 
 use kinestate::Chart;
-use kinestate_core::tables::{Id, StateId};
+use kinestate_core::tables::{StateIndex, TableIndex};
 use kinestate_verify::reach::{Reach, reach};
 
 use crate::support::{play, project, with_inputs};
@@ -9,7 +9,7 @@ use crate::support::{play, project, with_inputs};
 fn search(chart: &Chart, path: &str) -> Reach {
     reach(
         chart,
-        StateId::new(chart.compiled().names.states.find(path).unwrap()),
+        StateIndex::new(chart.compiled().names.states.find(path).unwrap()),
         2_000_000,
         &mut |_| {},
     )
@@ -164,7 +164,7 @@ fn what_is_neither_found_nor_disproved_is_undecided() {
         search(&chart, "b"),
         Reach::Unprovable("the proof does not track how arithmetic relates to its inputs".into())
     );
-    assert_eq!(reach(&chart, StateId(2), 1, &mut |_| {}), Reach::OutOfSteps);
+    assert_eq!(reach(&chart, StateIndex(2), 1, &mut |_| {}), Reach::OutOfSteps);
 
     let chart = with_inputs(
         "states: {a: {transitions: [{when: 'sees() && !sees()', target: 'b'}]}, b: {}}",

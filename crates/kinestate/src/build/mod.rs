@@ -1,4 +1,4 @@
-//! Putting a machine together at run time.
+//! Building a machine at run time.
 //!
 //! The methods are the keys of a machine file. A builder writes that file's text and compiles it,
 //! so it is checked by the same validator and gives the same errors.
@@ -57,7 +57,7 @@ impl Machine {
         Self::default()
     }
 
-    /// Names it.
+    /// Sets the machine's name.
     pub fn name(self, name: &str) -> Self {
         Self(self.0.with("name", name))
     }
@@ -86,12 +86,12 @@ impl Machine {
         self.input(name, "trigger", Object::default().with("buffer", time(buffer)))
     }
 
-    /// Lists an event. Once one is listed, all must be.
+    /// Declares an event. If any event is declared, all must be.
     pub fn event(self, name: &str) -> Self {
         Self(self.0.with_item("events", name))
     }
 
-    /// Has a pointer event write an input.
+    /// Adds a listener, which writes an input on a pointer event.
     pub fn listener(self, pointer: Pointer, input: &str, write: Write) -> Self {
         let listener =
             Object::default().with("event", POINTER_EVENTS.word(pointer)).with("inputName", input);
@@ -105,14 +105,14 @@ impl Machine {
         Self(self.0.with_item("listeners", listener))
     }
 
-    /// Gives a property a value that applies beneath every state's.
+    /// Gives a property a base value, which states can override.
     pub fn property<'v>(self, path: &str, value: impl Into<Value<'v>>) -> Self {
         Self(self.0.with_property(path, value.into()))
     }
 
     regions!();
 
-    /// The text of a machine file that says the same.
+    /// The machine as the text of a machine file.
     #[must_use]
     pub fn to_json(&self) -> String {
         Json::from(self.0.clone()).to_file()

@@ -10,12 +10,12 @@ use crate::Value;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Object {
     members: Vec<(String, Json)>,
-    /// The transitions of its region's `__any__`, which joins `states` at the end.
+    /// The wildcard transitions, which are added to `states` as `__any__` on conversion to JSON.
     wildcards: Vec<Json>,
 }
 
 impl Object {
-    /// Sets `key`, in place of an earlier value.
+    /// Sets `key`, replacing any earlier value.
     pub(super) fn with(mut self, key: &str, value: impl Into<Json>) -> Self {
         *self.slot(key, Json::from(false)) = value.into();
         self
@@ -82,7 +82,7 @@ impl From<Object> for Json {
 
 pub(super) fn value(value: Value<'_>) -> Json {
     match value {
-        // JSON cannot say NaN. This is refused for the same reason, and in the same place.
+        // JSON has no NaN or infinity. The validator refuses this literal as not finite too.
         Value::Number(number) if !number.is_finite() => Json::Bare("1e999".into()),
         Value::Number(number) => number.into(),
         Value::Bool(flag) => flag.into(),
@@ -95,7 +95,7 @@ pub(super) fn time(time: Duration) -> Json {
     Json::String(text::time(((time.as_nanos() + 500) / 1_000).try_into().unwrap_or(u64::MAX)))
 }
 
-/// The methods of whatever holds one region.
+/// The methods of a builder that holds one region.
 macro_rules! region {
     () => {
         /// Adds a state.
@@ -118,12 +118,12 @@ macro_rules! region {
     };
 }
 
-/// The methods of whatever holds one region or several.
+/// The methods of a builder that holds one region or several.
 macro_rules! regions {
     () => {
         region!();
 
-        /// Adds a layer. Layers run side by side, and take the place of states added directly.
+        /// Adds a layer. Layers run in parallel, and replace any states that were added directly.
         pub fn layer(mut self, layer: Layer) -> Self {
             self.0 = self.0.with_item("layers", layer.0);
             self

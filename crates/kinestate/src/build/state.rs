@@ -18,7 +18,7 @@ impl Layer {
     region!();
 }
 
-/// The methods of whatever shows fixed values and a timeline.
+/// The methods of a builder that has property values and a timeline.
 macro_rules! pose {
     () => {
         /// Gives a property a fixed value.
@@ -33,7 +33,7 @@ macro_rules! pose {
             self
         }
 
-        /// Has the timeline wrap.
+        /// Makes the timeline loop.
         pub fn looping(mut self) -> Self {
             self.0 = self.0.with("timelineWrapMode", "loop");
             self
@@ -62,7 +62,7 @@ impl State {
         Self(Object::default().with("type", "blendDirect"), name.to_owned())
     }
 
-    /// Adds a transition. They are asked in order.
+    /// Adds a transition. Transitions are tested in the order added.
     pub fn transition(self, transition: Transition) -> Self {
         Self(self.0.with_item("transitions", transition.0), self.1)
     }
@@ -77,7 +77,7 @@ impl State {
         Self(self.0.with_item("onExit", command), self.1)
     }
 
-    /// Adds an entry to a blend state, which shows its entries in place of values of its own.
+    /// Adds an entry to a blend state. A blend state's values come from its entries only.
     pub fn entry(self, entry: BlendEntry) -> Self {
         Self(self.0.with_item("blendStates", entry.0), self.1)
     }
@@ -92,7 +92,7 @@ impl State {
 pub struct BlendEntry(Object);
 
 impl BlendEntry {
-    /// An entry of a 1D blend, which stands alone where the input has this value.
+    /// An entry of a 1D blend, which has full weight when the input equals `threshold`.
     pub fn threshold(threshold: f32) -> Self {
         Self(Object::default().with("threshold", object::value(threshold.into())))
     }

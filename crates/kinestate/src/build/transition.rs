@@ -7,7 +7,7 @@ use kinestate_compiler::words::{DONE, EASINGS, EXIT, POP};
 use super::object::{self, Object, time};
 use crate::Easing;
 
-/// A transition. With no [`event`](Self::event), it is asked on every update.
+/// A transition. With no [`event`](Self::event), it is tested on every update.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Transition(pub(super) Object);
@@ -18,7 +18,7 @@ impl Transition {
         Self(Object::default().with("target", target))
     }
 
-    /// To nowhere: it only runs its actions.
+    /// With no target: it only runs its actions.
     pub fn stay() -> Self {
         Self(Object::default())
     }
@@ -33,12 +33,12 @@ impl Transition {
         Self::to(POP)
     }
 
-    /// Has it answer an event.
+    /// Sets the event that it responds to.
     pub fn event(self, name: &str) -> Self {
         Self(self.0.with("event", name))
     }
 
-    /// Has it answer `__done__`, which comes when every region inside its source has finished.
+    /// Makes it respond to `__done__`, which is sent when every region inside its source has finished.
     pub fn done(self) -> Self {
         self.event(DONE)
     }
@@ -72,7 +72,7 @@ impl Transition {
         Self(self.0.with_item("actions", command))
     }
 
-    /// Has numbers fade to their new values over this time.
+    /// Fades numbers to their new values over this time.
     pub fn duration(self, duration: Duration) -> Self {
         Self(self.0.with("duration", time(duration)))
     }
@@ -82,27 +82,27 @@ impl Transition {
         Self(self.0.with("easing", EASINGS.word(easing)))
     }
 
-    /// Has it asked before the states inside its source.
+    /// Tests it before the transitions of the states inside its source.
     pub fn interrupt(self) -> Self {
         Self(self.0.with("interrupt", true))
     }
 
-    /// Says whether it may enter a target that is active already.
+    /// Sets whether it may enter a target that is already active.
     pub fn reenter(self, allowed: bool) -> Self {
         Self(self.0.with("reenter", allowed))
     }
 
-    /// Has the target's regions enter the state that they exited last.
+    /// Makes each region of the target enter the state that it exited last.
     pub fn shallow_history(self) -> Self {
         Self(self.0.with("history", "shallow"))
     }
 
-    /// As [`shallow_history`](Self::shallow_history), but all the way down.
+    /// As [`shallow_history`](Self::shallow_history), but at every depth.
     pub fn deep_history(self) -> Self {
         Self(self.0.with("history", "deep"))
     }
 
-    /// Has it suspend the active state in place of exiting it.
+    /// Suspends the active state instead of exiting it.
     pub fn push(self) -> Self {
         Self(self.0.with("push", true))
     }

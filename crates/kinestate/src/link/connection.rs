@@ -9,7 +9,7 @@ use super::feed::{Batch, Feed};
 use super::wire::{FromEditor, FromGame, VERSION, shortened};
 use super::{Disconnect, Server, Socket};
 
-/// The least time between two lists, for a game whose machines come and go in every frame.
+/// The least time between two machine lists, for a game that adds or drops machines every frame.
 const BETWEEN_LISTS: Duration = Duration::from_millis(100);
 const DROPPED: &str = "the game no longer has this machine";
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kinestate_core::Order;
+use kinestate_core::CallKind;
 
 use super::lock;
 use super::wire::{FromGame, WireError};
-use crate::inspect::Inspect;
+use crate::any::Inspect;
 use crate::record::hooks::CallLog;
 use crate::record::snapshot::StoreSnapshot;
 use crate::record::writer::ScenarioWriter;
@@ -34,7 +34,7 @@ struct FeedState {
 
 #[derive(Default)]
 struct Subscriber {
-    /// The [identity](crate::inspect::Names::identity) of the chart that it was given.
+    /// The [identity](crate::names::ChartNames::identity) of the chart that it was sent.
     chart: Option<u64>,
     /// True if replaying its lines gives [`FeedState::last`].
     in_step: bool,
@@ -93,11 +93,10 @@ impl Feed {
         &self,
         before: &StoreSnapshot,
         machine: &impl Inspect,
-        order: Order,
+        kind: CallKind,
         call_log: &CallLog,
     ) {
-        let (names, call) =
-            (machine.__parts().1, ScenarioWriter::of(machine).call(order, call_log));
+        let (names, call) = (machine.__parts().1, ScenarioWriter::of(machine).call(kind, call_log));
         self.change(|FeedState { subscribers, last }| {
             let last = last.replace(StoreSnapshot::of(machine));
             for subscriber in subscribers.values_mut().filter(|subscriber| subscriber.has_room()) {

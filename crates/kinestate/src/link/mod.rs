@@ -1,6 +1,6 @@
-//! The debug link: the game's end, and what both ends agree on. It may change in any release.
+//! The debug link: the game's end and the protocol. It may change in any release.
 //!
-//! A watched machine writes each call as the lines of a scenario, and an editor plays those.
+//! A watched machine writes each call as scenario lines, and an editor replays those.
 
 mod connection;
 mod feed;
@@ -12,7 +12,7 @@ pub mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use ports::{MOST_PORTS, ports};
+pub use ports::{MAX_PORTS, ports};
 pub use server::Server;
 pub use share::{Share, WatchedCall};
 pub use socket::{Disconnect, Socket};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use kinestate_compiler::text::quote;
 
 /// The most ports in a range. An editor scans all of them repeatedly.
-pub const MOST_PORTS: usize = 64;
+pub const MAX_PORTS: usize = 64;
 
 const VARIABLE: &str = "KINESTATE_LINK_PORT";
 /// These lie below the ephemeral ports that systems give to outgoing connections.
@@ -20,7 +20,7 @@ pub fn ports() -> RangeInclusive<u16> {
     parse(&text).unwrap_or_else(|| {
         super::warn(&format!(
             "{VARIABLE} is ignored, because {} is neither a port nor a range of at most \
-             {MOST_PORTS}, such as `4000-4003`",
+             {MAX_PORTS}, such as `4000-4003`",
             quote(&text)
         ));
         DEFAULT
@@ -30,7 +30,7 @@ pub fn ports() -> RangeInclusive<u16> {
 fn parse(text: &str) -> Option<RangeInclusive<u16>> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let ports = first.trim().parse().ok()?..=last.trim().parse().ok()?;
-    (1..=MOST_PORTS).contains(&ports.len()).then_some(ports)
+    (1..=MAX_PORTS).contains(&ports.len()).then_some(ports)
 }
 
 #[cfg(test)]

@@ -10,10 +10,10 @@ use std::{fmt, io, thread};
 
 use super::connection::EditorConnection;
 use super::feed::Feed;
-use super::wire::{MOST_MACHINES, shortened};
+use super::wire::{MAX_MACHINES, shortened};
 use super::{Share, lock, ports, warn};
 
-const MOST_EDITORS: usize = 8;
+const MAX_EDITORS: usize = 8;
 
 /// A port at which editors find machines. It listens until the program ends.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ struct MachineList {
 
 impl Server {
     /// The program's one server, which the first call starts. A failure is reported once.
-    pub fn of_the_game() -> Option<Self> {
+    pub fn global() -> Option<Self> {
         static SERVER: OnceLock<Option<Server>> = OnceLock::new();
         let start = || {
             let ports = ports();
@@ -100,7 +100,7 @@ impl Server {
     /// The oldest machines, if the list has changed since the change count `seen`, which is updated.
     pub(super) fn list_if_changed(&self, seen: &mut u64) -> Option<Vec<(u64, Arc<str>)>> {
         let list = lock(&self.0.list);
-        let oldest = list.machines.iter().take(MOST_MACHINES);
+        let oldest = list.machines.iter().take(MAX_MACHINES);
         (std::mem::replace(seen, list.changes) != list.changes)
             .then(|| oldest.map(|(&machine, (name, _))| (machine, name.clone())).collect())
     }
@@ -108,7 +108,7 @@ impl Server {
     fn accept(&self, listener: &TcpListener) {
         for (number, stream) in (0..).zip(listener.incoming()) {
             match stream {
-                Ok(stream) if self.editors() < MOST_EDITORS => {
+                Ok(stream) if self.editors() < MAX_EDITORS => {
                     let slot = EditorSlot::take(self.clone());
                     _ = spawn(move || _ = EditorConnection::serve(&slot.0, number, stream));
                 }

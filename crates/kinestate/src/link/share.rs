@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use kinestate_core::tables::Tables;
-use kinestate_core::{Call, Hooks, Order, Report};
+use kinestate_core::{CallKind, Hooks, Report};
 
 use super::Server;
 use super::feed::Feed;
-use crate::inspect::Inspect;
+use crate::any::{Inspect, KnownStorage};
 use crate::record::hooks::{CallLog, RecordingHooks};
 use crate::record::snapshot::StoreSnapshot;
 
@@ -61,22 +61,22 @@ impl WatchedCall {
     pub fn make<M: Inspect>(
         self,
         machine: &mut M,
-        order: Order,
-        hooks: &mut impl for<'t> Hooks<&'t Tables<M::Lists>, [u8]>,
+        kind: CallKind,
+        hooks: &mut impl for<'t> Hooks<&'t Tables<M::Storage>, [u8]>,
     ) -> Report {
         let ((tables, store), mut call_log) = (machine.__parts_mut(), CallLog::default());
         let hooks: &mut dyn Hooks<_, [u8]> = &mut RecordingHooks { hooks, call_log: &mut call_log };
-        let report = Call::new(tables, store, hooks).make(order);
-        self.end(machine, order, &call_log);
+        let report = KnownStorage::call(tables, store, hooks, kind);
+        self.end(machine, kind, &call_log);
         report
     }
 
     /// Publishes a call that has been made, in which no guard ran and no hook issued a command.
-    pub fn end_quietly(self, machine: &impl Inspect, order: Order) {
-        self.end(machine, order, &CallLog::default());
+    pub fn end_without_hooks(self, machine: &impl Inspect, kind: CallKind) {
+        self.end(machine, kind, &CallLog::default());
     }
 
-    pub(crate) fn end(self, machine: &impl Inspect, order: Order, call_log: &CallLog) {
-        self.feed.publish(&self.before, machine, order, call_log);
+    pub(crate) fn end(self, machine: &impl Inspect, kind: CallKind, call_log: &CallLog) {
+        self.feed.publish(&self.before, machine, kind, call_log);
     }
 }

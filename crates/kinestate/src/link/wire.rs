@@ -8,11 +8,11 @@ use std::fmt;
 /// Changes whenever a message does, or the meaning of a line.
 pub const VERSION: u32 = 1;
 /// The most machines in a game's list.
-pub const MOST_MACHINES: usize = 1000;
+pub const MAX_MACHINES: usize = 1000;
 /// The most characters in the name of a game or a machine.
 pub const NAME_LENGTH: usize = 100;
 
-const MOST_TIMELINES: usize = 100_000;
+const MAX_TIMELINES: usize = 100_000;
 const SIGNATURE: &[u8; 9] = b"kinestate";
 
 /// A message from a game.
@@ -21,7 +21,7 @@ const SIGNATURE: &[u8; 9] = b"kinestate";
 pub enum FromGame<'a> {
     /// Its first message, which has this form in every version.
     Greeting { version: u32, game: &'a str },
-    /// The number and name of each of its machines, in place of the last list.
+    /// The id and name of each of its machines. It replaces the previous list.
     Machines(Vec<(u64, &'a str)>),
     /// The file of the watched machine, and the path and text of each timeline.
     Chart { machine: u64, text: &'a str, timelines: Vec<(&'a str, &'a str)> },
@@ -34,7 +34,7 @@ pub enum FromGame<'a> {
 /// A message from an editor. None can change a machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FromEditor {
-    /// Asks for this machine's chart and calls, and no longer for another's.
+    /// Subscribes to this machine's chart and calls, instead of any other's.
     Watch(u64),
     /// Stops watching.
     Unwatch,
@@ -45,9 +45,9 @@ pub enum FromEditor {
 /// Why a message cannot be encoded or decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WireError {
-    /// It is past a limit.
+    /// It exceeds a limit.
     TooLarge,
-    /// Its kind is not known, or its fields are not that kind's.
+    /// Its kind is unknown, or its fields do not match its kind.
     Malformed,
 }
 
@@ -72,12 +72,12 @@ impl<'a> FromGame<'a> {
                 out.bytes(b"H")?.bytes(SIGNATURE)?.bytes(&version.to_le_bytes())?.text(game)
             }
             Self::Machines(machines) => {
-                let out = out.bytes(b"M")?.count(machines.len(), MOST_MACHINES)?;
+                let out = out.bytes(b"M")?.count(machines.len(), MAX_MACHINES)?;
                 machines.iter().try_fold(out, |out, (id, name)| out.id(*id)?.text(name))
             }
             Self::Chart { machine, text, timelines } => {
                 let out = out.bytes(b"C")?.id(*machine)?.text(text)?;
-                let out = out.count(timelines.len(), MOST_TIMELINES)?;
+                let out = out.count(timelines.len(), MAX_TIMELINES)?;
                 timelines.iter().try_fold(out, |out, (path, text)| out.text(path)?.text(text))
             }
             Self::Lines { machine, lines } => out.bytes(b"L")?.id(*machine)?.text(lines),
@@ -95,13 +95,12 @@ impl<'a> FromGame<'a> {
                     game: from.text()?,
                 },
                 b'M' => {
-                    Self::Machines(from.list(MOST_MACHINES, |from| Ok((from.id()?, from.text()?)))?)
+                    Self::Machines(from.list(MAX_MACHINES, |from| Ok((from.id()?, from.text()?)))?)
                 }
                 b'C' => Self::Chart {
                     machine: from.id()?,
                     text: from.text()?,
-                    timelines: from
-                        .list(MOST_TIMELINES, |from| Ok((from.text()?, from.text()?)))?,
+                    timelines: from.list(MAX_TIMELINES, |from| Ok((from.text()?, from.text()?)))?,
                 },
                 b'L' => Self::Lines { machine: from.id()?, lines: from.text()? },
                 b'G' => Self::Gone { machine: from.id()?, why: from.text()? },

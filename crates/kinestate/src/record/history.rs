@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt::Write;
 
 use kinestate_compiler::limits;
-use kinestate_core::{Order, Report};
+use kinestate_core::{CallKind, Report};
 
 use super::hooks::CallLog;
 use super::snapshot::StoreSnapshot;
 use super::writer::{ScenarioWriter, guard_line};
-use crate::inspect::Inspect;
+use crate::any::Inspect;
 
 /// Limits the calls that `keep_last` keeps per frame, in case a game makes no updates.
 const CALLS_PER_FRAME: usize = 64;
@@ -21,7 +21,7 @@ pub(super) struct CallHistory {
     calls: VecDeque<RecordedCall>,
     /// The machine after the last call. `None` during one.
     last: Option<StoreSnapshot>,
-    /// The [identity](crate::inspect::Names::identity) of its chart, to notice a reload.
+    /// The [identity](crate::names::ChartNames::identity) of its chart, to detect a reload.
     chart: u64,
     frames: usize,
     most_frames: Option<usize>,
@@ -37,7 +37,7 @@ struct RecordedCall {
     /// What each guard answered, in turn.
     answers: BTreeMap<String, Vec<bool>>,
     hooks: String,
-    order: Order,
+    kind: CallKind,
     call: String,
     repeats: u32,
     expects: String,
@@ -45,13 +45,13 @@ struct RecordedCall {
 
 impl RecordedCall {
     fn is_update(&self) -> bool {
-        matches!(self.order, Order::Update(_))
+        matches!(self.kind, CallKind::Update(_))
     }
 
     /// Merges `next` into this call's repeats if it is identical. Returns true if it did.
     fn absorb(&mut self, next: &Self) -> bool {
         let alike =
-            (self.order, &self.hooks, &self.answers) == (next.order, &next.hooks, &next.answers);
+            (self.kind, &self.hooks, &self.answers) == (next.kind, &next.hooks, &next.answers);
         let steady = self.answers.values().all(|answers| answers.len() == 1);
         let quiet = next.given.is_empty() && self.expects == QUIET && next.expects == QUIET;
         let absorbs = self.is_update()
@@ -71,7 +71,7 @@ impl CallHistory {
     }
 
     /// Records a call before it is made, so that it is kept if a hook panics.
-    pub(super) fn begin(&mut self, machine: &impl Inspect, order: Order) {
+    pub(super) fn begin(&mut self, machine: &impl Inspect, kind: CallKind) {
         if self.chart != machine.__parts().1.identity() {
             *self = Self {
                 chart: machine.__parts().1.identity(),
@@ -86,13 +86,13 @@ impl CallHistory {
         };
         let before = (self.calls.is_empty() || self.most_frames.is_some()).then_some(now);
         let (call, hooks, expects) =
-            (ScenarioWriter::of(machine).order(order), String::new(), String::new());
+            (ScenarioWriter::of(machine).order(kind), String::new(), String::new());
         self.calls.push_back(RecordedCall {
             before,
             given,
             answers: BTreeMap::new(),
             hooks,
-            order,
+            kind,
             call,
             repeats: 1,
             expects,
@@ -106,7 +106,7 @@ impl CallHistory {
         };
         recorded.answers = writer.answers(call_log);
         (recorded.hooks, recorded.expects) =
-            (writer.hooks(call_log), writer.expectations(recorded.order, call_log, report));
+            (writer.hooks(call_log), writer.expectations(recorded.kind, call_log, report));
         self.frames += usize::from(recorded.is_update());
         self.last = Some(StoreSnapshot::of(machine));
         if self.most_frames.is_some()
@@ -129,7 +129,7 @@ impl CallHistory {
             return now.load(machine) + &writer.everything();
         };
         // A scenario starts its machine itself, which is enough if the game did not affect the start.
-        let plain_start = first.order == Order::Start
+        let plain_start = first.kind == CallKind::Start
             && first.hooks.is_empty()
             && first.answers.is_empty()
             && before.checksum(writer.tables)

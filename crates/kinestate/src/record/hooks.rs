@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 
 use kinestate_compiler::scenario::LogKind;
-use kinestate_core::tables::{ActionId, CueId, GuardId, Id, Source, StateId};
+use kinestate_core::tables::{
+    ActionIndex, CueIndex, GuardIndex, StateIndex, TableIndex, TableSource,
+};
 use kinestate_core::time::Micros;
-use kinestate_core::{Ask, Handle, Hooks, Note};
+use kinestate_core::{Handle, HookCall, Hooks, TraceEvent};
 
 /// Identifies a hook. The index is that of a state, an action, or a cue's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,8 +21,8 @@ pub(super) struct HookId {
 #[derive(Default)]
 pub(crate) struct CallLog {
     /// Each hook that was called, with the commands that it issued.
-    pub(super) hooks: Vec<(HookId, Vec<Ask>)>,
-    pub(super) answers: Vec<(GuardId, bool)>,
+    pub(super) hooks: Vec<(HookId, Vec<HookCall>)>,
+    pub(super) answers: Vec<(GuardIndex, bool)>,
 }
 
 pub(crate) struct RecordingHooks<'a, T> {
@@ -28,16 +30,16 @@ pub(crate) struct RecordingHooks<'a, T> {
     pub(crate) call_log: &'a mut CallLog,
 }
 
-impl<T: Source> RecordingHooks<'_, T> {
+impl<T: TableSource> RecordingHooks<'_, T> {
     fn pass_on(
         &mut self,
         hook: HookId,
         handle: Handle<'_, T, [u8]>,
         call: impl FnOnce(&mut dyn Hooks<T, [u8]>, Handle<'_, T, [u8]>),
     ) {
-        let asks = RefCell::new(Vec::new());
-        call(self.hooks, handle.overheard_by(&|ask| asks.borrow_mut().push(ask)));
-        self.call_log.hooks.push((hook, asks.into_inner()));
+        let commands = RefCell::new(Vec::new());
+        call(self.hooks, handle.with_listener(&|command| commands.borrow_mut().push(command)));
+        self.call_log.hooks.push((hook, commands.into_inner()));
     }
 }
 
@@ -50,33 +52,33 @@ macro_rules! hooks {
     )*};
 }
 
-impl<T: Source> Hooks<T, [u8]> for RecordingHooks<'_, T> {
+impl<T: TableSource> Hooks<T, [u8]> for RecordingHooks<'_, T> {
     hooks! {
-        enter(StateId) = Enter;
-        exit(StateId) = Exit;
-        suspend(StateId) = Suspend;
-        resume(StateId) = Resume;
-        action(ActionId) = Do;
+        enter(StateIndex) = Enter;
+        exit(StateIndex) = Exit;
+        suspend(StateIndex) = Suspend;
+        resume(StateIndex) = Resume;
+        action(ActionIndex) = Do;
     }
 
-    fn update(&mut self, state: StateId, dt: Micros, handle: Handle<'_, T, [u8]>) {
+    fn update(&mut self, state: StateIndex, dt: Micros, handle: Handle<'_, T, [u8]>) {
         self.pass_on(HookId { kind: None, index: state.index() }, handle, |hooks, handle| {
             hooks.update(state, dt, handle)
         });
     }
 
-    fn cue(&mut self, cue: CueId, state: StateId, handle: Handle<'_, T, [u8]>) {
+    fn cue(&mut self, cue: CueIndex, state: StateIndex, handle: Handle<'_, T, [u8]>) {
         let index = handle.machine().tables().animation.cues[cue.index()].name.index();
         self.pass_on(HookId { kind: Some(LogKind::Cue), index }, handle, |hooks, handle| {
             hooks.cue(cue, state, handle)
         });
     }
 
-    fn guard(&mut self, guard: GuardId, handle: Handle<'_, T, [u8]>) -> bool {
+    fn guard(&mut self, guard: GuardIndex, handle: Handle<'_, T, [u8]>) -> bool {
         self.call_log.answers.push_mut((guard, self.hooks.guard(guard, handle))).1
     }
 
-    fn observe(&mut self, note: Note) {
-        self.hooks.observe(note);
+    fn observe(&mut self, event: TraceEvent) {
+        self.hooks.observe(event);
     }
 }

@@ -1,12 +1,10 @@
 //! Recording what a game does to a machine, as a scenario.
 
-mod calls;
 mod history;
 pub(crate) mod hooks;
 pub(crate) mod snapshot;
 pub(crate) mod writer;
 
-use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -14,12 +12,13 @@ use history::CallHistory;
 use hooks::{CallLog, RecordingHooks};
 use kinestate_compiler::scenario;
 use kinestate_compiler::text::printable;
-use kinestate_core::{Call, Order, Report};
+use kinestate_core::{CallKind, Report};
 
 use crate::AnyMachine;
-use crate::inspect::Hosted;
+use crate::any::{Hosted, KnownStorage};
 #[cfg(feature = "link")]
 use crate::link::{Server, Share};
+use crate::wrapper::machine_wrapper;
 
 /// A machine that records everything that is done to it, as a scenario with `expect` lines. So a bug
 /// report is a replay, and a replay is a test.
@@ -99,7 +98,7 @@ impl<M: AnyMachine> Recorder<M> {
     #[cfg(feature = "link")]
     #[must_use]
     pub fn share(self, name: impl AsRef<str>) -> Self {
-        match Server::of_the_game() {
+        match Server::global() {
             Some(server) => self.share_on(&server, name.as_ref()),
             None => self,
         }
@@ -146,13 +145,13 @@ impl<M: AnyMachine> Recorder<M> {
         scenario::write_file(path.as_ref(), file, || names.json(), &self.scenario())
     }
 
-    fn make<H: ?Sized>(&mut self, order: Order, event: Option<M::Event>, host: &mut H) -> Report
+    fn make<H: ?Sized>(&mut self, kind: CallKind, event: Option<M::Event>, host: &mut H) -> Report
     where
         M: Hosted<H>,
     {
         let Self { machine, history, .. } = self;
         if let Some(history) = history {
-            history.begin(machine, order);
+            history.begin(machine, kind);
         }
         let listens = history.is_some();
         #[cfg(feature = "link")]
@@ -160,35 +159,23 @@ impl<M: AnyMachine> Recorder<M> {
         #[cfg(feature = "link")]
         let listens = listens || watched.is_some();
         let mut call_log = CallLog::default();
-        let report = machine.__engage(host, event, &mut |tables, store, hooks| {
+        let report = machine.__with_hooks(host, event, &mut |tables, store, hooks| {
             let mut recording = RecordingHooks { hooks, call_log: &mut call_log };
             let hooks = if listens { &mut recording } else { &mut *recording.hooks };
-            Call::new(tables, store, hooks).make(order)
+            KnownStorage::call(tables, store, hooks, kind)
         });
         if let Some(history) = history {
             history.end(machine, &call_log, report);
         }
         #[cfg(feature = "link")]
         if let Some(watched) = watched {
-            watched.end(machine, order, &call_log);
+            watched.end(machine, kind, &call_log);
         }
         report
     }
 }
 
-impl<M: AnyMachine> Deref for Recorder<M> {
-    type Target = M;
-
-    fn deref(&self) -> &M {
-        &self.machine
-    }
-}
-
-impl<M: AnyMachine> DerefMut for Recorder<M> {
-    fn deref_mut(&mut self) -> &mut M {
-        &mut self.machine
-    }
-}
+machine_wrapper!(Recorder);
 
 /// The copy has the recording so far, but writes no file when it is dropped.
 impl<M: AnyMachine + Clone> Clone for Recorder<M> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use kinestate_core::tables::{Id, InputId, Lists, PropertyId, Tables};
-use kinestate_core::{Ask, Machine, Reading};
+use kinestate_core::tables::{InputIndex, PropertyIndex, TableIndex, TableStorage, Tables};
+use kinestate_core::{HookCall, InputState, RawMachine};
 
 use super::writer::ScenarioWriter;
+use crate::any::Inspect;
 use crate::held::{self, Supplied};
-use crate::inspect::Inspect;
 use crate::{Save, Value};
 
 /// A copy of a machine's store and strings.
@@ -28,20 +28,19 @@ impl StoreSnapshot {
     }
 
     /// The snapshot of an instance that has not started.
-    pub(super) fn new<L: Lists>(tables: &Tables<L>) -> Self {
+    pub(super) fn new<L: TableStorage>(tables: &Tables<L>) -> Self {
         let mut store = vec![0; tables.layout.size];
-        Machine::new(tables, &mut store[..]).reset();
+        RawMachine::new(tables, &mut store[..]).reset();
         Self { store, texts: vec!["".into(); held::places(tables.animation.text_properties.len())] }
     }
 
     fn reset(mut self, machine: &impl Inspect) -> Self {
-        Machine::new(machine.__parts().0, &mut self.store[..]).reset();
+        RawMachine::new(machine.__parts().0, &mut self.store[..]).reset();
         self
     }
 
-    pub(super) fn checksum<L: Lists>(&self, tables: &Tables<L>) -> u64 {
-        Machine::new(tables, &self.store[..])
-            .checksum(|id| held::text(tables, |place| &self.texts[place], id.index()))
+    pub(super) fn checksum<L: TableStorage>(&self, tables: &Tables<L>) -> u64 {
+        held::checksum(RawMachine::new(tables, &self.store[..]), |place| &self.texts[place])
     }
 
     /// The line that puts a replay in this state.
@@ -53,36 +52,37 @@ impl StoreSnapshot {
         )
     }
 
-    /// The lines that lead from `last` to here, or a whole save if no shorter lines can.
+    /// The lines that take a replay from `last` to this snapshot, or a whole save if nothing shorter does.
     pub(crate) fn lines_from(&self, last: Option<Self>, machine: &impl Inspect) -> String {
         let by_inputs = last.clone().and_then(|last| last.lines_to(self, machine));
         let by_reset = || Some(format!("reset\n{}", last?.reset(machine).lines_to(self, machine)?));
         by_inputs.or_else(by_reset).unwrap_or_else(|| self.load(machine))
     }
 
-    /// The lines that lead from here to `now`, if setting inputs and held values can.
+    /// The lines that take a replay from this snapshot to `now`, if inputs and held values are enough.
     fn lines_to(mut self, now: &Self, machine: &impl Inspect) -> Option<String> {
         let (writer, mut lines) = (ScenarioWriter::of(machine), String::new());
         let tables = writer.tables;
-        let goal = Machine::new(tables, &now.store[..]);
-        for input in (0..tables.inputs.len()).map(InputId::new) {
-            let mut replay = Machine::new(tables, &mut self.store[..]);
-            let ask = match (replay.reading(input), goal.reading(input)) {
-                (Reading::Number(before), Reading::Number(now))
-                    if before.to_bits() != now.to_bits() =>
+        let goal = RawMachine::new(tables, &now.store[..]);
+        for input in (0..tables.inputs.len()).map(InputIndex::new) {
+            let mut replay = RawMachine::new(tables, &mut self.store[..]);
+            let call = match goal.input_state(input) {
+                InputState::Number(number)
+                    if number.to_bits() != replay.number(input).to_bits() =>
                 {
-                    Ask::Number(input, now)
+                    replay.set_number(input, number).ok()?;
+                    HookCall::Number(input, number)
                 }
-                (before, now) if before == now => continue,
-                _ => Ask::Flag(input, goal.flag(input)),
+                InputState::Number(_) => continue,
+                now if now == replay.input_state(input) => continue,
+                InputState::Bool(_) | InputState::Trigger(_) => {
+                    replay.set_flag(input, goal.flag(input));
+                    HookCall::Flag(input, goal.flag(input))
+                }
             };
-            match ask {
-                Ask::Number(_, number) => replay.set_number(input, number).ok()?,
-                _ => replay.set_flag(input, goal.flag(input)),
-            }
-            lines += &(writer.ask(ask) + "\n");
+            lines += &(writer.hook_call(call) + "\n");
         }
-        for property in (0..tables.animation.properties.len()).map(PropertyId::new) {
+        for property in (0..tables.animation.properties.len()).map(PropertyIndex::new) {
             let Some(value) = now
                 .held(tables, property)
                 .filter(|&value| Some(value) != self.held(tables, property))
@@ -97,7 +97,7 @@ impl StoreSnapshot {
             let known =
                 |text: &str| tables.animation.texts.iter().position(|known| **known == *text);
             held::hold(
-                Machine::new(tables, &mut self.store[..]),
+                RawMachine::new(tables, &mut self.store[..]),
                 &mut self.texts,
                 property,
                 supplied,
@@ -109,12 +109,12 @@ impl StoreSnapshot {
         (self.checksum(tables) == now.checksum(tables)).then_some(lines)
     }
 
-    fn held<'a, L: Lists>(
+    fn held<'a, L: TableStorage>(
         &'a self,
         tables: &'a Tables<L>,
-        property: PropertyId,
+        property: PropertyIndex,
     ) -> Option<Value<'a>> {
-        let value = Machine::new(tables, &self.store[..]).held(property)?;
+        let value = RawMachine::new(tables, &self.store[..]).held(property)?;
         Some(held::value(tables, |place| &self.texts[place], value))
     }
 }

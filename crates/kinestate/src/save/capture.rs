@@ -1,34 +1,36 @@
-//! Copies an instance into a save, with names in place of ids.
+//! Copies an instance into a save, with names instead of indices.
 
 use kinestate_compiler::words::EASINGS;
-use kinestate_core::tables::{self, Id, InputId, Lists, PropertyId, RegionId, StateId, Tables};
-use kinestate_core::{Kept, Machine, Reading};
+use kinestate_core::tables::{
+    self, InputIndex, PropertyIndex, RegionIndex, StateIndex, TableIndex, TableStorage, Tables,
+};
+use kinestate_core::{InputState, PropertyState, RawMachine};
 
 use super::contents::{
     SavedFade, SavedInput, SavedInstance, SavedProperty, SavedRegion, SavedState, SavedTrigger,
     SavedValue,
 };
 use crate::held;
-use crate::inspect::{Names, Table};
+use crate::names::{ChartNames, NameKind};
 
 /// `text` gives the instance's held strings that the chart lacks.
-pub(super) fn capture<'t, L: Lists>(
+pub(super) fn capture<'t, L: TableStorage>(
     tables: &'t Tables<L>,
-    names: &dyn Names,
+    names: &dyn ChartNames,
     store: &[u8],
     text: &dyn Fn(usize) -> &'t str,
 ) -> SavedInstance {
-    let machine = Machine::new(tables, store);
+    let machine = RawMachine::new(tables, store);
     let name = |table, index| names.name(table, index).to_owned();
-    let path = |state: StateId| name(Table::States, state.index());
+    let path = |state: StateIndex| name(NameKind::States, state.index());
 
-    let region = |id: RegionId| {
-        let occupant = |each: kinestate_core::Occupant| SavedState {
+    let region = |id: RegionIndex| {
+        let occupant = |each: kinestate_core::StackEntry| SavedState {
             state: path(each.state),
             micros: each.time,
             phase: each.phase,
         };
-        let mut suspended: Vec<_> = machine.occupants(id).map(occupant).collect();
+        let mut suspended: Vec<_> = machine.stack_entries(id).map(occupant).collect();
         let active = machine.active(id).and_then(|_| suspended.pop());
         let (previous, history) = (machine.previous(id).map(path), machine.history(id).map(path));
         let owner = tables.region(id).owner;
@@ -36,30 +38,30 @@ pub(super) fn capture<'t, L: Lists>(
             owner.map_or(machine.is_running(), |owner| machine.time_in(owner).is_some());
         (owner_is_live || previous.is_some() || history.is_some()).then(|| {
             (
-                name(Table::Regions, id.index()),
+                name(NameKind::Regions, id.index()),
                 SavedRegion { owner: owner.map(path), suspended, active, previous, history },
             )
         })
     };
 
-    let input = |id: InputId| {
-        let value = match machine.reading(id) {
-            Reading::Bool(flag) => SavedInput::Bool(flag),
-            Reading::Number(number) => SavedInput::Number(number),
-            Reading::Trigger(None) => SavedInput::Idle,
-            Reading::Trigger(Some(fired)) => {
+    let input = |id: InputIndex| {
+        let value = match machine.input_state(id) {
+            InputState::Bool(flag) => SavedInput::Bool(flag),
+            InputState::Number(number) => SavedInput::Number(number),
+            InputState::Trigger(None) => SavedInput::Idle,
+            InputState::Trigger(Some(fired)) => {
                 SavedInput::Fired(SavedTrigger { micros: fired.age, had_pass: fired.had_pass })
             }
         };
-        (name(Table::Inputs, id.index()), value)
+        (name(NameKind::Inputs, id.index()), value)
     };
 
-    let property = |id: PropertyId| {
-        let Kept { held, origin, fade } = machine.kept(id);
+    let property = |id: PropertyIndex| {
+        let PropertyState { held, origin, fade } = machine.property_state(id);
         let scalar = |value| SavedValue::from(held::value(tables, text, value));
         let held = held.filter(|_| !tables.animation.properties[id.index()].activation).map(scalar);
         let (frozen, fade) = match (origin, fade) {
-            (Some(tables::Value::Number(from)), Some((fade, micros))) => {
+            (Some(tables::RawValue::Number(from)), Some((fade, micros))) => {
                 let tables::Fade { duration, easing } = tables.animation.fades[fade.index()];
                 (
                     None,
@@ -74,17 +76,17 @@ pub(super) fn capture<'t, L: Lists>(
             _ => (origin.map(scalar), None),
         };
         (held.is_some() || origin.is_some())
-            .then(|| (name(Table::Properties, id.index()), SavedProperty { held, frozen, fade }))
+            .then(|| (name(NameKind::Properties, id.index()), SavedProperty { held, frozen, fade }))
     };
 
     SavedInstance {
         running: machine.is_running(),
         machine: names.machine().map(Into::into),
         overflows: machine.overflows(),
-        regions: (0..tables.regions.len()).map(Id::new).filter_map(region).collect(),
-        inputs: (0..tables.inputs.len()).map(Id::new).map(input).collect(),
+        regions: (0..tables.regions.len()).map(TableIndex::new).filter_map(region).collect(),
+        inputs: (0..tables.inputs.len()).map(TableIndex::new).map(input).collect(),
         properties: (0..tables.animation.properties.len())
-            .map(Id::new)
+            .map(TableIndex::new)
             .filter_map(property)
             .collect(),
         scenario: None,

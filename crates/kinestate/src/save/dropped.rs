@@ -24,7 +24,7 @@ pub enum Dropped {
     NewRegion(String),
     /// The region with this path had finished, but has no `__exit__` now, so it starts afresh.
     Finished(String),
-    /// The state with this path has finished, and its transition on `__done__` has not been asked.
+    /// The state with this path has finished, but its transition on `__done__` was never tested.
     /// [`Save::restore_with`](crate::Save::restore_with) sends that event if the state is active.
     Done(String),
     /// The state with this path is no longer a 1D blend of timelines, so its phase was dropped.

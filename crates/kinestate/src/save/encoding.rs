@@ -40,7 +40,7 @@ struct VersionHeader {
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// It is cut short, or is no save at all.
+    /// It is truncated, or is not a save.
     #[non_exhaustive]
     Unreadable {
         /// The line, from 1.
@@ -54,7 +54,7 @@ pub enum SaveError {
     Version(u64),
     /// It does not match its checksum.
     Damaged,
-    /// It describes something that no machine can be in.
+    /// It describes a configuration that no machine can be in.
     Impossible(String),
 }
 
@@ -74,7 +74,7 @@ impl fmt::Display for SaveError {
     }
 }
 
-/// The message, so that an error returned from `main` reads well.
+/// Prints the message, so that an error returned from `main` is readable.
 impl fmt::Debug for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self}")
@@ -84,7 +84,7 @@ impl fmt::Debug for SaveError {
 impl std::error::Error for SaveError {}
 
 fn unreadable(error: &serde_json::Error, text: &str) -> SaveError {
-    // A cut inside a number, as in `0.`, is reported as a wrong number.
+    // serde_json reports text that ends inside a number, as in `0.`, as an invalid number.
     let is_at_the_end = text
         .split('\n')
         .enumerate()

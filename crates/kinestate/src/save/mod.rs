@@ -13,9 +13,10 @@ use contents::SavedInstance;
 pub use dropped::Dropped;
 #[cfg(feature = "serde")]
 pub use encoding::SaveError;
-pub(crate) use restore::{RestoreReport, done_transitions};
+pub use restore::RestoreReport;
+pub(crate) use restore::done_transitions;
 
-use crate::inspect::Hosted;
+use crate::any::Hosted;
 use crate::{AnyMachine, Value};
 
 /// The whole state of an instance, by name: states, times, history, the stack, inputs,
@@ -54,10 +55,10 @@ impl Save {
     /// Puts `machine` in the saved state, and reports what an edit of the machine has changed. No hook
     /// runs, and its `changed` gives every value again.
     ///
-    /// What the save does not name is as in a new instance. A region that is new, or whose active
+    /// Anything that the save does not name is as in a new instance. A region that is new, or whose active
     /// state is gone, starts afresh: it is put in its initial states without entering them.
     pub fn restore(&self, machine: &mut impl AnyMachine) -> Vec<Dropped> {
-        self.restore_knowing(machine, &|_| false).dropped
+        self.restore_with_report(machine, &|_| false).dropped
     }
 
     /// As [`restore`](Self::restore), and then catches up with the edit. The active regions that
@@ -86,11 +87,12 @@ impl Save {
         machine: &mut impl Hosted<H>,
         host: &mut H,
     ) -> Vec<Dropped> {
-        self.restore_knowing(machine, &|_| false).catch_up(machine, host)
+        self.restore_with_report(machine, &|_| false).catch_up(machine, host)
     }
 
     /// `lacked_done` is true for the path of a state that had no transition on `__done__` when saved.
-    pub(crate) fn restore_knowing(
+    #[doc(hidden)]
+    pub fn restore_with_report(
         &self,
         machine: &mut impl AnyMachine,
         lacked_done: &dyn Fn(&str) -> bool,
@@ -122,10 +124,10 @@ impl Save {
     }
 
     #[cfg(feature = "record")]
-    pub(crate) fn of_parts<'t, L: kinestate_core::tables::Lists>(
+    pub(crate) fn of_parts<'t, L: kinestate_core::tables::TableStorage>(
         (tables, names, store): (
             &'t kinestate_core::tables::Tables<L>,
-            &dyn crate::inspect::Names,
+            &dyn crate::names::ChartNames,
             &[u8],
         ),
         text: &dyn Fn(usize) -> &'t str,

@@ -29,9 +29,9 @@ impl SavedInstance {
                 digest.text(path);
                 digest.each(suspended, add_state);
                 digest.each(active, add_state);
-                [owner, previous, history]
-                    .into_iter()
-                    .for_each(|state| digest.each(state.as_deref(), Digest::text));
+                for state in [owner, previous, history] {
+                    digest.each(state.as_deref(), Digest::text);
+                }
             },
         );
         digest.each(inputs, |digest, (name, input)| {

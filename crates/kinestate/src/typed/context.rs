@@ -35,7 +35,7 @@ macro_rules! __typed_host {
             /// `state` is active again after a `pop`.
             fn resume(&mut self, state: $state, context: &mut $context<'_>) {}
 
-            /// `state` was active for `dt`, which its time includes already. The pass comes later.
+            /// `state` was active for `dt`, which its time already includes. The pass comes later.
             fn update(&mut self, state: $state, dt: ::core::time::Duration, context: &mut $context<'_>) {}
 
             /// A timeline of `state` has reached `cue`.
@@ -53,30 +53,30 @@ macro_rules! __typed_host {
         $vis struct $context<'a> {
             handle: $crate::__private::Handle<'a, $crate::__private::Constant<$machine>, [u8]>,
             event: Option<&'a $event>,
-            waiting: &'a mut $crate::__private::Mailbox<$event, { $waiting }>,
+            waiting: &'a mut $crate::__private::EventQueue<$event, { $waiting }>,
         }
 
         #[allow(dead_code, unreachable_code, unused_variables)]
         impl<'a> $context<'a> {
-            /// The event of the round under way, with its data, if the round is for one.
+            /// The event of the current round, with its data, if the round has one.
             #[inline]
             pub fn event(&self) -> Option<&'a $event> {
                 self.event
             }
 
-            /// The state that the transition under way leaves: the outermost one.
+            /// The outermost state that the current transition leaves.
             #[inline]
             pub fn source(&self) -> Option<$state> {
                 self.handle.source().map($state::of)
             }
 
-            /// The state that the transition under way aims at, or resumes.
+            /// The state that the current transition targets or resumes.
             #[inline]
             pub fn target(&self) -> Option<$state> {
                 self.handle.target().map($state::of)
             }
 
-            /// Queues `event`. Its data waits on the stack of the call under way.
+            /// Queues `event`. Its data is kept on the stack of the current call.
             #[inline]
             pub fn send(&mut self, event: $event) -> $crate::Queued {
                 let queued = self.handle.send(event.id());
@@ -86,7 +86,7 @@ macro_rules! __typed_host {
                 queued
             }
 
-            /// Queues a move to `state`. It replaces a request that waits for the same region.
+            /// Queues a move to `state`. It replaces any queued request for the same region.
             #[inline]
             pub fn request(&mut self, state: impl Into<$state>) -> $crate::Queued {
                 self.handle.request(state.into().id())
@@ -101,7 +101,7 @@ macro_rules! __typed_host {
             $crate::__typed_reading!($machine, $state);
 
             #[inline(always)]
-            fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<$machine>, &[u8]> {
+            fn __machine(&self) -> $crate::__private::RawMachine<$crate::__private::Constant<$machine>, &[u8]> {
                 self.handle.machine()
             }
 
@@ -125,35 +125,35 @@ macro_rules! __typed_host {
             struct __Adapter<'a, H: ?Sized> {
                 host: &'a mut H,
                 event: Option<$event>,
-                waiting: $crate::__private::Mailbox<$event, { $waiting }>,
+                waiting: $crate::__private::EventQueue<$event, { $waiting }>,
             }
 
             impl $machine {
                 #[inline(always)]
                 fn __adapter<H: $host + ?Sized>(host: &mut H, event: Option<$event>) -> __Adapter<'_, H> {
-                    __Adapter { host, event, waiting: $crate::__private::Mailbox::EMPTY }
+                    __Adapter { host, event, waiting: $crate::__private::EventQueue::EMPTY }
                 }
             }
 
             impl<H: ?Sized> __Adapter<'_, H> {
                 #[inline(always)]
-                fn split<'a, T: __tables::Source, S: __Bytes + ?Sized>(&'a mut self, handle: __Handle<'a, T, S>) -> (&'a mut H, $context<'a>) {
+                fn split<'a, T: __tables::TableSource, S: __Bytes + ?Sized>(&'a mut self, handle: __Handle<'a, T, S>) -> (&'a mut H, $context<'a>) {
                     let handle = handle.through($crate::__private::Constant::IT);
                     (self.host, $context { handle, event: self.event.as_ref(), waiting: &mut self.waiting })
                 }
             }
 
-            impl<T: __tables::Source, S: __Bytes + ?Sized, H: $host + ?Sized> $crate::__private::Hooks<T, S> for __Adapter<'_, H> {
+            impl<T: __tables::TableSource, S: __Bytes + ?Sized, H: $host + ?Sized> $crate::__private::Hooks<T, S> for __Adapter<'_, H> {
                 $crate::__typed_host!(@hooks $state: enter exit suspend resume);
 
                 #[inline(always)]
-                fn update(&mut self, state: __tables::StateId, dt: u64, handle: __Handle<'_, T, S>) {
+                fn update(&mut self, state: __tables::StateIndex, dt: u64, handle: __Handle<'_, T, S>) {
                     let (host, mut context) = self.split(handle);
                     host.update($state::of(state), ::core::time::Duration::from_micros(dt), &mut context);
                 }
 
                 #[inline(always)]
-                fn guard(&mut self, guard: __tables::GuardId, handle: __Handle<'_, T, S>) -> bool {
+                fn guard(&mut self, guard: __tables::GuardIndex, handle: __Handle<'_, T, S>) -> bool {
                     let (host, context) = self.split(handle);
                     match (guard.0, context.event) {
                         $(($guard_id, $guard_event) => H::$guard(host, $($guard_field,)* &context),)*
@@ -162,7 +162,7 @@ macro_rules! __typed_host {
                 }
 
                 #[inline(always)]
-                fn action(&mut self, action: __tables::ActionId, handle: __Handle<'_, T, S>) {
+                fn action(&mut self, action: __tables::ActionIndex, handle: __Handle<'_, T, S>) {
                     let (host, mut context) = self.split(handle);
                     match (action.0, context.event) {
                         $(($action_id, $action_event) => H::$action(host, $($action_field,)* &mut context),)*
@@ -171,22 +171,22 @@ macro_rules! __typed_host {
                 }
 
                 #[inline]
-                fn cue(&mut self, cue: __tables::CueId, state: __tables::StateId, handle: __Handle<'_, T, S>) {
+                fn cue(&mut self, cue: __tables::CueIndex, state: __tables::StateIndex, handle: __Handle<'_, T, S>) {
                     let cue = $crate::Cue::of(&<$machine as $crate::__private::Definition>::TABLES.animation, cue);
                     let (host, mut context) = self.split(handle);
                     host.cue(cue, $state::of(state), &mut context);
                 }
 
                 #[inline(always)]
-                fn observe(&mut self, note: $crate::__private::Note) {
-                    use $crate::__private::{Mailbox, Note, Round};
-                    match note {
-                        // The call's own event is there already.
-                        Note::Round(Round::Event(id)) if self.event.is_none() => {
+                fn observe(&mut self, event: $crate::__private::TraceEvent) {
+                    use $crate::__private::{EventQueue, TraceEvent, Round};
+                    match event {
+                        // The event that the call was made with is already set.
+                        TraceEvent::Round(Round::Event(id)) if self.event.is_none() => {
                             self.event = $event::without_data(id).or_else(|| self.waiting.pop());
                         }
-                        Note::RoundEnded(_) => self.event = None,
-                        Note::Overflow => self.waiting = Mailbox::EMPTY,
+                        TraceEvent::RoundEnded(_) => self.event = None,
+                        TraceEvent::Overflow => self.waiting = EventQueue::EMPTY,
                         _ => {}
                     }
                 }
@@ -195,7 +195,7 @@ macro_rules! __typed_host {
     };
     (@hooks $state:ident: $($hook:ident)*) => {$(
         #[inline(always)]
-        fn $hook(&mut self, state: __tables::StateId, handle: __Handle<'_, T, S>) {
+        fn $hook(&mut self, state: __tables::StateIndex, handle: __Handle<'_, T, S>) {
             let (host, mut context) = self.split(handle);
             host.$hook($state::of(state), &mut context);
         }

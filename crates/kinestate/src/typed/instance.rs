@@ -9,8 +9,8 @@ macro_rules! __typed_instance {
         $vis:vis struct $machine:ident {
             state: $state:ident, event: $event:ident, property: $property:ident, host: $host:ident,
             size: $size:literal, texts: $texts:literal, blank: $blank:expr,
-            rows: $rows:literal, file: $file:literal, name: $name:expr, path: $path:expr, names: $names:expr,
-            timelines: $timelines:expr,
+            transitions: $transitions:literal, file: $file:literal, name: $name:expr, path: $path:expr, names: $names:expr,
+            tests: $tests:expr, sources: $sources:expr, timeline_paths: $timeline_paths:expr, timelines: $timelines:expr,
         }
     ) => {
         $(#[$attribute])*
@@ -27,10 +27,10 @@ macro_rules! __typed_instance {
             pub const JSON: &'static str = $file;
 
             /// The most transitions that one round can inspect.
-            pub const MAX_ROWS_PER_ROUND: usize = $rows;
+            pub const MAX_ROWS_PER_ROUND: usize = $transitions;
 
             /// The most transitions that one call can inspect: an update is two full chains.
-            pub const MAX_ROWS_PER_CALL: usize = 2 * $crate::__private::MAX_ROUNDS * $rows;
+            pub const MAX_ROWS_PER_CALL: usize = 2 * $crate::__private::MAX_ROUNDS * $transitions;
 
             /// An instance that has not started, with its inputs at their defaults.
             pub const fn new() -> Self {
@@ -43,7 +43,7 @@ macro_rules! __typed_instance {
                 $crate::__typed_call!(self, Self::__adapter(host, None), start, Start)
             }
 
-            /// Lets `dt` go by, reports cues, calls the `update` hooks, and makes one pass.
+            /// Advances time by `dt`, reports cues, calls the `update` hooks, and makes one pass.
             #[inline]
             pub fn update(&mut self, dt: ::core::time::Duration, host: &mut (impl $host + ?Sized)) -> $crate::Report {
                 $crate::__typed_call!(self, Self::__adapter(host, None), update, Update($crate::__private::time::delta(dt)))
@@ -56,7 +56,7 @@ macro_rules! __typed_instance {
                 $crate::__typed_call!(self, Self::__adapter(host, Some(event)), send, Send(id))
             }
 
-            /// Goes to `state` whatever the table says, unless it is active already.
+            /// Goes to `state` regardless of the transitions, unless it is already active.
             #[inline]
             pub fn request(&mut self, state: impl Into<$state>, host: &mut (impl $host + ?Sized)) -> $crate::Report {
                 $crate::__typed_call!(self, Self::__adapter(host, None), request, Request(state.into().id()))
@@ -68,8 +68,8 @@ macro_rules! __typed_instance {
                 $crate::__typed_call!(self, Self::__adapter(host, None), restart, Restart(state.into().id()))
             }
 
-            /// Exits every state, with hooks, and then does as [`reset`](Self::reset). What the hooks
-            /// ask for is discarded.
+            /// Exits every state, with hooks, and then [resets](Self::reset). Anything that the
+            /// hooks queue is discarded.
             #[inline]
             pub fn stop(&mut self, host: &mut (impl $host + ?Sized)) {
                 $crate::__typed_call!(self, Self::__adapter(host, None), stop, Stop);
@@ -109,7 +109,7 @@ macro_rules! __typed_instance {
                 Some($crate::__private::value(<Self as $crate::__private::Definition>::TABLES, |place| self.texts[place], shown))
             }
 
-            /// The properties whose value is not the one that this last gave for them.
+            /// The properties whose value has changed since this method last reported them.
             #[inline]
             pub fn changed(&mut self) -> impl Iterator<Item = ($property, $crate::Value<'static>)> + '_ {
                 let mut next = 0;
@@ -121,13 +121,13 @@ macro_rules! __typed_instance {
                 })
             }
 
-            /// Supplies the held value of `property`: what it is while no state sets it.
+            /// Supplies the held value of `property`: its value while no state sets it.
             #[inline]
             pub fn hold(&mut self, property: $property, value: impl Into<$crate::Value<'static>>) -> ::core::result::Result<(), $crate::Error> {
                 $crate::__private::hold::<Self>(&mut self.store, &mut self.texts, (property.id(), || property.name()), value.into())
             }
 
-            /// Goes back to `snapshot`, which is any copy of an instance. Unlike an assignment, it has
+            /// Goes back to `snapshot`, which is any copy of an instance. Unlike an assignment, it makes
             /// [`changed`](Self::changed) give every value again. No hook runs.
             #[inline]
             pub fn restore(&mut self, snapshot: &Self) {
@@ -135,37 +135,39 @@ macro_rules! __typed_instance {
                 self.__writer().forget_all_reported();
             }
 
-            /// A hash of all that it keeps, for finding a desync. It is the same on every platform,
-            /// and that of a loaded instance of the same machine.
+            /// A hash of its whole state, for detecting a desync. It is the same on every platform,
+            /// and the same as for a loaded instance of this machine.
             pub fn checksum(&self) -> u64 {
-                let tables = <Self as $crate::__private::Definition>::TABLES;
-                self.__machine().checksum(|id| $crate::__private::text(tables, |place| self.texts[place], id.0 as usize))
+                $crate::__private::checksum(self.__machine(), |place| self.texts[place])
             }
 
             #[inline(always)]
-            fn __machine(&self) -> $crate::__private::Machine<$crate::__private::Constant<Self>, &$crate::__private::Block<$size>> {
-                $crate::__private::Machine::new($crate::__private::Constant::IT, &self.store)
+            fn __machine(&self) -> $crate::__private::RawMachine<$crate::__private::Constant<Self>, &$crate::__private::Block<$size>> {
+                $crate::__private::RawMachine::new($crate::__private::Constant::IT, &self.store)
             }
 
             #[inline(always)]
-            fn __writer(&mut self) -> $crate::__private::Machine<$crate::__private::Constant<Self>, &mut $crate::__private::Block<$size>> {
-                $crate::__private::Machine::new($crate::__private::Constant::IT, &mut self.store)
+            fn __writer(&mut self) -> $crate::__private::RawMachine<$crate::__private::Constant<Self>, &mut $crate::__private::Block<$size>> {
+                $crate::__private::RawMachine::new($crate::__private::Constant::IT, &mut self.store)
             }
 
-            /// All that decides what it does next, without what `changed` has told the game.
+            /// Everything that affects its behaviour, without the record of what `changed` has reported.
             #[inline]
             fn __state(&self) -> (&[u8], &[&'static str]) {
-                (&self.store.0[..<Self as $crate::__private::Definition>::TABLES.layout.state_size], &self.texts)
+                (&self.store.0[<Self as $crate::__private::Definition>::TABLES.layout.state()], &self.texts)
             }
         }
 
         impl $crate::__private::Inspect for $machine {
-            type Lists = $crate::__private::tables::Static;
+            type Storage = $crate::__private::tables::Static;
 
             #[inline]
-            fn __parts(&self) -> (&$crate::__private::tables::Tables<Self::Lists>, &dyn $crate::__private::Names, &[u8]) {
+            fn __parts(&self) -> (&$crate::__private::tables::Tables<Self::Storage>, &dyn $crate::__private::ChartNames, &[u8]) {
                 const NAMES: $crate::__private::StaticNames = $crate::__private::StaticNames {
                     tables: $names,
+                    tests: $tests,
+                    sources: $sources,
+                    timeline_paths: $timeline_paths,
                     machine: $name,
                     path: $path,
                     json: $machine::JSON,
@@ -175,7 +177,7 @@ macro_rules! __typed_instance {
             }
 
             #[inline]
-            fn __parts_mut(&mut self) -> (&$crate::__private::tables::Tables<Self::Lists>, &mut [u8]) {
+            fn __parts_mut(&mut self) -> (&$crate::__private::tables::Tables<Self::Storage>, &mut [u8]) {
                 (<Self as $crate::__private::Definition>::TABLES, &mut self.store.0)
             }
 
@@ -187,7 +189,7 @@ macro_rules! __typed_instance {
             #[inline]
             fn __overwrite(&mut self, store: &[u8], texts: &dyn Fn(usize) -> $crate::__private::OwnText) {
                 self.store.0.copy_from_slice(store);
-                self.texts = ::core::array::from_fn(|place| $crate::__private::for_good(texts(place)));
+                self.texts = ::core::array::from_fn(|place| $crate::__private::intern(texts(place)));
             }
         }
 
@@ -197,22 +199,22 @@ macro_rules! __typed_instance {
             type States = $state;
 
             #[inline]
-            fn __event_id(event: &$event) -> $crate::__private::tables::EventId {
+            fn __event_id(event: &$event) -> $crate::__private::tables::EventIndex {
                 event.id()
             }
 
             #[inline]
-            fn __plain_event(id: $crate::__private::tables::EventId) -> Option<$event> {
+            fn __plain_event(id: $crate::__private::tables::EventIndex) -> Option<$event> {
                 $event::without_data(id)
             }
 
             #[inline]
-            fn __state_of(id: $crate::__private::tables::StateId) -> $state {
+            fn __state_of(id: $crate::__private::tables::StateIndex) -> $state {
                 $state::of(id)
             }
 
             #[inline]
-            fn __state_id(state: $state) -> $crate::__private::tables::StateId {
+            fn __state_id(state: $state) -> $crate::__private::tables::StateIndex {
                 state.id()
             }
         }
@@ -220,7 +222,7 @@ macro_rules! __typed_instance {
         impl<H: $host + ?Sized> $crate::__private::Hosted<H> for $machine {
             type Event = $event;
 
-            fn __engage<R>(&mut self, host: &mut H, event: Option<$event>, call: &mut $crate::__private::Engage<'_, Self::Lists, R>) -> R {
+            fn __with_hooks<R>(&mut self, host: &mut H, event: Option<$event>, call: &mut $crate::__private::EngineCall<'_, Self::Storage, R>) -> R {
                 call(<Self as $crate::__private::Definition>::TABLES, &mut self.store.0, &mut Self::__adapter(host, event))
             }
         }
@@ -233,7 +235,7 @@ macro_rules! __typed_instance {
 
         impl ::core::cmp::PartialEq for $machine {
             fn eq(&self, other: &Self) -> bool {
-                // A string that is no longer held stays in its place, and only the checksum passes over it.
+                // A string that is no longer held stays in `texts`, and only the checksum ignores it.
                 self.__state() == other.__state() || ($texts > 0 && self.checksum() == other.checksum())
             }
         }
@@ -259,13 +261,13 @@ macro_rules! __typed_instance {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __typed_call {
-    ($instance:ident, $hooks:expr, $call:ident, $order:ident $(($argument:expr))?) => {{
+    ($instance:ident, $hooks:expr, $call:ident, $kind:ident $(($argument:expr))?) => {{
         let mut hooks = $hooks;
         if const { <Self as $crate::__private::Definition>::OWN_ENGINE } {
             $crate::__private::Call::new($crate::__private::Constant::<Self>::IT, &mut $instance.store, &mut hooks).$call($($argument)?)
         } else {
             let tables = <Self as $crate::__private::Definition>::TABLES;
-            $crate::__private::make(tables, &mut $instance.store.0, &mut hooks, $crate::__private::Order::$order $(($argument))?)
+            $crate::__private::KnownStorage::call(tables, &mut $instance.store.0, &mut hooks, $crate::__private::CallKind::$kind $(($argument))?)
         }
     }};
 }
@@ -275,7 +277,7 @@ macro_rules! __typed_call {
 #[macro_export]
 macro_rules! __typed_reading {
     ($machine:ident, $state:ident) => {
-        /// The active state of the region whose enum is `R`, which a `match` on it implies.
+        /// The active state of the region whose enum is `R`, which a `match` on the result infers.
         /// `None` if the region has finished, or its owner is not active.
         #[inline]
         pub fn active<R: $crate::RegionState<Machine = $machine>>(&self) -> Option<R> {

@@ -5,14 +5,12 @@
 
 mod context;
 mod instance;
-mod shared;
 
 use core::marker::PhantomData;
 
-use kinestate_core::tables::{PropertyId, RegionId, Source, StateId, Static, Tables};
-use kinestate_core::{MAX_ROUNDS, Machine, Store};
+use kinestate_core::tables::{PropertyIndex, RegionIndex, StateIndex, Static, TableSource, Tables};
+use kinestate_core::{MAX_ROUNDS, RawMachine, Store};
 
-pub use self::shared::make;
 use crate::held::{self, Supplied};
 use crate::{Error, Value};
 
@@ -24,10 +22,10 @@ pub trait RegionState: Copy {
     type Machine;
 
     #[doc(hidden)]
-    const REGION: RegionId;
+    const REGION: RegionIndex;
 
     #[doc(hidden)]
-    fn from_id(state: StateId) -> Option<Self>;
+    fn from_id(state: StateIndex) -> Option<Self>;
 }
 
 /// A machine whose tables are a constant.
@@ -35,11 +33,11 @@ pub trait Definition: 'static {
     /// The tables.
     const TABLES: &'static Tables<Static>;
 
-    /// Whether it gets an engine that is unrolled over them. Debug builds share the one behind [`make`].
+    /// Whether it gets its own engine, unrolled over the tables. Debug builds share one.
     const OWN_ENGINE: bool;
 }
 
-/// Leads the engine to the tables of `D`, and takes no room.
+/// A zero-sized [`TableSource`] for the tables of `D`.
 pub struct Constant<D>(PhantomData<fn() -> D>);
 
 impl<D> Constant<D> {
@@ -56,8 +54,8 @@ impl<D> Clone for Constant<D> {
 
 impl<D> Copy for Constant<D> {}
 
-impl<D: Definition> Source for Constant<D> {
-    type Lists = Static;
+impl<D: Definition> TableSource for Constant<D> {
+    type Storage = Static;
     const FEATURES: kinestate_core::tables::Features = D::TABLES.features;
     const UNROLL: Option<&'static Tables<Static>> = Some(D::TABLES);
 
@@ -67,23 +65,23 @@ impl<D: Definition> Source for Constant<D> {
     }
 }
 
-/// The events with data that wait in a chain, whose ids wait in the engine in the same order.
+/// The queued events of a chain that carry data. The engine queues their indices in the same order.
 ///
-/// `N` is [`MAX_ROUNDS`], or zero if no event has data. One that finds it full is behind more rounds
-/// than a chain has, so the engine will discard it too.
-pub struct Mailbox<E, const N: usize> {
+/// `N` is [`MAX_ROUNDS`], or zero if no event has data. An event that does not fit would come after
+/// the chain's last round, so the engine discards it too.
+pub struct EventQueue<E, const N: usize> {
     events: [Option<E>; N],
     len: usize,
 }
 
-impl<E, const N: usize> Mailbox<E, N> {
-    /// Nothing waits.
+impl<E, const N: usize> EventQueue<E, N> {
+    /// An empty queue.
     pub const EMPTY: Self = {
         assert!(N == 0 || N == MAX_ROUNDS);
         Self { events: [const { None }; N], len: 0 }
     };
 
-    /// Has `event` wait.
+    /// Queues `event`, unless the queue is full.
     #[inline]
     pub fn push(&mut self, event: E) {
         if let Some(free) = self.events.get_mut(self.len) {
@@ -92,7 +90,7 @@ impl<E, const N: usize> Mailbox<E, N> {
         }
     }
 
-    /// The event that has waited longest.
+    /// Removes the oldest event.
     #[inline]
     pub fn pop(&mut self) -> Option<E> {
         let oldest = self.events.first_mut()?.take()?;
@@ -108,7 +106,7 @@ impl<E, const N: usize> Mailbox<E, N> {
 pub fn hold<D: Definition>(
     store: &mut impl Store,
     own: &mut [&'static str],
-    (property, name): (PropertyId, impl FnOnce() -> &'static str),
+    (property, name): (PropertyIndex, impl FnOnce() -> &'static str),
     value: Value<'static>,
 ) -> Result<(), Error> {
     let supplied = match value {
@@ -117,6 +115,6 @@ pub fn hold<D: Definition>(
         Value::Text(text) => Supplied::Text(text),
     };
     let known = |text: &str| D::TABLES.animation.texts.iter().position(|known| *known == text);
-    held::hold(Machine::new(Constant::<D>::IT, store), own, property, supplied, known)
+    held::hold(RawMachine::new(Constant::<D>::IT, store), own, property, supplied, known)
         .map_err(|cause| Error::new(cause, name()))
 }

@@ -7,7 +7,7 @@ use kinestate::{Chart, Held, Host, Instance, Pointer, PropertyId, Report, StateI
 use kinestate_random::{EVENTS, NUMBERS, Random};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Call {
+pub(crate) enum CallKind {
     Start,
     Stop,
     Reset,
@@ -21,7 +21,7 @@ pub(crate) enum Call {
     Hold(PropertyId, Held),
 }
 
-impl Call {
+impl CallKind {
     /// A start, and then about 200 calls.
     pub(crate) fn script(random: &mut Random, chart: &Chart) -> Vec<Self> {
         let states: Vec<_> = chart.states().map(|state| state.id()).collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::time::Duration;
 
-use kinestate::__private::Note;
+use kinestate::__private::TraceEvent;
 use kinestate::{
     Action, Chart, Context, Crowd, CrowdHost, Cue, ErrorKind, Guard, Host, Instance, InstanceId,
     Outcome, State,
@@ -103,8 +103,8 @@ impl<const HOOKS: bool> Host for Single<'_, HOOKS> {
         self.cues.push(format!("{} {state}", cue.name));
     }
 
-    fn observe(&mut self, note: Note) {
-        if let Note::Moving { left, target, .. } = note {
+    fn observe(&mut self, note: TraceEvent) {
+        if let TraceEvent::Moving { left, target, .. } = note {
             self.moves.push([left, target].map(|end| end.map(|state| state.0.into())));
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use kinestate::{Chart, Context, Cue, Guard, Host, Instance, Outcome, State, Value};
 
-use crate::calls::Call;
+use crate::calls::CallKind;
 use crate::support::{Log, names};
 use kinestate_random::{Definition, NUMBERS, Random, Style};
 
@@ -24,14 +24,17 @@ impl Drop for Blame<'_> {
     }
 }
 
-pub(crate) fn for_each_case(styles: &[Style], mut check: impl FnMut(&Definition, &Chart, &[Call])) {
+pub(crate) fn for_each_case(
+    styles: &[Style],
+    mut check: impl FnMut(&Definition, &Chart, &[CallKind]),
+) {
     for &style in styles {
         for seed in 0..SEEDS {
             let mut random = Random::new(seed, style);
             let definition = random.definition();
             let _blame = Blame(seed, style, &definition);
             let chart = definition.chart();
-            check(&definition, &chart, &Call::script(&mut random, &chart));
+            check(&definition, &chart, &CallKind::script(&mut random, &chart));
         }
     }
 }
@@ -113,9 +116,9 @@ fn enters_and_exits_balance_and_agree_with_what_the_instance_says() {
     let mut ledger = Ledger::default();
     for_each_case(ROUGH, |_, chart, calls| {
         let mut machine = Instance::new(chart);
-        for call in calls.iter().chain([&Call::Stop]) {
+        for call in calls.iter().chain([&CallKind::Stop]) {
             let report = call.make(&mut machine, &mut ledger);
-            if matches!(call, Call::Reset) {
+            if matches!(call, CallKind::Reset) {
                 ledger.active.clear();
                 ledger.suspended.clear();
             }
@@ -241,10 +244,10 @@ fn no_number_jumps_at_a_transition_with_a_duration() {
         for call in calls {
             // No time passes in these, so only their transitions could move a number.
             let instant = match call {
-                Call::Send(_) => call,
+                CallKind::Send(_) => call,
                 _ => {
                     call.make(&mut machine, &mut ());
-                    &Call::Update(Duration::ZERO)
+                    &CallKind::Update(Duration::ZERO)
                 }
             };
             let before = numbers(&machine);

@@ -12,5 +12,8 @@ mod random_edits;
 mod reading;
 mod saves;
 mod sources;
+mod store;
 mod support;
 mod timelines;
+mod view;
+mod why;

@@ -120,7 +120,7 @@ impl DuelHost for Clerk {
 }
 
 #[test]
-fn a_row_passes_the_fields_that_it_names() {
+fn a_transition_passes_the_fields_that_it_names() {
     let (mut duel, mut clerk) = (Duel::new(), Clerk::default());
     duel.start(&mut clerk);
     for (from, damage) in [("squire", 9), ("troll", 1), ("troll", 5)] {

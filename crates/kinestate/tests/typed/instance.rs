@@ -48,7 +48,7 @@ fn an_actor_fits_24_bytes_and_a_pet_40() {
 }
 
 #[test]
-fn constants_bound_the_rows_of_a_round() {
+fn constants_bound_the_transitions_of_a_round() {
     assert_eq!((Actor::MAX_ROWS_PER_ROUND, Pet::MAX_ROWS_PER_ROUND), (3, 3));
     assert_eq!(Pet::MAX_ROWS_PER_CALL, 48);
 }

@@ -74,7 +74,7 @@ impl Pose {
         Some(self.time.min(limit).as_millis() as u32 * whole / limit.as_millis() as u32)
     }
 
-    /// Which half of a cycle of two beats this is.
+    /// True in the second half of a two-beat cycle.
     fn is_offbeat(self, beat_millis: u32) -> bool {
         self.time.as_millis() as u32 / beat_millis % 2 == 1
     }

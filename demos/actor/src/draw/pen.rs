@@ -13,7 +13,7 @@ pub(super) const fn rgb(hex: u32) -> Rgb565 {
     Rgb565::new((hex >> 16) as u8 >> 3, (hex >> 8) as u8 >> 2, hex as u8 >> 3)
 }
 
-/// It skips what lies outside its target, which is most of a frame when that is a strip.
+/// Draws on a target, skipping what lies outside it. For a strip, that is most of the frame.
 pub(super) struct Pen<'a, D>(pub(super) &'a mut D);
 
 impl<D: DrawTarget<Color = Rgb565>> Pen<'_, D> {

@@ -16,7 +16,7 @@ pub(super) const ACCENT: Colour = rgb(0x5F_E0B7);
 
 /// A screen never changes the mode. It names an event, and the table decides.
 pub(super) trait Screen {
-    /// The keys that it takes, to show.
+    /// The keys that it handles, for display.
     fn keys(&self) -> &'static [(&'static str, &'static str)];
 
     fn input(&self, world: &mut World, key: Key) -> Option<FlowEvent>;

@@ -53,7 +53,7 @@ fn armies(app: &App, canvas: &mut Canvas) {
     }
 }
 
-/// Where the selected unit is seen. The time in the state that its move began is the animation.
+/// Where the selected unit is drawn. The time in the state that its move entered drives the animation.
 fn hop(App { tactics, world, .. }: &App) -> At {
     let (from, to) = (corner(world.order.from), corner(world.order.to));
     let time = tactics.time_in(SelectingTarget).or(tactics.time_in(Advancing));

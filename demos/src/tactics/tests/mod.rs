@@ -41,12 +41,16 @@ impl App {
     }
 
     fn after_clicks(mut self, squares: &[Square]) -> Self {
-        squares.iter().for_each(|&square| _ = self.click(square));
+        for &square in squares {
+            _ = self.click(square);
+        }
         self
     }
 
     fn wait(&mut self, frames: usize) -> TacticsState {
-        (0..frames).for_each(|_| self.update(&Input::default(), FRAME));
+        for _ in 0..frames {
+            self.update(&Input::default(), FRAME);
+        }
         self.state()
     }
 

@@ -11,7 +11,7 @@ use crate::graph::model::Diagram;
 
 /// What all tries may cost together, counting each row that an edge spans, each node and each note.
 const BUDGET: usize = 5_000;
-const MOST_TRIES: usize = 60;
+const MAX_TRIES: usize = 60;
 /// With fewer tries than this, the search is not worth its time.
 const FEWEST_TRIES: usize = 10;
 /// The range of a nudge, in pixels.
@@ -22,7 +22,7 @@ pub(super) fn best_layout(diagram: &Diagram) -> Result<DiagramLayout, TooLarge> 
     let (mut best, span) = MeasuredDiagram::new(diagram, &nudges).assemble()?;
     let notes: usize = diagram.nodes.iter().map(|node| node.notes.len()).sum();
     let cost = span + diagram.nodes.len() + notes;
-    let tries = (BUDGET / cost.max(1)).min(MOST_TRIES);
+    let tries = (BUDGET / cost.max(1)).min(MAX_TRIES);
     let mut knots = if tries < FEWEST_TRIES { Vec::new() } else { crossings(&best) };
     let mut random = fastrand::Rng::with_seed(0);
     for _ in 0..tries {

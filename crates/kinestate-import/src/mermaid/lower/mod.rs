@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use kinestate_compiler::text::quote;
 use kinestate_compiler::words::EXIT;
-use kinestate_compiler::{Code, Json, Reporter, Text};
+use kinestate_compiler::{Code, Json, PlacedText, Reporter};
 
 use super::diagram::{DiagramRegion, StateDiagram, StateIndex, Stereotype};
 use super::inputs::InferredInputs;
@@ -145,8 +145,9 @@ impl<'d> MachineWriter<'d> {
         object(members)
     }
 
-    fn commands(&mut self, lists: &[Text]) -> Json {
-        let commands = |list: &Text| self.inputs.commands(&list.value, list.place, self.report);
+    fn commands(&mut self, lists: &[PlacedText]) -> Json {
+        let commands =
+            |list: &PlacedText| self.inputs.commands(&list.value, list.place, self.report);
         Json::List(lists.iter().flat_map(commands).collect())
     }
 }

@@ -4,7 +4,7 @@ mod arrows;
 mod notes;
 
 use kinestate_compiler::text::quote;
-use kinestate_compiler::{Code, Place, Reporter, Text, limits};
+use kinestate_compiler::{Code, Place, PlacedText, Reporter, limits};
 
 use super::cursor::{DiagramCursor, LAYOUT_KEYWORDS, Lexeme, STYLE_KEYWORDS};
 use super::diagram::{DiagramRegion, StateDiagram, StateIndex, Stereotype};
@@ -220,10 +220,10 @@ impl<'t> DiagramParser<'t, '_> {
         self.cursor.rest_of_line(!self.braces.is_empty())
     }
 
-    fn text_after_colon(&mut self) -> Option<Text> {
+    fn text_after_colon(&mut self) -> Option<PlacedText> {
         self.cursor.eat(":")?;
         let Lexeme { value, place } = self.text();
-        (!value.is_empty()).then(|| Text { value: value.into(), place })
+        (!value.is_empty()).then(|| PlacedText { value: value.into(), place })
     }
 
     fn end(&mut self, expected: &str) -> Option<()> {

@@ -3,7 +3,7 @@
 use std::str::Lines;
 
 use kinestate_compiler::text::quote;
-use kinestate_compiler::{Code, Place, Text};
+use kinestate_compiler::{Code, Place, PlacedText};
 
 use super::DiagramParser;
 use crate::mermaid::cursor::Lexeme;
@@ -21,7 +21,7 @@ impl DiagramParser<'_, '_> {
     }
 
     /// Adds the text after `id :`.
-    pub(super) fn describe(&mut self, state: StateIndex, text: Option<Text>) {
+    pub(super) fn describe(&mut self, state: StateIndex, text: Option<PlacedText>) {
         if let Some(text) = text {
             self.add_lines(state, prose::paragraph(&text.value).lines(), text.place);
         }
@@ -46,13 +46,13 @@ impl DiagramParser<'_, '_> {
                     continue;
                 }
             };
-            list.push(Text { value: first.into(), place });
+            list.push(PlacedText { value: first.into(), place });
             let mut is_open = first.trim().is_empty() || first.ends_with([',', ';']);
             while let Some(line) = lines
                 .next_if(|line| !looks_like_behaviour(line) && (is_open || actions::is_code(line)))
             {
                 is_open = line.ends_with([',', ';']);
-                list.push(Text { value: line.into(), place });
+                list.push(PlacedText { value: line.into(), place });
             }
         }
     }

@@ -89,9 +89,9 @@ impl Editor {
     fn poll(&mut self) {
         for news in self.scanner.poll() {
             match news {
-                LinkEvent::Chart { text, chart } => {
+                LinkEvent::Chart { source, chart } => {
                     (self.session, self.lines) = (Some(Session::new(&chart)), String::new());
-                    self.texts.push(text);
+                    self.texts.push(source.text().into());
                 }
                 LinkEvent::Lines(lines) => {
                     let session = self.session.as_mut().unwrap();

@@ -8,7 +8,7 @@ use crate::canvas::captions::{BADGE, LINE, NOTE_SIZE};
 use crate::canvas::chips::READABLE;
 use crate::canvas::curve;
 use crate::canvas::layout::Hit;
-use crate::model::NodeKind;
+use crate::model::OutlineNodeKind;
 use crate::ui::bold;
 
 /// Below this zoom, the priority numbers would cover the states.
@@ -19,7 +19,7 @@ impl CanvasScene<'_> {
     fn look(&self, arrow: &CanvasArrow) -> (Color32, f32) {
         let (outline, palette) = (self.pass.outline, self.palette);
         let Some(transition) = arrow.transition else { return (palette.entry, 0.0) };
-        let is_any = outline.nodes[arrow.ends[0]].kind == NodeKind::Any;
+        let is_any = outline.nodes[arrow.ends[0]].kind == OutlineNodeKind::Any;
         let (plain, item) =
             (if is_any { palette.any } else { palette.arrow }, outline.item_of(transition));
         let (colour, weight) = match self.hovered {

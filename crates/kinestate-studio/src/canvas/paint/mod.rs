@@ -12,7 +12,7 @@ use kinestate::Severity;
 use super::gesture::Gesture;
 use super::layout::Hit;
 use super::pass::{CanvasPass, handles};
-use crate::model::{Findings, ItemPath, NodeKind};
+use crate::model::{Findings, ItemPath, OutlineNodeKind};
 use crate::play::Highlights;
 use crate::ui::{Palette, bold};
 
@@ -159,7 +159,7 @@ impl CanvasScene<'_> {
             }
             Gesture::Select { from } => wash(Rect::from_two_pos(from, at), 0.0),
             Gesture::Move { grabbed, into, .. }
-                if pass.outline.nodes[grabbed].kind == NodeKind::State =>
+                if pass.outline.nodes[grabbed].kind == OutlineNodeKind::State =>
             {
                 match into {
                     Hit::Node(node) => wash(self.frame(node), CORNER),

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2,
 use super::{CORNER, CanvasScene};
 use crate::canvas::captions::{HEADING, LINE, NAME_SIZE, NOTE_SIZE};
 use crate::canvas::layout::Hit;
-use crate::model::{ItemPath, NodeKind};
+use crate::model::{ItemPath, OutlineNodeKind};
 use crate::ui::{bold, widgets};
 
 /// Text smaller than `LEAST_TEXT` is not drawn. Names shrink below `LEAST_NAME` only to fit their
@@ -20,11 +20,11 @@ impl CanvasScene<'_> {
             (self.pass.to_screen * self.frame(index), ItemPath::Node(node.path.clone()));
         let time = self.live.active.get(&node.path);
         let tint = match node.kind {
-            NodeKind::Entry => Some(palette.entry),
-            NodeKind::Any => Some(palette.any),
-            NodeKind::Exit => Some(palette.exit),
-            NodeKind::Pop => Some(palette.weak),
-            NodeKind::State => time.map(|_| palette.live),
+            OutlineNodeKind::Entry => Some(palette.entry),
+            OutlineNodeKind::Any => Some(palette.any),
+            OutlineNodeKind::Exit => Some(palette.exit),
+            OutlineNodeKind::Pop => Some(palette.weak),
+            OutlineNodeKind::State => time.map(|_| palette.live),
         };
         let is_suspended = self.live.suspended.contains(&node.path);
         let edge = match tint {
@@ -36,7 +36,7 @@ impl CanvasScene<'_> {
         let is_dot = self.pass.layout.captions.nodes[index].lines.is_empty();
         let fill =
             tint.map_or(palette.node, |tint| palette.tinted(tint, if is_dot { 1.0 } else { 0.2 }));
-        let corner = self.zoom() * if node.kind == NodeKind::State { CORNER } else { 15.0 };
+        let corner = self.zoom() * if node.kind == OutlineNodeKind::State { CORNER } else { 15.0 };
         let stroke = self.stroke(if time.is_some() { 2.0 } else { 1.0 }, edge);
         if frame.height() < LEAST_TEXT && node.regions.is_empty() {
             self.painter.rect_filled(frame, 0, edge);
@@ -53,7 +53,7 @@ impl CanvasScene<'_> {
         self.caption(
             index,
             frame,
-            tint.filter(|_| node.kind != NodeKind::State).unwrap_or(palette.text),
+            tint.filter(|_| node.kind != OutlineNodeKind::State).unwrap_or(palette.text),
         );
         self.badge(frame.right_top() + vec2(-3.0, 3.0), &item);
         if self.breakpoints.is_some_and(|breakpoints| breakpoints.contains(&node.path)) {

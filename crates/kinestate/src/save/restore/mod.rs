@@ -7,22 +7,24 @@ mod values;
 use std::sync::Arc;
 
 pub(crate) use done::done_transitions;
-use kinestate_core::tables::{Lists, RegionId, StateId, Tables};
-use kinestate_core::{Call, Machine};
+use kinestate_core::tables::{RegionIndex, StateIndex, TableStorage, Tables};
+use kinestate_core::{Call, Hooks, RawMachine};
 
 use super::Dropped;
 use super::contents::SavedInstance;
+use crate::any::{Hosted, Inspect};
 use crate::held;
-use crate::inspect::{Hosted, Inspect, Names};
+use crate::names::ChartNames;
 
 /// What a restore could not keep, and the work that it leaves because it runs no hook.
 #[derive(Default)]
-pub(crate) struct RestoreReport {
-    pub(crate) dropped: Vec<Dropped>,
+pub struct RestoreReport {
+    /// What the game is told.
+    pub dropped: Vec<Dropped>,
     /// The outermost active regions that start afresh, in entry order.
-    fresh: Vec<RegionId>,
+    fresh: Vec<RegionIndex>,
     /// The finished states that have missed their `__done__`.
-    done: Vec<StateId>,
+    done: Vec<StateIndex>,
 }
 
 impl RestoreReport {
@@ -32,15 +34,24 @@ impl RestoreReport {
         machine: &mut impl Hosted<H>,
         host: &mut H,
     ) -> Vec<Dropped> {
-        machine.__engage(host, None, &mut |tables, store, hooks| {
-            if !self.fresh.is_empty() {
-                Call::new(tables, store, hooks).start_regions(&self.fresh);
-            }
-            for &state in &self.done {
-                Call::new(tables, store, hooks).send_done(state);
-            }
-        });
+        machine
+            .__with_hooks(host, None, &mut |tables, store, hooks| self.run(tables, store, hooks));
         self.dropped
+    }
+
+    /// The same, for a host that drives the engine itself. The store must be as the restore left it.
+    pub fn run<'t, L: TableStorage>(
+        &self,
+        tables: &'t Tables<L>,
+        store: &mut [u8],
+        hooks: &mut dyn Hooks<&'t Tables<L>, [u8]>,
+    ) {
+        if !self.fresh.is_empty() {
+            Call::new(tables, store, hooks).start_regions(&self.fresh);
+        }
+        for &state in &self.done {
+            Call::new(tables, store, hooks).send_done(state);
+        }
     }
 }
 
@@ -57,7 +68,7 @@ pub(super) fn restore(
         save,
         tables,
         names,
-        machine: Machine::new(tables, &mut store[..]),
+        machine: RawMachine::new(tables, &mut store[..]),
         texts: vec![Arc::from(""); held::places(tables.animation.text_properties.len())],
         report: RestoreReport::default(),
     };
@@ -72,12 +83,12 @@ pub(super) fn restore(
     report
 }
 
-struct Restorer<'a, L: Lists> {
+struct Restorer<'a, L: TableStorage> {
     save: &'a SavedInstance,
     tables: &'a Tables<L>,
-    names: &'a dyn Names,
+    names: &'a dyn ChartNames,
     /// The instance that is being built.
-    machine: Machine<&'a Tables<L>, &'a mut [u8]>,
+    machine: RawMachine<&'a Tables<L>, &'a mut [u8]>,
     /// Its held strings that the chart lacks.
     texts: Vec<Arc<str>>,
     report: RestoreReport,

@@ -2,32 +2,35 @@
 
 use std::collections::HashSet;
 
-use kinestate_core::Occupant;
-use kinestate_core::tables::{Id, Lists, RegionId, Span, StateId, Tables, Target};
+use kinestate_core::StackEntry;
+use kinestate_core::tables::{
+    RegionIndex, Span, StateIndex, TableIndex, TableStorage, Tables, Target,
+};
 
 use super::Restorer;
 use crate::Dropped;
-use crate::inspect::Table;
+use crate::names::NameKind;
 use crate::save::contents::{SavedRegion, SavedState};
 
-/// What a machine's transitions can lead to. A restore builds nothing else.
+/// What a machine's transitions can reach. A restore builds no other configuration.
 #[derive(Default)]
 struct Reachable {
     /// The regions with a transition to `__exit__`.
-    finishing: HashSet<RegionId>,
+    finishing: HashSet<RegionIndex>,
     /// The states that a transition pushes.
-    pushed: HashSet<StateId>,
+    pushed: HashSet<StateIndex>,
 }
 
 impl Reachable {
-    fn of<L: Lists>(tables: &Tables<L>) -> Self {
-        let own = tables.states.iter().map(|state| (state.region, state.rows));
+    fn of<L: TableStorage>(tables: &Tables<L>) -> Self {
+        let own = tables.states.iter().map(|state| (state.region, state.transitions));
         let wildcards = tables.regions.iter().enumerate();
-        let wildcards = wildcards.map(|(index, region)| (RegionId::new(index), region.wildcards));
+        let wildcards =
+            wildcards.map(|(index, region)| (RegionIndex::new(index), region.wildcards));
         let mut reachable = Self::default();
         for (region, transitions) in own.chain(wildcards) {
             for transition in transitions.ids() {
-                match tables.rows[transition.index()].target {
+                match tables.transitions[transition.index()].target {
                     Target::Exit => _ = reachable.finishing.insert(region),
                     Target::State(route, _) if route.push => _ = reachable.pushed.insert(route.top),
                     Target::State(..) | Target::Pop | Target::None => {}
@@ -38,16 +41,16 @@ impl Reachable {
     }
 }
 
-impl<L: Lists> Restorer<'_, L> {
+impl<L: TableStorage> Restorer<'_, L> {
     pub(super) fn restore_regions(&mut self) {
         for (path, saved) in &self.save.regions {
-            let region = self.names.find(Table::Regions, path).map(RegionId::new);
+            let region = self.names.find(NameKind::Regions, path).map(RegionIndex::new);
             let [previous, history] =
                 [&saved.previous, &saved.history].map(|path| self.state(region?, path.as_ref()?));
             if let Some(region) = region {
-                self.machine.put_memory(region, previous, history);
+                self.machine.set_previous_and_history(region, previous, history);
             }
-            // In a region that has states, the history is the bottom one, which is reported below.
+            // In a region with saved states, the history is the bottom one, which is reported below.
             if history.is_none() && saved.states().next().is_none() {
                 self.report.dropped.extend(saved.history.clone().map(Dropped::History));
             }
@@ -64,7 +67,7 @@ impl<L: Lists> Restorer<'_, L> {
         for SavedState { state: path, .. } in
             self.save.regions.values().flat_map(SavedRegion::states)
         {
-            let state = self.names.find(Table::States, path).map(StateId::new);
+            let state = self.names.find(NameKind::States, path).map(StateIndex::new);
             if state.is_none_or(|state| !restored.contains(&state)) {
                 self.report.dropped.push(Dropped::State(path.clone()));
             }
@@ -74,10 +77,10 @@ impl<L: Lists> Restorer<'_, L> {
     /// Fills `regions`, whose owner has been restored and may be `suspended`.
     fn restore_states(
         &mut self,
-        regions: Span<RegionId>,
+        regions: Span<RegionIndex>,
         suspended: bool,
         reachable: &Reachable,
-        restored: &mut HashSet<StateId>,
+        restored: &mut HashSet<StateIndex>,
     ) {
         for region in regions.ids() {
             let Some(stack) = self.saved_stack(region, reachable) else {
@@ -89,10 +92,10 @@ impl<L: Lists> Restorer<'_, L> {
             };
             for (level, &occupant) in stack.iter().enumerate() {
                 let suspended = suspended || level + 1 < stack.len();
-                self.machine.put_occupant(occupant, suspended);
+                self.machine.push_entry(occupant, suspended);
                 restored.insert(occupant.state);
-                if self.machine.occupants(region).last() != Some(occupant) {
-                    let path = self.names.name(Table::States, occupant.state.index());
+                if self.machine.stack_entries(region).last() != Some(occupant) {
+                    let path = self.names.name(NameKind::States, occupant.state.index());
                     self.report.dropped.push(Dropped::Phase(path.into()));
                 }
                 let inner = self.tables.state(occupant.state).regions;
@@ -101,9 +104,9 @@ impl<L: Lists> Restorer<'_, L> {
         }
     }
 
-    fn put_initial_states(&mut self, region: RegionId, suspended: bool) {
+    fn put_initial_states(&mut self, region: RegionIndex, suspended: bool) {
         let state = self.tables.region(region).initial;
-        self.machine.put_occupant(Occupant { state, time: 0, phase: 0 }, suspended);
+        self.machine.push_entry(StackEntry { state, time: 0, phase: 0 }, suspended);
         for inner in self.tables.state(state).regions.ids() {
             self.put_initial_states(inner, suspended);
         }
@@ -111,13 +114,18 @@ impl<L: Lists> Restorer<'_, L> {
 
     /// The region's saved states that this machine can reach, bottom first. It is empty if the region
     /// has finished, and `None` if the region must start afresh.
-    fn saved_stack(&mut self, region: RegionId, reachable: &Reachable) -> Option<Vec<Occupant>> {
-        let path = self.names.name(Table::Regions, region.index());
+    fn saved_stack(
+        &mut self,
+        region: RegionIndex,
+        reachable: &Reachable,
+    ) -> Option<Vec<StackEntry>> {
+        let path = self.names.name(NameKind::Regions, region.index());
         let saved = self.save.regions.get(path);
         let Some(top) = saved.and_then(|saved| saved.states().last()) else {
-            // A layer can take the path of a state's region, which may be empty because it was not active.
+            // An edit can give a layer the path of a state's region, which may be empty only because
+            // that state was not active. So compare the owners.
             let owner = self.tables.region(region).owner;
-            let owner = owner.map(|owner| self.names.name(Table::States, owner.index()));
+            let owner = owner.map(|owner| self.names.name(NameKind::States, owner.index()));
             let has_finished = saved.is_some_and(|saved| saved.owner.as_deref() == owner);
             if has_finished && reachable.finishing.contains(&region) {
                 return Some(Vec::new());
@@ -128,7 +136,7 @@ impl<L: Lists> Restorer<'_, L> {
         };
         let find = |saved: &SavedState| {
             let state = self.state(region, &saved.state)?;
-            Some(Occupant { state, time: saved.micros, phase: saved.phase })
+            Some(StackEntry { state, time: saved.micros, phase: saved.phase })
         };
         let top = find(top)?;
         // A stack has one slot for each state that is pushed, so all above the bottom must be pushed.
@@ -142,8 +150,8 @@ impl<L: Lists> Restorer<'_, L> {
     }
 
     /// The state with this path, if it belongs to `region`.
-    fn state(&self, region: RegionId, path: &str) -> Option<StateId> {
-        let state = StateId::new(self.names.find(Table::States, path)?);
+    fn state(&self, region: RegionIndex, path: &str) -> Option<StateIndex> {
+        let state = StateIndex::new(self.names.find(NameKind::States, path)?);
         (self.tables.state(state).region == region).then_some(state)
     }
 }

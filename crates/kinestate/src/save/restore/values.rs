@@ -5,22 +5,23 @@ use std::mem::{Discriminant, discriminant};
 
 use kinestate_compiler::words::EASINGS;
 use kinestate_core::tables::{
-    Animation, Fade, FadeId, Id, InputId, InputKind, Lists, PropertyId, TextId, Value,
+    Animation, Fade, FadeIndex, InputIndex, InputKind, PropertyIndex, RawValue, TableIndex,
+    TableStorage, TextIndex,
 };
-use kinestate_core::{Fired, Kept, Reading};
+use kinestate_core::{FiredTrigger, InputState, PropertyState};
 
 use super::Restorer;
-use crate::inspect::Table;
+use crate::names::NameKind;
 use crate::save::contents::{SavedFade, SavedInput, SavedProperty, SavedValue};
 use crate::{Dropped, held};
 
 /// The types of the values that a machine gives each property.
-struct PropertyTypes(HashMap<usize, HashSet<Discriminant<Value>>>);
+struct PropertyTypes(HashMap<usize, HashSet<Discriminant<RawValue>>>);
 
 impl PropertyTypes {
-    fn of<L: Lists>(animation: &Animation<L>) -> Self {
+    fn of<L: TableStorage>(animation: &Animation<L>) -> Self {
         let roots = animation.properties.iter().enumerate();
-        let roots = roots.filter_map(|(index, each)| Some((PropertyId::new(index), each.root?)));
+        let roots = roots.filter_map(|(index, each)| Some((PropertyIndex::new(index), each.root?)));
         let fixed = animation.settings.iter().map(|setting| (setting.property, setting.value));
         let animated = animation.channels.iter();
         let animated = animated.map(|each| (each.property, animation.sample(each.curve, 0)));
@@ -31,15 +32,15 @@ impl PropertyTypes {
         Self(types)
     }
 
-    fn allow(&self, property: PropertyId, value: Value) -> bool {
+    fn allow(&self, property: PropertyIndex, value: RawValue) -> bool {
         self.0.get(&property.index()).is_none_or(|types| types.contains(&discriminant(&value)))
     }
 }
 
-impl<L: Lists> Restorer<'_, L> {
+impl<L: TableStorage> Restorer<'_, L> {
     pub(super) fn restore_inputs(&mut self) {
         for (name, saved) in &self.save.inputs {
-            let input = self.names.find(Table::Inputs, name).map(InputId::new);
+            let input = self.names.find(NameKind::Inputs, name).map(InputIndex::new);
             if !input.is_some_and(|input| self.restore_input(input, saved)) {
                 self.report.dropped.push(Dropped::Input(name.clone()));
             }
@@ -47,11 +48,11 @@ impl<L: Lists> Restorer<'_, L> {
     }
 
     /// False if `input` cannot have the saved value.
-    fn restore_input(&mut self, input: InputId, saved: &SavedInput) -> bool {
+    fn restore_input(&mut self, input: InputIndex, saved: &SavedInput) -> bool {
         let reading = match saved {
-            SavedInput::Bool(flag) => Reading::Bool(*flag),
-            SavedInput::Number(number) => Reading::Number(*number),
-            SavedInput::Idle => Reading::Trigger(None),
+            SavedInput::Bool(flag) => InputState::Bool(*flag),
+            SavedInput::Number(number) => InputState::Number(*number),
+            SavedInput::Idle => InputState::Trigger(None),
             SavedInput::Fired(fired) => {
                 let buffer = match self.tables.inputs[input.index()].kind {
                     InputKind::Trigger(buffer) => buffer,
@@ -61,19 +62,24 @@ impl<L: Lists> Restorer<'_, L> {
                 if fired.had_pass && buffer.is_none_or(|buffer| fired.micros > buffer.time) {
                     return false;
                 }
-                Reading::Trigger(Some(Fired { age: fired.micros, had_pass: fired.had_pass }))
+                InputState::Trigger(Some(FiredTrigger {
+                    age: fired.micros,
+                    had_pass: fired.had_pass,
+                }))
             }
         };
-        self.machine.put_reading(input, reading)
+        self.machine.set_input_state(input, reading)
     }
 
     pub(super) fn restore_properties(&mut self) {
         let types = PropertyTypes::of(&self.tables.animation);
         for (name, saved) in &self.save.properties {
-            let mut kept = Kept { held: None, origin: None, fade: None };
-            if let Some(property) = self.names.find(Table::Properties, name).map(PropertyId::new) {
+            let mut kept = PropertyState { held: None, origin: None, fade: None };
+            if let Some(property) =
+                self.names.find(NameKind::Properties, name).map(PropertyIndex::new)
+            {
                 kept = self.property(property, saved, &types);
-                self.machine.put_kept(property, kept);
+                self.machine.set_property_state(property, kept);
             }
             if (saved.held.is_some() && kept.held.is_none())
                 || (saved.frozen.is_some() && kept.origin.is_none())
@@ -89,10 +95,10 @@ impl<L: Lists> Restorer<'_, L> {
     /// The parts of `saved` that `property` can still have.
     fn property(
         &mut self,
-        property: PropertyId,
+        property: PropertyIndex,
         saved: &SavedProperty,
         types: &PropertyTypes,
-    ) -> Kept {
+    ) -> PropertyState {
         // An activation's held value is always false, and it shows that while the machine is stopped.
         let activation = self.tables.animation.properties[property.index()].activation;
         let mut value = |place, saved: &Option<SavedValue>| {
@@ -102,24 +108,29 @@ impl<L: Lists> Restorer<'_, L> {
         let held = value(0, &saved.held);
         let frozen = if saved.frozen == saved.held { held } else { value(1, &saved.frozen) };
         if let Some(saved) = &saved.fade
-            && types.allow(property, Value::Number(saved.from))
+            && types.allow(property, RawValue::Number(saved.from))
             && let Some(fade) = self.fade(saved)
         {
-            return Kept {
+            return PropertyState {
                 held,
-                origin: Some(Value::Number(saved.from)),
+                origin: Some(RawValue::Number(saved.from)),
                 fade: Some((fade, saved.micros)),
             };
         }
-        Kept { held, origin: frozen, fade: None }
+        PropertyState { held, origin: frozen, fade: None }
     }
 
-    /// A string that the chart lacks is kept in `place`, 0 or 1, of the property's two.
-    fn value(&mut self, property: PropertyId, place: usize, saved: &SavedValue) -> Option<Value> {
+    /// Converts a saved value. A string that the chart lacks goes in the property's `place`, 0 or 1.
+    fn value(
+        &mut self,
+        property: PropertyIndex,
+        place: usize,
+        saved: &SavedValue,
+    ) -> Option<RawValue> {
         let animation = &self.tables.animation;
         let text = match saved {
-            SavedValue::Bool(flag) => return Some(Value::Bool(*flag)),
-            SavedValue::Number(number) => return Some(Value::Number(*number)),
+            SavedValue::Bool(flag) => return Some(RawValue::Bool(*flag)),
+            SavedValue::Number(number) => return Some(RawValue::Number(*number)),
             SavedValue::Text(text) => text.as_str(),
         };
         let place = held::places(animation.text_properties.binary_search(&property).ok()?) + place;
@@ -128,12 +139,12 @@ impl<L: Lists> Restorer<'_, L> {
                 self.texts[place] = text.into();
                 animation.texts.len() + place
             });
-        Some(Value::Text(TextId::new(index)))
+        Some(RawValue::Text(TextIndex::new(index)))
     }
 
-    fn fade(&self, saved: &SavedFade) -> Option<FadeId> {
+    fn fade(&self, saved: &SavedFade) -> Option<FadeIndex> {
         let wanted =
             Fade { duration: saved.duration_micros, easing: EASINGS.meaning(&saved.easing)? };
-        self.tables.animation.fades.iter().position(|&fade| fade == wanted).map(FadeId::new)
+        self.tables.animation.fades.iter().position(|&fade| fade == wanted).map(FadeIndex::new)
     }
 }

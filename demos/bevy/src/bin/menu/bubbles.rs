@@ -5,7 +5,7 @@ use bevy_kinestate::prelude::*;
 use kinestate_bevy_examples::palette::*;
 use kinestate_bevy_examples::{Canvas, WINDOW_SIZE};
 
-use crate::flow::{Flow, Screen};
+use crate::flow::{Flow, Pause, Screen};
 
 const RADIUS: f32 = 40.0;
 const OUT_OF_SIGHT: f32 = WINDOW_SIZE.y / 2.0 + RADIUS;
@@ -15,7 +15,8 @@ pub struct Bubble {
     speed: f32,
 }
 
-pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+/// Fills the screen that has just been entered.
+pub fn spawn(mut commands: Commands, assets: Res<AssetServer>, screen: Res<State<Screen>>) {
     let image = assets.add(bubble_image());
     for (index, color) in [TEAL, GOLD, CORAL].into_iter().cycle().take(14).enumerate() {
         // Steps of an irrational size scatter evenly.
@@ -32,6 +33,7 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
                 Transform::from_translation(place)
                     .with_scale(Vec3::splat(0.55 + 0.45 * scatter(0.414))),
                 Pickable::default(),
+                DespawnOnExit(screen.get().clone()),
             ))
             .observe(pop);
     }
@@ -57,11 +59,11 @@ pub fn rise(time: Res<Time>, mut bubbles: Query<(&Bubble, &mut Transform)>) {
 
 fn pop(
     press: On<Pointer<Press>>,
-    screen: Res<State<Screen>>,
+    pause: Option<Res<State<Pause>>>,
     mut bubbles: Query<&mut Transform>,
     mut flow: Single<&mut StateMachine, With<Flow>>,
 ) -> Result {
-    if *screen == Screen::Playing {
+    if pause.is_some_and(|pause| *pause == Pause::Off) {
         bubbles.get_mut(press.entity)?.translation.y = -OUT_OF_SIGHT;
         flow.send("POP");
     }

@@ -13,8 +13,16 @@ pub enum Screen {
     Loading,
     Title,
     Playing,
-    Paused,
     Results,
+}
+
+/// A sub-state, so that pausing does not leave `Screen::Playing` and despawn its level.
+#[derive(SubStates, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[source(Screen = Screen::Playing)]
+pub enum Pause {
+    #[default]
+    Off,
+    On,
 }
 
 #[derive(Component)]
@@ -24,7 +32,8 @@ pub fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     let machine = StateMachine::new(assets.load("flow.fsm.json"))
         .with_state("title", Screen::Title)
         .with_state("playing", Screen::Playing)
-        .with_state("paused", Screen::Paused)
+        .with_state("playing", Pause::Off)
+        .with_state("paused", Pause::On)
         .with_state("results", Screen::Results);
 
     commands.spawn(Camera2d);

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_kinestate::prelude::*;
 use kinestate_bevy_examples::{asset_folder, default_plugins, palette};
 
-use crate::flow::Screen;
+use crate::flow::{Pause, Screen};
 
 fn main() -> AppExit {
     App::new()
@@ -19,11 +19,13 @@ fn main() -> AppExit {
         ))
         .insert_resource(ClearColor(palette::DUSK))
         .init_state::<Screen>()
-        .add_systems(Startup, (flow::spawn, bubbles::spawn))
-        .add_systems(OnEnter(Screen::Title), screens::spawn_title)
+        .add_sub_state::<Pause>()
+        .add_systems(Startup, flow::spawn)
+        .add_systems(OnEnter(Screen::Title), (screens::spawn_title, bubbles::spawn))
+        .add_systems(OnEnter(Screen::Playing), bubbles::spawn)
         .add_systems(OnEnter(Screen::Results), screens::spawn_results)
-        .add_systems(OnEnter(Screen::Paused), |mut time: ResMut<Time<Virtual>>| time.pause())
-        .add_systems(OnExit(Screen::Paused), |mut time: ResMut<Time<Virtual>>| time.unpause())
+        .add_systems(OnEnter(Pause::On), |mut time: ResMut<Time<Virtual>>| time.pause())
+        .add_systems(OnExit(Pause::On), |mut time: ResMut<Time<Virtual>>| time.unpause())
         .add_systems(Update, flow::read_keys.before(KinestateSystems))
         .add_systems(Update, (bubbles::rise, screens::show_score.run_if(in_state(Screen::Playing))))
         .add_observer(widgets::forward_click)

@@ -1,0 +1,120 @@
+//! Reading a machine file into a [`Document`]. This checks shapes; the compiler checks names.
+
+mod allow;
+pub mod document;
+pub(crate) mod expression;
+pub mod keys;
+pub mod mention;
+mod size;
+mod state;
+#[cfg(test)]
+mod tests;
+mod transition;
+
+use crate::document::{DeclaredType, Document, InputDecl, ListenerDecl, Literal, PropertyDecl};
+use crate::json::{self, Fields, Keys, Value, decimal_of};
+use crate::keys::ObjectKind;
+use crate::words::{INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS};
+use crate::{Code, Place, Reporter};
+
+impl Reporter {
+    /// Reads a machine. `None` if the file is so wrong that more errors would not help.
+    pub(crate) fn document(&mut self, root: &Value<'_>) -> Option<Document> {
+        let has = |key| Fields::peek(root).is_some_and(|fields| fields.get(key).is_some());
+        if has("tracks") && !has("states") && !has("layers") {
+            self.error(Code::BadValue, json::place(root), "this is a timeline, not a machine")
+                .help("a state of a machine plays it: name it in that state's `timeline`");
+            return None;
+        }
+        if let Some(version) = Fields::peek(root).and_then(|fields| fields.get("version")) {
+            self.check_version(version)?;
+        }
+        self.check_size(root)?;
+        let fields = self.object(root, ObjectKind::Machine)?;
+        let declares_events =
+            fields.get("events").is_some_and(|events| events.as_array().is_some());
+        let events = self.list(fields, "events", Self::name);
+        Some(Document {
+            name: self.optional(fields, "name", Self::text),
+            inputs: self.list(fields, "inputs", Self::input),
+            events: declares_events.then_some(events),
+            listeners: self.list(fields, "listeners", Self::listener),
+            properties: self.properties(fields),
+            regions: self.regions(fields),
+        })
+    }
+
+    /// Checks an object's keys against the table, and notes what its `$allow` silences.
+    fn object<'v>(&mut self, value: &'v Value<'v>, kind: ObjectKind) -> Option<Fields<'v>> {
+        self.object_with_scope(value, kind, json::place(value))
+    }
+
+    /// The same, but `$allow` covers `scope`.
+    fn object_with_scope<'v>(
+        &mut self,
+        value: &'v Value<'v>,
+        kind: ObjectKind,
+        scope: Place,
+    ) -> Option<Fields<'v>> {
+        let spec = kind.spec();
+        let fields = self.fields(value, spec.noun, spec.keys, Keys::Closed)?;
+        if spec.takes_allow {
+            self.allowances(fields, scope);
+        }
+        Some(fields)
+    }
+
+    fn check_version(&mut self, version: &Value<'_>) -> Option<()> {
+        if decimal_of(version).is_some_and(|version| version.to_f32() == 1.0) {
+            return Some(());
+        }
+        self.error(
+            Code::BadValue,
+            json::place(version),
+            "this release reads version 1 of the machine format",
+        )
+        .help("a file of a later version needs a later Kinestate");
+        None
+    }
+
+    fn input(&mut self, value: &Value<'_>) -> Option<InputDecl> {
+        let fields = self.object(value, ObjectKind::Input)?;
+        let name = self.required(fields, "name", Self::name);
+        let kind = self.required(fields, "type", |report, kind| report.word(kind, INPUT_TYPES));
+        let kind = kind.map(|kind| kind.value);
+        let default = if kind == Some(DeclaredType::Trigger) {
+            None
+        } else {
+            self.optional(fields, "defaultValue", Self::scalar)
+        };
+        let buffer = self.optional(fields, "buffer", Self::time);
+        Some(InputDecl { name: name?, kind, default, buffer })
+    }
+
+    fn listener(&mut self, value: &Value<'_>) -> Option<ListenerDecl> {
+        let fields = self.object(value, ObjectKind::Listener)?;
+        let event =
+            self.required(fields, "event", |report, event| report.word(event, POINTER_EVENTS));
+        let action =
+            self.required(fields, "action", |report, action| report.word(action, LISTENER_ACTIONS));
+        let value = self.optional(fields, "value", Self::scalar);
+        let input = self.required(fields, "inputName", Self::text)?;
+        Some(ListenerDecl { event: event.map(|event| event.value), input, action, value })
+    }
+
+    fn properties(&mut self, fields: Fields<'_>) -> Vec<PropertyDecl> {
+        let members = self
+            .optional(fields, "properties", |report, value| report.members(value, "`properties`"));
+        let property = |member| {
+            let name = json::key(member);
+            let value = match &member.value {
+                Value::StringLit(text) => Literal::Text(text.value.to_string()),
+                Value::BooleanLit(flag) => Literal::Bool(flag.value),
+                Value::NumberLit(_) => Literal::Number(self.number(&member.value)?),
+                other => return self.wrong_type(other, "a number, a bool or a string"),
+            };
+            self.check_name(&name).then_some(PropertyDecl { name, value })
+        };
+        members.into_iter().flatten().filter_map(property).collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! Reading a timeline file. ESEngine owns the format, so what is unknown in it is only a warning.
+
+mod cues;
+mod curves;
+mod quaternions;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use kinestate_core::tables::{Keyframe, RawCueKind};
+use kinestate_core::time::Micros;
+
+use crate::json::{self, Fields, Keys, Value, decimal_of};
+use crate::text::quote;
+use crate::words::Words;
+use crate::{Code, Diagnostic, Reporter, Source, limits};
+
+/// A parsed timeline, upgraded to the latest version, with names instead of ids.
+#[derive(Default)]
+pub(crate) struct TimelineFile {
+    pub(crate) duration: Micros,
+    /// By property path. A later channel replaces an earlier one.
+    pub(crate) curves: IndexMap<String, TrackCurve>,
+    /// In file order.
+    pub(crate) cues: Vec<TrackCue>,
+    /// The total bytes of the property paths, to check against the limit.
+    path_bytes: usize,
+}
+
+/// At least one key, sorted by time.
+pub(crate) enum TrackCurve {
+    Numbers(Vec<Keyframe>),
+    Activation(Vec<(Micros, bool)>),
+    Frames(Vec<(Micros, String)>),
+}
+
+pub(crate) struct TrackCue {
+    pub(crate) time: Micros,
+    pub(crate) name: String,
+    pub(crate) child_path: Arc<str>,
+    pub(crate) detail: CueDetail,
+}
+
+pub(crate) enum CueDetail {
+    /// A custom event's payload, as JSON.
+    Payload(String),
+    Other(RawCueKind),
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum TimelineVersion {
+    V1_0,
+    V1_1,
+    V1_2,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TrackType {
+    Property,
+    Activation,
+    AnimFrames,
+    Marker,
+    CustomEvent,
+    Audio,
+    SpriteAnim,
+    Spine,
+}
+
+const TRACK_TYPES: Words<TrackType> = Words {
+    kind: "track type",
+    list: &[
+        ("property", TrackType::Property),
+        ("activation", TrackType::Activation),
+        ("animFrames", TrackType::AnimFrames),
+        ("marker", TrackType::Marker),
+        ("customEvent", TrackType::CustomEvent),
+        ("audio", TrackType::Audio),
+        ("spriteAnim", TrackType::SpriteAnim),
+        ("spine", TrackType::Spine),
+    ],
+};
+
+impl TrackType {
+    fn own_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Property => &["component", "channels"],
+            Self::Activation => &["ranges"],
+            Self::AnimFrames => &["animFrames"],
+            Self::Marker => &["markers"],
+            Self::CustomEvent | Self::Audio => &["events"],
+            Self::SpriteAnim => &["clip", "startTime"],
+            Self::Spine => &["clips", "blendIn"],
+        }
+    }
+}
+
+/// The timeline unless it has errors, and all its diagnostics.
+pub(crate) fn read(source: &Arc<Source>) -> (Option<TimelineFile>, Vec<Diagnostic>) {
+    let mut report = Reporter::new(source.clone());
+    let timeline = json::parse(source.text(), &mut report).and_then(|root| report.timeline(&root));
+    (timeline.filter(|_| !report.has_errors()), report.finish())
+}
+
+impl Reporter {
+    fn timeline(&mut self, root: &Value<'_>) -> Option<TimelineFile> {
+        let keys = ["version", "type", "duration", "wrapMode", "tracks"];
+        let fields = self.fields(root, "a timeline", &keys, Keys::Open)?;
+        let version = fields
+            .get("version")
+            .map_or(Some(TimelineVersion::V1_0), |version| self.timeline_version(version))?;
+        let duration = self.required(fields, "duration", Self::seconds).unwrap_or(0);
+        let mut timeline = TimelineFile { duration, ..TimelineFile::default() };
+        self.list(fields, "tracks", |report, track| report.track(track, version, &mut timeline));
+        if version >= TimelineVersion::V1_2 {
+            quaternions::align(&mut timeline.curves);
+        }
+        Some(timeline)
+    }
+
+    fn timeline_version(&mut self, version: &Value<'_>) -> Option<TimelineVersion> {
+        match decimal_of(version).map(|version| version.scaled(3)) {
+            Some(1_000) => Some(TimelineVersion::V1_0),
+            Some(1_100) => Some(TimelineVersion::V1_1),
+            Some(1_200) => Some(TimelineVersion::V1_2),
+            _ => {
+                let message = "this release reads timelines of version 1.0, 1.1 and 1.2";
+                self.error(Code::BadValue, json::place(version), message);
+                None
+            }
+        }
+    }
+
+    fn track(
+        &mut self,
+        track: &Value<'_>,
+        version: TimelineVersion,
+        timeline: &mut TimelineFile,
+    ) -> Option<()> {
+        let peeked =
+            Fields::peek(track).or_else(|| self.wrong_type(track, "an object for a track"))?;
+        let name = self.required(peeked.called("a track"), "type", Self::text)?;
+        let Some(kind) = TRACK_TYPES.meaning(&name.value) else {
+            let advice = self.advise(&name.value, TRACK_TYPES.all());
+            let message =
+                format!("there is no track type {}, so the track is ignored", quote(&name.value));
+            self.warning(Code::BadValue, name.place, message).0.help = advice;
+            return None;
+        };
+        let keys = [&["type", "name", "childPath"], kind.own_keys()].concat();
+        let fields = self.fields(track, "this type of track", &keys, Keys::Open)?;
+        let child = self
+            .optional(fields, "childPath", Self::text)
+            .map(|path| path.value)
+            .unwrap_or_default();
+        let prefix = if child.is_empty() { String::new() } else { format!("{child}/") };
+        let (component, curves) = match kind {
+            TrackType::Property => (
+                self.required(fields, "component", Self::name)?.value + ".",
+                self.channels(fields, version),
+            ),
+            TrackType::Activation => {
+                (String::new(), vec![("enabled".into(), self.activation(fields))])
+            }
+            TrackType::AnimFrames => {
+                ("Sprite.".into(), vec![("texture".into(), self.frames(fields)?)])
+            }
+            _ => {
+                timeline.cues.extend(self.cues(fields, kind, &child.into()));
+                return Some(());
+            }
+        };
+        timeline.path_bytes += (prefix.len() + component.len()) * curves.len();
+        if timeline.path_bytes > limits::PATH_BYTES {
+            let message = format!(
+                "this is past the limit of {} MiB for the paths of all properties",
+                limits::PATH_BYTES >> 20
+            );
+            self.error(Code::Limit, name.place, message);
+            return None;
+        }
+        timeline.curves.extend(
+            curves.into_iter().map(|(field, curve)| (format!("{prefix}{component}{field}"), curve)),
+        );
+        Some(())
+    }
+}

@@ -1,0 +1,302 @@
+//! Errors and warnings, each with its file, place and cause.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use crate::text::{closest, one_of, quote};
+use crate::{Code, Place, Source, limits};
+
+/// Whether a diagnostic stops a file from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The file does not load.
+    Error,
+    /// The file loads, but may not do what was meant.
+    Warning,
+}
+
+impl Severity {
+    /// `error` or `warning`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// One error or warning. It prints like rustc's, and with `{:#}` in colour.
+#[derive(Clone)]
+pub struct Diagnostic(pub(crate) Box<Details>);
+
+#[derive(Clone)]
+pub(crate) struct Details {
+    pub(crate) severity: Severity,
+    pub(crate) code: Code,
+    pub(crate) message: String,
+    pub(crate) source: Arc<Source>,
+    /// `None` if it is about the file as a whole.
+    pub(crate) place: Option<Place>,
+    pub(crate) help: Option<String>,
+    /// A related place in the same file, with its label.
+    pub(crate) related: Option<(Place, String)>,
+    pub(crate) scenario: Option<String>,
+}
+
+impl Diagnostic {
+    #[doc(hidden)]
+    pub fn error(
+        source: &Arc<Source>,
+        code: Code,
+        place: Place,
+        message: impl Into<String>,
+    ) -> Self {
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            source: source.clone(),
+            place: Some(place),
+            help: None,
+            related: None,
+            scenario: None,
+        }))
+    }
+
+    #[doc(hidden)]
+    pub fn about_file(path: &Path, code: Code, message: impl Into<String>) -> Self {
+        let mut error = Self::error(&Source::empty(path), code, Place::default(), message);
+        error.0.place = None;
+        error
+    }
+
+    /// Whether it stops the file from loading.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// Its kind.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// The cause, in one line.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it, such as "did you mean `hover`?".
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The lines of a scenario that reproduces it, if a search found one.
+    pub fn scenario(&self) -> Option<&str> {
+        self.0.scenario.as_deref()
+    }
+
+    /// The file that it is about.
+    pub fn file(&self) -> &Path {
+        self.0.source.path()
+    }
+
+    /// Its line, from 1.
+    pub fn line(&self) -> usize {
+        self.0.source.line_and_column(self.place().start).0
+    }
+
+    /// Its column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.0.source.line_and_column(self.place().start).1
+    }
+
+    #[doc(hidden)]
+    pub fn place(&self) -> Place {
+        self.0.place.unwrap_or_default()
+    }
+
+    #[doc(hidden)]
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn related(&mut self, place: Place, label: impl Into<String>) -> &mut Self {
+        self.0.related = Some((place, label.into()));
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_scenario(&mut self, scenario: String) -> &mut Self {
+        self.0.scenario = Some(scenario);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn demote(&mut self) -> &mut Self {
+        self.0.severity = Severity::Warning;
+        self
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+/// Collects the diagnostics of one file, so that they are all reported together.
+#[derive(Debug)]
+pub struct Reporter {
+    source: Arc<Source>,
+    own: Vec<Diagnostic>,
+    /// The last diagnostic past the limit. It is never shown, but the caller needs one to add help to.
+    surplus: Option<Diagnostic>,
+    /// Diagnostics of the files that this one refers to.
+    others: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+    /// How many more names may be compared for "did you mean", which is quadratic otherwise.
+    comparisons_left: usize,
+    /// Each code that an `$allow` silences, with the place that it covers.
+    pub(crate) allowances: Vec<(Code, Place)>,
+}
+
+impl Reporter {
+    /// An empty reporter for `source`.
+    pub fn new(source: Arc<Source>) -> Self {
+        let (own, others) = (Vec::new(), Vec::new());
+        Self {
+            source,
+            own,
+            surplus: None,
+            others,
+            errors: 0,
+            warnings: 0,
+            comparisons_left: 200_000,
+            allowances: Vec::new(),
+        }
+    }
+
+    /// The file.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// Reports an error.
+    pub fn error(
+        &mut self,
+        code: Code,
+        place: Place,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.errors += 1;
+        if self.errors == limits::DIAGNOSTICS + 1 {
+            let message = format!("only the first {} errors are shown", limits::DIAGNOSTICS);
+            self.others.push(Diagnostic::about_file(self.source.path(), Code::Limit, message));
+        }
+        self.keep(Diagnostic::error(&self.source, code, place, message), self.errors)
+    }
+
+    /// Reports a warning.
+    pub fn warning(
+        &mut self,
+        code: Code,
+        place: Place,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.warnings += 1;
+        self.keep(Diagnostic::error(&self.source, code, place, message), self.warnings).demote()
+    }
+
+    fn keep(&mut self, diagnostic: Diagnostic, count: usize) -> &mut Diagnostic {
+        if count > limits::DIAGNOSTICS {
+            self.surplus.insert(diagnostic)
+        } else {
+            self.own.push_mut(diagnostic)
+        }
+    }
+
+    /// Reports that no `kind` of thing is called `name`, with the nearest of `known` as advice.
+    pub fn unknown<'a>(
+        &mut self,
+        kind: &str,
+        name: &str,
+        place: Place,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        let advice = self.advise(name, known);
+        self.error(Code::UnknownName, place, format!("there is no {kind} {}", quote(name)))
+            .0
+            .help = advice;
+    }
+
+    /// Reports that no state has `path`. If a known path ends with it, that one is suggested.
+    pub fn unknown_path<'a>(
+        &mut self,
+        path: &str,
+        place: Place,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) {
+        let ends_so =
+            |whole: &&str| whole.strip_suffix(path).is_some_and(|start| start.ends_with('/'));
+        let whole = known.clone().take(self.comparisons_left).find(ends_so);
+        let advice = self.advise(whole.unwrap_or(path), known);
+        self.error(Code::UnknownName, place, format!("there is no state {}", quote(path))).0.help =
+            advice;
+    }
+
+    /// Reports that `what` is given a second time.
+    pub(crate) fn duplicate(&mut self, what: &str, name: &str, place: Place, first: Place) {
+        self.error(Code::Duplicate, place, format!("the {what} {} is given twice", quote(name)))
+            .related(first, "first given here");
+    }
+
+    /// "Did you mean", or else the choices if they are few.
+    pub(crate) fn advise<'a>(
+        &mut self,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        let known: Vec<_> = known.into_iter().take(self.comparisons_left).collect();
+        self.comparisons_left -= known.len();
+        if let Some(near) = closest(word, known.iter().copied()) {
+            return Some(format!("did you mean {}?", quote(near)));
+        }
+        let known: IndexSet<_> = known.into_iter().collect();
+        ((1..=16).contains(&known.len()) && self.comparisons_left > 0)
+            .then(|| format!("expected {}", one_of(known)))
+    }
+
+    /// Searches `items` for a suggestion, unless the budget of comparisons is spent.
+    pub(crate) fn search<'a, T>(
+        &mut self,
+        items: &'a [T],
+        wanted: impl Fn(&T) -> bool,
+    ) -> Option<&'a T> {
+        self.comparisons_left = self.comparisons_left.checked_sub(items.len() / 16)?;
+        items.iter().find(|item| wanted(item))
+    }
+
+    /// Adds the diagnostics of another file.
+    pub fn adopt(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        self.others.extend(diagnostics);
+    }
+
+    /// Whether an error has been reported.
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0 || self.others.iter().any(|other| other.severity() == Severity::Error)
+    }
+
+    /// The diagnostics in file order, and then those of other files.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.own.sort_by_key(|diagnostic| diagnostic.place().start);
+        self.own.append(&mut self.others);
+        self.own
+    }
+}

@@ -1,0 +1,21 @@
+//! Size limits on files. A file past one is rejected early, with an error that names the limit.
+
+/// The bytes of one file.
+pub const FILE_BYTES: usize = 16 << 20;
+/// The states of a machine.
+pub const STATES: usize = 20_000;
+/// The transitions of a machine.
+pub const TRANSITIONS: usize = 60_000;
+/// How deep states nest.
+pub const STATE_DEPTH: usize = 32;
+/// How deep parentheses and prefix operators nest in an expression.
+pub const EXPRESSION_DEPTH: usize = 64;
+/// The total bytes of all paths in one file. Each repeats its ancestors' names, so this can far exceed
+/// the file's size.
+pub const PATH_BYTES: usize = 64 << 20;
+/// The channels of each region's timelines, summed over the regions.
+pub const REGION_CHANNELS: usize = 4_000_000;
+/// The repeats of one `update` line in a scenario.
+pub const REPEATS: u32 = 10_000_000;
+/// The errors, and the warnings, reported for one file.
+pub const DIAGNOSTICS: usize = 10_000;

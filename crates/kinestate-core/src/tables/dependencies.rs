@@ -1,0 +1,135 @@
+//! What a test or a command reads. Sleeping, searches and proofs all start from this, and from
+//! [`pose_reads`](super::Animation::pose_reads).
+
+use super::{
+    Arithmetic, Command, GuardIndex, InputIndex, Operand, Operator, Span, StateIndex, StepIndex,
+    TableStorage, Tables, Test, TransitionDef,
+};
+use crate::time::Micros;
+
+/// Something that can change a result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dependency {
+    /// A bool or a trigger.
+    Flag(InputIndex),
+    /// Any change of a number.
+    Number(InputIndex),
+    /// How a number compares with a constant.
+    Comparison(Comparison),
+    /// Whether a state is active.
+    Active(StateIndex),
+    /// The result of a host guard.
+    Guard(GuardIndex),
+    /// Whether the time in the source state has reached this value.
+    Deadline(Micros),
+    /// The delta time of the current update.
+    Delta,
+    /// Whether this `exitTime` is open. [`Animation::exit_window`](super::Animation::exit_window)
+    /// says when that is in each state.
+    ExitTime(u64),
+}
+
+impl Dependency {
+    /// The operand that reads it in an expression. `None` for a dependency on time.
+    pub fn operand(self) -> Option<Operand> {
+        match self {
+            Self::Flag(input) => Some(Operand::Flag(input)),
+            Self::Number(input) | Self::Comparison(Comparison { input, .. }) => {
+                Some(Operand::Number(input))
+            }
+            Self::Active(state) => Some(Operand::In(state)),
+            Self::Guard(guard) => Some(Operand::Guard(guard)),
+            Self::Deadline(_) | Self::Delta | Self::ExitTime(_) => None,
+        }
+    }
+}
+
+/// A comparison of a number input with a constant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    /// The input.
+    pub input: InputIndex,
+    /// The constant.
+    pub constant: f32,
+    operator: Arithmetic,
+    input_is_left: bool,
+}
+
+impl Comparison {
+    fn of(left: Operand, operator: Arithmetic, right: Operand) -> Option<Self> {
+        let (input, bits, input_is_left) = match (left, right) {
+            (Operand::Number(input), Operand::Constant(bits)) => (input, bits, true),
+            (Operand::Constant(bits), Operand::Number(input)) => (input, bits, false),
+            _ => return None,
+        };
+        let comparison = Self { input, constant: f32::from_bits(bits), operator, input_is_left };
+        operator.compares().then_some(comparison)
+    }
+
+    /// The input values at which the result flips, compared with the next lower `f32`.
+    pub fn thresholds(self) -> impl Iterator<Item = f32> {
+        let answer = move |value| match self.input_is_left {
+            true => self.operator.apply(value, self.constant),
+            false => self.operator.apply(self.constant, value),
+        };
+        let candidates = [self.constant, self.constant.next_up()];
+        candidates.into_iter().filter(move |value| answer(value.next_down()) != answer(*value))
+    }
+}
+
+impl<L: TableStorage> Tables<L> {
+    /// Visits everything that the tests of `transition` read, and the triggers that it names.
+    pub fn transition_reads(&self, transition: &TransitionDef, visit: &mut impl FnMut(Dependency)) {
+        // A condition that can never hold is compiled to a constant, yet still names its trigger.
+        for &trigger in transition.triggers.of(&self.trigger_lists) {
+            visit(Dependency::Flag(trigger));
+        }
+        for &test in transition.tests.of(&self.tests) {
+            self.test_reads(test, visit);
+        }
+    }
+
+    /// Visits everything that `test` reads.
+    pub fn test_reads(&self, test: Test, visit: &mut impl FnMut(Dependency)) {
+        match test {
+            Test::After(time) | Test::Before(time) => visit(Dependency::Deadline(time)),
+            Test::Reaches(time) => {
+                visit(Dependency::Deadline(time));
+                visit(Dependency::Delta);
+            }
+            Test::ExitTime(fraction) => visit(Dependency::ExitTime(fraction)),
+            Test::Holds(steps) => self.expression_reads(steps, visit),
+        }
+    }
+
+    /// Visits everything that `command` reads.
+    pub fn command_reads(&self, command: Command, visit: &mut impl FnMut(Dependency)) {
+        match command {
+            Command::SetFlag(_, steps) | Command::SetNumber(_, steps) => {
+                self.expression_reads(steps, visit);
+            }
+            Command::Send(_) | Command::Request(_) | Command::Do(_) => {}
+        }
+    }
+
+    fn expression_reads(&self, steps: Span<StepIndex>, visit: &mut impl FnMut(Dependency)) {
+        let mut steps = steps.of(&self.steps);
+        if let [left, right, rest @ ..] = steps
+            && let Operator::Number(operator) = right.operator
+            && let Some(comparison) = Comparison::of(left.operand, operator, right.operand)
+        {
+            visit(Dependency::Comparison(comparison));
+            steps = rest;
+        }
+        for step in steps {
+            match step.operand {
+                Operand::Constant(_) => {}
+                Operand::Flag(input) => visit(Dependency::Flag(input)),
+                Operand::Number(input) => visit(Dependency::Number(input)),
+                Operand::In(state) => visit(Dependency::Active(state)),
+                Operand::Guard(guard) => visit(Dependency::Guard(guard)),
+                Operand::Group(inner) => self.expression_reads(inner, visit),
+            }
+        }
+    }
+}

@@ -1,0 +1,345 @@
+//! Many instances of one chart. Those that cannot change sleep, and cost nothing.
+
+#![warn(clippy::wildcard_enum_match_arm)]
+
+/// Declares a struct whose `clone_from` reuses every field's memory, which a derived `Clone` does not.
+macro_rules! reused {
+    ($(#[$outer:meta])* $vis:vis struct $name:ident { $($(#[$inner:meta])* $field_vis:vis $field:ident: $type:ty,)* }) => {
+        $(#[$outer])*
+        $vis struct $name { $($(#[$inner])* $field_vis $field: $type,)* }
+
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+mod bits;
+mod calls;
+mod event_log;
+mod facts;
+mod fades;
+mod host;
+mod inputs;
+mod modes;
+mod numbers;
+mod packed;
+mod plan;
+mod playback;
+mod reading;
+mod shard;
+mod steps;
+mod tracks;
+mod update;
+mod values;
+
+use std::fmt;
+use std::sync::Arc;
+
+use bits::LANES;
+pub use host::CrowdHost;
+use kinestate_core::tables::TableIndex;
+use kinestate_core::time::Micros;
+use plan::CrowdPlan;
+pub use reading::CrowdTransition;
+use shard::Shard;
+use update::Scratch;
+
+use crate::error::Cause;
+use crate::{Chart, Error, Instance, Key, StateId};
+
+/// Identifies an instance of a [`Crowd`]. After a despawn it is refused, even if the slot is reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstanceId {
+    slot: u32,
+    generation: u32,
+}
+
+impl InstanceId {
+    /// Its slot, from 0: an index into the crowd's columns, which a game can use for its own too.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+}
+
+reused! {
+    /// Many instances of one chart, with exactly the results of stepping them one by one.
+    ///
+    /// An instance sleeps until an input leaves the range in which none of its transitions can
+    /// fire, or until a timed transition is due. An update costs nothing for sleeping instances.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use kinestate::{Chart, Crowd};
+    ///
+    /// let chart: Chart = r#"{
+    ///     "inputs": [{"name": "fear", "type": "number"}],
+    ///     "states": {
+    ///         "calm": {"properties": {"pace": 1}, "transitions": [{"when": "fear > 0.5", "target": "flee"}]},
+    ///         "flee": {"properties": {"pace": 4}}
+    ///     }
+    /// }"#.parse()?;
+    /// let mut herd = Crowd::new(&chart);
+    /// let sheep: Vec<_> = (0..3).map(|_| herd.spawn(&mut ())).collect();
+    ///
+    /// herd.set_all("fear", &[0.1, 0.9, 0.3])?;
+    /// herd.update(Duration::from_millis(16), &mut ());
+    /// assert_eq!(herd.transitions().next().map(|taken| taken.instance), Some(sheep[1]));
+    /// assert_eq!(herd.values("pace")?, [1.0, 4.0, 1.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub struct Crowd {
+        plan: Arc<CrowdPlan>,
+        shards: Vec<Shard>,
+        /// One for each shard, so that threads need not share.
+        scratches: Vec<Scratch>,
+        /// The slots with no instance.
+        free: Vec<u32>,
+        slots: usize,
+        /// The sum of all deltas, which wraps.
+        clock: Micros,
+        /// An upper bound on the clock and on every instance's times, to detect saturation.
+        horizon: Micros,
+        /// The clock time before which an update has nothing to do.
+        due: Micros,
+        /// Whether a value may have changed since `changed` was last read to its end.
+        any_changed: bool,
+        visited: usize,
+        /// By property: the cached result of `values`, filled on demand.
+        columns: Vec<reading::Column>,
+    }
+}
+
+/// A copy of a whole [`Crowd`], to roll back to.
+#[derive(Clone, Debug)]
+pub struct CrowdSnapshot(Crowd);
+
+impl Crowd {
+    /// A crowd with no instances, whose host has no `update` hook.
+    pub fn new(chart: &Chart) -> Self {
+        Self::with_plan(CrowdPlan::new(chart, vec![false; chart.states().len()]))
+    }
+
+    /// A crowd whose host's [`update`](CrowdHost::update) is called for `states`. Instances in one of
+    /// them never sleep.
+    pub fn with_update_hooks(
+        chart: &Chart,
+        states: impl IntoIterator<Item = impl Key<StateId>>,
+    ) -> Result<Self, Error> {
+        let mut hooked = vec![false; chart.states().len()];
+        for state in states {
+            hooked[chart.resolve(state)?.index()] = true;
+        }
+        Ok(Self::with_plan(CrowdPlan::new(chart, hooked)))
+    }
+
+    fn with_plan(plan: CrowdPlan) -> Self {
+        Self {
+            columns: vec![
+                reading::Column::default();
+                plan.chart.tables().animation.properties.len()
+            ],
+            plan: Arc::new(plan),
+            shards: Vec::new(),
+            scratches: Vec::new(),
+            free: Vec::new(),
+            slots: 0,
+            clock: 0,
+            horizon: 0,
+            due: Micros::MAX,
+            any_changed: false,
+            visited: 0,
+        }
+    }
+
+    /// The chart that its instances run.
+    pub fn chart(&self) -> &Chart {
+        &self.plan.chart
+    }
+
+    /// How many instances it has.
+    pub fn len(&self) -> usize {
+        self.slots - self.free.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The length of its columns: the most instances that it has had at once.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// Whether `id` is one of its instances.
+    pub fn contains(&self, id: InstanceId) -> bool {
+        self.locate(id).is_ok()
+    }
+
+    /// Its instances, by slot.
+    pub fn ids(&self) -> impl Iterator<Item = InstanceId> {
+        self.shards.iter().flat_map(|shard| {
+            (0..shard.heads.len()).filter(|&lane| shard.is_alive(lane)).map(|lane| shard.id(lane))
+        })
+    }
+
+    /// Adds an instance and starts it.
+    pub fn spawn(&mut self, host: &mut (impl CrowdHost + ?Sized)) -> InstanceId {
+        let id = self.spawn_stopped();
+        _ = self.start(id, host);
+        id
+    }
+
+    /// Adds an instance that has not started. The game can prepare its own data for the id and set
+    /// inputs before [`start`](Self::start) runs the first hook.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Crowd};
+    ///
+    /// let chart: Chart = r#"{"inputs": [{"name": "hp", "type": "number"}], "states": {"idle": {}}}"#.parse()?;
+    /// let mut crowd = Crowd::new(&chart);
+    /// let orc = crowd.spawn_stopped();
+    /// crowd.set(orc, "hp", 30.0)?;
+    /// crowd.start(orc, &mut ())?;
+    /// assert!(crowd.is_active(orc, "idle")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn spawn_stopped(&mut self) -> InstanceId {
+        self.occupy(|instance| instance.store.copy_from_slice(instance.chart.blank()))
+    }
+
+    /// Adds a copy of `instance`. If it runs another chart, the copy is [reloaded](Instance::reload).
+    pub fn insert(&mut self, instance: &Instance) -> InstanceId {
+        self.occupy(|place| place.clone_from(instance))
+    }
+
+    /// Removes an instance, with no hooks. False if it was gone already.
+    pub fn despawn(&mut self, id: InstanceId) -> bool {
+        let Ok((shard, lane)) = self.locate(id) else { return false };
+        self.shards[shard].vacate(lane);
+        self.free.push(id.slot);
+        true
+    }
+
+    /// A copy of one instance.
+    pub fn instance(&self, id: InstanceId) -> Result<Instance, Error> {
+        let ((shard, lane), mut instance) = (self.locate(id)?, Instance::new(self.chart()));
+        self.shards[shard].gather(lane, &self.plan, self.clock, &mut instance);
+        Ok(instance)
+    }
+
+    /// Lends out an instance as a plain [`Instance`], for `hold`, `pointer`, `stop`, `clone_from` and
+    /// the like. Transitions and cues that happen in `edit` are not reported by the crowd.
+    pub fn edit<R>(
+        &mut self,
+        id: InstanceId,
+        edit: impl FnOnce(&mut Instance) -> R,
+    ) -> Result<R, Error> {
+        let (shard, lane) = self.locate(id)?;
+        self.shards[shard].gather(
+            lane,
+            &self.plan,
+            self.clock,
+            &mut self.scratches[shard].instance,
+        );
+        Ok(self.fill(shard, lane, edit))
+    }
+
+    /// Frees the spare capacity left by a burst of fades and transitions.
+    pub fn shrink_to_fit(&mut self) {
+        for shard in &mut self.shards {
+            shard.shrink_to_fit();
+        }
+    }
+
+    /// A new snapshot.
+    pub fn snapshot(&self) -> CrowdSnapshot {
+        CrowdSnapshot(self.clone())
+    }
+
+    /// Overwrites `snapshot`, reusing its memory.
+    pub fn snapshot_into(&self, snapshot: &mut CrowdSnapshot) {
+        snapshot.0.clone_from(self);
+    }
+
+    /// Goes back to `snapshot`, with the chart and the ids that it had. No hook runs, and
+    /// [`changed`](Self::changed) gives every value again.
+    pub fn restore(&mut self, snapshot: &CrowdSnapshot) {
+        self.clone_from(&snapshot.0);
+        for shard in &mut self.shards {
+            for values in &mut shard.values {
+                for lane in 0..shard.heads.len() {
+                    values.mark(lane);
+                }
+            }
+        }
+        self.any_changed = true;
+    }
+
+    fn occupy(&mut self, make: impl FnOnce(&mut Instance)) -> InstanceId {
+        let slot = self.free.pop().map_or_else(|| self.grow(), |slot| slot as usize);
+        let (shard, lane) = (slot / LANES, slot % LANES);
+        let head = &mut self.shards[shard].heads[lane];
+        head.generation = head.generation.wrapping_add(1);
+        self.fill(shard, lane, make);
+        self.shards[shard].id(lane)
+    }
+
+    fn grow(&mut self) -> usize {
+        if self.slots == self.shards.len() * LANES {
+            self.shards.push(Shard::new(self.slots, &self.plan));
+            self.scratches.push(Scratch::new(&self.plan));
+        }
+        self.shards[self.slots / LANES]
+            .grow(&self.plan, &self.scratches[self.slots / LANES].instance);
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// Runs `edit` on the shard's scratch instance, and then stores that in `lane`.
+    fn fill<R>(&mut self, index: usize, lane: usize, edit: impl FnOnce(&mut Instance) -> R) -> R {
+        let (shard, instance) = (&mut self.shards[index], &mut self.scratches[index].instance);
+        let answer = edit(instance);
+        if !instance.chart.is(&self.plan.chart) {
+            instance.reload(&self.plan.chart);
+        }
+        shard.scatter(lane, &self.plan, self.clock, instance);
+        shard.scatter_texts(lane, &self.plan, instance);
+        self.horizon = self.horizon.max(shard.longest_time);
+        self.mark_dirty();
+        answer
+    }
+
+    /// Marks the crowd as changed, so that the next update is not skipped.
+    #[inline]
+    fn mark_dirty(&mut self) {
+        (self.due, self.any_changed) = (0, true);
+    }
+
+    /// The shard and the lane of `id`.
+    #[inline]
+    fn locate(&self, id: InstanceId) -> Result<(usize, usize), Error> {
+        let (shard, lane) = (id.index() / LANES, id.index() % LANES);
+        let head = self.shards.get(shard).and_then(|shard| shard.heads.get(lane));
+        head.filter(|head| head.generation == id.generation)
+            .map(|_| (shard, lane))
+            .ok_or_else(|| Error::new(Cause::Despawned, ""))
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Crowd")
+            .field("chart", self.chart())
+            .field("len", &self.len())
+            .finish_non_exhaustive()
+    }
+}

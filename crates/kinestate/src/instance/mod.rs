@@ -1,0 +1,275 @@
+//! One running copy of a chart.
+
+pub(crate) mod call;
+pub(crate) mod context;
+pub(crate) mod held_value;
+pub(crate) mod host;
+mod reading;
+pub(crate) mod rollback;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::time::Duration;
+
+use kinestate_compiler::Owned;
+use kinestate_core::tables::TableIndex;
+use kinestate_core::{Call, CallKind, Pointer, RawMachine, Report, time};
+
+use self::held_value::{Held, HeldText};
+use self::host::{Host, HostHooks};
+use self::reading::states_and_inputs;
+use crate::any::{EngineCall, Hosted, Inspect, KnownStorage};
+use crate::chart::Chart;
+use crate::chart::LoadedTables;
+use crate::chart::id::{EventId, Key, NameKind, PropertyId, StateId};
+use crate::chart::named::Property;
+use crate::error::Error;
+use crate::held::OwnText;
+use crate::names::ChartNames;
+use crate::{Value, held};
+
+/// One running copy of a [`Chart`]: plain data, with no pointers into the game.
+///
+/// Once it exists, no call on it allocates, panics, or does work that grows with the delta. The
+/// calls that make rounds return [`Outcome::Refused`](crate::Outcome::Refused) while it is not
+/// running. Inputs and held values can be set at any time.
+pub struct Instance {
+    pub(crate) chart: Chart,
+    pub(crate) store: Box<[u8]>,
+    /// The held strings that the chart lacks.
+    pub(crate) texts: Box<[HeldText]>,
+}
+
+impl Instance {
+    /// An instance that has not started, with its inputs at their defaults.
+    pub fn new(chart: &Chart) -> Self {
+        let texts = vec![
+            HeldText::Static("");
+            held::places(chart.tables().animation.text_properties.len())
+        ];
+        Self { chart: chart.clone(), store: chart.blank().into(), texts: texts.into() }
+    }
+
+    /// Enters the initial states. It is refused while running.
+    pub fn start(&mut self, host: &mut (impl Host + ?Sized)) -> Report {
+        self.make(CallKind::Start, host)
+    }
+
+    /// Advances time by `dt`, reports cues, calls the `update` hooks, and makes one pass over the table.
+    ///
+    /// `dt` rounds up to a microsecond. However large it is, a region takes one transition at most.
+    pub fn update(&mut self, dt: Duration, host: &mut (impl Host + ?Sized)) -> Report {
+        call::update(&self.chart, &mut self.store, time::delta(dt), host)
+    }
+
+    /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
+    #[inline]
+    pub fn send(
+        &mut self,
+        event: impl Key<EventId>,
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Report, Error> {
+        let event = self.chart.resolve(event)?;
+        Ok(call::send(&self.chart, &mut self.store, event, host))
+    }
+
+    /// Goes to `state` regardless of the transitions, unless it is already active.
+    pub fn request(
+        &mut self,
+        state: impl Key<StateId>,
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Report, Error> {
+        let state = self.chart.resolve(state)?;
+        Ok(self.make(CallKind::Request(state), host))
+    }
+
+    /// Exits and re-enters `state` with its time back at zero, if it is active.
+    pub fn restart(
+        &mut self,
+        state: impl Key<StateId>,
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Report, Error> {
+        let state = self.chart.resolve(state)?;
+        Ok(self.make(CallKind::Restart(state), host))
+    }
+
+    /// Exits every state, with hooks, and then [resets](Self::reset). Anything that the hooks queue
+    /// is discarded.
+    pub fn stop(&mut self, host: &mut (impl Host + ?Sized)) {
+        self.make(CallKind::Stop, host);
+    }
+
+    /// Tears down with no hooks: states, history, times and inputs are as new, and `start` works
+    /// again. The overflow counter and the values shown stay.
+    pub fn reset(&mut self) {
+        self.writer().reset();
+    }
+
+    /// Runs the machine's listeners for a pointer event. They only write inputs.
+    pub fn pointer(&mut self, pointer: Pointer) {
+        self.writer().pointer(pointer);
+    }
+
+    /// Whether it has been started, and not stopped or reset since.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.machine().is_running()
+    }
+
+    /// Whether it is running, and every layer has taken `__exit__`.
+    pub fn is_finished(&self) -> bool {
+        self.machine().is_finished()
+    }
+
+    states_and_inputs!();
+
+    /// The value that `property` shows, or `None` if nothing has given it one.
+    #[inline]
+    pub fn value(&self, property: impl Key<PropertyId>) -> Result<Option<Value<'_>>, Error> {
+        let shown = self.machine().shown(self.chart.resolve(property)?);
+        Ok(shown.map(|shown| {
+            held::value(self.chart.tables(), |place| self.texts[place].as_ref(), shown)
+        }))
+    }
+
+    /// The properties whose value has changed since this method last reported them.
+    ///
+    /// Call it once a frame and apply each. The first time it gives every known value, and while
+    /// nothing changes it costs one comparison.
+    #[inline]
+    pub fn changed(&mut self) -> impl Iterator<Item = (Property<'_>, Value<'_>)> {
+        let Self { chart, store, texts } = self;
+        let (chart, texts) = (&*chart, &*texts);
+        let mut machine = RawMachine::new(chart.tables(), &mut **store);
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let (property, value) = machine.next_change(next)?;
+            next = property.index() + 1;
+            Some((
+                Property::new(chart, property),
+                held::value(chart.tables(), |place| texts[place].as_ref(), value),
+            ))
+        })
+    }
+
+    /// Supplies the held value of `property`: its value while no state sets it. The first fade
+    /// starts from it, and blends mix with it.
+    pub fn hold(
+        &mut self,
+        property: impl Key<PropertyId>,
+        value: impl Into<Held>,
+    ) -> Result<(), Error> {
+        let property = self.chart.resolve(property)?;
+        let Self { chart, store, texts } = self;
+        let known = |text: &str| chart.compiled().names.texts.find(text);
+        held::hold(
+            RawMachine::new(chart.tables(), &mut **store),
+            texts,
+            property,
+            value.into().0,
+            known,
+        )
+        .map_err(|cause| {
+            Error::new(cause, chart.names(NameKind::Properties).name(property.index()))
+        })
+    }
+
+    /// Makes any call, by table indices. For Kinestate's own tools.
+    #[doc(hidden)]
+    pub fn make(&mut self, kind: CallKind, host: &mut (impl Host + ?Sized)) -> Report {
+        let Self { chart, store, .. } = self;
+        KnownStorage::call(chart.tables(), store, &mut HostHooks { chart, host }, kind)
+    }
+
+    /// Advances time by `dt` with no pass. For Kinestate's own tools, to sample between two frames.
+    #[doc(hidden)]
+    pub fn advance_time(&mut self, dt: Duration) {
+        Call::new(self.chart.tables(), &mut *self.store, &mut ()).advance_time(time::delta(dt));
+    }
+
+    /// The bytes that an instance of `chart` keeps on the heap. For Kinestate's own tools.
+    #[doc(hidden)]
+    pub fn heap_bytes(chart: &Chart) -> usize {
+        let instance = Self::new(chart);
+        size_of_val(&*instance.store) + size_of_val(&*instance.texts)
+    }
+
+    /// For Kinestate's own tools.
+    #[doc(hidden)]
+    #[inline]
+    pub fn machine(&self) -> RawMachine<&LoadedTables, &[u8]> {
+        RawMachine::new(self.chart.tables(), &self.store)
+    }
+
+    #[inline]
+    pub(crate) fn writer(&mut self) -> RawMachine<&LoadedTables, &mut [u8]> {
+        RawMachine::new(self.chart.tables(), &mut self.store)
+    }
+}
+
+impl Clone for Instance {
+    fn clone(&self) -> Self {
+        Self { chart: self.chart.clone(), store: self.store.clone(), texts: self.texts.clone() }
+    }
+
+    /// Between instances of one chart, this allocates nothing.
+    fn clone_from(&mut self, source: &Self) {
+        self.chart.clone_from(&source.chart);
+        self.store.clone_from(&source.store);
+        self.texts.clone_from(&source.texts);
+    }
+}
+
+/// Hashes the [checksum](Instance::checksum).
+impl Hash for Instance {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.checksum().hash(hasher);
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let active: Vec<_> = self.active_states().collect();
+        f.debug_struct("Instance")
+            .field("chart", &self.chart)
+            .field("active", &active)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Inspect for Instance {
+    type Storage = Owned;
+
+    fn __parts(&self) -> (&LoadedTables, &dyn ChartNames, &[u8]) {
+        (self.chart.tables(), self.chart.all_names(), &self.store)
+    }
+
+    fn __parts_mut(&mut self) -> (&LoadedTables, &mut [u8]) {
+        (self.chart.tables(), &mut self.store)
+    }
+
+    fn __text(&self, place: usize) -> &str {
+        self.texts[place].as_ref()
+    }
+
+    fn __overwrite(&mut self, store: &[u8], texts: &dyn Fn(usize) -> OwnText) {
+        self.store.copy_from_slice(store);
+        for (place, text) in self.texts.iter_mut().enumerate() {
+            *text = HeldText::Shared(texts(place));
+        }
+    }
+}
+
+impl<H: Host + ?Sized> Hosted<H> for Instance {
+    type Event = ();
+
+    fn __with_hooks<R>(
+        &mut self,
+        host: &mut H,
+        _: Option<()>,
+        call: &mut EngineCall<'_, Owned, R>,
+    ) -> R {
+        let Self { chart, store, .. } = self;
+        call(chart.tables(), store, &mut HostHooks { chart, host })
+    }
+}

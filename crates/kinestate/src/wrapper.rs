@@ -1,0 +1,123 @@
+//! The calls of a type that wraps a machine to watch it: the recorder and the explainer.
+
+/// Gives `$wrapper<M>` the calls of `M`, and derefs it to `M` for the rest.
+///
+/// It needs a field `machine`, and a method `make` that makes one call.
+macro_rules! machine_wrapper {
+    ($wrapper:ident) => {
+        const _: () = {
+            use std::ops::{Deref, DerefMut};
+            use std::time::Duration;
+
+            use kinestate_core::{CallKind, Report, time};
+
+            use crate::any::{Hosted, Typed};
+            use crate::{AnyMachine, Error, EventId, Host, Instance, Key, StateId};
+
+            impl<M: AnyMachine> $wrapper<M> {
+                /// The machine's `start`.
+                pub fn start<H: ?Sized>(&mut self, host: &mut H) -> Report
+                where
+                    M: Hosted<H>,
+                {
+                    self.make(CallKind::Start, None, host)
+                }
+
+                /// The machine's `update`.
+                pub fn update<H: ?Sized>(&mut self, dt: Duration, host: &mut H) -> Report
+                where
+                    M: Hosted<H>,
+                {
+                    self.make(CallKind::Update(time::delta(dt)), None, host)
+                }
+
+                /// The machine's `stop`.
+                pub fn stop<H: ?Sized>(&mut self, host: &mut H)
+                where
+                    M: Hosted<H>,
+                {
+                    self.make(CallKind::Stop, None, host);
+                }
+            }
+
+            impl $wrapper<Instance> {
+                /// [`Instance::send`].
+                pub fn send(
+                    &mut self,
+                    event: impl Key<EventId>,
+                    host: &mut (impl Host + ?Sized),
+                ) -> Result<Report, Error> {
+                    Ok(self.make(CallKind::Send(self.chart().resolve(event)?), None, host))
+                }
+
+                /// [`Instance::request`].
+                pub fn request(
+                    &mut self,
+                    state: impl Key<StateId>,
+                    host: &mut (impl Host + ?Sized),
+                ) -> Result<Report, Error> {
+                    Ok(self.make(CallKind::Request(self.chart().resolve(state)?), None, host))
+                }
+
+                /// [`Instance::restart`].
+                pub fn restart(
+                    &mut self,
+                    state: impl Key<StateId>,
+                    host: &mut (impl Host + ?Sized),
+                ) -> Result<Report, Error> {
+                    Ok(self.make(CallKind::Restart(self.chart().resolve(state)?), None, host))
+                }
+            }
+
+            impl<M: Typed> $wrapper<M> {
+                /// The machine's `send`.
+                pub fn send<H: ?Sized>(&mut self, event: M::Events, host: &mut H) -> Report
+                where
+                    M: Hosted<H, Event = <M as Typed>::Events>,
+                {
+                    self.make(CallKind::Send(M::__event_id(&event)), Some(event), host)
+                }
+
+                /// The machine's `request`.
+                pub fn request<H: ?Sized>(
+                    &mut self,
+                    state: impl Into<M::States>,
+                    host: &mut H,
+                ) -> Report
+                where
+                    M: Hosted<H>,
+                {
+                    self.make(CallKind::Request(M::__state_id(state.into())), None, host)
+                }
+
+                /// The machine's `restart`.
+                pub fn restart<H: ?Sized>(
+                    &mut self,
+                    state: impl Into<M::States>,
+                    host: &mut H,
+                ) -> Report
+                where
+                    M: Hosted<H>,
+                {
+                    self.make(CallKind::Restart(M::__state_id(state.into())), None, host)
+                }
+            }
+
+            impl<M: AnyMachine> Deref for $wrapper<M> {
+                type Target = M;
+
+                fn deref(&self) -> &M {
+                    &self.machine
+                }
+            }
+
+            impl<M: AnyMachine> DerefMut for $wrapper<M> {
+                fn deref_mut(&mut self) -> &mut M {
+                    &mut self.machine
+                }
+            }
+        };
+    };
+}
+
+pub(crate) use machine_wrapper;
