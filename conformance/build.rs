@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use identifiers::Identifiers;
 use kinestate_compiler::scenario::Scenario;
 use kinestate_compiler::{Disk, Files, Reporter};
-use kinestate_core::tables::InputKind;
+use kinestate_core::tables::{Features, InputKind};
 
 fn main() {
     let here = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap());
@@ -42,15 +42,22 @@ fn case(path: &Path) -> String {
         path.file_stem().unwrap().display()
     );
     let mut inputs = String::new();
-    for ((input, getter), setter) in
-        compiled.tables.inputs.iter().zip(&names.getters).zip(&names.setters)
-    {
+    for (index, input) in compiled.tables.inputs.iter().enumerate() {
         let kind = match input.kind {
-            InputKind::Bool(_) | InputKind::Trigger(_) => "flag",
-            InputKind::Number(_) => "number",
+            InputKind::Bool(_) | InputKind::Trigger(_) => "flag".into(),
+            InputKind::Number(_) => "number".into(),
+            InputKind::Enum { .. } => {
+                format!("Case{}", names.enums[index].as_ref().unwrap().suffix)
+            }
         };
-        write!(inputs, "{kind} r#{getter} {setter},").unwrap();
+        write!(inputs, "{kind} r#{} {},", names.getters[index], names.setters[index]).unwrap();
     }
+    let mut events = String::new();
+    for (event, fields) in names.events.iter().zip(&names.fields) {
+        let fields = fields.iter().enumerate().map(|(index, field)| format!("{index} r#{field},"));
+        write!(events, "r#{event} [{}],", fields.collect::<String>()).unwrap();
+    }
+    let seed = if compiled.tables.features.has(Features::RANDOM) { "seed" } else { "" };
     let methods = |methods: &[String]| -> String {
         methods
             .iter()
@@ -61,5 +68,7 @@ fn case(path: &Path) -> String {
     };
     let (test, guards, actions) =
         (test.replace('-', "_"), methods(&names.guards), methods(&names.actions));
-    format!("case!({test}, {path:?}, {machine:?}, [{inputs}], [{guards}], [{actions}]);\n")
+    format!(
+        "case!({test}, {path:?}, {machine:?}, [{inputs}], [{events}], [{seed}], [{guards}], [{actions}]);\n"
+    )
 }

@@ -13,7 +13,8 @@ use kinestate::{
     Pointer, State, Value,
 };
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::TableIndex;
+use kinestate_core::EventFields;
+use kinestate_core::tables::{EventIndex, TableIndex};
 use kinestate_scenario::{CallKind, Session, SessionEvent};
 
 /// Panics with each `expect` that fails, under the comment in which the scenario states its rule.
@@ -68,6 +69,17 @@ fn event(chart: &Chart, id: impl TableIndex) -> kinestate::EventId {
     chart.events().nth(id.index()).unwrap().id()
 }
 
+fn fields(chart: &Chart, event: EventIndex, values: EventFields) -> Vec<(&str, f32)> {
+    let names = chart.compiled().names.fields[event.index()].iter();
+    names.enumerate().map(|(index, name)| (name, values.get(index))).collect()
+}
+
+/// The names of an enum input and of one of its values.
+fn enum_value(chart: &Chart, input: usize, position: usize) -> (&str, &str) {
+    let names = &chart.compiled().names;
+    (names.inputs.name(input), names.values[input].name(position))
+}
+
 fn state(chart: &Chart, id: impl TableIndex) -> kinestate::StateId {
     chart.states().nth(id.index()).unwrap().id()
 }
@@ -77,7 +89,13 @@ impl Subject for Instance {
     fn call(&mut self, call: CallKind, journal: &mut Journal) -> Option<Outcome> {
         let report = match call {
             CallKind::Start => self.start(journal),
-            CallKind::Send(id) => self.send(event(self.chart(), id), journal).unwrap(),
+            CallKind::Send(id, EventFields::NONE) => {
+                self.send(event(self.chart(), id), journal).unwrap()
+            }
+            CallKind::Send(id, values) => {
+                let chart = self.chart().clone();
+                self.send_with(event(&chart, id), &fields(&chart, id, values), journal).unwrap()
+            }
             CallKind::Request(id) => self.request(state(self.chart(), id), journal).unwrap(),
             CallKind::Restart(id) => self.restart(state(self.chart(), id), journal).unwrap(),
             CallKind::Update(dt) => self.update(Duration::from_micros(dt), journal),
@@ -100,6 +118,16 @@ impl Subject for Instance {
             Scalar::Bool(flag) => self.set(name, flag),
             Scalar::Number(number) => self.set(name, number),
         };
+    }
+
+    fn choose(&mut self, input: usize, position: usize) {
+        let chart = self.chart().clone();
+        let (input, value) = enum_value(&chart, input, position);
+        self.set_enum(input, value).unwrap();
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        self.seed(seed);
     }
 
     fn point(&mut self, pointer: Pointer) {
@@ -174,7 +202,9 @@ impl Twins {
     fn new(chart: &Chart, has_state_hooks: bool) -> Self {
         let mut crowd = Crowd::new(chart);
         let ids = [crowd.spawn_stopped(), crowd.spawn_stopped()];
-        Self { crowd, ids, has_state_hooks, blends_may_lag: false }
+        let mut twins = Self { crowd, ids, has_state_hooks, blends_may_lag: false };
+        twins.reseed(0);
+        twins
     }
 
     fn edit(&mut self, edit: impl Fn(&mut Instance)) {
@@ -193,7 +223,9 @@ impl Subject for Twins {
         let host = &mut TwinHost { journals: [&mut ignored, journal], has_state_hooks };
         let [_, report] = match call {
             CallKind::Start => ids.map(|id| crowd.start(id, host)),
-            CallKind::Send(sent) => ids.map(|id| crowd.send(id, event(&chart, sent), host)),
+            CallKind::Send(sent, values) => ids.map(|id| {
+                crowd.send_with(id, event(&chart, sent), &fields(&chart, sent, values), host)
+            }),
             CallKind::Request(to) => ids.map(|id| crowd.request(id, state(&chart, to), host)),
             CallKind::Restart(to) => ids.map(|id| crowd.restart(id, state(&chart, to), host)),
             CallKind::Update(dt) => {
@@ -224,6 +256,17 @@ impl Subject for Twins {
                 Scalar::Number(number) => self.crowd.set(id, name, number),
             };
         }
+    }
+
+    fn choose(&mut self, input: usize, position: usize) {
+        let chart = self.crowd.chart().clone();
+        let (input, value) = enum_value(&chart, input, position);
+        self.blends_may_lag = true;
+        self.ids.into_iter().for_each(|id| self.crowd.set_enum(id, input, value).unwrap());
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        self.ids.into_iter().for_each(|id| self.crowd.seed(id, seed).unwrap());
     }
 
     fn point(&mut self, pointer: Pointer) {

@@ -11,6 +11,7 @@ use std::time::Duration;
 use common::{Frame, Journal, Subject, compare, script};
 use kinestate::{Outcome, Pointer, Save, Value};
 use kinestate_compiler::document::Scalar;
+use kinestate_core::EventFields;
 use kinestate_core::tables::TableIndex;
 use kinestate_scenario::CallKind;
 
@@ -18,14 +19,20 @@ macro_rules! input {
     (get number $read:expr) => {
         Scalar::Number($read)
     };
-    (get $kind:ident $read:expr) => {
+    (get flag $read:expr) => {
         Scalar::Bool($read)
+    };
+    (get $enum:ident $read:expr) => {
+        Scalar::Number($read as u16 as f32)
     };
     (set number $setter:ident) => {
         |machine, value| _ = machine.$setter(value.to_number())
     };
-    (set $kind:ident $setter:ident) => {
+    (set flag $setter:ident) => {
         |machine, value| machine.$setter(value.to_bool())
+    };
+    (set $enum:ident $setter:ident) => {
+        |machine, value| machine.$setter($enum::ALL[value.to_number() as usize])
     };
 }
 
@@ -40,6 +47,7 @@ macro_rules! state_hooks {
 macro_rules! case {
     (
         $test:ident, $scenario:literal, $machine:literal, [$($kind:ident $getter:ident $setter:ident,)*],
+        [$($event:ident [$($field_index:literal $field:ident,)*],)*], [$($seed:ident)?],
         [$($guard_index:literal $guard:ident,)*], [$($action_index:literal $action:ident,)*]
     ) => {
         #[test]
@@ -67,7 +75,11 @@ macro_rules! case {
                 fn call(&mut self, call: CallKind, journal: &mut Journal) -> Option<Outcome> {
                     let report = match call {
                         CallKind::Start => self.start(journal),
-                        CallKind::Send(event) => self.send(CaseEvent::ALL[event.index()], journal),
+                        CallKind::Send(event, fields) => {
+                            let events: &[fn(EventFields) -> CaseEvent] =
+                                &[$(|_fields| CaseEvent::$event { $($field: _fields.get($field_index)),* }),*];
+                            self.send(events[event.index()](fields), journal)
+                        }
                         CallKind::Request(state) => self.request(CaseState::ALL[state.index()], journal),
                         CallKind::Restart(state) => self.restart(CaseState::ALL[state.index()], journal),
                         CallKind::Update(dt) => self.update(Duration::from_micros(dt), journal),
@@ -82,6 +94,14 @@ macro_rules! case {
                 fn write(&mut self, input: usize, value: Scalar) {
                     let setters: &[fn(&mut Self, Scalar)] = &[$(input!(set $kind $setter)),*];
                     setters[input](self, value);
+                }
+
+                fn choose(&mut self, input: usize, position: usize) {
+                    self.write(input, Scalar::Number(position as f32));
+                }
+
+                fn reseed(&mut self, _seed: u64) {
+                    $(self.$seed(_seed);)?
                 }
 
                 fn point(&mut self, pointer: Pointer) {

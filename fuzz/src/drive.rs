@@ -54,8 +54,15 @@ impl Player {
     fn call(&mut self, machine: &mut Instance) -> Option<()> {
         let chart = machine.chart().clone();
         let number = self.0.choice(NUMBERS)?;
-        if let Some(input) = self.0.choice(chart.compiled().names.inputs.iter()) {
-            machine.set(input, number).or_else(|_| machine.set(input, self.0.bool())).unwrap();
+        if let Some(input) = self.0.choice(chart.view().inputs()) {
+            let (input, values) = (input.name(), Vec::from_iter(input.values()));
+            match self.0.choice(values) {
+                Some(value) => machine.set_enum(input, value).unwrap(),
+                None => machine
+                    .set(input, number)
+                    .or_else(|_| machine.set(input, self.0.bool()))
+                    .unwrap(),
+            }
         }
         match self.0.u8(..32) {
             0 => _ = machine.start(self),
@@ -63,7 +70,12 @@ impl Player {
             2..5 => _ = machine.request(self.0.choice(chart.states())?, self).unwrap(),
             5..7 => machine.pointer(self.0.choice(POINTERS)?),
             7 => machine.hold(self.0.choice(chart.properties())?, number).unwrap(),
-            8..16 => _ = machine.send(self.0.choice(chart.events())?, self),
+            8..16 => {
+                let event = self.0.choice(chart.events())?.name();
+                let fields =
+                    Vec::from_iter(chart.view().event_fields(event).map(|field| (field, number)));
+                machine.send_with(event, &fields, self).unwrap();
+            }
             _ => _ = machine.update(Duration::from_micros(self.0.choice(MICROS)?), self),
         }
         Some(())

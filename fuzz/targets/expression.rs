@@ -6,13 +6,18 @@ use kinestate_compiler::mention::{self, Mention};
 use kinestate_fuzz::try_out;
 
 const INPUTS: &str = "[{name: 'speed', type: 'number'}, {name: 'hit points', type: 'number'},
-    {name: 'armed', type: 'bool'}, {name: 'jump', type: 'trigger'}]";
+    {name: 'armed', type: 'bool'}, {name: 'jump', type: 'trigger'},
+    {name: 'stance', type: 'enum', values: ['low', 'high']}], events: [{name: 'HIT', fields: ['damage']}]";
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     respell(text, mention::in_expression);
     respell(text, mention::in_command);
     let quoted = serde_json::Value::from(text);
-    for transition in [format!("when: {quoted}, target: 'move'"), format!("actions: [{quoted}]")] {
+    for transition in [
+        format!("when: {quoted}, target: 'move'"),
+        format!("event: 'HIT', actions: [{quoted}]"),
+        format!("after: {{frames: {quoted}}}, carry: true, target: 'move'"),
+    ] {
         let states =
             format!("idle: {{transitions: [{{{transition}}}]}}, move: {{states: {{run: {{}}}}}}");
         try_out(format!("{{inputs: {INPUTS}, states: {{{states}}}}}").parse());

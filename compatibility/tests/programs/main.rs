@@ -5,6 +5,7 @@ mod bevy_steps;
 mod builder;
 mod catching_up;
 mod crowd;
+mod gameplay;
 mod loaded;
 mod loading;
 mod saves;

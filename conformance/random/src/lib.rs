@@ -1,5 +1,7 @@
 //! Random machines with their timelines. The same seed always gives the same machine.
 
+mod gameplay;
+
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -10,6 +12,8 @@ use serde_json::{Value, json};
 pub const EVENTS: [&str; 3] = ["A", "B", "C"];
 /// Every machine has these number inputs. Only blends read the last two.
 pub const NUMBERS: [&str; 3] = ["n", "mix", "weight"];
+/// The values of `stance`, the enum input that every machine has.
+pub const STANCES: [&str; 3] = ["low", "mid", "high"];
 const FADING: [&str; 3] = ["Body.x", "Body.y", "Body.z"];
 const TIMELINES: [&str; 3] = ["0.estl", "1.estl", "2.estl"];
 const EXTREMES: [f32; 6] = [f32::MAX, f32::MIN, 1e30, -1e30, f32::MIN_POSITIVE, 1e-45];
@@ -34,8 +38,8 @@ pub enum Style {
 pub struct Definition {
     /// The machine file.
     pub text: String,
-    /// The name and text of each timeline.
-    pub timelines: Vec<(&'static str, String)>,
+    /// The name and text of each timeline and included file.
+    pub files: Vec<(&'static str, String)>,
     /// The regions with an `__exit__`. Only these may have no active state.
     pub finishing: Vec<String>,
 }
@@ -44,7 +48,7 @@ impl Definition {
     /// Loads the machine.
     pub fn chart(&self) -> Chart {
         let files = |wanted: &std::path::Path| {
-            Some(self.timelines.iter().find(|(name, _)| wanted == *name)?.1.clone().into())
+            Some(self.files.iter().find(|(name, _)| wanted == *name)?.1.clone().into())
         };
         Loader::new().files(files).parse("random.fsm.json", &*self.text).unwrap()
     }
@@ -87,6 +91,18 @@ impl Random {
             return self.pick(&EXTREMES);
         }
         f32::from(self.rng.i8(-8..=12)) / 8.0
+    }
+
+    /// Fields to send `event` with, for a machine of this `chart`.
+    pub fn fields(&mut self, chart: &Chart, event: &str) -> Vec<(&'static str, f32)> {
+        let names = &chart.compiled().names;
+        let has_fields =
+            names.events.find(event).is_some_and(|it| names.fields[it].find("x").is_some());
+        gameplay::FIELDS
+            .into_iter()
+            .filter(|_| has_fields)
+            .map(|name| (name, self.number()))
+            .collect()
     }
 
     /// A delta for an update.
@@ -138,6 +154,7 @@ impl Random {
             {"name": "flag", "type": "bool"},
             {"name": "tap", "type": "trigger"},
             {"name": "jump", "type": "trigger", "buffer": self.seconds()},
+            {"name": "stance", "type": "enum", "values": STANCES},
         ]);
         root["listeners"] =
             json!([{"event": "pointerDown", "inputName": "flag", "action": "toggle"}]);
@@ -147,8 +164,12 @@ impl Random {
             _ if self.chance(30) => self.properties(),
             _ => json!({}),
         };
-        let timelines = TIMELINES.map(|name| (name, self.timeline().to_string())).into();
-        Definition { text: format!("{root:#}"), timelines, finishing }
+        let mut files: Vec<_> = TIMELINES.map(|name| (name, self.timeline().to_string())).into();
+        if self.chance(60) {
+            self.add_gameplay(&mut root, &sites);
+            files.push((gameplay::PART, gameplay::part().to_string()));
+        }
+        Definition { text: format!("{root:#}"), files, finishing }
     }
 
     fn regions(&mut self, pointer: &str, path: &str, depth: u8, sites: &mut Vec<Site>) -> Value {

@@ -28,7 +28,7 @@ pub(crate) struct Frame {
 impl Frame {
     pub(crate) fn of(instance: &Instance) -> Self {
         let input = |(index, input): (usize, &InputDef)| match input.kind {
-            InputKind::Number(_) => {
+            InputKind::Number(_) | InputKind::Enum { .. } => {
                 Scalar::Number(instance.machine().number(TableIndex::new(index)))
             }
             InputKind::Bool(_) | InputKind::Trigger(_) => {
@@ -68,6 +68,8 @@ pub(crate) trait Subject {
     /// `None` if this kind of machine does not give the outcome of that call.
     fn call(&mut self, call: CallKind, journal: &mut Journal) -> Option<Outcome>;
     fn write(&mut self, input: usize, value: Scalar);
+    fn choose(&mut self, input: usize, position: usize);
+    fn reseed(&mut self, seed: u64);
     fn point(&mut self, pointer: Pointer);
     fn supply(&mut self, property: usize, value: Value<'static>);
     fn frame(&self) -> Frame;
@@ -90,6 +92,8 @@ pub(crate) fn script(scenario: &str) -> Script {
 fn give(subject: &mut dyn Subject, operation: &Operation, script: &Script, journal: &mut Journal) {
     match operation {
         Operation::Set(input, value) => subject.write(input.index(), *value),
+        Operation::SetEnum(input, position) => subject.choose(input.index(), (*position).into()),
+        Operation::Seed(seed) => subject.reseed(*seed),
         Operation::Add(input, amount) => {
             let sum = subject.frame().inputs[input.index()].to_number() + amount;
             subject.write(input.index(), Scalar::Number(sum));

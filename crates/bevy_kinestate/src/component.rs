@@ -18,10 +18,11 @@ use kinestate::{Chart, InputValue, Instance, Pointer, Save};
 use crate::effects::Effects;
 use crate::engine::{self, Digest};
 use crate::kind::SharedEvent;
-use crate::queue::{CallQueue, InputWrite, NamedCall, QueuedCall};
+use crate::queue::{CallQueue, InputWrite, NamedCall, NamedFields, QueuedCall};
 use crate::runtime::{MachineRuntime, Revision};
+use crate::step::Seeding;
 use crate::warnings::about;
-use crate::{Kind, Loaded, MachineAsset};
+use crate::{Kind, Label, Loaded, MachineAsset};
 
 /// Plays a state machine on its entity.
 ///
@@ -45,6 +46,8 @@ pub struct StateMachine<K: Kind = Loaded> {
     pub(crate) effects: Effects<K>,
     /// The event that is being handled, while a guard or an action runs.
     pub(crate) cause: Option<SharedEvent<K>>,
+    pub(crate) fields: NamedFields,
+    pub(crate) seeding: Seeding,
     pub(crate) revision: Revision,
     /// The instance's states after its last step, to notice when the game changes them directly.
     pub(crate) stepped_states: Vec<u8>,
@@ -74,6 +77,21 @@ impl StateMachine {
     /// Sets an input to an `f32` or a `bool`.
     pub fn set(&mut self, input: &str, value: impl InputValue) {
         self.write_input(input, InputWrite::of(value));
+    }
+
+    /// Sets an enum input to the value with this name.
+    pub fn set_enum(&mut self, input: &str, value: &str) {
+        self.write_input(input, InputWrite::Enum(value.into()));
+    }
+
+    /// Sends an event at the next step, with values for its fields. Those that are left out are 0.
+    pub fn send_with(&mut self, event: impl Into<Label>, fields: &[(&str, f32)]) {
+        self.enqueue(NamedCall::Send(Arc::new(event.into()), NamedFields::of(fields)));
+    }
+
+    /// A field of the event that is being handled, while a guard's or an action's system runs.
+    pub fn field(&self, name: &str) -> Option<f32> {
+        self.fields.get(name)
     }
 
     /// Fires a trigger. It stays true until a step has seen it, however many frames that takes.
@@ -129,6 +147,8 @@ impl<K: Kind> StateMachine<K> {
             queue: CallQueue::default(),
             effects: Effects::default(),
             cause: None,
+            fields: NamedFields::default(),
+            seeding: Seeding::Automatic,
             revision: Revision::default(),
             stepped_states: Vec::new(),
             #[cfg(feature = "why")]
@@ -162,6 +182,28 @@ impl<K: Kind> StateMachine<K> {
         self
     }
 
+    /// Seeds its `chance` and `random`. A [save](Self::with_save) that is given later has its own seed.
+    ///
+    /// Without this, a machine gets a seed of its own when it starts. That seed comes from the elapsed
+    /// time and the order of spawning, so a rollback and each peer give it the same one. That needs the same
+    /// machines to start in each frame: give a seed to any that draws and is not rolled back.
+    ///
+    /// ```
+    /// use bevy_kinestate::prelude::*;
+    ///
+    /// let chart: kinestate::Chart = r#"{
+    ///     "inputs": [{"name": "luck", "type": "number"}],
+    ///     "states": {"born": {"onEnter": ["set luck random(1, 7)"]}}
+    /// }"#.parse()?;
+    /// let goblin = StateMachine::from_chart(&chart).with_seed(42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.instance.iter_mut().for_each(|instance| engine::edit(instance).seed(seed));
+        Self { seeding: Seeding::Chosen(seed), ..self }
+    }
+
     /// A save of the instance, without the calls that wait for the next step. Until the asset has
     /// loaded, it is the one given to [`with_save`](Self::with_save), if any.
     pub fn to_save(&self) -> Option<Save> {
@@ -190,7 +232,7 @@ impl<K: Kind> StateMachine<K> {
 
     /// Sends an event at the next step.
     pub fn send(&mut self, event: impl Into<K::Event>) {
-        self.enqueue(NamedCall::Send(Arc::new(event.into())));
+        self.enqueue(NamedCall::Send(Arc::new(event.into()), NamedFields::default()));
     }
 
     /// Goes to `state` at the next step, whatever the transitions say.

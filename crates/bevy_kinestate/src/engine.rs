@@ -2,7 +2,7 @@
 
 use kinestate::__private::{ChartNames, KnownStorage, value};
 pub(crate) use kinestate::__private::{
-    Definition, InputScalar, Inspect, NameKind, RestoreReport, Typed,
+    Definition, InputScalar, Inspect, Members, NameKind, RestoreReport, Typed,
 };
 use kinestate::{Chart, Cue, Report};
 pub(crate) use kinestate_compiler::plain_path;
@@ -15,7 +15,8 @@ pub(crate) use kinestate_core::tables::{
 pub(crate) use kinestate_core::time::{Micros, delta as micros};
 use kinestate_core::{Call, RawMachine};
 pub(crate) use kinestate_core::{
-    CallKind, Digest, Handle, HookCall, Hooks, InputState, Round, TraceEvent,
+    CallKind, Digest, EventFields, Handle, HookCall, Hooks, InputState, Round, TraceEvent,
+    derive_seed,
 };
 
 /// Reads states, inputs and properties by id.
@@ -55,7 +56,8 @@ pub(crate) fn apply(instance: &mut impl Inspect, call: HookCall) -> Option<CallK
     match call {
         HookCall::Flag(input, flag) => edit(instance).set_flag(input, flag),
         HookCall::Number(input, number) => _ = edit(instance).set_number(input, number),
-        HookCall::Send(event) => return Some(CallKind::Send(event)),
+        HookCall::Enum(input, position) => edit(instance).set_enum(input, position),
+        HookCall::Send(event, fields) => return Some(CallKind::Send(event, fields)),
         HookCall::Request(state) => return Some(CallKind::Request(state)),
         HookCall::Restart(state) => return Some(CallKind::Restart(state)),
     }

@@ -10,9 +10,9 @@ use kinestate::InputValue;
 
 use crate::engine::quote;
 use crate::kind::SharedEvent;
-use crate::queue::{InputWrite, NamedCall};
+use crate::queue::{InputWrite, NamedCall, NamedFields};
 use crate::warnings::warn_once;
-use crate::{Kind, Loaded};
+use crate::{Kind, Label, Loaded};
 
 #[derive(Resource, Default)]
 pub(crate) struct GuardSystems(pub(crate) HashMap<String, SystemId<In<Entity>, bool>>);
@@ -29,7 +29,20 @@ pub(crate) struct ActionSystems<K: Kind>(pub(crate) HashMap<String, ActionSystem
 pub struct ActionContext<K: Kind = Loaded> {
     entity: Entity,
     cause: Option<SharedEvent<K>>,
+    fields: NamedFields,
     calls: Vec<NamedCall<K>>,
+}
+
+impl ActionContext {
+    /// A field of the event that is being handled.
+    pub fn field(&self, name: &str) -> Option<f32> {
+        self.fields.get(name)
+    }
+
+    /// Sends an event with values for its fields, after the current round.
+    pub fn send_with(&mut self, event: impl Into<Label>, fields: &[(&str, f32)]) {
+        self.calls.push(NamedCall::Send(Arc::new(event.into()), NamedFields::of(fields)));
+    }
 }
 
 impl<K: Kind> ActionContext<K> {
@@ -48,6 +61,11 @@ impl<K: Kind> ActionContext<K> {
         self.calls.push(NamedCall::Set(input.into(), InputWrite::of(value)));
     }
 
+    /// Sets an enum input to the value with this name.
+    pub fn set_enum(&mut self, input: &str, value: &str) {
+        self.calls.push(NamedCall::Set(input.into(), InputWrite::Enum(value.into())));
+    }
+
     /// Fires a trigger. It is true from the end of the current round.
     pub fn fire(&mut self, trigger: &str) {
         self.calls.push(NamedCall::Set(trigger.into(), InputWrite::Fire));
@@ -55,7 +73,7 @@ impl<K: Kind> ActionContext<K> {
 
     /// Sends an event after the current round.
     pub fn send(&mut self, event: impl Into<K::Event>) {
-        self.calls.push(NamedCall::Send(Arc::new(event.into())));
+        self.calls.push(NamedCall::Send(Arc::new(event.into()), NamedFields::default()));
     }
 
     /// Goes to `state` after the current round, whatever the transitions say.
@@ -96,9 +114,9 @@ pub(crate) fn run_action<K: Kind>(
     world: &mut World,
     (name, system): (&str, ActionSystem<K>),
     entity: Entity,
-    cause: Option<SharedEvent<K>>,
+    (cause, fields): (Option<SharedEvent<K>>, NamedFields),
 ) -> Vec<NamedCall<K>> {
-    let mut context = ActionContext { entity, cause, calls: Vec::new() };
+    let mut context = ActionContext { entity, cause, fields, calls: Vec::new() };
     if let Err(error) = world.run_system_with(system, &mut context) {
         warn_once(world, format!("the system of the action {} cannot run: {error}", quote(name)));
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use kinestate::{Chart, Cue, Instance, Loader};
 
 use crate::engine::{
-    self, CueIndex, Definition, EventIndex, Inspect, NameKind, RestoreReport, StateIndex,
-    TableIndex, Typed, names,
+    self, CueIndex, Definition, EventFields, EventIndex, Inspect, NameKind, RestoreReport,
+    StateIndex, TableIndex, Typed, names,
 };
 use crate::{Label, MachineAsset};
 
@@ -43,14 +43,16 @@ pub trait Kind: Clone + Send + Sync + 'static {
     fn state(instance: &Self::Instance, id: StateIndex) -> Self::State;
     #[doc(hidden)]
     fn state_id(instance: &Self::Instance, state: &Self::State) -> Option<StateIndex>;
+    /// `None` if the event has data other than its fields.
     #[doc(hidden)]
-    fn event_without_data(instance: &Self::Instance, id: EventIndex) -> Option<Self::Event>;
+    fn event(instance: &Self::Instance, id: EventIndex, fields: EventFields)
+    -> Option<Self::Event>;
     /// The error is the name of an event that the machine lacks.
     #[doc(hidden)]
     fn event_id<'e>(
         instance: &Self::Instance,
         event: &'e Self::Event,
-    ) -> Result<EventIndex, &'e str>;
+    ) -> Result<(EventIndex, EventFields), &'e str>;
 
     /// The chart's text, if a scene needs it to rebuild the instance.
     #[doc(hidden)]
@@ -96,12 +98,18 @@ impl Kind for Loaded {
         instance.chart().view().state(path).map(|state| StateIndex::new(state.index()))
     }
 
-    fn event_without_data(instance: &Instance, id: EventIndex) -> Option<Label> {
+    fn event(instance: &Instance, id: EventIndex, _: EventFields) -> Option<Label> {
         Some(names(instance).name(NameKind::Events, id.index()).into())
     }
 
-    fn event_id<'e>(instance: &Instance, name: &'e Label) -> Result<EventIndex, &'e str> {
-        names(instance).find(NameKind::Events, name).map(TableIndex::new).ok_or(name)
+    fn event_id<'e>(
+        instance: &Instance,
+        name: &'e Label,
+    ) -> Result<(EventIndex, EventFields), &'e str> {
+        names(instance)
+            .find(NameKind::Events, name)
+            .map(|id| (EventIndex::new(id), EventFields::NONE))
+            .ok_or(name)
     }
 
     fn chart_json(instance: &Instance) -> Option<String> {
@@ -112,7 +120,7 @@ impl Kind for Loaded {
         let chart =
             Loader::new().files(|_| None).parse("scene", chart_json?).inspect_err(|error| {
                 log::error!(
-                    "a scene can refer to timelines only through a machine asset\n\n{error}"
+                    "a scene can refer to timelines and included files only through a machine asset\n\n{error}"
                 );
             });
         Some(Instance::new(&chart.ok()?))
@@ -165,12 +173,12 @@ where
         Some(M::__state_id(*state))
     }
 
-    fn event_without_data(_: &M, id: EventIndex) -> Option<M::Events> {
-        M::__plain_event(id)
+    fn event(_: &M, id: EventIndex, fields: EventFields) -> Option<M::Events> {
+        M::__event_of(id, fields)
     }
 
-    fn event_id<'e>(_: &M, event: &'e M::Events) -> Result<EventIndex, &'e str> {
-        Ok(M::__event_id(event))
+    fn event_id<'e>(_: &M, event: &'e M::Events) -> Result<(EventIndex, EventFields), &'e str> {
+        Ok((M::__event_id(event), M::__event_fields(event)))
     }
 
     fn new_instance(_: Option<&str>) -> Option<M> {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use kinestate::{InputValue, Pointer};
 
 use crate::engine::{
-    self, CatchUp, HookCall, InputIndex, InputScalar, InputState, Inspect, NameKind, RestoreReport,
-    TableIndex, quote,
+    self, CatchUp, HookCall, InputIndex, InputScalar, InputState, Inspect, Members, NameKind,
+    RestoreReport, TableIndex, quote,
 };
 use crate::kind::SharedEvent;
 use crate::{Kind, Label};
@@ -16,10 +16,25 @@ use crate::{Kind, Label};
 /// Limits the queue of a machine that does not step, such as one whose file is missing.
 const MAX_QUEUED: usize = 1024;
 
-#[derive(Clone, Copy)]
+/// The fields of an event, by name.
+#[derive(Clone, Default)]
+pub(crate) struct NamedFields(pub(crate) Vec<(Label, f32)>);
+
+impl NamedFields {
+    pub(crate) fn of(fields: &[(&str, f32)]) -> Self {
+        Self(fields.iter().map(|&(name, value)| (name.into(), value)).collect())
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<f32> {
+        self.0.iter().find(|(own, _)| **own == *name).map(|&(_, value)| value)
+    }
+}
+
+#[derive(Clone)]
 pub(crate) enum InputWrite {
     Bool(bool),
     Number(f32),
+    Enum(Label),
     Fire,
 }
 
@@ -32,27 +47,36 @@ impl InputWrite {
     }
 
     /// True if the machine would accept both or neither.
-    fn is_like(self, other: Self) -> bool {
+    fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Number(one), Self::Number(other)) => one.is_finite() == other.is_finite(),
-            _ => discriminant(&self) == discriminant(&other),
+            (Self::Enum(one), Self::Enum(other)) => one == other,
+            _ => discriminant(self) == discriminant(other),
         }
     }
 
     /// Looks the input up and checks its type. The error is a warning's text.
-    pub(crate) fn resolve(self, instance: &impl Inspect, name: &str) -> Result<HookCall, String> {
+    pub(crate) fn resolve(&self, instance: &impl Inspect, name: &str) -> Result<HookCall, String> {
         let input = engine::names(instance).find(NameKind::Inputs, name).map(InputIndex::new);
         match (self, input.map(|input| (input, engine::read(instance).input_state(input)))) {
             (Self::Number(number), _) if !number.is_finite() => {
                 Err(format!("{} can be set only to a bool or a finite number", quote(name)))
             }
             (Self::Number(number), Some((input, InputState::Number(_)))) => {
-                Ok(HookCall::Number(input, number))
+                Ok(HookCall::Number(input, *number))
             }
             (Self::Bool(flag), Some((input, InputState::Bool(_) | InputState::Trigger(_)))) => {
-                Ok(HookCall::Flag(input, flag))
+                Ok(HookCall::Flag(input, *flag))
             }
             (Self::Fire, Some((input, InputState::Trigger(_)))) => Ok(HookCall::Flag(input, true)),
+            (Self::Enum(value), Some((input, InputState::Enum(_)))) => {
+                let position = engine::names(instance)
+                    .members(Members::Values(input))
+                    .position(|it| it == &**value);
+                let missing = || format!("its enum {} has no value {}", quote(name), quote(value));
+                Ok(HookCall::Enum(input, position.ok_or_else(missing)? as u16))
+            }
+            (Self::Enum(_), _) => Err(format!("it has no enum input {}", quote(name))),
             (Self::Number(_), _) => Err(format!("it has no number input {}", quote(name))),
             (Self::Bool(_), _) => Err(format!("it has no bool input {}", quote(name))),
             (Self::Fire, _) => Err(format!("it has no trigger {}", quote(name))),
@@ -64,7 +88,7 @@ impl InputWrite {
 #[derive(Clone)]
 pub(crate) enum NamedCall<K: Kind> {
     Set(Label, InputWrite),
-    Send(SharedEvent<K>),
+    Send(SharedEvent<K>, NamedFields),
     Request(K::State),
     Restart(K::State),
 }
@@ -77,9 +101,19 @@ impl<K: Kind> NamedCall<K> {
         };
         match self {
             Self::Set(name, write) => write.resolve(instance, name),
-            Self::Send(event) => K::event_id(instance, event)
-                .map(HookCall::Send)
-                .map_err(|name| format!("it has no event {}", quote(name))),
+            Self::Send(event, NamedFields(given)) => {
+                let (id, mut fields) = K::event_id(instance, event)
+                    .map_err(|name| format!("it has no event {}", quote(name)))?;
+                let names = engine::names(instance);
+                for (name, value) in given {
+                    let field = names.members(Members::Fields(id)).position(|it| it == &**name);
+                    let event = names.name(NameKind::Events, id.index());
+                    let missing =
+                        || format!("its event {} has no field {}", quote(event), quote(name));
+                    fields = fields.with(field.ok_or_else(missing)?, *value);
+                }
+                Ok(HookCall::Send(id, fields))
+            }
             Self::Request(state) => state_id(state).map(HookCall::Request),
             Self::Restart(state) => state_id(state).map(HookCall::Restart),
         }
@@ -87,7 +121,7 @@ impl<K: Kind> NamedCall<K> {
 
     pub(crate) fn into_event(self) -> Option<SharedEvent<K>> {
         match self {
-            Self::Send(event) => Some(event),
+            Self::Send(event, _) => Some(event),
             Self::Set(..) | Self::Request(_) | Self::Restart(_) => None,
         }
     }
@@ -105,12 +139,8 @@ impl<K: Kind> QueuedCall<K> {
         matches!(self, Self::Named(NamedCall::Set(..)) | Self::Pointer(_))
     }
 
-    fn input_write(&self) -> Option<(&Label, InputWrite)> {
-        if let Self::Named(NamedCall::Set(name, write)) = self {
-            Some((name, *write))
-        } else {
-            None
-        }
+    fn input_write(&self) -> Option<(&Label, &InputWrite)> {
+        if let Self::Named(NamedCall::Set(name, write)) = self { Some((name, write)) } else { None }
     }
 }
 

@@ -66,3 +66,7 @@ pub(crate) fn game_delta(world: &World) -> Option<Duration> {
 pub(crate) fn real_delta(world: &World) -> Duration {
     world.get_resource::<Time<Real>>().map_or(Duration::ZERO, Time::delta)
 }
+
+pub(crate) fn elapsed<Clock: Default + Send + Sync + 'static>(world: &World) -> Duration {
+    world.get_resource::<Time<Clock>>().map_or(Duration::ZERO, Time::elapsed)
+}

@@ -138,7 +138,7 @@ impl ScenarioPlayer {
             };
             trace.tell(out, session, session_event)?;
             if let SessionEvent::Called {
-                call: CallKind::Send(_) | CallKind::Update(_),
+                call: CallKind::Send(..) | CallKind::Update(_),
                 outcome,
                 ..
             } = session_event

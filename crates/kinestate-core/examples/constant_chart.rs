@@ -46,6 +46,8 @@ const fn transition(event: u32, target: u16) -> TransitionDef {
         actions: Span::EMPTY,
         target: Target::State(route, Reenter::Always),
         fade: None,
+        carries: false,
+        has_chance: false,
     }
 }
 
@@ -53,6 +55,8 @@ const TABLES: &Tables<Static> = &Tables {
     features: Features::NONE,
     layout: Layout::new(Counts { regions: 1, ..Counts::NONE }, Features::NONE),
     roots: Span::new(0, 1),
+    chances: &[],
+    cooldowns: &[],
     regions: &[RegionDef {
         owner: None,
         depth: 0,
@@ -131,7 +135,7 @@ impl Hooks<Actor, Store> for Game {
 
 #[inline(never)]
 fn send_through_the_core(store: &mut Store, event: u32, game: &mut Game) {
-    Call::new(Actor, store, game).send(EventIndex(event));
+    Call::new(Actor, store, game).send(EventIndex(event), kinestate_core::EventFields::NONE);
 }
 
 #[inline(never)]

@@ -12,6 +12,12 @@ pub const fn delta(dt: Duration) -> Micros {
     dt.as_secs().saturating_mul(1_000_000).saturating_add(fraction)
 }
 
+/// A time in seconds, as an expression reads it.
+#[inline]
+pub fn seconds(time: Micros) -> f32 {
+    (time as f64 / 1e6) as f32
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

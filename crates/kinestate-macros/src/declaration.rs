@@ -6,6 +6,8 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Fields, Ident, Member, Token, Type, Visibility, token};
 
+use crate::identifiers::camel_case;
+
 pub(crate) struct Declaration {
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) visibility: Visibility,
@@ -61,6 +63,15 @@ impl Parse for Declaration {
 }
 
 impl Declaration {
+    /// The declaration of the event that the machine calls `name`.
+    pub(crate) fn event(&self, name: &str) -> Option<&EventDecl> {
+        let spelled = |event: &EventDecl| event.name.unraw().to_string();
+        let exact = self.events.iter().find(|event| spelled(event) == name);
+        exact.or_else(|| {
+            self.events.iter().find(|event| camel_case(&spelled(event)) == camel_case(name))
+        })
+    }
+
     /// Parses the braces after `events`.
     pub(crate) fn parse_events(
         &mut self,
@@ -84,6 +95,22 @@ pub(crate) struct EventDecl {
 impl EventDecl {
     pub(crate) fn has_data(&self) -> bool {
         !matches!(self.data, Fields::Unit)
+    }
+
+    /// The names of its fields that have one of Rust's number types.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = &Ident> {
+        const NUMBERS: &[&str] =
+            &["f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
+        let is_number = |kind: &Type| matches!(kind, Type::Path(it) if NUMBERS.iter().any(|number| it.path.is_ident(number)));
+        self.data
+            .iter()
+            .filter(move |field| is_number(&field.ty))
+            .filter_map(|field| field.ident.as_ref())
+    }
+
+    /// Whether all its data can be the fields of a machine's event.
+    pub(crate) fn is_all_numbers(&self) -> bool {
+        self.numbers().count() == self.data.len() && self.data.len() <= kinestate_core::MAX_FIELDS
     }
 
     /// The error for a `send` of it in the table, at `span`.

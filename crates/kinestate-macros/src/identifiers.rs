@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use kinestate_compiler::{Compiled, NameTable};
+use kinestate_core::tables::Features;
 
 /// The methods of every generated instance and context, which an input's methods must not clash with.
 ///
@@ -57,6 +58,10 @@ pub(crate) struct Identifiers {
     pub(crate) regions: Vec<String>,
     /// Variants of the event enum.
     pub(crate) events: Vec<String>,
+    /// By event, the fields of its variant.
+    pub(crate) fields: Vec<Vec<String>>,
+    /// By input, the enum of each that is one.
+    pub(crate) enums: Vec<Option<EnumIdentifiers>>,
     /// Variants of the property enum.
     pub(crate) properties: Vec<String>,
     /// Methods that read inputs.
@@ -71,26 +76,57 @@ pub(crate) struct Identifiers {
     pub(crate) actions: Vec<String>,
 }
 
+/// The Rust enum of an enum input. Inputs with the same values share one.
+#[derive(Clone, Debug)]
+pub(crate) struct EnumIdentifiers {
+    /// The first input that has it, after which it is named.
+    pub(crate) first: usize,
+    pub(crate) suffix: String,
+    pub(crate) variants: Vec<String>,
+}
+
 impl Identifiers {
     /// Names everything in `compiled`.
-    pub(crate) fn of(compiled: &Compiled) -> Self {
+    pub(crate) fn of<'c>(compiled: &'c Compiled) -> Self {
         let Compiled { names, tables, .. } = compiled;
         let mut regions: HashMap<_, Namespace> = HashMap::new();
         let own_names =
             names.states.iter().map(|path| camel_case(last_name(path))).zip(&tables.states);
         let (mut methods, mut hooks) = (Namespace::with(METHODS), Namespace::with(HOOKS));
         let inputs = || names.inputs.iter().map(snake_case);
+        // Only a machine that draws has this method, so no other loses the name.
+        if tables.features.has(Features::RANDOM) {
+            methods.claim("seed".into());
+        }
+        let mut types = Namespace::with(TYPES);
+        let region_types = if tables.regions.len() == 1 {
+            vec!["State".into()]
+        } else {
+            types.claim_all(shortest(&names.regions))
+        };
+        let mut by_values = HashMap::new();
+        let enum_of = |(first, (name, values)): (usize, (&str, &'c NameTable))| {
+            let key: Vec<_> = values.iter().collect();
+            (!key.is_empty()).then(|| {
+                let new = || EnumIdentifiers {
+                    first,
+                    suffix: types.claim(camel_case(name)),
+                    variants: Namespace::default().claim_all(values.iter().map(camel_case)),
+                };
+                by_values.entry(key).or_insert_with(new).clone()
+            })
+        };
 
         Self {
             states: Namespace::default().claim_all(shortest(&names.states)),
             states_in_region: own_names
                 .map(|(name, state)| regions.entry(state.region).or_default().claim(name))
                 .collect(),
-            regions: if tables.regions.len() == 1 {
-                vec!["State".into()]
-            } else {
-                Namespace::with(TYPES).claim_all(shortest(&names.regions))
-            },
+            regions: region_types,
+            enums: names.inputs.iter().zip(&names.values).enumerate().map(enum_of).collect(),
+            fields: (names.fields.iter())
+                .map(|fields| Namespace::default().claim_all(fields.iter().map(snake_case)))
+                .collect(),
             events: Namespace::default().claim_all(names.events.iter().map(camel_case)),
             properties: Namespace::default().claim_all(names.properties.iter().map(camel_case)),
             getters: methods.claim_all(inputs()),
@@ -172,7 +208,7 @@ pub(crate) fn camel_case(name: &str) -> String {
     startable(words(name).map(word).collect(), "N")
 }
 
-fn snake_case(name: &str) -> String {
+pub(crate) fn snake_case(name: &str) -> String {
     let mut snake = String::new();
     for word in words(name) {
         let mut breaks = !snake.is_empty();

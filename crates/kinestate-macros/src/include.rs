@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use crate::identifiers::{Identifiers, camel_case};
 use kinestate_compiler::{Compiled, Diagnostic, Disk, Files};
-use kinestate_core::tables::{Command, TableIndex};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -63,44 +62,42 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         kinestate_compiler::compile(source, entity.as_deref(), &mut Disk).map_err(at_the_path)?;
     check_events(&declaration, &compiled)?;
 
-    // Including the files is what makes Cargo rebuild when one changes. The bytes are not linked.
-    let files = [&file]
-        .into_iter()
-        .chain(&compiled.timelines)
-        .filter_map(|file| std::path::absolute(file).ok());
-    let files = files.map(|file| file.to_string_lossy().into_owned());
-    let machine = generate::machine(&declaration, &compiled);
-    Ok(quote!(#(const _: &[u8] = ::core::include_bytes!(#files);)* #machine))
+    let (dependency, machine) =
+        (generate::depend_on(&file), generate::machine(&declaration, &compiled)?);
+    Ok(quote!(#dependency #machine))
+}
+
+/// The folders in which a path in a macro starts, nearest first.
+pub(crate) fn folders(span: proc_macro2::Span) -> impl Iterator<Item = PathBuf> {
+    let beside_the_source =
+        span.unwrap().local_file().and_then(|file| Some(file.parent()?.to_owned()));
+    beside_the_source.into_iter().chain(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from))
 }
 
 fn locate(path: &LitStr) -> syn::Result<PathBuf> {
-    let beside_the_source =
-        path.span().unwrap().local_file().and_then(|file| Some(file.parent()?.to_owned()));
-    let folders = beside_the_source
-        .into_iter()
-        .chain(std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from));
-    folders.map(|folder| folder.join(path.value())).find(|file| file.is_file()).ok_or_else(|| {
-        syn::Error::new(
-            path.span(),
-            "there is no such file, neither beside this source file nor beside `Cargo.toml`",
-        )
-    })
+    folders(path.span())
+        .map(|folder| folder.join(path.value()))
+        .find(|file| file.is_file())
+        .ok_or_else(|| {
+            syn::Error::new(
+                path.span(),
+                "there is no such file, neither beside this source file nor beside `Cargo.toml`",
+            )
+        })
 }
 
-/// Checks that each declared event is in the file, and that the machine sends none that has data.
+/// Checks that each declared event is in the file.
 fn check_events(declaration: &Declaration, compiled: &Compiled) -> syn::Result<()> {
     let known = Identifiers::of(compiled).events;
     all_of(declaration.events.iter().filter_map(|event| {
         let (name, span) = (event.name.unraw().to_string(), event.name.span());
-        let Some(index) = known.iter().position(|known| *known == camel_case(&name)) else {
-            return Some(unknown(
+        (!known.contains(&camel_case(&name))).then(|| {
+            unknown(
                 span,
                 &format!("the machine has no event `{name}`"),
                 &name,
                 known.iter().map(String::as_str),
-            ));
-        };
-        let is_sent = compiled.tables.commands.contains(&Command::Send(TableIndex::new(index)));
-        (is_sent && event.has_data()).then(|| event.cannot_be_sent(span))
+            )
+        })
     }))
 }

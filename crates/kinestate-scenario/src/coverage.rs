@@ -1,5 +1,7 @@
 //! The states and transitions that no scenario has exercised.
 
+use std::path::PathBuf;
+
 use kinestate::Chart;
 use kinestate::why::Describer;
 use kinestate_compiler::Place;
@@ -20,7 +22,9 @@ pub struct Coverage {
 /// A state that was never entered, or a transition that was never taken.
 #[derive(Debug, PartialEq, Eq)]
 pub struct CoverageGap {
-    /// Its line in the machine file, from 1.
+    /// The machine's file, or the included one that has it.
+    pub file: PathBuf,
+    /// Its line, from 1.
     pub line: usize,
     /// Its column, from 1.
     pub column: usize,
@@ -80,8 +84,8 @@ impl Coverage {
         let compiled = self.chart.compiled();
         let (describe, origins) = (Describer::of(&self.chart), &compiled.origins);
         let gap = |place: Place, what| {
-            let (line, column) = compiled.source.line_and_column(place.start);
-            CoverageGap { line, column, what }
+            let (source, line, column) = compiled.inclusions.line_and_column(place);
+            (place.start, CoverageGap { file: source.path().into(), line, column, what })
         };
         let states = missing::<StateIndex>(&self.entered).map(|state| {
             gap(origins.states[state.index()], format!("state {}", describe.state(state)))
@@ -97,8 +101,8 @@ impl Coverage {
             )
         });
         let mut gaps: Vec<_> = states.chain(transitions).collect();
-        gaps.sort_by_key(|gap| (gap.line, gap.column));
-        gaps
+        gaps.sort_by_key(|&(start, _)| start);
+        gaps.into_iter().map(|(_, gap)| gap).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a loaded instance and a generated one have in common, for views, saves and the recorder.
 
 use kinestate_core::tables::{EventIndex, StateIndex, Static, TableStorage, Tables};
-use kinestate_core::{Call, CallKind, Hooks, Report};
+use kinestate_core::{Call, CallKind, EventFields, Hooks, Report};
 
 use crate::held::OwnText;
 use crate::names::ChartNames;
@@ -141,9 +141,13 @@ pub trait Typed: Inspect {
     #[doc(hidden)]
     fn __event_id(event: &Self::Events) -> EventIndex;
 
-    /// The event at that index, unless it has data.
+    /// The fields of `event` that the machine reads.
     #[doc(hidden)]
-    fn __plain_event(id: EventIndex) -> Option<Self::Events>;
+    fn __event_fields(event: &Self::Events) -> EventFields;
+
+    /// The event at that index, unless it has data other than these fields.
+    #[doc(hidden)]
+    fn __event_of(id: EventIndex, fields: EventFields) -> Option<Self::Events>;
 
     /// The state at that index.
     #[doc(hidden)]

@@ -34,8 +34,10 @@ pub(crate) enum Cause {
     Unknown(&'static str),
     /// No item of this kind matches an id from another chart.
     Foreign(&'static str),
-    /// The input is not of this type.
+    /// The input is not of this type, which is given with its article.
     NotA(&'static str),
+    NoValue,
+    NoField,
     NeverText,
     NotFinite,
     Despawned,
@@ -72,7 +74,9 @@ impl Error {
     /// What kind of mistake it is.
     pub fn kind(&self) -> ErrorKind {
         match self.cause {
-            Cause::Unknown(_) | Cause::Foreign(_) => ErrorKind::UnknownName,
+            Cause::Unknown(_) | Cause::Foreign(_) | Cause::NoValue | Cause::NoField => {
+                ErrorKind::UnknownName
+            }
             Cause::NotA(_) | Cause::NeverText => ErrorKind::WrongType,
             Cause::NotFinite => ErrorKind::NotFinite,
             Cause::Despawned => ErrorKind::Despawned,
@@ -89,7 +93,9 @@ impl fmt::Display for Error {
             Cause::Foreign(kind) => {
                 write!(f, "this id is from another chart, and the machine has no such {kind}")
             }
-            Cause::NotA(kind) => write!(f, "the input {name} is not a {kind}"),
+            Cause::NotA(kind) => write!(f, "the input {name} is not {kind}"),
+            Cause::NoValue => write!(f, "the enum has no value {name}"),
+            Cause::NoField => write!(f, "the event has no field {name}"),
             Cause::NeverText => write!(f, "the property {name} is never a string in this machine"),
             Cause::NotFinite => write!(f, "{name} cannot be NaN or an infinity"),
             Cause::Despawned => {

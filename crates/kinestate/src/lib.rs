@@ -81,14 +81,14 @@ pub use any::AnyMachine;
 pub use chart::{
     Chart,
     id::{
-        ActionId, EventId, GuardId, InputId, InputValue, Key, PropertyId, RegionId, StateId,
-        TriggerId,
+        ActionId, EnumId, EventId, GuardId, InputId, InputValue, Key, PropertyId, RegionId,
+        StateId, TriggerId,
     },
     loader::{LoadError, Loader},
     named::{Action, Event, Guard, Named, Property, Region, State},
 };
 #[cfg(feature = "crowd")]
-pub use crowd::{Crowd, CrowdHost, CrowdSnapshot, CrowdTransition, InstanceId};
+pub use crowd::{Crowd, CrowdHost, CrowdSave, CrowdSnapshot, CrowdTransition, InstanceId};
 pub use cue::{Cue, CueKind};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "std")]
@@ -122,7 +122,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use crate::chart::id::InputScalar;
     pub use crate::held::{OwnText, checksum, intern, places, value};
-    pub use crate::names::{ChartNames, NameKind, StaticNames, StaticTimelines};
+    pub use crate::names::{ChartNames, Members, NameKind, StaticFiles, StaticNames};
     #[cfg(feature = "std")]
     pub use crate::save::RestoreReport;
     pub use crate::typed::{Constant, Definition, EventQueue, hold};

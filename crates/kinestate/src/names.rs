@@ -1,7 +1,8 @@
 //! The names in a chart, whether it was loaded or generated.
 
 use kinestate_core::tables::{
-    ListIndex, TableIndex, TestIndex, TransitionIndex, TransitionSource, without_root,
+    EventIndex, InputIndex, ListIndex, TableIndex, TestIndex, TransitionIndex, TransitionSource,
+    without_root,
 };
 
 /// Selects one of a chart's name tables.
@@ -25,6 +26,15 @@ impl NameKind {
     }
 }
 
+/// Selects a list of names that belongs to one item.
+#[derive(Clone, Copy)]
+pub enum Members {
+    /// The values of an enum.
+    Values(InputIndex),
+    /// The fields of an event.
+    Fields(EventIndex),
+}
+
 /// A chart's names and source text, which the engine never reads.
 pub trait ChartNames: Sync {
     /// How many names a table has.
@@ -35,6 +45,12 @@ pub trait ChartNames: Sync {
 
     /// The index of a name.
     fn find(&self, table: NameKind, name: &str) -> Option<usize>;
+
+    /// The name at `index` of a list, unless the list is shorter.
+    fn member(&self, list: Members, index: usize) -> Option<&str>;
+
+    /// The index of the state or the input that once had `name`.
+    fn find_former(&self, table: NameKind, name: &str) -> Option<usize>;
 
     /// A test as readable text, such as `speed > 3`.
     fn test(&self, test: TestIndex) -> &str;
@@ -61,15 +77,35 @@ pub trait ChartNames: Sync {
     #[cfg(feature = "std")]
     fn json(&self) -> String;
 
-    /// Each timeline's path as the machine file gives it, and its text.
+    /// The route and the text of each timeline and included file.
     #[cfg(feature = "link")]
-    fn timelines(&self) -> Vec<(&str, &str)>;
+    fn named_files(&self) -> Vec<(&str, &str)>;
+}
+
+impl<'a> dyn ChartNames + 'a {
+    /// The names of a list.
+    pub fn members(&self, list: Members) -> impl Iterator<Item = &str> + Clone {
+        (0..).map_while(move |index| self.member(list, index))
+    }
+
+    /// The name of an enum's value.
+    pub fn enum_value(&self, input: InputIndex, position: u16) -> &str {
+        self.member(Members::Values(input), position.into()).unwrap_or_default()
+    }
 }
 
 /// The names of a generated machine.
 pub struct StaticNames {
     /// Indexed by [`NameKind`].
     pub tables: [&'static [&'static str]; 7],
+    /// By input, the values of each enum.
+    pub values: &'static [&'static [&'static str]],
+    /// By event, its fields.
+    pub fields: &'static [&'static [&'static str]],
+    /// The paths that states once had, each with the state's index.
+    pub former_states: &'static [(&'static str, usize)],
+    /// The same for the names of inputs.
+    pub former_inputs: &'static [(&'static str, usize)],
     /// The text of each test.
     pub tests: &'static [&'static str],
     /// The source of each transition.
@@ -82,20 +118,20 @@ pub struct StaticNames {
     pub path: Option<&'static str>,
     /// The text of a machine file.
     pub json: &'static str,
-    /// The timelines that it names.
-    pub timelines: StaticTimelines,
+    /// The files that it names.
+    pub named_files: StaticFiles,
 }
 
-/// The paths and texts of a generated machine's timelines. Only the debug link reads them, so
+/// The routes and texts of a generated machine's timelines and included files. Only the debug link reads them, so
 /// without it they are not kept.
-pub struct StaticTimelines(#[cfg(feature = "link")] &'static [(&'static str, &'static str)]);
+pub struct StaticFiles(#[cfg(feature = "link")] &'static [(&'static str, &'static str)]);
 
-impl StaticTimelines {
-    /// Generated code cannot test this crate's features, so it always passes the timelines.
-    pub const fn new(_timelines: &'static [(&'static str, &'static str)]) -> Self {
+impl StaticFiles {
+    /// Generated code cannot test this crate's features, so it always passes the files.
+    pub const fn new(_files: &'static [(&'static str, &'static str)]) -> Self {
         Self(
             #[cfg(feature = "link")]
-            _timelines,
+            _files,
         )
     }
 }
@@ -125,6 +161,20 @@ impl ChartNames for StaticNames {
         self.tables[table as usize].iter().position(|known| *known == name)
     }
 
+    fn member(&self, list: Members, index: usize) -> Option<&str> {
+        let names = match list {
+            Members::Values(input) => self.values.get(input.index()),
+            Members::Fields(event) => self.fields.get(event.index()),
+        };
+        names?.get(index).copied()
+    }
+
+    fn find_former(&self, table: NameKind, name: &str) -> Option<usize> {
+        let former =
+            if matches!(table, NameKind::Inputs) { self.former_inputs } else { self.former_states };
+        former.iter().find(|(known, _)| *known == name).map(|&(_, index)| index)
+    }
+
     fn machine(&self) -> Option<&str> {
         self.machine
     }
@@ -140,7 +190,7 @@ impl ChartNames for StaticNames {
     }
 
     #[cfg(feature = "link")]
-    fn timelines(&self) -> Vec<(&str, &str)> {
-        self.timelines.0.into()
+    fn named_files(&self) -> Vec<(&str, &str)> {
+        self.named_files.0.into()
     }
 }

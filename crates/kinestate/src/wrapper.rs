@@ -47,7 +47,18 @@ macro_rules! machine_wrapper {
                     event: impl Key<EventId>,
                     host: &mut (impl Host + ?Sized),
                 ) -> Result<Report, Error> {
-                    Ok(self.make(CallKind::Send(self.chart().resolve(event)?), None, host))
+                    self.send_with(event, &[], host)
+                }
+
+                /// [`Instance::send_with`].
+                pub fn send_with(
+                    &mut self,
+                    event: impl Key<EventId>,
+                    fields: &[(&str, f32)],
+                    host: &mut (impl Host + ?Sized),
+                ) -> Result<Report, Error> {
+                    let (event, fields) = self.chart().resolve_event(event, fields)?;
+                    Ok(self.make(CallKind::Send(event, fields), None, host))
                 }
 
                 /// [`Instance::request`].
@@ -75,7 +86,8 @@ macro_rules! machine_wrapper {
                 where
                     M: Hosted<H, Event = <M as Typed>::Events>,
                 {
-                    self.make(CallKind::Send(M::__event_id(&event)), Some(event), host)
+                    let kind = CallKind::Send(M::__event_id(&event), M::__event_fields(&event));
+                    self.make(kind, Some(event), host)
                 }
 
                 /// The machine's `request`.

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::host::{DeferredEvent, WorldHost};
+use super::seeds::SeedSource;
 use super::sync;
 use crate::bind::{SyncCause, apply_writes};
 use crate::engine::{self, CallKind, Micros};
@@ -16,6 +17,7 @@ pub(super) fn step<K: Kind>(
     world: &mut World,
     entity: Entity,
     dt: Option<Micros>,
+    seeds: &mut SeedSource,
 ) -> Vec<DeferredEvent> {
     let runtime = world.get::<MachineRuntime<K>>(entity);
     if runtime.is_some_and(|runtime| runtime.bindings.may_reach_more(world, entity)) {
@@ -26,6 +28,7 @@ pub(super) fn step<K: Kind>(
     let machine = machine.bypass_change_detection();
     // A copy is stepped, so that the component stays in the world for guards and actions to read.
     let Some(mut instance) = machine.instance.clone() else { return Vec::new() };
+    seeds.seed(&mut instance, &mut machine.seeding);
     let (revision, queue) = (machine.revision, &mut machine.queue);
     let mut calls = if dt.is_some() { queue.take_one_step() } else { queue.take_while_frozen() };
     let overflowed = std::mem::take(&mut queue.overflowed);

@@ -7,11 +7,11 @@ use bevy_ecs::prelude::*;
 use kinestate::Queued;
 
 use crate::engine::{
-    self, ActionIndex, CallKind, CueIndex, GuardIndex, Handle, HookCall, Hooks, InputState,
-    NameKind, Round, StateIndex, TableIndex, TableSource, TraceEvent,
+    self, ActionIndex, CallKind, CueIndex, EventFields, EventIndex, GuardIndex, Handle, HookCall,
+    Hooks, InputState, Members, NameKind, Round, StateIndex, TableIndex, TableSource, TraceEvent,
 };
 use crate::kind::SharedEvent;
-use crate::queue::NamedCall;
+use crate::queue::{NamedCall, NamedFields};
 use crate::runtime::Revision;
 use crate::warnings::{about, warn_once};
 use crate::{
@@ -29,6 +29,9 @@ pub(super) struct WorldHost<'w, K: Kind> {
     template: K::Instance,
     /// The event of the current round.
     cause: Option<SharedEvent<K>>,
+    /// Its id, and whether it came out of the chain and not from the game.
+    event: Option<(EventIndex, bool)>,
+    fields: NamedFields,
     /// The events with data that actions have sent. The engine queues their ids in the same order.
     sent_with_data: VecDeque<SharedEvent<K>>,
     pub(super) events: Vec<DeferredEvent>,
@@ -50,6 +53,8 @@ impl<'w, K: Kind> WorldHost<'w, K> {
             revision,
             template,
             cause: None,
+            event: None,
+            fields: NamedFields::default(),
             sent_with_data,
             events,
             #[cfg(feature = "why")]
@@ -94,17 +99,18 @@ impl<'w, K: Kind> WorldHost<'w, K> {
 
     /// Runs one of the game's systems while the component shows the machine as `store` has it.
     fn with_live_component<R>(&mut self, store: &[u8], run: impl FnOnce(&mut Self) -> R) -> R {
-        let cause = self.cause.clone();
+        let event = (self.cause.clone(), self.fields.clone());
         if let Some(mut machine) = self.component()
-            && let StateMachine { instance: Some(instance), cause: shown, .. } =
+            && let StateMachine { instance: Some(instance), cause, fields, .. } =
                 machine.bypass_change_detection()
         {
             engine::store_mut(instance).copy_from_slice(store);
-            *shown = cause;
+            (*cause, *fields) = event;
         }
         let result = run(self);
         if let Some(mut machine) = self.component() {
-            machine.bypass_change_detection().cause = None;
+            let machine = machine.bypass_change_detection();
+            (machine.cause, machine.fields) = Default::default();
         }
         result
     }
@@ -121,8 +127,19 @@ impl<'w, K: Kind> WorldHost<'w, K> {
                 reading if reading == handle.machine().input_state(input) => {}
                 InputState::Bool(flag) => handle.set_flag(input, flag),
                 InputState::Trigger(fired) => handle.set_flag(input, fired.is_some()),
+                InputState::Enum(position) => handle.set_enum(input, position),
                 InputState::Number(number) => _ = handle.set_number(input, number),
             }
+        }
+    }
+
+    fn read_fields(&mut self, values: EventFields) {
+        let Some((id, is_from_chain)) = self.event else { return };
+        let names = engine::names(&self.template).members(Members::Fields(id)).enumerate();
+        self.fields =
+            NamedFields(names.map(|(field, name)| (name.into(), values.get(field))).collect());
+        if is_from_chain && let Some(event) = K::event(&self.template, id, values) {
+            self.cause = Some(Arc::new(event));
         }
     }
 
@@ -130,9 +147,10 @@ impl<'w, K: Kind> WorldHost<'w, K> {
         match call.resolve(&self.template) {
             Ok(HookCall::Flag(input, flag)) => handle.set_flag(input, flag),
             Ok(HookCall::Number(input, number)) => _ = handle.set_number(input, number),
-            Ok(HookCall::Send(event)) => {
-                let has_data = K::event_without_data(&self.template, event).is_none();
-                if handle.send(event) == Queued::Waiting && has_data {
+            Ok(HookCall::Enum(input, position)) => handle.set_enum(input, position),
+            Ok(HookCall::Send(event, fields)) => {
+                let has_data = K::event(&self.template, event, fields).is_none();
+                if handle.send(event, fields) == Queued::Waiting && has_data {
                     self.sent_with_data.extend(call.into_event());
                 }
             }
@@ -166,7 +184,12 @@ impl<K: Kind, T: TableSource> Hooks<T, [u8]> for WorldHost<'_, K> {
             Label::from(engine::names(&self.template).name(NameKind::Actions, action.index()));
         if let Some(system) = handlers::action_system::<K>(self.world, &name) {
             let calls = self.with_live_component(handle.store(), |host| {
-                handlers::run_action(host.world, (&name, system), host.entity, host.cause.clone())
+                handlers::run_action(
+                    host.world,
+                    (&name, system),
+                    host.entity,
+                    (host.cause.clone(), host.fields.clone()),
+                )
             });
             self.copy_inputs_back(&mut handle);
             for call in calls {
@@ -190,12 +213,16 @@ impl<K: Kind, T: TableSource> Hooks<T, [u8]> for WorldHost<'_, K> {
             trace.add(event);
         }
         match event {
-            // The first round of a `send` has its event already.
-            TraceEvent::Round(Round::Event(id)) if self.cause.is_none() => {
-                self.cause = (K::event_without_data(&self.template, id).map(Arc::new))
-                    .or_else(|| self.sent_with_data.pop_front());
+            TraceEvent::Round(Round::Event(id)) => {
+                // The first round of a `send` has its event already.
+                self.event = Some((id, self.cause.is_none()));
+                if self.cause.is_none() {
+                    self.cause = (K::event(&self.template, id, EventFields::NONE).map(Arc::new))
+                        .or_else(|| self.sent_with_data.pop_front());
+                }
             }
-            TraceEvent::RoundEnded(_) => self.cause = None,
+            TraceEvent::Fields(values) => self.read_fields(values),
+            TraceEvent::RoundEnded(_) => (self.cause, self.event, self.fields) = Default::default(),
             TraceEvent::Overflow => {
                 self.sent_with_data.clear();
                 self.warn("a chain of its sends and requests overflowed; `kinestate check` can show where");

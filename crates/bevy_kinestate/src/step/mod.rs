@@ -11,15 +11,19 @@
 mod full;
 mod host;
 mod quick;
+mod seeds;
 mod sync;
 
 use std::time::Duration;
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
+use bevy_time::Real;
 
 use self::host::DeferredEvent;
 use self::quick::KindStepper;
+use self::seeds::SeedSource;
+pub(crate) use self::seeds::Seeding;
 use crate::bind::{PropertyWrite, apply_writes};
 use crate::engine::Micros;
 use crate::runtime::StepOrder;
@@ -37,6 +41,7 @@ trait Stepper: Send + Sync {
 pub(crate) struct PendingWork {
     writes: Vec<PropertyWrite>,
     steps: Vec<PendingStep>,
+    seeds: SeedSource,
 }
 
 struct PendingStep {
@@ -44,7 +49,7 @@ struct PendingStep {
     entity: Entity,
     /// `None` for a frozen machine.
     dt: Option<Micros>,
-    run: fn(&mut World, Entity, Option<Micros>) -> Vec<DeferredEvent>,
+    run: fn(&mut World, Entity, Option<Micros>, &mut SeedSource) -> Vec<DeferredEvent>,
 }
 
 /// One system steps all kinds, so that no schedule is ambiguous and all machines share one order.
@@ -64,12 +69,14 @@ pub(crate) fn add<K: Kind>(world: &mut World) {
 
 pub(crate) fn step_game_time_machines(world: &mut World, mut work: Local<'_, PendingWork>) {
     if let Some(delta) = time::game_delta(world) {
+        work.seeds.begin_frame(time::elapsed::<()>(world), delta, false);
         step(world, |steppers| &mut steppers.game_time, delta, &mut work);
     }
 }
 
 pub(crate) fn step_real_time_machines(world: &mut World, mut work: Local<'_, PendingWork>) {
     let delta = time::real_delta(world);
+    work.seeds.begin_frame(time::elapsed::<Real>(world), delta, true);
     step(world, |steppers| &mut steppers.real_time, delta, &mut work);
 }
 
@@ -87,7 +94,8 @@ fn step(
     apply_writes(&mut work.writes, world);
 
     work.steps.sort_unstable_by_key(|step| step.order);
-    let run = |PendingStep { entity, dt, run, .. }| (entity, run(world, entity, dt));
+    let run =
+        |PendingStep { entity, dt, run, .. }| (entity, run(world, entity, dt, &mut work.seeds));
     let events: Vec<_> = work.steps.drain(..).map(run).collect();
 
     for (entity, events) in events {

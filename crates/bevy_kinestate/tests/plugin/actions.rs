@@ -118,3 +118,24 @@ fn machines_act_in_the_order_of_their_insertion_whatever_their_entities() {
     game.frames(1);
     assert_eq!(game.app.world().resource::<Order>().0, [b, c, a]);
 }
+
+#[test]
+fn guards_and_actions_read_the_fields_of_their_own_round() {
+    let mut game = Game::new();
+    game.app
+        .add_guard("hurts", |In(entity): In<Entity>, machines: Query<&StateMachine>| {
+            machines.get(entity).unwrap().field("damage") > Some(1.0)
+        })
+        .add_action("echo", |InMut(hit): InMut<ActionContext>| {
+            let half = hit.field("damage").unwrap() / 2.0;
+            hit.send_with("HIT", &[("damage", half)]);
+        });
+    let text = "{inputs: [{name: 'total', type: 'number'}], events: [{name: 'HIT', fields: ['damage']}],
+        states: {idle: {transitions: [{event: 'HIT', when: 'hurts()', actions: ['add total damage', 'do echo']}]}}}";
+    let dummy = game.start(machine(text), ());
+    game.machine(dummy).send_with("HIT", &[("damage", 8.0)]);
+    game.machine(dummy).send_with("HIT", &[("damaeg", 8.0)]);
+    game.frames(1);
+    assert_eq!(game.machine(dummy).instance().unwrap().get("total"), Ok(14.0));
+    assert_warned(&["no field `damaeg`"]);
+}

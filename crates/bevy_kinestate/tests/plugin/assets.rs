@@ -121,3 +121,14 @@ fn a_reload_leaves_a_field_that_no_state_drives_where_the_game_has_put_it() {
     game.until(|game| game.machine(lift).instance().unwrap().is_active("new").is_ok());
     assert_eq!(game.get::<Transform>(lift).translation.y, 40.0);
 }
+
+#[test]
+fn an_included_file_is_loaded_with_its_machine() {
+    let mut game = Game::new();
+    game.write("boss.fsm.json", "{states: {fight: {include: 'parts/melee.fsm.json'}}}");
+    game.write("parts/melee.fsm.json", "{states: {wind: {timeline: 'rise.estl'}}}");
+    game.write("parts/rise.estl", &rise(1));
+    let boss =
+        game.start(StateMachine::new(server(&game).load("boss.fsm.json")), Transform::default());
+    game.until(|game| game.machine(boss).is_active("fight/wind"));
+}

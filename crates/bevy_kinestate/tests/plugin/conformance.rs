@@ -57,7 +57,7 @@ impl Player {
                 answers.0.get(&name) == Some(&true)
             });
         }
-        let entity = app.world_mut().spawn(StateMachine::from_chart(chart)).id();
+        let entity = app.world_mut().spawn(StateMachine::from_chart(chart).with_seed(0)).id();
         Self { game, entity, chart: chart.clone(), saves: HashMap::new() }
     }
 
@@ -90,8 +90,12 @@ impl Player {
                 self.machine().instance_mut().unwrap().make(call, &mut GuardAnswers(answers));
                 return None;
             }
-            CallKind::Send(id) => {
-                self.machine().send(chart.events().nth(id.index()).unwrap().name())
+            CallKind::Send(id, values) => {
+                let names = &chart.compiled().names;
+                let fields = names.fields[id.index()].iter().enumerate();
+                let fields: Vec<_> =
+                    fields.map(|(index, name)| (name, values.get(index))).collect();
+                self.machine().send_with(names.events.name(id.index()), &fields)
             }
             CallKind::Request(id) => self.machine().request(state(id.index())),
             CallKind::Restart(id) => self.machine().restart(state(id.index())),
@@ -108,6 +112,11 @@ impl Player {
         match operation {
             Operation::Set(id, Scalar::Bool(flag)) => self.machine().set(input(id.index()), *flag),
             Operation::Set(id, Scalar::Number(to)) => self.machine().set(input(id.index()), *to),
+            Operation::SetEnum(id, position) => {
+                let value = chart.compiled().names.values[id.index()].name((*position).into());
+                self.machine().set_enum(input(id.index()), value);
+            }
+            Operation::Seed(seed) => self.machine().instance_mut().unwrap().seed(*seed),
             Operation::Add(id, amount) => {
                 let sum = self.instance().get::<f32>(input(id.index())).unwrap() + amount;
                 self.machine().set(input(id.index()), sum);
@@ -190,7 +199,7 @@ fn scenarios(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 fn a_machine_has_the_same_events_and_state_in_bevy_as_in_the_library() {
-    let paths = ["logic", "animation", "games"].map(scenarios).concat();
+    let paths = ["logic", "animation", "games", "gameplay"].map(scenarios).concat();
     let compared: usize = paths.iter().map(|path| play(path)).sum();
-    assert!(paths.len() >= 90 && compared >= 2000, "{} scenarios, {compared} checks", paths.len());
+    assert!(paths.len() >= 115 && compared >= 2000, "{} scenarios, {compared} checks", paths.len());
 }

@@ -1,6 +1,6 @@
 //! A fight under bevy_ggrs, whose SyncTest rolls back and replays on every frame.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
@@ -64,6 +64,8 @@ struct Tally {
     damage: u32,
     /// The sparks, in the order in which they burnt out.
     sparks: Vec<i32>,
+    /// The bits of each one's random number.
+    heats: BTreeSet<u32>,
 }
 
 /// Not rolled back.
@@ -128,11 +130,13 @@ fn spawn_sparks(mut commands: Commands, frame: Res<RollbackFrameCount>, asset: R
 
 fn burn_out(
     InMut(context): InMut<ActionContext>,
-    sparks: Query<&Spark>,
+    sparks: Query<(&Spark, &StateMachine)>,
     mut tally: ResMut<Tally>,
     mut commands: Commands,
 ) {
-    tally.sparks.push(sparks.get(context.entity()).unwrap().0);
+    let (spark, machine) = sparks.get(context.entity()).unwrap();
+    tally.sparks.push(spark.0);
+    tally.heats.insert(machine.instance().unwrap().get::<f32>("heat").unwrap().to_bits());
     commands.entity(context.entity()).despawn();
 }
 
@@ -196,7 +200,9 @@ fn fight(check_distance: usize, hitbox: impl Bundle) -> App {
         .add_systems(GgrsSchedule, (control, observe).chain().before(KinestateSystems))
         .add_systems(GgrsSchedule, (spawn_sparks, record).chain().after(KinestateSystems));
 
-    let spark = "{states: {lit: {transitions: [{after: '50ms', actions: ['do burn_out']}]}}}";
+    let spark = "{inputs: [{name: 'heat', type: 'number'}], states: {lit: {
+        onEnter: ['set heat random(0, 1)'], transitions: [{after: '50ms', actions: ['do burn_out']}]
+    }}}";
     let spark = MachineAsset::from(spark.parse::<kinestate::Chart>().unwrap());
     let spark = app.world_mut().resource_mut::<Assets<MachineAsset>>().add(spark);
     app.insert_resource(SparkAsset(spark));
@@ -226,6 +232,7 @@ fn a_fight_that_rolls_back_on_every_frame_is_the_same_as_one_that_never_does() {
     // The hitbox is spawned enabled, and is seen once before the first step.
     assert_eq!((tally.hitbox_frames, tally.slashing_frames, tally.damage), (1 + 15, 30, 9));
     assert_eq!(tally.sparks, [20, 21, 22, 40, 41, 42, 60, 61, 62, 80, 81, 82]);
+    assert_eq!(tally.heats.len(), tally.sparks.len(), "each has its own seed");
 
     for distance in [2, 7] {
         for app in [fight(distance, ()), fight(distance, Rollback)] {

@@ -145,3 +145,27 @@ fn a_layer_that_is_newer_than_the_save_is_entered_at_the_next_step() {
     assert_eq!(caught_up.rounds()[0].cause, kinestate::why::RoundCause::Start);
     assert_warned(&["`Gun`"]);
 }
+
+#[test]
+fn a_save_keeps_its_generator_and_one_without_gets_a_seed() {
+    use kinestate::{Instance, Save};
+
+    let chart: kinestate::Chart =
+        "{inputs: [{name: 'n', type: 'number'}], states: {a: {transitions: [{event: 'ROLL', actions: ['set n random(0, 1)']}]}}}".parse().unwrap();
+    let [mut drawing, mut plain] =
+        [&chart, &"{states: {a: {}}}".parse().unwrap()].map(Instance::new);
+    drawing.seed(9);
+    drawing.start(&mut ());
+    plain.start(&mut ());
+    let mut game = Game::new();
+    let mut roll = |machine: StateMachine, save| {
+        let entity = game.start(machine.with_save(save), ());
+        game.send(entity, "ROLL");
+        game.machine(entity).instance().unwrap().get::<f32>("n").unwrap()
+    };
+    let kept = roll(StateMachine::from_chart(&chart).with_seed(7), Save::of(&drawing));
+    drawing.send("ROLL", &mut ()).unwrap();
+    assert_eq!(drawing.get("n"), Ok(kept));
+    let [one, other] = [(); 2].map(|()| roll(StateMachine::from_chart(&chart), Save::of(&plain)));
+    assert_ne!(one, other);
+}

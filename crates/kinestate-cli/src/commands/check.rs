@@ -100,12 +100,13 @@ fn counted((count, noun): (usize, &str)) -> String {
 }
 
 fn to_json(finding: &Diagnostic) -> serde_json::Value {
-    // A script shows the message alone, so the advice goes with it.
+    // A script shows the message alone, so the advice and the includers go with it.
     let advice = finding.advice().map(|advice| format!("; {advice}")).unwrap_or_default();
+    let includers = finding.includers().map(|includer| format!("; {includer}")).collect::<String>();
     let mut object = json!({
         "severity": finding.severity().as_str(),
         "code": finding.code().as_str(),
-        "message": format!("{}{advice}", finding.message()),
+        "message": format!("{}{advice}{includers}", finding.message()),
         "file": finding.file().to_string_lossy(),
         "line": finding.line(),
         "column": finding.column(),

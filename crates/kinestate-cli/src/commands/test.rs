@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use kinestate::Chart;
+use kinestate_compiler::Compiled;
 use kinestate_scenario::coverage::{Coverage, CoverageGap};
 use kinestate_scenario::{Script, Session, SessionEvent};
 use walkdir::WalkDir;
@@ -112,9 +112,12 @@ fn of_machine<'a>(all: &'a mut BTreeMap<PathBuf, Coverage>, chart: &Chart) -> &'
     let known =
         all.entry(source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned()));
     let coverage = known.or_insert_with(|| Coverage::new(chart));
-    // Start again if the file was edited while the scenarios ran.
-    let covered = &coverage.chart().compiled().source;
-    if !Arc::ptr_eq(covered, source) && covered.text() != source.text() {
+    // Start again if a file was edited while the scenarios ran.
+    let texts = |chart| {
+        let Compiled { source, named_sources, .. } = Chart::compiled(chart);
+        named_sources.values().chain([source]).map(|source| source.text())
+    };
+    if !coverage.chart().is(chart) && !texts(coverage.chart()).eq(texts(chart)) {
         *coverage = Coverage::new(chart);
     }
     coverage
@@ -127,8 +130,8 @@ fn write_coverage(out: &mut impl Write, coverage: &Coverage) -> io::Result<()> {
         out,
         "{file}: {entered} of {states} states entered, {taken} of {transitions} transitions taken"
     )?;
-    coverage.gaps().iter().try_for_each(|CoverageGap { line, column, what }| {
-        writeln!(out, "  {file}:{line}:{column}  {what}")
+    coverage.gaps().iter().try_for_each(|CoverageGap { file, line, column, what }| {
+        writeln!(out, "  {}:{line}:{column}  {what}", shown(file))
     })
 }
 

@@ -35,3 +35,13 @@ fn a_warning_fails_only_when_warnings_are_denied() {
     assert_eq!([&findings[0]["severity"], &findings[0]["file"]], ["warning", "t.estl"]);
     folder.run("check m --deny-warnings", 1);
 }
+
+#[test]
+fn a_finding_in_an_included_file_has_that_files_place_and_its_includer() {
+    let folder = Folder::new()
+        .with("m", "{states: {\na: {include: 'part', with: {to: 'y'}}}}")
+        .with("part", "{params: {to: 'x'}, states: {\n\nx: {transitions: [{target: '${to}'}]}}}");
+    let found = &folder.run("check m --json", 1).json_lines()[0];
+    assert_eq!((&found["file"], &found["line"]), (&json!("part"), &json!(3)));
+    assert_says(found["message"].as_str().unwrap(), &["m:2: included here", "to", "y"]);
+}

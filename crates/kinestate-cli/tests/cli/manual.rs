@@ -93,8 +93,12 @@ fn every_rust_example_is_a_doctest() {
 fn every_machine_loads() {
     let mut machines = 0;
     for page in pages() {
-        for machine in page.blocks("json").filter(|json| json.contains(r#""states": {"#)) {
-            machine.parse::<kinestate::Chart>().unwrap();
+        let is_machine = |(info, text): &&(String, String)| {
+            info.starts_with("json") && text.contains(r#""states": {"#)
+        };
+        for (info, machine) in page.blocks.iter().filter(is_machine) {
+            let path = project(info.split_once(' ').map_or("page.fsm.json", |(_, name)| name));
+            kinestate::Loader::new().parse(path, &**machine).unwrap();
             machines += 1;
         }
     }

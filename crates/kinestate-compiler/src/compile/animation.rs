@@ -8,12 +8,13 @@ use kinestate_core::tables::{
 };
 
 use super::{Compiler, EntryOrigin, append};
-use crate::document::{self, DeclaredType, Literal, StateType};
+use crate::document::{self, Literal, StateType, TimelineDecl};
 use crate::json::decimal::Decimal;
-use crate::{Code, Files, Place, limits};
+use crate::source::files::NamedFiles;
+use crate::{Code, Place, PlacedText, limits};
 
 impl Compiler<'_> {
-    pub(super) fn lower_animation(&mut self, files: &mut dyn Files) {
+    pub(super) fn lower_animation(&mut self, files: &mut NamedFiles<'_>) {
         let (mut root, places) = self.settings(&self.document.properties);
         self.origins.root_settings =
             root.iter().map(|setting| setting.property).zip(places).collect();
@@ -34,33 +35,24 @@ impl Compiler<'_> {
         self.list_writers();
     }
 
-    fn pose(&mut self, state: &document::StateDecl, files: &mut dyn Files) -> Pose {
-        let mut entries: Vec<_> = state
-            .entries
-            .iter()
-            .map(|entry| (self.entry(entry, state.kind, files), entry))
-            .collect();
+    fn pose(&mut self, state: &document::StateDecl, files: &mut NamedFiles<'_>) -> Pose {
+        let mut entries: Vec<_> =
+            state.entries.iter().map(|entry| self.entry(entry, state, files)).collect();
         let blend = match state.kind {
             StateType::Standard => Blend::Standard,
             StateType::BlendDirect => Blend::Direct,
             StateType::Blend1d => {
                 entries.sort_by(|(a, _), (b, _)| a.amount.total_cmp(&b.amount));
                 let input = state.blend_input.as_ref();
-                let input = input.and_then(|name| {
-                    self.input_of(name.as_name(), DeclaredType::Number, "blendInput")
-                });
+                let input = input.and_then(|name| self.blend_input(name.as_name(), "blendInput"));
                 input.map_or(Blend::Standard, Blend::OneD)
             }
         };
         if blend != Blend::Standard {
             self.require(Features::BLENDS);
         }
-        let origin = |entry: &document::EntryDecl| EntryOrigin {
-            place: entry.place,
-            timeline: entry.timeline.clone(),
-        };
-        self.origins.entries.extend(entries.iter().map(|(_, written)| origin(written)));
-        let entries = entries.into_iter().map(|(entry, _)| entry);
+        let (entries, origins): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+        self.origins.entries.extend(origins);
         let pose = Pose { blend, entries: append(&mut self.tables.animation.entries, entries) };
         if pose.is_synced() && self.tables.animation.clips(pose).next().is_some() {
             self.require(Features::PHASES);
@@ -71,22 +63,37 @@ impl Compiler<'_> {
     fn entry(
         &mut self,
         entry: &document::EntryDecl,
-        kind: StateType,
-        files: &mut dyn Files,
-    ) -> PoseEntry {
+        state: &document::StateDecl,
+        files: &mut NamedFiles<'_>,
+    ) -> (PoseEntry, EntryOrigin) {
         let (settings, places) = self.settings(&entry.properties);
         self.origins.settings.extend(places);
-        let timeline = entry.timeline.as_ref().and_then(|path| self.timeline(path, files));
+        let (timeline, clip) =
+            entry.timeline.as_ref().and_then(|it| self.timeline(it, files)).unzip();
+        let origin = EntryOrigin {
+            place: entry.place,
+            timeline: entry.timeline.as_ref().map(|timeline| PlacedText {
+                value: match &timeline.value {
+                    TimelineDecl::File(path, _) => path.clone(),
+                    TimelineDecl::Inline(_) => String::new(),
+                },
+                place: timeline.place,
+            }),
+            clip: clip.map_or(String::new(), |own| own.unwrap_or_else(|| state.name.value.clone())),
+        };
         let mix_input = entry.mix_input.as_ref();
-        PoseEntry {
+        let lowered = PoseEntry {
             settings: append(&mut self.tables.animation.settings, settings),
             clip: timeline.map(|timeline| Clip { timeline, looping: entry.looping }),
             // Adding zero turns -0 into 0, so that the two sort as equal thresholds.
-            amount: entry.amount.unwrap_or(if kind == StateType::BlendDirect { 1.0 } else { 0.0 })
-                + 0.0,
-            mix_input: mix_input
-                .and_then(|name| self.input_of(name.as_name(), DeclaredType::Number, "mixInput")),
-        }
+            amount: entry.amount.unwrap_or(if state.kind == StateType::BlendDirect {
+                1.0
+            } else {
+                0.0
+            }) + 0.0,
+            mix_input: mix_input.and_then(|name| self.blend_input(name.as_name(), "mixInput")),
+        };
+        (lowered, origin)
     }
 
     fn settings(&mut self, properties: &[document::PropertyDecl]) -> (Vec<Setting>, Vec<Place>) {

@@ -1,182 +1,124 @@
-//! Checking the types of conditions, expressions and commands, and lowering them to steps.
+//! Checking the types of expressions, and lowering them to steps.
 
 use kinestate_core::tables::{
-    ActionIndex, Arithmetic, Command, CommandIndex, ExpressionStep, Features, GuardIndex,
-    InputIndex, Operand, Operator, Span, StepIndex, TableIndex, Test,
+    Arithmetic, EventIndex, ExpressionStep, Features, Function, GuardIndex, InputIndex, Operand,
+    Operator, Span, StepIndex, TableIndex,
 };
 
 use super::outline::ReferenceScope;
 use super::{Compiler, append};
-use crate::document::{Condition, DeclaredType, Scalar};
-use crate::format::machine::expression::{self, Binary, Expression, Name, Term};
+use crate::document::{DeclaredType, EventDecl};
+use crate::format::machine::expression::{
+    Binary, Expression, Name, NumberFunction, StateFunction, Term,
+};
 use crate::text::quote;
-use crate::words::{DONE, OPERATORS};
-use crate::{Code, PlacedText};
+use crate::{Code, Place, PlacedText};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ExpressionType {
+pub(super) enum ExpressionType {
     Bool,
     Number,
+    Enum,
 }
 
 /// An expression whose steps are not in the table yet, so more can follow them.
-struct LoweredExpression {
+pub(super) struct LoweredExpression {
     steps: Vec<ExpressionStep>,
     result: ExpressionType,
 }
 
 impl LoweredExpression {
-    fn load(operand: Operand, result: ExpressionType) -> Self {
+    pub(super) fn load(operand: Operand, result: ExpressionType) -> Self {
         Self { steps: vec![ExpressionStep { operator: Operator::Load, operand }], result }
     }
 
-    fn constant(flag: bool) -> Self {
+    pub(super) fn constant(flag: bool) -> Self {
         Self::load(Operand::Constant(flag.into()), ExpressionType::Bool)
     }
 
-    fn then(mut self, operator: Operator, operand: Operand, result: ExpressionType) -> Self {
+    /// Reads an input. If it is a trigger, it is added to `triggers`.
+    pub(super) fn input(
+        input: InputIndex,
+        kind: DeclaredType,
+        triggers: &mut Vec<InputIndex>,
+    ) -> Self {
+        triggers.extend((kind == DeclaredType::Trigger).then_some(input));
+        match kind {
+            DeclaredType::Number => Self::load(Operand::Number(input), ExpressionType::Number),
+            DeclaredType::Enum => Self::load(Operand::Number(input), ExpressionType::Enum),
+            DeclaredType::Bool | DeclaredType::Trigger => {
+                Self::load(Operand::Flag(input), ExpressionType::Bool)
+            }
+        }
+    }
+
+    pub(super) fn then(
+        mut self,
+        operator: Operator,
+        operand: Operand,
+        result: ExpressionType,
+    ) -> Self {
         self.steps.push(ExpressionStep { operator, operand });
         Self { result, ..self }
     }
 
-    fn not(self) -> Self {
+    pub(super) fn not(self) -> Self {
         self.then(Operator::Same, Operand::Constant(0), ExpressionType::Bool)
+    }
+
+    /// Its value, if it is a number alone.
+    pub(super) fn as_constant(&self) -> Option<f32> {
+        match self.steps[..] {
+            [ExpressionStep { operand: Operand::Constant(bits), .. }] => Some(f32::from_bits(bits)),
+            _ => None,
+        }
     }
 }
 
 /// The context for lowering the expressions of one string.
-struct ExpressionScope<'a> {
-    text: &'a PlacedText,
-    scope: ReferenceScope,
+pub(super) struct ExpressionScope<'a> {
+    pub(super) text: &'a PlacedText,
+    pub(super) scope: ReferenceScope,
+    /// The event whose fields can be read.
+    event: Option<EventIndex>,
+    is_command: bool,
     /// Collects the triggers that are named.
-    triggers: &'a mut Vec<InputIndex>,
+    pub(super) triggers: Vec<InputIndex>,
 }
 
-fn number(value: f32) -> Operand {
+impl<'a> ExpressionScope<'a> {
+    pub(super) fn of_test(text: &'a PlacedText, scope: ReferenceScope, event: EventIndex) -> Self {
+        Self { is_command: false, ..Self::of_command(text, scope, Some(event)) }
+    }
+
+    pub(super) fn of_command(
+        text: &'a PlacedText,
+        scope: ReferenceScope,
+        event: Option<EventIndex>,
+    ) -> Self {
+        Self { text, scope, event, is_command: true, triggers: Vec::new() }
+    }
+
+    pub(super) fn written(&self, expression: &Expression<'_>) -> &'a str {
+        &self.text.value[expression.range.clone()]
+    }
+
+    pub(super) fn place(&self, expression: &Expression<'_>) -> Place {
+        self.text.place_of(expression.range.clone())
+    }
+
+    /// The text by which `expression` would name an enum's value.
+    fn word<'e>(&'e self, expression: &Expression<'e>) -> &'e str {
+        if let Term::Name(name) = expression.term { name.value } else { self.written(expression) }
+    }
+}
+
+pub(super) fn number(value: f32) -> Operand {
     Operand::Constant(value.to_bits())
 }
 
 impl Compiler<'_> {
-    pub(super) fn condition(
-        &mut self,
-        condition: &Condition,
-        triggers: &mut Vec<InputIndex>,
-    ) -> Option<(Test, PlacedText)> {
-        let (input, kind) = self.input(condition.input.as_name())?;
-        let (comparator, value) = condition.comparator.zip(condition.value)?;
-        let is_equality = matches!(comparator, Arithmetic::Equal | Arithmetic::NotEqual);
-        let loaded = self.load_input(input, kind, triggers);
-        let lowered = if is_equality
-            && (kind == DeclaredType::Number) != matches!(value, Scalar::Number(_))
-        {
-            LoweredExpression::constant(comparator == Arithmetic::NotEqual)
-        } else if kind == DeclaredType::Number {
-            self.require(Features::NUMBERS);
-            loaded.then(
-                Operator::Number(comparator),
-                number(value.to_number()),
-                ExpressionType::Bool,
-            )
-        } else {
-            match [0.0, 1.0].map(|input| comparator.apply(input, value.to_number()) != 0) {
-                [false, true] => loaded,
-                [true, false] => loaded.not(),
-                [always, _] => LoweredExpression::constant(always),
-            }
-        };
-        let value = match value {
-            Scalar::Bool(flag) => flag.to_string(),
-            Scalar::Number(number) => number.to_string(),
-        };
-        let label = format!("{} {} {value}", condition.input.value, OPERATORS.word(comparator));
-        Some((Test::Holds(self.emit(lowered)), PlacedText { value: label, place: condition.place }))
-    }
-
-    /// One test for each operand of an outermost `&&`, so that a refusal can name the one that failed.
-    pub(super) fn when(
-        &mut self,
-        text: &PlacedText,
-        scope: ReferenceScope,
-        triggers: &mut Vec<InputIndex>,
-    ) -> Vec<(Test, PlacedText)> {
-        let Some(whole) = expression::parse(text, &mut self.report) else { return Vec::new() };
-        let parts = match &whole.term {
-            Term::Chain(first, others) if others[0].0 == Binary::And => {
-                [&**first].into_iter().chain(others.iter().map(|(_, other)| other)).collect()
-            }
-            _ => vec![&whole],
-        };
-        let mut context = ExpressionScope { text, scope, triggers };
-        let test = |part: &Expression<'_>| {
-            let lowered = self.typed(part, ExpressionType::Bool, &mut context)?;
-            let label = PlacedText {
-                value: text.value[part.range.clone()].to_owned(),
-                place: text.place_of(part.range.clone()),
-            };
-            Some((Test::Holds(self.emit(lowered)), label))
-        };
-        parts.into_iter().filter_map(test).collect()
-    }
-
-    pub(super) fn commands(
-        &mut self,
-        texts: &[PlacedText],
-        scope: ReferenceScope,
-    ) -> Span<CommandIndex> {
-        let lowered = texts.iter().filter_map(|text| Some((self.command(text, scope)?, text)));
-        let (commands, written): (Vec<_>, Vec<_>) = lowered.unzip();
-        self.origins.commands.extend(written.into_iter().cloned());
-        append(&mut self.tables.commands, commands)
-    }
-
-    fn command(&mut self, text: &PlacedText, scope: ReferenceScope) -> Option<Command> {
-        use expression::ParsedCommand::{Add, Do, Fire, Request, Send, Set};
-        let context = &mut ExpressionScope { text, scope, triggers: &mut Vec::new() };
-        Some(match expression::parse_command(text, &mut self.report)? {
-            Set(name, value) => match self.input(name) {
-                Some((input, DeclaredType::Number)) => {
-                    let value = self.typed(&value, ExpressionType::Number, context)?;
-                    Command::SetNumber(input, self.emit(value))
-                }
-                Some((input, _)) => {
-                    let value = self.typed(&value, ExpressionType::Bool, context)?;
-                    Command::SetFlag(input, self.emit(value))
-                }
-                None => return self.lower(&value, context).and(None),
-            },
-            Add(name, amount) => {
-                let input = self.input_of(name, DeclaredType::Number, "add");
-                let (input, amount) =
-                    input.zip(self.typed(&amount, ExpressionType::Number, context))?;
-                let current =
-                    LoweredExpression::load(Operand::Number(input), ExpressionType::Number);
-                let sum = self.combine(
-                    current,
-                    Operator::Number(Arithmetic::Add),
-                    amount,
-                    ExpressionType::Number,
-                );
-                Command::SetNumber(input, self.emit(sum))
-            }
-            Fire(name) => Command::SetFlag(
-                self.input_of(name, DeclaredType::Trigger, "fire")?,
-                self.emit(LoweredExpression::constant(true)),
-            ),
-            Send(name) if name.value == DONE => {
-                self.report
-                    .error(Code::BadValue, name.place, format!("`{DONE}` cannot be sent"))
-                    .help("it comes when every region of a state has taken `__exit__`");
-                return None;
-            }
-            Send(name) => Command::Send(self.event(name)?),
-            Request(name) => {
-                Command::Request(self.outline.resolve(name, scope, &[], &mut self.report)?)
-            }
-            Do(name) => Command::Do(ActionIndex::new(self.names.actions.intern(name.value))),
-        })
-    }
-
-    fn typed(
+    pub(super) fn typed(
         &mut self,
         expression: &Expression<'_>,
         needed: ExpressionType,
@@ -196,31 +138,28 @@ impl Compiler<'_> {
         if found == needed {
             return Some(());
         }
-        let written = &context.text.value[expression.range.clone()];
-        let place = context.text.place_of(expression.range.clone());
-        match needed {
-            ExpressionType::Number => self.report.error(
-                Code::WrongType,
-                place,
-                format!("expected a number, but {} is a bool", quote(written)),
-            ),
-            ExpressionType::Bool => {
-                let error = self.report.error(
-                    Code::WrongType,
-                    place,
-                    format!("expected a bool, but {} is a number", quote(written)),
-                );
-                match expression.term {
-                    Term::Number(_) => error.help("write `true` or `false`"),
-                    _ => error
-                        .help(format!("compare it, as in {}", quote(&format!("{written} > 0")))),
-                }
+        let written = context.written(expression);
+        let [found_word, needed_word] = [found, needed].map(|it| match it {
+            ExpressionType::Bool => "a bool",
+            ExpressionType::Number => "a number",
+            ExpressionType::Enum => "an enum",
+        });
+        let message = format!("expected {needed_word}, but {} is {found_word}", quote(written));
+        let error = self.report.error(Code::WrongType, context.place(expression), message);
+        error.0.help = match (found, needed, &expression.term) {
+            (ExpressionType::Enum, ..) => {
+                Some("test it with `==` or `!=` and one of its values".into())
             }
+            (_, ExpressionType::Bool, Term::Number(_)) => Some("write `true` or `false`".into()),
+            (_, ExpressionType::Bool, _) => {
+                Some(format!("compare it, as in {}", quote(&format!("{written} > 0"))))
+            }
+            _ => None,
         };
         None
     }
 
-    fn lower(
+    pub(super) fn lower(
         &mut self,
         expression: &Expression<'_>,
         context: &mut ExpressionScope<'_>,
@@ -228,15 +167,24 @@ impl Compiler<'_> {
         Some(match &expression.term {
             Term::Number(value) => LoweredExpression::load(number(*value), ExpressionType::Number),
             Term::Bool(value) => LoweredExpression::constant(*value),
-            Term::Input(name) => {
-                self.check_not_cut_short(*name, &context.text.value[expression.range.start..])?;
-                let (input, kind) = self.input(*name)?;
-                self.load_input(input, kind, context.triggers)
+            Term::Name(name) => self.name(*name, expression, context)?,
+            &Term::OfState(function, name) => {
+                let state = self.outline.resolve(name, context.scope, &[], &mut self.report)?;
+                match function {
+                    StateFunction::In => {
+                        LoweredExpression::load(Operand::In(state), ExpressionType::Bool)
+                    }
+                    StateFunction::Time => self.clock(Operand::Time(state)),
+                    StateFunction::Progress => self.clock(Operand::Progress(state)),
+                }
             }
-            Term::In(name) => LoweredExpression::load(
-                Operand::In(self.outline.resolve(*name, context.scope, &[], &mut self.report)?),
-                ExpressionType::Bool,
-            ),
+            Term::Call(NumberFunction::Random, _) if !context.is_command => {
+                self.report
+                    .error(Code::BadValue, context.place(expression), "`random` is allowed in commands only")
+                    .help("for a random choice, use `chance`; for a random time, `set` an input in `onEnter` and read that");
+                return None;
+            }
+            Term::Call(function, arguments) => self.call(*function, arguments, context)?,
             Term::Guard(name) => LoweredExpression::load(
                 Operand::Guard(GuardIndex::new(self.names.guards.intern(name.value))),
                 ExpressionType::Bool,
@@ -256,28 +204,158 @@ impl Compiler<'_> {
                     )
                 }
             },
-            Term::Chain(first, others) => return self.chain(first, others, context),
+            Term::Chain(first, others) => {
+                if let [
+                    (Binary::Other(equality @ (Arithmetic::Equal | Arithmetic::NotEqual)), second),
+                ] = &others[..]
+                    && let Some((input, other)) = self.enum_side(first, second, context)
+                {
+                    self.origins.inputs_named[input.index()] = true;
+                    let left =
+                        LoweredExpression::load(Operand::Number(input), ExpressionType::Enum);
+                    let right = self.enum_operand(input, other, context)?;
+                    return Some(self.combine(
+                        left,
+                        Operator::Number(*equality),
+                        right,
+                        ExpressionType::Bool,
+                    ));
+                }
+                self.chain(first, others, context)?
+            }
         })
     }
 
-    /// Reports an input name such as `is-ok` that was parsed as arithmetic. `rest` starts at `name`.
-    fn check_not_cut_short(&mut self, name: Name<'_>, rest: &str) -> Option<()> {
-        if self.names.inputs.find(name.value).is_some() {
-            return Some(());
+    fn clock(&mut self, operand: Operand) -> LoweredExpression {
+        self.require(Features::CLOCKS);
+        LoweredExpression::load(operand, ExpressionType::Number)
+    }
+
+    /// A field, an input or `dt`.
+    fn name(
+        &mut self,
+        name: Name<'_>,
+        expression: &Expression<'_>,
+        context: &mut ExpressionScope<'_>,
+    ) -> Option<LoweredExpression> {
+        if let Some(field) = self.field(context.event, name.value) {
+            return Some(LoweredExpression::load(Operand::Field(field), ExpressionType::Number));
         }
-        let meant = self.report.search(&self.document.inputs, |input| {
+        if self.names.inputs.find(name.value).is_none() {
+            if name.value == "dt" {
+                return Some(self.clock(Operand::Dt));
+            }
+            self.report_unknown_name(
+                name,
+                &context.text.value[expression.range.start..],
+                context.event,
+            );
+            return None;
+        }
+        let (input, kind) = self.input(name)?;
+        Some(LoweredExpression::input(input, kind, &mut context.triggers))
+    }
+
+    /// `rest` is the expression from `name` on.
+    fn report_unknown_name(&mut self, name: Name<'_>, rest: &str, event: Option<EventIndex>) {
+        // A name such as `is-ok` is parsed as arithmetic.
+        let longer = self.report.search(&self.document.inputs, |input| {
             input.name.value.len() > name.value.len() && rest.starts_with(&input.name.value)
         });
-        let Some(meant) = meant else { return Some(()) };
-        let quoted = quote(&format!("'{}'", meant.name.value));
-        self.report
-            .error(
-                Code::UnknownName,
-                name.place,
-                format!("there is no input {}", quote(name.value)),
+        let has_it = |event: &EventDecl| event.fields.iter().any(|it| it.value == name.value);
+        let advice = if let Some(meant) = longer {
+            Some(format!(
+                "a name with a sign in it goes in quotes: {}",
+                quote(&format!("'{}'", meant.name.value))
+            ))
+        } else if let Some(event) = self.report.search(&self.document.events, has_it) {
+            Some(format!(
+                "it is a field of {}, which only a transition on that event can read; keep it in an input with `set`",
+                quote(&event.name.value)
+            ))
+        } else {
+            let fields = event.and_then(|event| self.names.fields.get(event.index()));
+            self.report.advise(
+                name.value,
+                self.names.inputs.iter().chain(fields.into_iter().flat_map(|it| it.iter())),
             )
-            .help(format!("a name with a sign in it goes in quotes: {quoted}"));
-        None
+        };
+        let message = format!("there is no input {}", quote(name.value));
+        self.report.error(Code::UnknownName, name.place, message).0.help = advice;
+    }
+
+    fn call(
+        &mut self,
+        function: NumberFunction,
+        arguments: &[Expression<'_>],
+        context: &mut ExpressionScope<'_>,
+    ) -> Option<LoweredExpression> {
+        let arguments: Vec<_> =
+            arguments.iter().map(|it| self.typed(it, ExpressionType::Number, context)).collect();
+        let operators: &[_] = match function {
+            NumberFunction::Plain(function) => &[Operator::Function(function)],
+            NumberFunction::Clamp => &[Function::Max, Function::Min].map(Operator::Function),
+            NumberFunction::Random => &[Operator::Random],
+        };
+        let mut arguments = arguments.into_iter();
+        operators.iter().try_fold(arguments.next()??, |value, &operator| {
+            // A function of one number ignores its operand.
+            let right = arguments.next().unwrap_or(Some(LoweredExpression::constant(false)))?;
+            Some(self.combine(value, operator, right, ExpressionType::Number))
+        })
+    }
+
+    fn enum_input(&self, expression: &Expression<'_>) -> Option<InputIndex> {
+        let Term::Name(name) = expression.term else { return None };
+        let index = self.names.inputs.find(name.value)?;
+        (self.input_types[index] == Some(DeclaredType::Enum)).then_some(InputIndex::new(index))
+    }
+
+    /// If an `==` or a `!=` tests an enum, that input and the other side.
+    fn enum_side<'e, 't>(
+        &self,
+        left: &'e Expression<'t>,
+        right: &'e Expression<'t>,
+        context: &ExpressionScope<'_>,
+    ) -> Option<(InputIndex, &'e Expression<'t>)> {
+        let sides = [(left, right), (right, left)].into_iter();
+        let mut sides = sides.filter_map(|(side, other)| Some((self.enum_input(side)?, other)));
+        let names_a_value = |&(input, other): &(InputIndex, &Expression<'_>)| {
+            self.names.values[input.index()].find(context.word(other)).is_some()
+        };
+        sides.clone().find(names_a_value).or_else(|| sides.next())
+    }
+
+    /// What the enum `input` is compared with or set to: one of its values, or an enum with the same.
+    pub(super) fn enum_operand(
+        &mut self,
+        input: InputIndex,
+        expression: &Expression<'_>,
+        context: &ExpressionScope<'_>,
+    ) -> Option<LoweredExpression> {
+        let (word, place) = (context.word(expression), context.place(expression));
+        let (name, values) =
+            (self.names.inputs.name(input.index()), &self.names.values[input.index()]);
+        let operand = match (values.find(word), self.enum_input(expression)) {
+            (Some(position), _) => number(position as f32),
+            (None, Some(other)) if self.names.values[other.index()] == *values => {
+                self.origins.inputs_named[other.index()] = true;
+                Operand::Number(other)
+            }
+            (None, Some(_)) => {
+                let message =
+                    format!("the enums {} and {} have different values", quote(name), quote(word));
+                self.report
+                    .error(Code::WrongType, place, message)
+                    .help("they must have the same values, in the same order");
+                return None;
+            }
+            (None, None) => {
+                self.report.unknown_value(name, word, place, values.iter());
+                return None;
+            }
+        };
+        Some(LoweredExpression::load(operand, ExpressionType::Enum))
     }
 
     /// Checks every operand, even after one has failed.
@@ -293,7 +371,7 @@ impl Compiler<'_> {
             Binary::Other(Arithmetic::Equal | Arithmetic::NotEqual) => {
                 chain.as_ref().map(|left| left.result)
             }
-            Binary::Other(_) => Some(ExpressionType::Number),
+            Binary::Other(_) | Binary::Remainder => Some(ExpressionType::Number),
         };
         chain = chain.filter(|left| {
             operands.is_some_and(|needed| self.check(left.result, needed, first, context).is_some())
@@ -306,6 +384,9 @@ impl Compiler<'_> {
             let (operator, result) = match (*binary, operands) {
                 (Binary::Or, _) => (Operator::Or, ExpressionType::Bool),
                 (Binary::And, _) => (Operator::And, ExpressionType::Bool),
+                (Binary::Remainder, _) => {
+                    (Operator::Function(Function::Remainder), ExpressionType::Number)
+                }
                 (Binary::Other(Arithmetic::Equal), Some(ExpressionType::Bool)) => {
                     (Operator::Same, ExpressionType::Bool)
                 }
@@ -323,41 +404,34 @@ impl Compiler<'_> {
         chain
     }
 
-    fn combine(
+    pub(super) fn combine(
         &mut self,
         left: LoweredExpression,
         operator: Operator,
         right: LoweredExpression,
         result: ExpressionType,
     ) -> LoweredExpression {
-        if let Operator::Number(_) = operator {
-            self.require(Features::NUMBERS);
-        }
-        let operand = match right.steps[..] {
+        self.require(match operator {
+            Operator::Number(_) => Features::NUMBERS,
+            Operator::Function(_) => Features::FUNCTIONS,
+            Operator::Random => Features::RANDOM,
+            Operator::Field(_) => Features::FIELDS,
+            Operator::Load | Operator::And | Operator::Or | Operator::Same | Operator::Differs => {
+                Features::NONE
+            }
+        });
+        left.then(operator, self.operand(right), result)
+    }
+
+    /// `lowered` as the operand of one step.
+    pub(super) fn operand(&mut self, lowered: LoweredExpression) -> Operand {
+        match lowered.steps[..] {
             [only] => only.operand,
-            _ => Operand::Group(self.emit(right)),
-        };
-        left.then(operator, operand, result)
-    }
-
-    fn load_input(
-        &self,
-        input: InputIndex,
-        kind: DeclaredType,
-        triggers: &mut Vec<InputIndex>,
-    ) -> LoweredExpression {
-        triggers.extend((kind == DeclaredType::Trigger).then_some(input));
-        match kind {
-            DeclaredType::Number => {
-                LoweredExpression::load(Operand::Number(input), ExpressionType::Number)
-            }
-            DeclaredType::Bool | DeclaredType::Trigger => {
-                LoweredExpression::load(Operand::Flag(input), ExpressionType::Bool)
-            }
+            _ => Operand::Group(self.emit(lowered)),
         }
     }
 
-    fn emit(&mut self, lowered: LoweredExpression) -> Span<StepIndex> {
+    pub(super) fn emit(&mut self, lowered: LoweredExpression) -> Span<StepIndex> {
         append(&mut self.tables.steps, lowered.steps)
     }
 }

@@ -1,14 +1,28 @@
-//! Getting a machine file back from a compiled machine.
+//! The files behind a compiled machine.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Compiled;
-use crate::{Json, Reporter, json};
+use crate::{Code, Json, Place, Reporter, json};
 
 impl Compiled {
     /// The file that it was read from, unless that is a scene, which may hold others too.
     pub fn own_file(&self) -> Option<&Path> {
         (!self.origins.is_in_a_scene).then(|| self.source.path())
+    }
+
+    /// Its timelines and included files.
+    pub fn named_files(&self) -> BTreeSet<&Path> {
+        self.named_sources.values().map(|source| source.path()).collect()
+    }
+
+    /// Whether an `$allow` silences `code` at `place`, or at an `include` that leads there.
+    pub fn allows(&self, code: Code, place: Place) -> bool {
+        self.origins.allowances.iter().any(|&(allowed, scope)| {
+            let covers = |place: Place| (scope.start..scope.end).contains(&place.start);
+            allowed == code && self.inclusions.outwards(place).any(covers)
+        })
     }
 
     /// The machine as a file of its own: strict, pretty-printed JSON.

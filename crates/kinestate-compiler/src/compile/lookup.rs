@@ -5,25 +5,23 @@ pub trait Scopes {
     /// The root, a layer or a state.
     type Node: Copy;
 
-    /// The root.
-    fn root(&self) -> Self::Node;
-
     /// The state or layer called `name` directly inside `node`.
     fn child(&self, node: Self::Node, name: &str) -> Option<Self::Node>;
 
     /// Resolves `reference` as written in `state`, or in an `__any__` if that is `None`. `regions` are
-    /// the enclosing regions, innermost first.
+    /// the enclosing regions, innermost first, up to `root`, which is the root of the reference's file.
     ///
     /// The error is the name that was not found, with where it was looked for.
     fn look_up<'r>(
         &self,
         reference: &'r str,
+        root: Self::Node,
         regions: impl Iterator<Item = Self::Node>,
         state: Option<Self::Node>,
     ) -> Result<Self::Node, (&'r str, Vec<Self::Node>)> {
         let (path, starts) = match reference.strip_prefix('/') {
-            Some(path) => (path, vec![self.root()]),
-            None => (reference, regions.chain([self.root()]).chain(state).collect()),
+            Some(path) => (path, vec![root]),
+            None => (reference, regions.chain([root]).chain(state).collect()),
         };
         let mut names = path.split('/');
         let first = names.next().unwrap_or_default();

@@ -1,6 +1,9 @@
 //! Checking a document's names and types while lowering it to tables.
 
 mod animation;
+mod commands;
+mod conditions;
+mod events;
 mod expressions;
 mod file;
 mod inputs;
@@ -13,7 +16,6 @@ mod timelines;
 mod transitions;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -23,7 +25,9 @@ pub use names::{EntryOrigin, NameTable, NameTables, Origins, TransitionOrigin};
 use outline::Outline;
 
 use crate::document::{DeclaredType, Document};
-use crate::{Diagnostic, Files, Reporter, Source, json, scene};
+use crate::format::machine::include::read_machine;
+use crate::source::files::NamedFiles;
+use crate::{Diagnostic, Files, FrameLength, Inclusions, Reporter, Source, json, scene};
 
 /// Tables on the heap.
 #[derive(Debug)]
@@ -44,10 +48,12 @@ pub struct Compiled {
     pub origins: Origins,
     /// The file.
     pub source: Arc<Source>,
-    /// The file of each timeline.
-    pub timelines: Vec<PathBuf>,
-    /// The timelines' texts, by the paths that [`Files::candidates`] was given.
-    pub timeline_sources: BTreeMap<String, Arc<Source>>,
+    /// The files that the places in `origins` refer to.
+    pub inclusions: Inclusions,
+    /// Its timelines and included files, by each [`route`](crate::route) that leads to one.
+    pub named_sources: BTreeMap<String, Arc<Source>>,
+    /// The length of its frames.
+    pub frame: FrameLength,
     /// Warnings about what was ignored in the timelines.
     pub warnings: Vec<Diagnostic>,
 }
@@ -59,21 +65,22 @@ pub fn compile(
     files: &mut dyn Files,
 ) -> Result<Compiled, Vec<Diagnostic>> {
     let mut report = Reporter::new(source.clone());
+    let mut files = NamedFiles::new(files);
     let document = json::parse(source.text(), &mut report).and_then(|root| {
         let definition = scene::definition(&root, entity, &mut report)?;
-        Some((
-            report.document(definition)?,
-            json::place(definition),
-            !std::ptr::eq(definition, &root),
-        ))
+        let (place, is_in_a_scene) = (json::place(definition), !std::ptr::eq(definition, &root));
+        let definition = if is_in_a_scene { definition.clone() } else { root };
+        Some((read_machine(definition, &mut files, &mut report)?, place, is_in_a_scene))
     });
     let Some((document, definition, is_in_a_scene)) = document else { return Err(report.finish()) };
     let mut compiler = Compiler::new(&document, report);
     (compiler.origins.definition, compiler.origins.is_in_a_scene) = (definition, is_in_a_scene);
     compiler.lower_inputs();
+    compiler.declare_events();
     compiler.lower_regions();
-    compiler.lower_animation(files);
-    compiler.finish()
+    compiler.report_unlisted_events();
+    compiler.lower_animation(&mut files);
+    compiler.finish(files)
 }
 
 struct Compiler<'d> {
@@ -86,6 +93,7 @@ struct Compiler<'d> {
     counts: Counts,
     /// By input. `None` if the type could not be read, so that its uses cause no further errors.
     input_types: Vec<Option<DeclaredType>>,
+    events: events::EventUses<'d>,
     fades: IndexSet<Fade>,
     timelines: timelines::TimelineCache,
 }
@@ -104,6 +112,7 @@ impl<'d> Compiler<'d> {
             origins: Origins::default(),
             counts: Counts::NONE,
             input_types: Vec::new(),
+            events: events::EventUses::default(),
             fades: IndexSet::new(),
             timelines: timelines::TimelineCache::default(),
         }
@@ -113,9 +122,8 @@ impl<'d> Compiler<'d> {
         self.tables.features = self.tables.features.and(features);
     }
 
-    fn finish(self) -> Result<Compiled, Vec<Diagnostic>> {
-        let Self { mut report, mut tables, names, mut origins, counts, fades, timelines, .. } =
-            self;
+    fn finish(self, files: NamedFiles<'_>) -> Result<Compiled, Vec<Diagnostic>> {
+        let Self { document, mut report, mut tables, names, mut origins, counts, fades, .. } = self;
         if report.has_errors() {
             return Err(report.finish());
         }
@@ -130,8 +138,9 @@ impl<'d> Compiler<'d> {
             names,
             origins,
             source,
-            timeline_sources: timelines.sources(),
-            timelines: timelines.paths(),
+            inclusions: report.inclusions.clone(),
+            named_sources: files.by_route,
+            frame: document.frame.unwrap_or_default(),
             warnings: report.finish(),
         })
     }
@@ -153,6 +162,8 @@ fn empty_tables() -> Tables<Owned> {
         states: vec![],
         lineages: vec![],
         transitions: vec![],
+        chances: vec![],
+        cooldowns: vec![],
         tests: vec![],
         steps: vec![],
         commands: vec![],

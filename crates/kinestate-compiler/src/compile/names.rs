@@ -1,13 +1,22 @@
 //! What the tables leave out: the name of each id, and where it was written.
 
-use indexmap::IndexSet;
-use kinestate_core::tables::{PropertyIndex, TransitionSource};
+use indexmap::{IndexMap, IndexSet};
+use kinestate_core::tables::{InputIndex, PropertyIndex, StateIndex, TransitionSource};
 
-use crate::{Code, Place, PlacedText};
+use crate::document::TimeDecl;
+use crate::text::quote;
+use crate::{Code, Place, Placed, PlacedText};
 
 /// The names of one kind of thing, in the order of their ids.
 #[derive(Clone, Debug, Default)]
 pub struct NameTable(IndexSet<Box<str>>);
+
+/// Order counts, which it does not for an `IndexSet`.
+impl PartialEq for NameTable {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
 
 impl NameTable {
     /// The index of `name`.
@@ -23,6 +32,16 @@ impl NameTable {
     /// Every name.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
         self.0.iter().map(|name| &**name)
+    }
+
+    /// Its names as a message lists them. `what` is their plural noun.
+    pub(super) fn described(&self, what: &str) -> String {
+        let names = self.iter().collect::<Vec<_>>().join(", ");
+        if names.is_empty() {
+            format!("no {what}")
+        } else {
+            format!("the {what} {}", quote(&names))
+        }
     }
 
     /// The index of `name`, which is added if it is new.
@@ -44,6 +63,14 @@ pub struct NameTables {
     pub inputs: NameTable,
     /// Its events.
     pub events: NameTable,
+    /// By input, the values of each enum.
+    pub values: Vec<NameTable>,
+    /// By event, its fields.
+    pub fields: Vec<NameTable>,
+    /// The paths that states once had.
+    pub former_states: IndexMap<String, StateIndex>,
+    /// The names that inputs once had.
+    pub former_inputs: IndexMap<String, InputIndex>,
     /// Its host guards.
     pub guards: NameTable,
     /// Its host actions.
@@ -83,15 +110,10 @@ pub struct Origins {
     pub inputs_named: Vec<bool>,
     /// Each code that an `$allow` silences, with the place that it covers.
     pub allowances: Vec<(Code, Place)>,
-}
-
-impl Origins {
-    /// Whether an `$allow` silences `code` at `place`.
-    pub fn allows(&self, code: Code, place: Place) -> bool {
-        self.allowances.iter().any(|&(allowed, scope)| {
-            allowed == code && (scope.start..scope.end).contains(&place.start)
-        })
-    }
+    /// The fixed times of transitions and cooldowns.
+    pub deadlines: Vec<Placed<TimeDecl>>,
+    /// The buffers of triggers.
+    pub buffers: Vec<Placed<TimeDecl>>,
 }
 
 /// Where an entry of a pose was written.
@@ -99,8 +121,10 @@ impl Origins {
 pub struct EntryOrigin {
     /// Its object.
     pub place: Place,
-    /// Its `timeline`.
+    /// The path of its `timeline`, which is empty if that is written in place.
     pub timeline: Option<PlacedText>,
+    /// The name of its timeline as a clip.
+    pub clip: String,
 }
 
 impl EntryOrigin {

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use kinestate_core::tables::{RegionIndex, Span, StateIndex, TableIndex};
+use kinestate_core::tables::{RegionIndex, Span, StateIndex, TableIndex, without_root};
 
 use crate::document::{self, Document};
 use crate::format::machine::expression::Name;
 use crate::text::quote;
-use crate::words::ANY;
+use crate::words::{ANY, EXIT};
 use crate::{Code, Reporter, Scopes};
 
 pub(super) struct Outline<'d> {
@@ -21,6 +21,8 @@ pub(super) struct Outline<'d> {
 pub(super) struct OutlineRegion<'d> {
     pub(super) written: &'d document::RegionDecl,
     pub(super) owner: Option<StateIndex>,
+    /// The state that includes the file in which it is written.
+    includer: Option<StateIndex>,
     pub(super) path: String,
     pub(super) states: Vec<StateIndex>,
 }
@@ -67,10 +69,12 @@ impl<'d> Outline<'d> {
         owner: Option<StateIndex>,
         path: &str,
     ) -> Span<RegionIndex> {
+        let around = owner.and_then(|owner| self.includer(self.state(owner).region));
         let added = regions.iter().map(|written| {
             let path =
                 written.layer.as_ref().map_or(path.to_owned(), |layer| join(path, &layer.value));
-            OutlineRegion { written, owner, path, states: Vec::new() }
+            let includer = if written.is_included { owner } else { around };
+            OutlineRegion { written, owner, includer, path, states: Vec::new() }
         });
         let span: Span<RegionIndex> = super::append(&mut self.regions, added);
         for (region, written) in span.ids().zip(regions) {
@@ -106,6 +110,15 @@ impl<'d> Outline<'d> {
 
     pub(super) fn region(&self, region: RegionIndex) -> &OutlineRegion<'d> {
         &self.regions[region.index()]
+    }
+
+    fn includer(&self, region: RegionIndex) -> Option<StateIndex> {
+        self.region(region).includer
+    }
+
+    /// The whole path for `path`, which starts at the root of the file that has `region`.
+    pub(super) fn whole_path(&self, region: RegionIndex, path: &str) -> String {
+        join(self.includer(region).map_or("", |it| &self.state(it).path), without_root(path))
     }
 
     /// `state`, and then each of its ancestors.
@@ -148,15 +161,22 @@ impl<'d> Outline<'d> {
         others: &[&str],
         report: &mut Reporter,
     ) -> Option<StateIndex> {
-        let regions = self.regions_outwards(scope.region).map(PathTarget::Layer);
-        let node = match self.look_up(reference.value, regions, scope.state.map(PathTarget::State))
-        {
+        let includer = self.includer(scope.region);
+        let inside = |region: &RegionIndex| self.includer(*region) == includer;
+        let regions = self.regions_outwards(scope.region).take_while(inside).map(PathTarget::Layer);
+        let root = includer.map_or(PathTarget::Root, PathTarget::State);
+        let node = match self.look_up(
+            reference.value,
+            root,
+            regions,
+            scope.state.map(PathTarget::State),
+        ) {
             Ok(node) => node,
             Err((name, searched)) => {
                 let is_first = reference.value.trim_start_matches('/').starts_with(name);
                 let others = others.iter().copied().filter(|_| is_first);
                 let near = searched.iter().flat_map(|&node| self.names_in(node)).chain(others);
-                self.report_unknown(reference, name, near, report);
+                self.report_unknown(reference, name, includer, near, report);
                 return None;
             }
         };
@@ -181,6 +201,7 @@ impl<'d> Outline<'d> {
         &self,
         reference: Name<'_>,
         name: &str,
+        includer: Option<StateIndex>,
         near: impl Iterator<Item = &'n str>,
         report: &mut Reporter,
     ) {
@@ -191,7 +212,15 @@ impl<'d> Outline<'d> {
             _ if name == ANY => {
                 Some(format!("`{ANY}` only holds transitions, and is never entered"))
             }
-            Some(state) => Some(format!("did you mean {}?", quote(&format!("/{}", state.path)))),
+            Some(state) => {
+                let root = includer.map_or(String::new(), |it| format!("{}/", self.state(it).path));
+                Some(match state.path.strip_prefix(&root) {
+                    Some(path) => format!("did you mean {}?", quote(&format!("/{path}"))),
+                    None => format!(
+                        "an included file can name no state outside itself; to leave it, go to `{EXIT}`"
+                    ),
+                })
+            }
             None => report.advise(name, near),
         };
         let message = format!("there is no state {}", quote(reference.value));
@@ -228,10 +257,6 @@ impl<'d> Outline<'d> {
 
 impl Scopes for Outline<'_> {
     type Node = PathTarget;
-
-    fn root(&self) -> PathTarget {
-        PathTarget::Root
-    }
 
     fn child(&self, node: PathTarget, name: &str) -> Option<PathTarget> {
         let region = match node {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use kinestate_core::tables::{
-    EventSet, Features, RegionDef, RegionIndex, Span, StateDef, StateIndex, TableIndex, Target,
-    TransitionList,
+    Cooldown, EventSet, Features, RegionDef, RegionIndex, Span, StateDef, StateIndex, TableIndex,
+    Target, TransitionList,
 };
 
 use super::outline::ReferenceScope;
@@ -16,6 +16,10 @@ impl Compiler<'_> {
         self.counts.regions = self.outline.regions.len() as u32;
         for region in (0..self.outline.regions.len()).map(RegionIndex::new) {
             self.add_region(region);
+        }
+        for state in (0..self.outline.states.len()).map(StateIndex::new) {
+            self.add_cooldown(state);
+            self.add_former_paths(state);
         }
         for region in self.outline.roots.ids() {
             self.lower_contents(region);
@@ -35,6 +39,28 @@ impl Compiler<'_> {
             wildcards: TransitionList::NONE,
             slots: Span::EMPTY,
         });
+    }
+
+    fn add_cooldown(&mut self, state: StateIndex) {
+        let Some(cooldown) = self.outline.state(state).written.cooldown else { return };
+        self.origins.deadlines.push(cooldown);
+        if cooldown.value.micros() > 0 {
+            self.require(Features::COOLDOWNS);
+            self.tables.cooldowns.push(Cooldown { state, time: cooldown.value.micros() });
+            self.counts.cooldowns += 1;
+        }
+    }
+
+    fn add_former_paths(&mut self, id: StateIndex) {
+        let state = self.outline.state(id);
+        for former in &state.written.formerly {
+            let path = self.outline.whole_path(state.region, &former.value);
+            let other = *self.names.former_states.entry(path).or_insert(id);
+            if other != id {
+                let first = self.outline.state(other).written.name.place;
+                self.report.duplicate("former path", &former.value, former.place, first);
+            }
+        }
     }
 
     /// Lowers a region's states in file order, which is the order of their ids.
@@ -69,8 +95,8 @@ impl Compiler<'_> {
             regions,
             handled_events: EventSet::NONE,
             lineage: append(&mut self.tables.lineages, lineage.into_iter().rev()),
-            on_enter: self.commands(&written.on_enter, scope),
-            on_exit: self.commands(&written.on_exit, scope),
+            on_enter: self.commands(&written.on_enter, scope, None),
+            on_exit: self.commands(&written.on_exit, scope, None),
             transitions: self.transitions(&written.transitions, scope),
         };
         self.tables.states.push(state);

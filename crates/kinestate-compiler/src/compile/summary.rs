@@ -53,6 +53,8 @@ impl Compiled {
             states: tables.states.clone(),
             lineages: tables.lineages.clone(),
             transitions: tables.transitions.clone(),
+            chances: tables.chances.clone(),
+            cooldowns: tables.cooldowns.clone(),
             tests: tables.tests.clone(),
             steps: tables.steps.clone(),
             commands: tables.commands.clone(),

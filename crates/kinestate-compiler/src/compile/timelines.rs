@@ -1,111 +1,91 @@
 //! Finding the timelines that states name, and lowering each file once.
 
-use std::collections::{BTreeMap, HashMap};
-use std::io::ErrorKind;
+use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use kinestate_core::tables::{
     Channel, CueDef, Curve, Features, RawCueKind, RawValue, Switch, TableIndex, Timeline,
     TimelineIndex,
 };
 
 use super::{Compiler, append};
+use crate::document::TimelineDecl;
 use crate::format::timeline::{self, CueDetail};
-use crate::json::BACKSLASH_ADVICE;
-use crate::source::files::plain_path;
-use crate::text::quote;
-use crate::{Code, Files, PlacedText, Source};
+use crate::source::files::{NamedFiles, Unreadable, plain_path};
+use crate::{Code, FrameLength, Placed, Severity, Source};
 
-/// Why a timeline failed to load. The text completes "the timeline X …".
-type TimelineFailure = (Code, String);
+/// A timeline in the tables, with its `clip`.
+type LoweredTimeline = (TimelineIndex, Option<String>);
 
 #[derive(Default)]
 pub(super) struct TimelineCache {
-    by_spelling: HashMap<String, Result<TimelineIndex, TimelineFailure>>,
-    by_path: IndexMap<PathBuf, Result<TimelineIndex, TimelineFailure>>,
-    /// By timeline.
-    sources: Vec<Arc<Source>>,
-}
-
-impl TimelineCache {
-    pub(super) fn sources(&self) -> BTreeMap<String, Arc<Source>> {
-        let source = |(spelling, found): (&String, &Result<TimelineIndex, _>)| {
-            Some((plain_path(spelling), self.sources[found.as_ref().ok()?.index()].clone()))
-        };
-        self.by_spelling.iter().filter_map(source).collect()
-    }
-
-    pub(super) fn paths(self) -> Vec<PathBuf> {
-        self.by_path.into_keys().collect()
-    }
+    /// By file and then by frame length, since a timeline with no `frameRate` follows the file that names it.
+    lowered: HashMap<PathBuf, HashMap<NonZeroU32, Result<LoweredTimeline, Unreadable>>>,
+    /// The bytes that have been read again for another frame length.
+    repeated: usize,
 }
 
 impl Compiler<'_> {
+    /// The timeline, and its name as a clip if it has one of its own.
     pub(super) fn timeline(
         &mut self,
-        spelling: &PlacedText,
-        files: &mut dyn Files,
-    ) -> Option<TimelineIndex> {
-        if !self.timelines.by_spelling.contains_key(&spelling.value) {
-            let found = self.find_timeline(Path::new(&plain_path(&spelling.value)), files);
-            self.timelines.by_spelling.insert(spelling.value.clone(), found);
-        }
-        match &self.timelines.by_spelling[&spelling.value] {
-            Ok(timeline) => Some(*timeline),
-            Err((code, cause)) => {
-                let message = format!("the timeline {} {cause}", quote(&spelling.value));
-                let error = self.report.error(*code, spelling.place, message);
-                // `anim\run.estl` contains a carriage return, which prints as `\r` and so looks right.
-                if spelling.value.contains(char::is_control) {
-                    error.help(BACKSLASH_ADVICE);
-                }
+        written: &Placed<TimelineDecl>,
+        files: &mut NamedFiles<'_>,
+    ) -> Option<LoweredTimeline> {
+        let (spelling, frame) = match &written.value {
+            TimelineDecl::Inline(timeline) => return Some(self.lower_timeline(timeline.clone())),
+            TimelineDecl::File(spelling, frame) => (spelling, *frame),
+        };
+        let (_, source) = files.find(spelling, written.place, &self.report.inclusions);
+        match source.and_then(|source| self.load_timeline(&source, frame)) {
+            Ok((timeline, name)) => {
+                let stem =
+                    || Some(Path::new(&plain_path(spelling)).file_stem()?.to_str()?.to_owned());
+                Some((timeline, name.or_else(stem)))
+            }
+            Err(error) => {
+                error.report("the timeline", spelling, written.place, &mut self.report);
                 None
             }
         }
     }
 
-    fn find_timeline(
-        &mut self,
-        relative: &Path,
-        files: &mut dyn Files,
-    ) -> Result<TimelineIndex, TimelineFailure> {
-        for path in files.candidates(self.report.source().path(), relative) {
-            if let Some(known) = self.timelines.by_path.get(&path) {
-                return known.clone();
-            }
-            let loaded = match files.read(&path) {
-                Ok(bytes) => self.load_timeline(&path, bytes),
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                Err(error) => Err((Code::MissingFile, format!("cannot be read: {error}"))),
-            };
-            return self.timelines.by_path.entry(path).or_insert(loaded).clone();
-        }
-        Err((Code::MissingFile, "is neither in the machine's folder nor in one above it".into()))
-    }
-
     fn load_timeline(
         &mut self,
-        path: &Path,
-        bytes: Vec<u8>,
-    ) -> Result<TimelineIndex, TimelineFailure> {
-        let source = Source::decode(path, bytes);
-        let (timeline, diagnostics) = match &source {
-            Ok(source) => timeline::read(source),
-            Err(error) => (None, vec![error.clone()]),
-        };
-        let first_error =
-            diagnostics.iter().find(|diagnostic| diagnostic.severity() == crate::Severity::Error);
-        let code = first_error.map_or(Code::BadValue, |error| error.code());
+        source: &Arc<Source>,
+        frame: Option<FrameLength>,
+    ) -> Result<LoweredTimeline, Unreadable> {
+        let (path, length) = (source.path(), frame.unwrap_or_default().micros);
+        if let Some(by_length) = self.timelines.lowered.get(path) {
+            if let Some(known) = by_length.get(&length) {
+                return known.clone();
+            }
+            self.timelines.repeated += source.text().len();
+            if self.timelines.repeated > crate::limits::FILE_BYTES {
+                return Err(Unreadable::Failed(
+                    "timelines are named at too many frame rates; use fewer".into(),
+                ));
+            }
+        }
+        let (timeline, diagnostics) = timeline::read(source, frame);
+        let first_error = diagnostics.iter().find(|it| it.severity() == Severity::Error);
+        let failure =
+            Unreadable::HasErrors(first_error.map_or(Code::BadValue, |error| error.code()));
         self.report.adopt(diagnostics);
-        let timeline = timeline.ok_or((code, "has errors".into()))?;
-        self.timelines.sources.extend(source);
-        Ok(self.lower_timeline(timeline))
+        let loaded = timeline.map(|timeline| self.lower_timeline(timeline)).ok_or(failure);
+        self.timelines
+            .lowered
+            .entry(path.to_owned())
+            .or_default()
+            .entry(length)
+            .or_insert(loaded)
+            .clone()
     }
 
-    fn lower_timeline(&mut self, timeline: timeline::TimelineFile) -> TimelineIndex {
-        let timeline::TimelineFile { duration, curves, mut cues, .. } = timeline;
+    fn lower_timeline(&mut self, timeline: timeline::TimelineFile) -> LoweredTimeline {
+        let timeline::TimelineFile { name, duration, curves, mut cues, .. } = timeline;
         self.require(Features::TIMELINES);
         let mut channels: Vec<_> =
             curves.into_iter().map(|(path, curve)| self.channel(&path, curve)).collect();
@@ -132,7 +112,7 @@ impl Compiler<'_> {
         let (channels, cues) =
             (append(&mut animation.channels, channels), append(&mut animation.cues, cues));
         animation.timelines.push(Timeline { duration, channels, cues });
-        TimelineIndex::new(animation.timelines.len() - 1)
+        (TimelineIndex::new(animation.timelines.len() - 1), name)
     }
 
     fn channel(&mut self, path: &str, curve: timeline::TrackCurve) -> Channel {

@@ -1,16 +1,18 @@
 //! Lowering transitions.
 
 use kinestate_core::tables::{
-    EventIndex, Fade, FadeIndex, Features, History, Reenter, Route, Span, StateIndex, TableIndex,
-    Target, Test, TransitionDef, TransitionIndex, TransitionList, TransitionSource,
+    Chance, EventIndex, Fade, FadeIndex, Features, History, MAX_CHANCES, Reenter, Route, Span,
+    StateIndex, TableIndex, Target, Test, TransitionDef, TransitionIndex, TransitionList,
+    TransitionSource,
 };
 
+use super::conditions::LabelledTest;
 use super::outline::ReferenceScope;
 use super::{Compiler, TransitionOrigin, append};
 use crate::document::TransitionDecl;
-use crate::text::{self, quote};
+use crate::text::quote;
 use crate::words::{DONE, EXIT, POP};
-use crate::{Code, Place, PlacedText};
+use crate::{Code, PlacedText};
 
 impl Compiler<'_> {
     pub(super) fn transitions(
@@ -18,6 +20,12 @@ impl Compiler<'_> {
         transitions: &[TransitionDecl],
         scope: ReferenceScope,
     ) -> TransitionList {
+        if let Some(chance) = transitions.iter().filter_map(|it| it.chance).nth(MAX_CHANCES) {
+            let message = format!(
+                "this is past the limit of {MAX_CHANCES} transitions with a `chance` in one state"
+            );
+            self.report.error(Code::Limit, chance.place, message);
+        }
         let transitions: Vec<_> = transitions
             .iter()
             .map(|transition| (transition, self.transition(transition, scope)))
@@ -30,7 +38,14 @@ impl Compiler<'_> {
                 let source = TransitionSource { region, state, list_index: index as u16 };
                 TransitionOrigin { place: transition.place, source }
             }));
-            append(&mut self.tables.transitions, chosen.map(|(_, &(_, transition))| transition))
+            let lowered = chosen.clone().map(|(_, &(_, transition))| transition);
+            let span: Span<TransitionIndex> = append(&mut self.tables.transitions, lowered);
+            self.tables.chances.extend(span.ids().zip(chosen).filter_map(
+                |(id, (_, (written, _)))| {
+                    Some(Chance { transition: id, weight: written.chance?.value })
+                },
+            ));
+            span
         });
         if !interrupts.is_empty() {
             self.require(Features::INTERRUPTS);
@@ -41,57 +56,68 @@ impl Compiler<'_> {
     fn transition(&mut self, transition: &TransitionDecl, scope: ReferenceScope) -> TransitionDef {
         let event = match &transition.event {
             Some(event) if event.value == DONE => EventIndex::DONE,
-            Some(event) => self.event(event.as_name()).unwrap_or(EventIndex::DONE),
+            Some(event) => self.event(event.as_name()),
             None => EventIndex::UPDATE,
         };
-        let mut tests = self.time_tests(transition);
-        let mut triggers = Vec::new();
-        for condition in &transition.conditions {
-            tests.extend(self.condition(condition, &mut triggers));
+        let (mut tests, triggers) = self.tests(transition, scope, event);
+        let target = self.target(transition, scope, !triggers.is_empty());
+        if let Some(Target::State(route, _)) = target {
+            tests.extend(self.cooldown_tests(route));
         }
-        if let Some(when) = &transition.when {
-            tests.extend(self.when(when, scope, &mut triggers));
-        }
-        triggers.sort_unstable();
-        triggers.dedup();
         let (tests, origins): (Vec<_>, Vec<_>) = tests.into_iter().unzip();
         self.origins.tests.extend(origins);
         let fade = Fade { duration: transition.duration, easing: transition.easing };
         TransitionDef {
             event,
             tests: append(&mut self.tables.tests, tests),
-            target: self.target(transition, scope, !triggers.is_empty()).unwrap_or(Target::None),
+            target: target.unwrap_or(Target::None),
+            carries: self.carries(transition),
+            has_chance: self.has_chance(transition),
             triggers: append(&mut self.tables.trigger_lists, triggers),
-            actions: self.commands(&transition.actions, scope),
+            actions: self.commands(&transition.actions, scope, Some(event)),
             fade: (fade.duration > 0).then(|| FadeIndex::new(self.fades.insert_full(fade).0)),
         }
     }
 
-    fn time_tests(&mut self, transition: &TransitionDecl) -> Vec<(Test, PlacedText)> {
-        let mut tests = Vec::new();
-        let mut add =
-            |test, value: String, place: Place| tests.push((test, PlacedText { value, place }));
-        if let Some(after) = transition.after.filter(|after| after.value > 0) {
-            let runs_once = transition.target.is_none() && transition.event.is_none();
-            let test =
-                if runs_once { Test::Reaches(after.value) } else { Test::After(after.value) };
-            add(test, format!("after {}", text::time(after.value)), after.place);
-        }
-        if let Some(before) = transition.before {
-            add(
-                Test::Before(before.value),
-                format!("before {}", text::time(before.value)),
-                before.place,
-            );
-        }
-        if let Some(exit) = transition.exit_time {
-            add(
-                Test::ExitTime(exit.value),
-                format!("exitTime {}", exit.value as f64 / Test::WHOLE as f64),
-                exit.place,
-            );
-        }
+    /// A test for each state with a cooldown that `route` enters on its way, outermost first.
+    fn cooldown_tests(&self, route: Route) -> Vec<LabelledTest> {
+        let entered = self.outline.outwards(route.target).take_while(|&state| state >= route.top);
+        let test = |id| {
+            let (cooldown, state) = (self.tables.cooldown_of(id)?, self.outline.state(id));
+            let value = format!("cooldown of {}", state.path);
+            Some((
+                Test::Cooled(cooldown),
+                PlacedText { value, place: state.written.cooldown?.place },
+            ))
+        };
+        let mut tests: Vec<_> = entered.filter_map(test).collect();
+        tests.reverse();
         tests
+    }
+
+    fn carries(&mut self, transition: &TransitionDecl) -> bool {
+        let Some(place) = transition.carry else { return false };
+        let (problem, advice) = if transition.event.is_some() {
+            ("`carry` cannot go with an `event`", "only an update leaves time over")
+        } else if transition.exit_time.is_some() {
+            ("`carry` cannot go with `exitTime`", "give the timeline's length as `after`")
+        } else if transition.after.is_none() {
+            ("`carry` needs an `after`", "it keeps the time by which an update went past `after`")
+        } else {
+            self.require(Features::CARRY);
+            return true;
+        };
+        self.report.error(Code::BadValue, place, problem).help(advice);
+        false
+    }
+
+    fn has_chance(&mut self, transition: &TransitionDecl) -> bool {
+        let Some(chance) = transition.chance else { return false };
+        if transition.target.is_none() {
+            self.report.error(Code::BadValue, chance.place, "`chance` needs a `target`");
+        }
+        self.require(Features::CHANCE.and(Features::RANDOM));
+        true
     }
 
     fn target(
@@ -122,6 +148,7 @@ impl Compiler<'_> {
         };
         for (key, place) in [
             ("push", transition.push),
+            ("carry", transition.carry),
             ("history", transition.history.map(|history| history.place)),
         ] {
             if let Some(place) = place {

@@ -2,12 +2,12 @@
 
 use kinestate_core::time::Micros;
 
-use crate::document::Scalar;
+use crate::document::{Literal, Scalar, TimeDecl};
 use crate::json::decimal::{Decimal, Time};
-use crate::json::{Value, decimal_of, place};
+use crate::json::{FRAMES_ADVICE, Fields, Value, decimal_of, is_frames, place};
 use crate::text::quote;
 use crate::words::{BOOLS, Words};
-use crate::{Code, Place, Placed, PlacedText, Reporter};
+use crate::{Code, FrameLength, Place, Placed, PlacedText, Reporter, WrittenTime};
 
 /// A bool, bare or in quotes.
 fn bool_of(value: &Value<'_>) -> Option<bool> {
@@ -58,17 +58,51 @@ impl Reporter {
         None
     }
 
-    pub(crate) fn scalar(&mut self, value: &Value<'_>) -> Option<Scalar> {
-        match (bool_of(value), decimal_of(value)) {
-            (Some(flag), _) => Some(Scalar::Bool(flag)),
-            (_, Some(_)) => self.number(value).map(Scalar::Number),
-            _ => self.wrong_type(value, "a bool or a number"),
+    pub(crate) fn literal(&mut self, value: &Value<'_>) -> Option<Placed<Literal>> {
+        let literal = match value {
+            Value::StringLit(text) => Literal::Text(text.value.to_string()),
+            Value::BooleanLit(flag) => Literal::Bool(flag.value),
+            Value::NumberLit(_) => Literal::Number(self.number(value)?),
+            _ => return self.wrong_type(value, "a number, a bool or a string"),
+        };
+        Some(Placed { value: literal, place: place(value) })
+    }
+
+    /// A literal that must be a bool or a number, bare or in quotes.
+    pub(crate) fn scalar(&mut self, literal: &Placed<Literal>) -> Option<Scalar> {
+        match (literal.value.unquoted(), &literal.value) {
+            (Some(Scalar::Number(number)), _) => {
+                self.finite(number, literal.place).map(Scalar::Number)
+            }
+            (None, Literal::Text(text)) => {
+                let message =
+                    format!("expected a bool or a number, found the string {}", quote(text));
+                self.error(Code::WrongType, literal.place, message).0.help =
+                    is_frames(text).then(|| FRAMES_ADVICE.into());
+                None
+            }
+            (flag, _) => flag,
         }
     }
 
+    /// Makes frames follow the `frameRate` of an object, if it has one.
+    pub(crate) fn follow_frame_rate(&mut self, fields: Fields<'_>) {
+        let own = self.optional(fields, "frameRate", |report, rate| {
+            let number = decimal_of(rate).or_else(|| report.wrong_type(rate, "a number"))?;
+            let frame = FrameLength::at_rate(number.to_f64());
+            if frame.is_none() {
+                report
+                    .error(Code::BadValue, place(rate), "`frameRate` must lie in 0.001..1000000")
+                    .help("it is the number of frames in a second, such as 60");
+            }
+            frame
+        });
+        self.frame = own.or(self.frame);
+    }
+
     /// A time in a machine file: seconds as a number, or a string with a unit.
-    pub(crate) fn time(&mut self, value: &Value<'_>) -> Option<Placed<Micros>> {
-        let seconds = self.seconds(value)?;
+    pub(crate) fn time(&mut self, value: &Value<'_>) -> Option<Placed<TimeDecl>> {
+        let written = self.written_time(value)?;
         if let Value::StringLit(text) = value
             && Decimal::parse(&text.value).is_some_and(|number| number.to_f32() != 0.0)
         {
@@ -83,26 +117,37 @@ impl Reporter {
             ));
             return None;
         }
-        Some(Placed { value: seconds, place: place(value) })
+        Some(Placed { value: TimeDecl { written, frame: self.frame }, place: place(value) })
     }
 
     /// A time in a format that has only seconds, so that a number in quotes is not ambiguous.
     pub(crate) fn seconds(&mut self, value: &Value<'_>) -> Option<Micros> {
+        Some(self.written_time(value)?.at(self.frame.unwrap_or_default()))
+    }
+
+    fn written_time(&mut self, value: &Value<'_>) -> Option<WrittenTime> {
         let text = match value {
             Value::NumberLit(number) => number.value,
             Value::StringLit(text) => &text.value,
             _ => return self.wrong_type(value, "a time"),
         };
-        self.parse_time(text, place(value)).map(Time::micros)
+        self.parse_time(text, place(value)).map(Time::nearest)
     }
 
     pub(crate) fn parse_time<'t>(&mut self, text: &'t str, place: Place) -> Option<Time<'t>> {
         match Time::parse(text) {
+            Some(time) if time.splits_a_frame() => self
+                .error(
+                    Code::BadValue,
+                    place,
+                    format!("{} is not a whole number of frames", quote(text)),
+                )
+                .help("for part of a frame, write the time in `ms`"),
             Some(time) if !time.number.is_negative() => return Some(time),
             Some(_) => self.error(Code::BadValue, place, "a time cannot be negative"),
             None => self
                 .error(Code::BadValue, place, format!("{} is not a time", quote(text)))
-                .help("write seconds as a number, or add a unit: `400ms`, `1.5s`"),
+                .help("write seconds as a number, or add a unit: `400ms`, `1.5s`, `12f`"),
         };
         None
     }

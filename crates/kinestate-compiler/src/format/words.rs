@@ -49,6 +49,7 @@ pub const INPUT_TYPES: Words<DeclaredType> = Words {
         ("bool", DeclaredType::Bool),
         ("number", DeclaredType::Number),
         ("trigger", DeclaredType::Trigger),
+        ("enum", DeclaredType::Enum),
     ],
 };
 

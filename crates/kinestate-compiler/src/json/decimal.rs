@@ -1,5 +1,7 @@
 //! Numbers and times, read exactly from their decimal text.
 
+use std::num::NonZeroU32;
+
 use kinestate_core::time::Micros;
 
 /// A number as it was written.
@@ -33,6 +35,11 @@ impl<'a> Decimal<'a> {
         self.text.parse().unwrap_or(f32::INFINITY)
     }
 
+    /// The nearest `f64`.
+    pub(crate) fn to_f64(self) -> f64 {
+        self.text.parse().unwrap_or(f64::INFINITY)
+    }
+
     pub(crate) fn is_negative(self) -> bool {
         self.text.starts_with('-') && self.digits().any(|digit| digit != 0)
     }
@@ -54,40 +61,101 @@ impl<'a> Decimal<'a> {
     }
 }
 
+/// The length of one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FrameLength {
+    /// Frames per second, as the file gives it.
+    pub rate: f64,
+    /// One delta of 1 / `rate` seconds, rounded as deltas are.
+    pub micros: NonZeroU32,
+}
+
+impl FrameLength {
+    /// `None` unless there are from 0.001 to 1,000,000 frames in a second.
+    pub(crate) fn at_rate(rate: f64) -> Option<Self> {
+        let nanos = (1e-3..=1e6).contains(&rate).then(|| (1e9 / rate).round() as u64)?;
+        Some(Self { rate, micros: NonZeroU32::new(nanos.div_ceil(1_000) as u32)? })
+    }
+}
+
+/// That of a file with no `frameRate`.
+impl Default for FrameLength {
+    fn default() -> Self {
+        Self { rate: 60.0, micros: const { NonZeroU32::new(16_667).unwrap() } }
+    }
+}
+
+/// A time, in the unit that decides how it rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WrittenTime {
+    /// Seconds or milliseconds, already rounded.
+    Micros(Micros),
+    /// Whole frames.
+    Frames(u64),
+}
+
+impl WrittenTime {
+    /// Its length, where a frame is `frame` long.
+    pub fn at(self, frame: FrameLength) -> Micros {
+        match self {
+            Self::Micros(time) => time,
+            Self::Frames(frames) => frames.saturating_mul(frame.micros.get().into()),
+        }
+    }
+}
+
+impl std::fmt::Display for WrittenTime {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Micros(time) => f.write_str(&crate::text::time(time)),
+            Self::Frames(frames) => write!(f, "{frames}f"),
+        }
+    }
+}
+
 /// A time as it was written.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Time<'a> {
     pub(crate) number: Decimal<'a>,
-    /// The unit, as a power of ten of microseconds. Without one the number is seconds.
-    pub(crate) unit: Option<i64>,
+    /// The unit, as a power of ten of microseconds. `None` for frames.
+    unit: Option<i64>,
 }
 
 impl<'a> Time<'a> {
-    /// Accepts `400ms`, `1.5 s` and `0.4`.
+    /// Accepts `400ms`, `1.5 s`, `0.4` and `12f`.
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let text = text.trim();
         let number = text.trim_end_matches(char::is_alphabetic);
         let unit = match text[number.len()..].to_ascii_lowercase().as_str() {
-            "" => None,
-            "s" => Some(6),
+            "" | "s" => Some(6),
             "ms" => Some(3),
+            "f" => None,
             _ => return None,
         };
         Some(Self { number: Decimal::parse(number)?, unit })
     }
 
+    /// Whether it is in frames, and has a fraction.
+    pub(crate) fn splits_a_frame(self) -> bool {
+        self.unit.is_none() && self.number.to_f64().fract() > 0.0
+    }
+
     /// To the nearest microsecond.
-    pub(crate) fn micros(self) -> Micros {
-        self.number.scaled(self.unit.unwrap_or(6)).try_into().unwrap_or(Micros::MAX)
+    pub(crate) fn nearest(self) -> WrittenTime {
+        self.rounded(|unit| self.number.scaled(unit))
     }
 
     /// As a frame's delta: to the nearest nanosecond, and then rounded up.
-    pub(crate) fn delta(self) -> Micros {
-        self.number
-            .scaled(self.unit.unwrap_or(6) + 3)
-            .div_ceil(1_000)
-            .try_into()
-            .unwrap_or(Micros::MAX)
+    pub(crate) fn delta(self) -> WrittenTime {
+        self.rounded(|unit| self.number.scaled(unit + 3).div_ceil(1_000))
+    }
+
+    fn rounded(self, micros: impl FnOnce(i64) -> u128) -> WrittenTime {
+        let saturated = |number: u128| number.try_into().unwrap_or(u64::MAX);
+        match self.unit {
+            Some(unit) => WrittenTime::Micros(saturated(micros(unit))),
+            None => WrittenTime::Frames(saturated(self.number.scaled(0))),
+        }
     }
 }
 
@@ -97,7 +165,7 @@ mod tests {
 
     #[test]
     fn times_round_to_the_nearest_microsecond_and_saturate() {
-        let micros = |text| Time::parse(text).map(Time::micros);
+        let micros = |text| Time::parse(text).map(|time| time.nearest().at(FrameLength::default()));
         assert_eq!(micros("1.0004ms"), Some(1_000));
         assert_eq!(micros("0.0010006 S"), Some(1_001));
         assert_eq!(micros("5e-7"), Some(1));
@@ -110,8 +178,16 @@ mod tests {
     }
 
     #[test]
+    fn a_frame_is_a_delta() {
+        let micros = |rate| FrameLength::at_rate(rate).map(|frame| frame.micros.get());
+        assert_eq!([30.0, 50.0, 59.94, 1e6].map(micros), [33_334, 20_000, 16_684, 1].map(Some));
+        assert_eq!([0.0, -60.0, 1e-4, 2e6, f64::NAN].map(micros), [None; 5]);
+        assert_eq!(FrameLength::at_rate(60.0), Some(FrameLength::default()));
+    }
+
+    #[test]
     fn a_delta_rounds_up_from_the_nearest_nanosecond() {
-        let delta = |text| Time::parse(text).map(Time::delta);
+        let delta = |text| Time::parse(text).map(|time| time.delta().at(FrameLength::default()));
         assert_eq!(delta("0.0333333333"), Some(33_334));
         assert_eq!(delta("0.1000000004"), Some(100_000));
         assert_eq!(delta("0.1000000005"), Some(100_001));

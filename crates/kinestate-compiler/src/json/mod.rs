@@ -10,7 +10,7 @@ use std::collections::HashMap;
 pub(crate) use jsonc_parser::ast::Value;
 use jsonc_parser::ast::{ObjectProp, ObjectPropName};
 use jsonc_parser::common::Ranged;
-pub(crate) use syntax::{BACKSLASH_ADVICE, parse};
+pub(crate) use syntax::{BACKSLASH_ADVICE, parse, parse_at};
 
 use self::decimal::Decimal;
 use crate::text::quote;
@@ -27,6 +27,15 @@ pub(crate) fn decimal_of<'v>(value: &'v Value<'_>) -> Option<Decimal<'v>> {
         Value::StringLit(text) => Decimal::parse(&text.value),
         _ => None,
     }
+}
+
+pub(crate) const FRAMES_ADVICE: &str = "frames such as `7f` are a time, as in `after`, `before`, \
+    `duration`, `cooldown` or `buffer`; to count frames with an expression, write `\"after\": {\"frames\": \"n + 7\"}`";
+
+/// Whether `text` is a time in frames.
+pub(crate) fn is_frames(text: &str) -> bool {
+    decimal::Time::parse(text)
+        .is_some_and(|time| matches!(time.nearest(), crate::WrittenTime::Frames(_)))
 }
 
 /// A member's key.
@@ -65,6 +74,15 @@ impl<'v> Fields<'v> {
     pub(crate) fn get(self, key: &str) -> Option<&'v Value<'v>> {
         self.given(key)
             .filter(|value| value.as_string_lit().is_none_or(|text| !text.value.is_empty()))
+    }
+
+    /// As [`get`](Self::get), but an empty list or object counts as absent too.
+    pub(crate) fn filled(self, key: &str) -> Option<&'v Value<'v>> {
+        self.get(key).filter(|value| match value {
+            Value::Array(array) => !array.elements.is_empty(),
+            Value::Object(object) => !object.properties.is_empty(),
+            _ => true,
+        })
     }
 
     /// The value of `key`, unless it is absent or `null`.
@@ -199,7 +217,14 @@ impl Reporter {
             Value::Array(_) => "a list".into(),
             Value::NullKeyword(_) => "null".into(),
         };
-        self.error(Code::WrongType, place(value), format!("expected {expected}, found {found}"));
+        let error = self.error(
+            Code::WrongType,
+            place(value),
+            format!("expected {expected}, found {found}"),
+        );
+        if value.as_string_lit().is_some_and(|text| is_frames(&text.value)) {
+            error.help(FRAMES_ADVICE);
+        }
         None
     }
 }

@@ -1,12 +1,16 @@
 //! Parsing JSON, and explaining syntax errors.
 
+use std::sync::Arc;
+
+use jsonc_parser::ast::ObjectPropName;
+use jsonc_parser::common::Range;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind};
 
 use super::Value;
 use super::bare::{self, CURLY_QUOTES, is_word_character};
 use crate::text::quote;
-use crate::{Code, Place, Reporter, limits};
+use crate::{Code, Place, Reporter, Source, limits};
 
 pub(crate) const BACKSLASH_ADVICE: &str =
     "a backslash in a string starts an escape: write `\\\\`, or `/` in a path";
@@ -23,6 +27,47 @@ pub(crate) fn parse<'s>(text: &'s str, report: &mut Reporter) -> Option<Value<'s
         Err(error) => explain(&error, text, report),
     }
     None
+}
+
+/// Parses an included file, whose places start at `base`.
+pub(crate) fn parse_at<'s>(
+    source: &'s Arc<Source>,
+    base: usize,
+    report: &mut Reporter,
+) -> Option<Value<'s>> {
+    let mut own = Reporter::new(source.clone());
+    let mut root = parse(source.text(), &mut own);
+    for error in own.finish() {
+        let place = (base + error.place().start..base + error.place().end).into();
+        report.error(error.code(), place, error.message()).0.help = error.advice().map(Into::into);
+    }
+    shift(root.as_mut()?, base);
+    root
+}
+
+fn shift(value: &mut Value<'_>, by: usize) {
+    let move_on = |range: &mut Range| *range = Range::new(range.start + by, range.end + by);
+    move_on(match value {
+        Value::StringLit(text) => &mut text.range,
+        Value::NumberLit(number) => &mut number.range,
+        Value::BooleanLit(flag) => &mut flag.range,
+        Value::NullKeyword(null) => &mut null.range,
+        Value::Array(array) => {
+            array.elements.iter_mut().for_each(|item| shift(item, by));
+            &mut array.range
+        }
+        Value::Object(object) => {
+            for member in &mut object.properties {
+                move_on(&mut member.range);
+                move_on(match &mut member.name {
+                    ObjectPropName::String(name) => &mut name.range,
+                    ObjectPropName::Word(name) => &mut name.range,
+                });
+                shift(&mut member.value, by);
+            }
+            &mut object.range
+        }
+    });
 }
 
 fn parse_as_it_is(text: &str) -> Result<Option<Value<'_>>, ParseError> {

@@ -60,7 +60,7 @@ impl From<&Value<'_>> for Json {
 }
 
 /// `+1`, `.5` and `2.` as strict JSON spells them, with every digit kept.
-fn strict_number(number: &str) -> String {
+pub(crate) fn strict_number(number: &str) -> String {
     let (sign, rest) =
         number.strip_prefix('-').map_or(("", number.trim_start_matches('+')), |rest| ("-", rest));
     let (mantissa, exponent) = rest.split_at(rest.find(['e', 'E']).unwrap_or(rest.len()));

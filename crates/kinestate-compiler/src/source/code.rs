@@ -86,6 +86,12 @@ codes! {
         CueBeforeExit = "cue-before-exit",
         /// A property's values are strings that look like numbers, colours or expressions.
         NumberAsString = "number-as-string",
+        /// A transition has a `chance` but no rival, so it is always taken.
+        LoneChance = "lone-chance",
+        /// `time` or `progress` reads a state that has just been exited, and so gives 0.
+        TimeAfterExit = "time-after-exit",
+        /// A time in seconds falls just beside a whole number of frames.
+        TimeBesideFrame = "time-beside-frame",
     }
 }
 

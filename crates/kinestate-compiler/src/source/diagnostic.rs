@@ -1,5 +1,6 @@
 //! Errors and warnings, each with its file, place and cause.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::text::{closest, one_of, quote};
-use crate::{Code, Place, Source, limits};
+use crate::{Code, FrameLength, Inclusions, Place, Source, limits};
 
 /// Whether a diagnostic stops a file from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,9 +43,18 @@ pub(crate) struct Details {
     /// `None` if it is about the file as a whole.
     pub(crate) place: Option<Place>,
     pub(crate) help: Option<String>,
-    /// A related place in the same file, with its label.
-    pub(crate) related: Option<(Place, String)>,
+    pub(crate) related: Option<Label>,
+    /// Each `include` that leads to its file, innermost first.
+    pub(crate) includers: Vec<Label>,
     pub(crate) scenario: Option<String>,
+}
+
+/// Another place that a diagnostic shows, with a few words about it.
+#[derive(Clone)]
+pub(crate) struct Label {
+    pub(crate) source: Arc<Source>,
+    pub(crate) place: Place,
+    pub(crate) text: String,
 }
 
 impl Diagnostic {
@@ -63,6 +73,7 @@ impl Diagnostic {
             place: Some(place),
             help: None,
             related: None,
+            includers: Vec::new(),
             scenario: None,
         }))
     }
@@ -119,6 +130,38 @@ impl Diagnostic {
         self.0.place.unwrap_or_default()
     }
 
+    /// Its place in `file`, or that of the `include` there that leads to it.
+    #[doc(hidden)]
+    pub fn place_in(&self, file: &Path) -> Option<Place> {
+        let own = (&self.0.source, self.place());
+        let includers = self.0.includers.iter().map(|label| (&label.source, label.place));
+        let mut places = [own].into_iter().chain(includers);
+        places.rfind(|(source, _)| source.path() == file).map(|(_, place)| place)
+    }
+
+    /// Each `include` that leads to its file, innermost first: `boss.fsm.json:12: included here`.
+    #[doc(hidden)]
+    pub fn includers(&self) -> impl Iterator<Item = String> {
+        self.0.includers.iter().map(|Label { source, place, text }| {
+            format!("{}:{}: {text}", source.path().display(), source.line_and_column(place.start).0)
+        })
+    }
+
+    /// Turns its places in the whole machine into places in the files that have them.
+    fn locate(&mut self, inclusions: &Inclusions) {
+        let (place, details) = (self.place(), &mut *self.0);
+        let label = |place, text| {
+            let (source, place) = inclusions.locate(place);
+            Label { source: source.clone(), place, text }
+        };
+        details.related = details.related.take().map(|related| label(related.place, related.text));
+        let includers = inclusions.around(place);
+        details.includers =
+            includers.map(|it| label(it.site, format!("included here{}", it.values))).collect();
+        let (source, place) = inclusions.locate(place);
+        (details.source, details.place) = (source.clone(), Some(place));
+    }
+
     #[doc(hidden)]
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.0.help = Some(help.into());
@@ -127,7 +170,7 @@ impl Diagnostic {
 
     #[doc(hidden)]
     pub fn related(&mut self, place: Place, label: impl Into<String>) -> &mut Self {
-        self.0.related = Some((place, label.into()));
+        self.0.related = Some(Label { source: self.0.source.clone(), place, text: label.into() });
         self
     }
 
@@ -150,10 +193,10 @@ impl fmt::Debug for Diagnostic {
     }
 }
 
-/// Collects the diagnostics of one file, so that they are all reported together.
+/// Collects the diagnostics of one file and those that it includes, so that they are all reported together.
 #[derive(Debug)]
 pub struct Reporter {
-    source: Arc<Source>,
+    pub(crate) inclusions: Inclusions,
     own: Vec<Diagnostic>,
     /// The last diagnostic past the limit. It is never shown, but the caller needs one to add help to.
     surplus: Option<Diagnostic>,
@@ -165,14 +208,22 @@ pub struct Reporter {
     comparisons_left: usize,
     /// Each code that an `$allow` silences, with the place that it covers.
     pub(crate) allowances: Vec<(Code, Place)>,
+    /// The frame of the file that is being read, if it or an includer gives a `frameRate`.
+    pub(crate) frame: Option<FrameLength>,
 }
 
 impl Reporter {
     /// An empty reporter for `source`.
     pub fn new(source: Arc<Source>) -> Self {
+        Self::with_inclusions(Inclusions::new(source))
+    }
+
+    /// An empty reporter for a machine that has been read.
+    pub fn with_inclusions(inclusions: Inclusions) -> Self {
         let (own, others) = (Vec::new(), Vec::new());
         Self {
-            source,
+            inclusions,
+            frame: None,
             own,
             surplus: None,
             others,
@@ -185,7 +236,7 @@ impl Reporter {
 
     /// The file.
     pub fn source(&self) -> &Arc<Source> {
-        &self.source
+        self.inclusions.own()
     }
 
     /// Reports an error.
@@ -198,9 +249,9 @@ impl Reporter {
         self.errors += 1;
         if self.errors == limits::DIAGNOSTICS + 1 {
             let message = format!("only the first {} errors are shown", limits::DIAGNOSTICS);
-            self.others.push(Diagnostic::about_file(self.source.path(), Code::Limit, message));
+            self.others.push(Diagnostic::about_file(self.source().path(), Code::Limit, message));
         }
-        self.keep(Diagnostic::error(&self.source, code, place, message), self.errors)
+        self.keep(Diagnostic::error(self.source(), code, place, message), self.errors)
     }
 
     /// Reports a warning.
@@ -211,7 +262,7 @@ impl Reporter {
         message: impl Into<String>,
     ) -> &mut Diagnostic {
         self.warnings += 1;
-        self.keep(Diagnostic::error(&self.source, code, place, message), self.warnings).demote()
+        self.keep(Diagnostic::error(self.source(), code, place, message), self.warnings).demote()
     }
 
     fn keep(&mut self, diagnostic: Diagnostic, count: usize) -> &mut Diagnostic {
@@ -236,6 +287,34 @@ impl Reporter {
             .help = advice;
     }
 
+    /// Reports that the enum `input` has no value called `name`.
+    pub fn unknown_value<'a>(
+        &mut self,
+        input: &str,
+        name: &str,
+        place: Place,
+        values: impl IntoIterator<Item = &'a str>,
+    ) {
+        let advice = self.advise(name, values);
+        let message = format!("the enum {} has no value {}", quote(input), quote(name));
+        self.error(Code::UnknownName, place, message).0.help = advice;
+    }
+
+    /// Reports that `event` has no field called `name`.
+    pub fn unknown_field<'a>(
+        &mut self,
+        event: &str,
+        name: &str,
+        place: Place,
+        fields: impl IntoIterator<Item = &'a str>,
+    ) {
+        let advice = self.advise(name, fields).unwrap_or_else(|| {
+            "an event declares its fields in `events`, as in `{\"name\": \"HIT\", \"fields\": [\"damage\"]}`".into()
+        });
+        let message = format!("the event {} has no field {}", quote(event), quote(name));
+        self.error(Code::UnknownName, place, message).help(advice);
+    }
+
     /// Reports that no state has `path`. If a known path ends with it, that one is suggested.
     pub fn unknown_path<'a>(
         &mut self,
@@ -252,7 +331,7 @@ impl Reporter {
     }
 
     /// Reports that `what` is given a second time.
-    pub(crate) fn duplicate(&mut self, what: &str, name: &str, place: Place, first: Place) {
+    pub fn duplicate(&mut self, what: &str, name: &str, place: Place, first: Place) {
         self.error(Code::Duplicate, place, format!("the {what} {} is given twice", quote(name)))
             .related(first, "first given here");
     }
@@ -293,9 +372,22 @@ impl Reporter {
         self.errors > 0 || self.others.iter().any(|other| other.severity() == Severity::Error)
     }
 
-    /// The diagnostics in file order, and then those of other files.
+    /// The diagnostics in file order, and then those of timelines. What is wrong with an included file
+    /// stands at its `include`, and is given once however often the file is included.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.own.sort_by_key(|diagnostic| diagnostic.place().start);
+        let inclusions = &self.inclusions;
+        self.own
+            .sort_by_cached_key(|it| (inclusions.outermost(it.place()).start, it.place().start));
+        let mut seen = HashSet::new();
+        self.own.retain_mut(|diagnostic| {
+            diagnostic.locate(inclusions);
+            diagnostic.0.includers.is_empty()
+                || seen.insert((
+                    diagnostic.file().to_owned(),
+                    diagnostic.place(),
+                    diagnostic.message().to_owned(),
+                ))
+        });
         self.own.append(&mut self.others);
         self.own
     }

@@ -1,6 +1,6 @@
 //! Size limits on files. A file past one is rejected early, with an error that names the limit.
 
-/// The bytes of one file.
+/// The bytes of one file, and of a machine with its params filled in and each inclusion counted.
 pub const FILE_BYTES: usize = 16 << 20;
 /// The states of a machine.
 pub const STATES: usize = 20_000;
@@ -8,6 +8,10 @@ pub const STATES: usize = 20_000;
 pub const TRANSITIONS: usize = 60_000;
 /// How deep states nest.
 pub const STATE_DEPTH: usize = 32;
+/// How deep files include each other.
+pub const INCLUDE_DEPTH: usize = 32;
+/// The values of an enum.
+pub const ENUM_VALUES: usize = 4096;
 /// How deep parentheses and prefix operators nest in an expression.
 pub const EXPRESSION_DEPTH: usize = 64;
 /// The total bytes of all paths in one file. Each repeats its ancestors' names, so this can far exceed

@@ -3,6 +3,7 @@
 pub(crate) mod code;
 pub(crate) mod diagnostic;
 pub(crate) mod files;
+pub(crate) mod inclusion;
 pub mod limits;
 mod render;
 pub mod text;

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use annotate_snippets::renderer::DecorStyle;
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Padding, Renderer, Snippet};
 
+use super::diagnostic::Label;
 use crate::text::printable;
 use crate::{Diagnostic, Place, Severity, Source};
 
@@ -26,7 +27,7 @@ impl fmt::Display for Diagnostic {
             source: &details.source,
             place: details.place,
             note: note.as_deref(),
-            related: details.related.as_ref().map(|(place, label)| (*place, label.as_str())),
+            labels: details.related.iter().chain(&details.includers).collect(),
             help: details.help.as_deref(),
         };
         excerpt.fmt(f)
@@ -49,7 +50,7 @@ impl Source {
             source: self,
             place,
             note,
-            related: None,
+            labels: Vec::new(),
             help: None,
         }
     }
@@ -62,56 +63,55 @@ struct Excerpt<'a> {
     source: &'a Source,
     place: Option<Place>,
     note: Option<&'a str>,
-    related: Option<(Place, &'a str)>,
+    labels: Vec<&'a Label>,
     help: Option<&'a str>,
 }
 
-impl<'a> Excerpt<'a> {
-    /// The line at which `place` starts, with `place` marked. Only that line is given to the renderer,
-    /// so printing many diagnostics does not read the whole file for each.
-    fn snippet(
-        &self,
-        place: Place,
-        kind: AnnotationKind,
-        label: Option<&'a str>,
-    ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-        let text = self.source.text();
-        let (number, _) = self.source.line_and_column(place.start);
-        let line = self.source.line(number);
-        let start = text.floor_char_boundary(place.start).clamp(line.start, line.end);
-        let end = text.ceil_char_boundary(place.end.min(start + CONTEXT)).clamp(start, line.end);
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line.start);
-        let to = text.ceil_char_boundary(end + CONTEXT).min(line.end);
-        // The renderer replaces the C0 controls. The C1 controls become as many bytes of `?`.
-        let shown = text[from..to].replace(|c| ('\u{80}'..='\u{9F}').contains(&c), "??");
-        Snippet::source(shown)
-            .line_start(number)
-            .annotation(kind.span(start - from..end - from).label(label))
-    }
+/// The line at which `place` starts, with `place` marked. Only that line is given to the renderer, so
+/// printing many diagnostics does not read the whole file for each.
+fn snippet<'a>(
+    source: &Source,
+    place: Place,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+    let text = source.text();
+    let (number, _) = source.line_and_column(place.start);
+    let line = source.line(number);
+    let start = text.floor_char_boundary(place.start).clamp(line.start, line.end);
+    let end = text.ceil_char_boundary(place.end.min(start + CONTEXT)).clamp(start, line.end);
+    let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line.start);
+    let to = text.ceil_char_boundary(end + CONTEXT).min(line.end);
+    // The renderer replaces the C0 controls. The C1 controls become as many bytes of `?`.
+    let shown = text[from..to].replace(|c| ('\u{80}'..='\u{9F}').contains(&c), "??");
+    Snippet::source(shown)
+        .line_start(number)
+        .annotation(kind.span(start - from..end - from).label(label))
+}
+
+fn origin(source: &Source, place: Option<Place>) -> Origin<'static> {
+    let origin = Origin::path(printable(&source.path().to_string_lossy()).into_owned());
+    let Some(place) = place else { return origin };
+    // The renderer would count the column from the start of a line that was cut.
+    let (line, column) = source.line_and_column(place.start);
+    origin.line(line).char_column(column)
 }
 
 impl fmt::Display for Excerpt<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.source.path().to_string_lossy();
-        let path = printable(&path);
         let mut title = self.level.clone().primary_title(self.message);
         if let Some(code) = self.code {
             title = title.id(code);
         }
-        let mut group = Group::with_title(title);
-        let mut related = None;
-        match self.place {
-            None => group = group.element(Origin::path(&*path)),
-            Some(place) => {
-                // The renderer would count the column from the start of a line that was cut.
-                let (line, column) = self.source.line_and_column(place.start);
-                group = group.element(Origin::path(&*path).line(line).char_column(column));
-                group = group.element(self.snippet(place, AnnotationKind::Primary, None));
-                related = self.related;
-            }
+        let mut group = Group::with_title(title).element(origin(self.source, self.place));
+        if let Some(place) = self.place {
+            group = group.element(snippet(self.source, place, AnnotationKind::Primary, None));
         }
-        if let Some((place, label)) = related {
-            group = group.element(self.snippet(place, AnnotationKind::Context, Some(label)));
+        for Label { source, place, text } in &self.labels {
+            if source.path() != self.source.path() {
+                group = group.element(Padding).element(origin(source, Some(*place)));
+            }
+            group = group.element(snippet(source, *place, AnnotationKind::Context, Some(text)));
         }
         for line in self.note.into_iter().flat_map(str::lines) {
             group = group.element(Level::NOTE.no_name().message(line));
@@ -122,8 +122,10 @@ impl fmt::Display for Excerpt<'_> {
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         let rendered = renderer.decor_style(DecorStyle::Ascii).render(&[group]);
         for (index, line) in rendered.split_inclusive('\n').enumerate() {
-            // Drop the `:::` line with which the renderer introduces a snippet as another file.
-            let is_file_header = index > 1 && line.contains(":::") && !line.contains(['|', '=']);
+            // The renderer introduces each snippet as another file. Drop those that it cannot name.
+            let is_file_header = index > 1
+                && !line.contains(['|', '='])
+                && line.split_once(":::").is_some_and(|(_, name)| !name.contains(':'));
             f.write_str(if is_file_header { "" } else { line })?;
         }
         Ok(())

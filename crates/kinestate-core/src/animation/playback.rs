@@ -245,6 +245,22 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         animation.cycle(animation.weighted(weights, |input| self.number(input)))
     }
 
+    /// How much of its lap `state` has played. Zero unless it is active and `exitTime` can close in it.
+    pub fn progress(&self, state: StateIndex) -> f32 {
+        if !self.uses(Features::TIMELINES) || !self.is_active(state) {
+            return 0.0;
+        }
+        let region = self.tables().state(state).region;
+        let (part, whole) = match self.tables().animation.exit_window(state, Test::WHOLE) {
+            ExitWindow::Always | ExitWindow::From(0) => return 0.0,
+            ExitWindow::From(end) => (self.time(region).min(end), end),
+            ExitWindow::EachLap { duration, .. } => (self.time(region) % duration, duration),
+            ExitWindow::Phase(_) if self.cycle(state).is_none() => return 0.0,
+            ExitWindow::Phase(_) => (self.phase(region).into(), LAP),
+        };
+        (part as f64 / whole as f64) as f32
+    }
+
     /// Whether an `exitTime` of `fraction` is open in the active `state`.
     pub(crate) fn is_exit_open(&self, state: StateIndex, fraction: u64, update_pass: bool) -> bool {
         let region = self.tables().state(state).region;

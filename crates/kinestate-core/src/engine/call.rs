@@ -1,10 +1,11 @@
 //! The calls that change states.
 
 use super::chain::Chain;
+use super::fields::FieldQueue;
 use super::{Engine, GENERAL, SEND, UPDATE};
 use crate::tables::{EventIndex, RegionIndex, StateIndex, TableSource};
 use crate::time::Micros;
-use crate::{Hooks, Outcome, RawMachine, Report, Round, Store};
+use crate::{EventFields, Hooks, Outcome, RawMachine, Report, Round, Store};
 
 /// Checking a store reads all of it, which would make each call on a very large machine slow.
 const LARGEST_CHECKED_STORE: usize = 2048;
@@ -16,7 +17,7 @@ pub enum CallKind {
     Start,
     Stop,
     Reset,
-    Send(EventIndex),
+    Send(EventIndex, EventFields),
     Request(StateIndex),
     Restart(StateIndex),
     Update(Micros),
@@ -48,10 +49,14 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
 
     #[inline(always)]
     fn dispatch(self, kind: CallKind) -> Report {
+        let mut fields = EventFields::NONE;
         let round = match kind {
             CallKind::Start => return self.start(),
             CallKind::Update(dt) => return self.update(dt),
-            CallKind::Send(event) => Round::Event(event),
+            CallKind::Send(event, given) => {
+                fields = given;
+                Round::Event(event)
+            }
             CallKind::Request(state) => Round::Request(state),
             CallKind::Restart(state) => Round::Restart(state),
             CallKind::Stop => return self.stop(),
@@ -60,7 +65,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
                 return Report::of(Outcome::Taken);
             }
         };
-        self.engine::<GENERAL>(&mut Chain::new()).call(round)
+        self.engine::<GENERAL>(&mut Chain::new(), &mut FieldQueue::new(fields)).call(round)
     }
 
     /// Enters the initial states.
@@ -72,43 +77,46 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
         }
         machine.set_running(true);
         machine.thaw_properties();
-        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Start)
+        self.engine::<GENERAL>(&mut Chain::new(), &mut FieldQueue::default()).call(Round::Start)
     }
 
     /// Runs one pass for `event`.
     #[inline(always)]
-    pub fn send(self, event: EventIndex) -> Report {
-        self.engine::<SEND>(&mut Chain::new()).call(Round::Event(event))
+    pub fn send(self, event: EventIndex, fields: EventFields) -> Report {
+        self.engine::<SEND>(&mut Chain::new(), &mut FieldQueue::new(fields))
+            .call(Round::Event(event))
     }
 
     /// Advances time by `dt`, calls the `update` hooks, and runs one pass.
     #[inline(always)]
     pub fn update(self, dt: Micros) -> Report {
-        self.engine::<UPDATE>(&mut Chain::new()).update(dt)
+        self.engine::<UPDATE>(&mut Chain::new(), &mut FieldQueue::default()).update(dt)
     }
 
     /// Advances times, fades and timelines by `dt`, with no `update` hooks and no pass.
     pub fn advance_time(self, dt: Micros) {
-        self.engine::<UPDATE>(&mut Chain::new()).advance_time(dt);
+        self.engine::<UPDATE>(&mut Chain::new(), &mut FieldQueue::default()).advance_time(dt);
     }
 
     /// Forces a move to `state`, which needs no transition.
     #[inline(always)]
     pub fn request(self, state: StateIndex) -> Report {
-        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Request(state))
+        self.engine::<GENERAL>(&mut Chain::new(), &mut FieldQueue::default())
+            .call(Round::Request(state))
     }
 
     /// Exits and re-enters `state`, if it is active.
     #[inline(always)]
     pub fn restart(self, state: StateIndex) -> Report {
-        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Restart(state))
+        self.engine::<GENERAL>(&mut Chain::new(), &mut FieldQueue::default())
+            .call(Round::Restart(state))
     }
 
     /// Enters `regions` in one round, as `start` enters the root's. This is for regions that a restore
     /// put in their initial states without running hooks.
     pub fn start_regions(self, regions: &[RegionIndex]) -> Report {
-        let chain = &mut Chain::new();
-        let mut engine = self.engine::<GENERAL>(chain);
+        let (chain, fields) = (&mut Chain::new(), &mut FieldQueue::default());
+        let mut engine = self.engine::<GENERAL>(chain, fields);
         engine.begin_round(Round::Start);
         regions.iter().for_each(|&region| engine.enter_initial(region));
         let outcome = engine.end_round(Round::Start, true);
@@ -117,13 +125,14 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
 
     /// Sends `__done__` to `state`, if it is active and all its regions have finished.
     pub fn send_done(self, state: StateIndex) -> Report {
-        self.engine::<GENERAL>(&mut Chain::new()).call(Round::Done(state))
+        self.engine::<GENERAL>(&mut Chain::new(), &mut FieldQueue::default())
+            .call(Round::Done(state))
     }
 
     /// Exits everything, discards what the hooks ask for, and resets.
     pub fn stop(self) -> Report {
-        let chain = &mut Chain::new();
-        let mut engine = self.engine::<GENERAL>(chain);
+        let (chain, fields) = (&mut Chain::new(), &mut FieldQueue::default());
+        let mut engine = self.engine::<GENERAL>(chain, fields);
         engine.machine.freeze_properties();
         for region in engine.tables().roots.ids().rev() {
             engine.exit(region, true);
@@ -133,10 +142,14 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
     }
 
     #[inline(always)]
-    fn engine<'c, const PATH: u8>(self, chain: &'c mut Chain) -> Engine<'c, T, S, H, PATH>
+    fn engine<'c, const PATH: u8>(
+        self,
+        chain: &'c mut Chain,
+        fields: &'c mut FieldQueue,
+    ) -> Engine<'c, T, S, H, PATH>
     where
         'a: 'c,
     {
-        Engine::new(self.source, self.store, self.hooks, chain)
+        Engine::new(self.source, self.store, self.hooks, chain, Some(fields))
     }
 }

@@ -5,7 +5,8 @@ use crate::tables::{
     Command, CommandIndex, ExpressionStep, Features, Operand, Operator, Span, StepIndex,
     TableIndex, TableSource,
 };
-use crate::{Hooks, Store, TraceEvent};
+use crate::time::seconds;
+use crate::{EventFields, Hooks, Round, Store, TraceEvent};
 
 impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
@@ -40,13 +41,36 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                     self.hooks.observe(TraceEvent::NotFinite(input));
                 }
             }
-            Command::Send(event) => _ = self.host().1.send(event),
+            Command::Send(event, steps) => {
+                let fields = self.evaluate_fields(steps);
+                self.host().1.send(event, fields);
+            }
             Command::Request(state) => _ = self.host().1.request(state),
             Command::Do(action) => {
                 let (hooks, handle) = self.host();
                 hooks.action(action, handle);
             }
         }
+    }
+
+    /// The fields that a `send` gives.
+    #[inline(always)]
+    fn evaluate_fields(&mut self, steps: Span<StepIndex>) -> EventFields {
+        let mut fields = EventFields::NONE;
+        if self.uses(Features::FIELDS) {
+            unroll::each(
+                self.source(),
+                steps,
+                #[inline(always)]
+                |step| {
+                    let ExpressionStep { operator, operand } = self.tables().steps[step.index()];
+                    if let Operator::Field(field) = operator {
+                        fields = fields.with(field.into(), f32::from_bits(self.read(operand)));
+                    }
+                },
+            );
+        }
+        fields
     }
 
     /// The value of an expression: 0 or 1 for a bool, and otherwise the bits of an `f32`.
@@ -70,7 +94,20 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                     Operator::Number(arithmetic) if self.uses(Features::NUMBERS) => {
                         arithmetic.apply(f32::from_bits(value), f32::from_bits(right))
                     }
-                    Operator::Load | Operator::And | Operator::Or | Operator::Number(_) => right,
+                    Operator::Function(function) if self.uses(Features::FUNCTIONS) => {
+                        function.apply(f32::from_bits(value), f32::from_bits(right)).to_bits()
+                    }
+                    Operator::Random if self.uses(Features::RANDOM) => {
+                        let (low, high) = (f32::from_bits(value), f32::from_bits(right));
+                        (low + (high - low) * self.machine.draw()).to_bits()
+                    }
+                    Operator::Load
+                    | Operator::And
+                    | Operator::Or
+                    | Operator::Number(_)
+                    | Operator::Function(_)
+                    | Operator::Random
+                    | Operator::Field(_) => right,
                 };
             },
         );
@@ -94,6 +131,23 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                 let (hooks, handle) = self.host();
                 hooks.guard(guard, handle).into()
             }
+            Operand::Field(field) if self.uses(Features::FIELDS) => {
+                self.host().1.fields().get(field.into()).to_bits()
+            }
+            Operand::Time(state)
+                if self.uses(Features::CLOCKS) && self.machine.is_active(state) =>
+            {
+                seconds(self.machine.time(self.tables().state(state).region)).to_bits()
+            }
+            Operand::Progress(state) if self.uses(Features::CLOCKS) => {
+                self.machine.progress(state).to_bits()
+            }
+            Operand::Dt
+                if self.uses(Features::CLOCKS) && self.moment.round == Some(Round::Update) =>
+            {
+                seconds(self.dt).to_bits()
+            }
+            Operand::Field(_) | Operand::Time(_) | Operand::Progress(_) | Operand::Dt => 0,
         };
         self.hooks.observe(TraceEvent::Read { operand, bits });
         bits

@@ -1,11 +1,12 @@
 //! Callbacks into the game, by id. `kinestate` and generated code add names and types.
 
 use crate::engine::chain::Chain;
+use crate::engine::fields::FieldQueue;
 use crate::tables::{
-    ActionIndex, CueIndex, EventIndex, GuardIndex, InputIndex, StateIndex, TableSource,
+    ActionIndex, CueIndex, EventIndex, Features, GuardIndex, InputIndex, StateIndex, TableSource,
 };
 use crate::time::Micros;
-use crate::{Bytes, NotFinite, Queued, RawMachine, Round, Store, TraceEvent};
+use crate::{Bytes, EventFields, NotFinite, Queued, RawMachine, Round, Store, TraceEvent};
 
 /// The callbacks that the engine makes into the game.
 #[expect(unused_variables, reason = "the names document the default methods")]
@@ -47,6 +48,7 @@ impl<T, S: ?Sized> Hooks<T, S> for () {}
 pub struct Handle<'a, T, S: ?Sized> {
     pub(crate) machine: RawMachine<T, &'a mut S>,
     pub(crate) chain: &'a mut Chain,
+    pub(crate) fields: Option<&'a mut FieldQueue>,
     pub(crate) moment: HookPhase,
     pub(crate) listener: Option<&'a dyn Fn(HookCall)>,
 }
@@ -57,7 +59,8 @@ pub struct Handle<'a, T, S: ?Sized> {
 pub enum HookCall {
     Flag(InputIndex, bool),
     Number(InputIndex, f32),
-    Send(EventIndex),
+    Enum(InputIndex, u16),
+    Send(EventIndex, EventFields),
     Request(StateIndex),
     Restart(StateIndex),
 }
@@ -92,6 +95,7 @@ impl<'a, T: TableSource, S: Store + ?Sized> Handle<'a, T, S> {
         Handle {
             machine: RawMachine::new(source, self.machine.store.bytes()),
             chain: self.chain,
+            fields: self.fields,
             moment: self.moment,
             listener: self.listener,
         }
@@ -105,6 +109,7 @@ impl<'a, T: TableSource, S: Store + ?Sized> Handle<'a, T, S> {
         Handle {
             machine: self.machine,
             chain: self.chain,
+            fields: self.fields,
             moment: self.moment,
             listener: Some(listener),
         }
@@ -121,6 +126,15 @@ impl<'a, T: TableSource, S: Store + ?Sized> Handle<'a, T, S> {
     #[inline(always)]
     pub fn round(&self) -> Option<Round> {
         self.moment.round
+    }
+
+    /// The fields of the round's event. All are zero in any other round.
+    #[inline(always)]
+    pub fn fields(&self) -> EventFields {
+        match (self.moment.round, &self.fields) {
+            (Some(Round::Event(_)), Some(fields)) => fields.current,
+            _ => EventFields::NONE,
+        }
     }
 
     /// The outermost state that the current transition leaves.
@@ -153,11 +167,24 @@ impl<'a, T: TableSource, S: Store + ?Sized> Handle<'a, T, S> {
         self.machine.set_number(input, value)
     }
 
+    /// Writes an enum, which must have a value at `position`.
+    #[inline(always)]
+    pub fn set_enum(&mut self, input: InputIndex, position: u16) {
+        self.notify(HookCall::Enum(input, position));
+        self.machine.set_enum(input, position);
+    }
+
     /// Queues a pass for `event`.
-    #[inline]
-    pub fn send(&mut self, event: EventIndex) -> Queued {
-        self.notify(HookCall::Send(event));
-        self.chain.push(Round::Event(event))
+    #[inline(always)]
+    pub fn send(&mut self, event: EventIndex, fields: EventFields) -> Queued {
+        self.notify(HookCall::Send(event, fields));
+        let queued = self.chain.push(Round::Event(event));
+        if self.machine.uses(Features::FIELDS)
+            && let (Queued::Waiting, Some(queue)) = (queued, &mut self.fields)
+        {
+            queue.push(fields);
+        }
+        queued
     }
 
     /// Queues a move to `state`. It replaces a queued request for a state of the same region.

@@ -2,7 +2,10 @@
 
 pub(crate) mod call;
 pub(crate) mod chain;
+mod chance;
+mod eligibility;
 mod expression;
+pub(crate) mod fields;
 pub(crate) mod hooks;
 pub(crate) mod outcome;
 mod pass;
@@ -13,6 +16,7 @@ mod update;
 mod walk;
 
 use chain::{Chain, MAX_ROUNDS};
+use fields::FieldQueue;
 use hooks::HookPhase;
 
 use crate::tables::{EventIndex, Features, History, RegionIndex, StateIndex, TableSource, Tables};
@@ -31,6 +35,8 @@ struct Engine<'a, T, S: ?Sized, H: ?Sized, const PATH: u8> {
     hooks: &'a mut H,
     /// Borrowed, so that the other fields can stay in registers.
     chain: &'a mut Chain,
+    /// `None` if no event of the chart has fields.
+    fields: Option<&'a mut FieldQueue>,
     moment: HookPhase,
     /// The delta time of the current update.
     dt: Micros,
@@ -50,11 +56,18 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
     Engine<'a, T, S, H, PATH>
 {
     #[inline(always)]
-    fn new(source: T, store: &'a mut S, hooks: &'a mut H, chain: &'a mut Chain) -> Self {
+    fn new(
+        source: T,
+        store: &'a mut S,
+        hooks: &'a mut H,
+        chain: &'a mut Chain,
+        fields: Option<&'a mut FieldQueue>,
+    ) -> Self {
         Self {
             machine: RawMachine::new(source, store),
             hooks,
             chain,
+            fields: fields.filter(|_| source.uses(Features::FIELDS)),
             moment: HookPhase::default(),
             dt: 0,
             saturated_from: Micros::MAX,
@@ -91,6 +104,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             self.machine.store,
             self.hooks,
             chain,
+            self.fields.as_deref_mut(),
         );
         Engine { before_pass, ..general }.run_waiting(rounds)
     }
@@ -98,6 +112,9 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
     #[inline(never)]
     fn run_waiting(&mut self, mut rounds: usize) -> bool {
         while let Some(round) = self.chain.pop() {
+            if let (Round::Event(_), Some(fields)) = (round, self.field_queue()) {
+                fields.pop();
+            }
             if !self.is_round(round) {
                 continue;
             }
@@ -156,6 +173,11 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
         self.asked = false;
         self.moved_inside = None;
         self.hooks.observe(TraceEvent::Round(round));
+        if let (Round::Event(_), Some(&mut FieldQueue { current, .. })) =
+            (round, self.field_queue())
+        {
+            self.hooks.observe(TraceEvent::Fields(current));
+        }
     }
 
     #[inline(always)]
@@ -206,9 +228,10 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
         &'s mut self,
         work: impl FnOnce(&mut Engine<'s, T, S, H, PATH>) -> R,
     ) -> R {
-        let (source, moment) = (self.source(), self.moment);
-        let mut copy =
-            Engine { moment, ..Engine::new(source, self.machine.store, self.hooks, self.chain) };
+        let Self { moment, dt, saturated_from, .. } = *self;
+        let (source, fields) = (self.source(), self.fields.as_deref_mut());
+        let fresh = Engine::new(source, self.machine.store, self.hooks, self.chain, fields);
+        let mut copy = Engine { moment, dt, saturated_from, ..fresh };
         unroll::descend(
             source,
             #[inline(always)]
@@ -220,7 +243,13 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
     #[inline(always)]
     fn host(&mut self) -> (&mut H, Handle<'_, T, S>) {
         let machine = RawMachine::new(self.machine.source, &mut *self.machine.store);
-        (self.hooks, Handle { machine, chain: self.chain, moment: self.moment, listener: None })
+        let (chain, fields) = (&mut *self.chain, self.fields.as_deref_mut());
+        (self.hooks, Handle { machine, chain, fields, moment: self.moment, listener: None })
+    }
+
+    #[inline(always)]
+    fn field_queue(&mut self) -> Option<&mut FieldQueue> {
+        self.fields.as_deref_mut().filter(|_| const { T::FEATURES.has(Features::FIELDS) })
     }
 
     #[inline(always)]

@@ -1,11 +1,12 @@
 //! A pass over the table: which transition each region takes.
 
+use super::eligibility::TransitionOwner;
 use super::transition::Move;
 use super::{Engine, unroll};
 use crate::store::regions::FRESH;
 use crate::tables::{
-    EventIndex, Features, Reenter, RegionIndex, Span, StateDef, StateIndex, TableIndex,
-    TableSource, Target, Test, TestIndex, TransitionDef, TransitionIndex,
+    EventIndex, Features, RegionIndex, Span, StateDef, StateIndex, TableIndex, TableSource, Target,
+    TransitionDef, TransitionIndex,
 };
 use crate::{Eligibility, Hooks, Store, TraceEvent};
 
@@ -22,17 +23,6 @@ enum RegionResult {
     /// It took a transition that changed the state of the region at this depth. Everything deeper was
     /// entered in this round, so visits to deeper regions end.
     Left(u8),
-}
-
-/// The event and the active state for which a list of transitions is tested.
-#[derive(Clone, Copy)]
-struct TransitionOwner {
-    event: EventIndex,
-    region: RegionIndex,
-    /// The region's active state.
-    state: StateIndex,
-    /// Whether the transitions are those of `__any__`.
-    wildcard: bool,
 }
 
 impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
@@ -147,50 +137,49 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
         transitions: Span<TransitionIndex>,
         owner: TransitionOwner,
     ) -> RegionResult {
+        let mut winner = None;
         let visit = unroll::find(
             self.source(),
             transitions,
             #[inline(always)]
-            |transition| {
-                if self.tables().transitions[transition.index()].event == owner.event {
-                    self.try_transition(transition, owner)
-                } else {
-                    None
+            |id| {
+                let transition = &self.tables().transitions[id.index()];
+                if transition.event != owner.event {
+                    return None;
                 }
+                if !self.uses(Features::CHANCE) || winner.is_none() {
+                    match self.ask(id, owner) {
+                        Eligibility::Enabled => {}
+                        Eligibility::InTheDraw => {
+                            winner =
+                                Some(self.draw(Span::new(id.0.into(), transitions.end), owner));
+                        }
+                        Eligibility::AlreadyActive if owner.wildcard => {
+                            return Some(RegionResult::Barred);
+                        }
+                        Eligibility::Failed(_)
+                        | Eligibility::AlreadyActive
+                        | Eligibility::OnStack
+                        | Eligibility::NothingToResume => return None,
+                    }
+                }
+                if self.uses(Features::CHANCE) && winner.is_some_and(|winner| winner != id) {
+                    return None;
+                }
+                self.take(id, owner.region)
             },
         );
         visit.unwrap_or(RegionResult::Nothing)
     }
 
-    /// Tests one transition, and takes it if it is enabled. Returns `None` if the search goes on.
+    /// Takes an enabled transition of the active state of `source`. Returns `None` if the search goes on.
     #[inline(always)]
-    fn try_transition(
-        &mut self,
-        id: TransitionIndex,
-        owner: TransitionOwner,
-    ) -> Option<RegionResult> {
+    fn take(&mut self, id: TransitionIndex, source: RegionIndex) -> Option<RegionResult> {
         let transition = &self.tables().transitions[id.index()];
-        let TransitionOwner { region, state, wildcard, .. } = owner;
-        self.asked = true;
-        let eligibility = self.eligibility(transition, owner);
-        self.hooks.observe(TraceEvent::Asked {
-            transition: id,
-            state,
-            time: self.machine.time(region),
-            eligibility,
-        });
-        match eligibility {
-            Eligibility::Enabled => {}
-            Eligibility::AlreadyActive if wildcard => return Some(RegionResult::Barred),
-            Eligibility::Failed(_)
-            | Eligibility::AlreadyActive
-            | Eligibility::OnStack
-            | Eligibility::NothingToResume => return None,
-        }
         let change = match transition.target {
             Target::State(route, _) => Move::To(route),
-            Target::Exit if self.uses(Features::FINISHING) => Move::Finish(region),
-            Target::Pop => Move::Pop(self.region_to_pop(region)?),
+            Target::Exit if self.uses(Features::FINISHING) => Move::Finish(source),
+            Target::Pop => Move::Pop(self.region_to_pop(source)?),
             Target::None | Target::Exit => {
                 self.use_triggers(transition);
                 self.run_commands(transition.actions);
@@ -202,74 +191,16 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             self.hooks.observe(TraceEvent::Dropped(id));
             return Some(RegionResult::Taken);
         }
+        let carries = self.uses(Features::CARRY) && transition.carries;
+        let leftover = if carries { self.leftover(transition, source) } else { 0 };
         self.use_triggers(transition);
         self.transition(change, Some(id));
+        if leftover > 0 {
+            self.carry(region, leftover);
+        }
         let region = self.tables().region(region);
         self.moved_inside = region.owner;
         Some(RegionResult::Left(region.depth))
-    }
-
-    /// Whether `transition` is enabled, or else why not.
-    #[inline(always)]
-    fn eligibility(&mut self, transition: &TransitionDef, owner: TransitionOwner) -> Eligibility {
-        let failed = unroll::find(
-            self.source(),
-            transition.tests,
-            #[inline(always)]
-            |test| (!self.test_holds(test, owner)).then_some(test),
-        );
-        if let Some(test) = failed {
-            return Eligibility::Failed(test);
-        }
-        let machine = &self.machine;
-        match transition.target {
-            // Pushing an active state gives `OnStack`, not `AlreadyActive`, so it never ends `__any__`.
-            Target::State(route, _) if self.uses(Features::STACK) && route.push => {
-                let stacked = machine.is_active(route.top) || machine.is_suspended(route.top);
-                if stacked { Eligibility::OnStack } else { Eligibility::Enabled }
-            }
-            Target::State(route, reenter) => {
-                let may_reenter = match reenter {
-                    Reenter::Always => true,
-                    Reenter::Never => false,
-                    Reenter::IfTriggered => self.uses_a_trigger(transition),
-                };
-                let barred = !may_reenter && machine.is_active(route.target);
-                if barred { Eligibility::AlreadyActive } else { Eligibility::Enabled }
-            }
-            Target::Pop if self.region_to_pop(owner.region).is_none() => {
-                Eligibility::NothingToResume
-            }
-            Target::Pop | Target::Exit | Target::None => Eligibility::Enabled,
-        }
-    }
-
-    #[inline(always)]
-    fn test_holds(&mut self, test: TestIndex, owner: TransitionOwner) -> bool {
-        let TransitionOwner { event, region, state, .. } = owner;
-        match self.tables().tests[test.index()] {
-            Test::After(after) => self.machine.time(region) >= after,
-            Test::Before(before) => self.machine.time(region) < before,
-            Test::Reaches(after) => {
-                self.time_before(region) < after && after <= self.machine.time(region)
-            }
-            Test::ExitTime(fraction) => {
-                let update_pass = event == EventIndex::UPDATE;
-                !self.uses(Features::TIMELINES)
-                    || self.machine.is_exit_open(state, fraction, update_pass)
-            }
-            Test::Holds(steps) => self.evaluate(steps) != 0,
-        }
-    }
-
-    #[inline(always)]
-    fn uses_a_trigger(&self, transition: &TransitionDef) -> bool {
-        self.uses(Features::TRIGGERS)
-            && transition
-                .triggers
-                .of(&self.tables().trigger_lists)
-                .iter()
-                .any(|&input| self.machine.flag(input))
     }
 
     #[inline(always)]
@@ -279,18 +210,6 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                 self.machine.use_trigger(input);
             }
         }
-    }
-
-    /// The innermost region, from `region` outwards, that has a suspended state.
-    #[inline(always)]
-    fn region_to_pop(&self, mut region: RegionIndex) -> Option<RegionIndex> {
-        if !self.uses(Features::STACK) {
-            return None;
-        }
-        while self.machine.stack_height(region) == 0 {
-            region = self.tables().state(self.tables().region(region).owner?).region;
-        }
-        Some(region)
     }
 
     /// Whether this round already took a transition inside the active state of `region`.

@@ -1,11 +1,11 @@
 //! Trace events: what happened and what was refused, with reasons.
 
-use crate::Outcome;
 use crate::tables::{
     EventIndex, FadeIndex, InputIndex, Operand, PropertyIndex, RegionIndex, StateIndex, TestIndex,
     TransitionIndex,
 };
 use crate::time::Micros;
+use crate::{EventFields, Outcome};
 
 /// The unit in which all change happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,8 @@ pub enum Round {
 pub enum Eligibility {
     /// It is enabled, and is taken or runs its actions.
     Enabled,
+    /// It is enabled and has a `chance`, so a draw decides whether it is taken.
+    InTheDraw,
     /// This test does not hold.
     Failed(TestIndex),
     /// Its target is active and it may not re-enter.
@@ -46,12 +48,28 @@ pub enum TraceEvent {
     Round(Round),
     /// The round that began last has ended.
     RoundEnded(Outcome),
-    /// An expression read an input, a guard or `in(…)`.
+    /// The fields of the event whose round has just begun, if the chart has any fields.
+    Fields(EventFields),
+    /// An expression read something other than a constant.
     Read {
         /// What was read.
         operand: Operand,
         /// 0 or 1 for a bool, and otherwise the bits of an `f32`.
         bits: u32,
+    },
+    /// A test worked out its time limit from an expression.
+    DataTime {
+        /// The test.
+        test: TestIndex,
+        /// The limit.
+        limit: Micros,
+    },
+    /// A test failed because the cooldown of `state` is still running.
+    Cooling {
+        /// The state.
+        state: StateIndex,
+        /// The time to go.
+        left: Micros,
     },
     /// A transition on the round's event was tested. The `Read` events of its tests came just before.
     Asked {
@@ -64,6 +82,16 @@ pub enum TraceEvent {
         /// The result.
         eligibility: Eligibility,
     },
+    /// A draw chose among the transitions that were just [`Eligibility::InTheDraw`]. The winner is then
+    /// reported as asked again, and enabled.
+    Drew {
+        /// The winner.
+        winner: TransitionIndex,
+        /// The sum of their chances.
+        total: f32,
+    },
+    /// The states that the current transition entered got this much time, which it had left over.
+    Carried(Micros),
     /// An enabled transition is dropped: it would exit a state inside which this round already took one.
     Dropped(TransitionIndex),
     /// A state change begins.

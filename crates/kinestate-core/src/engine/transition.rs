@@ -113,6 +113,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             |engine: &mut Self, state| {
                 let machine = &mut engine.machine;
                 let region = machine.tables().state(state).region;
+                machine.start_cooldown(state);
                 if !machine.uses(Features::STACK) || machine.is_active(state) {
                     machine.vacate(region);
                     machine.set_previous(region, Some(state));

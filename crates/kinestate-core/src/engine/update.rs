@@ -2,10 +2,13 @@
 
 use super::Engine;
 use crate::animation::playback::Sweep;
-use crate::store::regions::LAPPED;
-use crate::tables::{Clip, Features, RegionIndex, StateIndex, TableIndex, TableSource};
+use crate::store::regions::{CARRIED, LAPPED};
+use crate::tables::{
+    Bound, Clip, Features, RegionIndex, Span, StateIndex, TableIndex, TableSource, Test,
+    TransitionDef,
+};
 use crate::time::Micros;
-use crate::{Hooks, Outcome, Report, Round, Store};
+use crate::{Hooks, Outcome, Report, Round, Store, TraceEvent};
 
 impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
@@ -51,6 +54,9 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
     #[inline(always)]
     fn advance(&mut self, dt: Micros) {
         self.dt = dt;
+        if self.uses(Features::COOLDOWNS) {
+            self.machine.run_down_cooldowns(dt);
+        }
         self.walk_active(
             self.tables().roots,
             #[inline(always)]
@@ -61,6 +67,11 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                 engine.machine.set_time(region, now);
                 if now == Micros::MAX {
                     engine.saturated_from = engine.saturated_from.min(before);
+                }
+                if engine.machine.is_carried(region) {
+                    engine.machine.set_carried(region, false);
+                    engine.machine.mark(region, CARRIED);
+                    engine.marked = true;
                 }
             },
         );
@@ -81,6 +92,51 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
         let now = self.machine.time(region);
         let before = now.saturating_sub(self.dt);
         if now == Micros::MAX { before.max(self.saturated_from) } else { before }
+    }
+
+    /// How far this update took the active state of `source` past the `after` of `transition`.
+    #[inline(always)]
+    pub(super) fn leftover(&mut self, transition: &TransitionDef, source: RegionIndex) -> Micros {
+        let after = match transition.tests.of(&self.tables().tests).first() {
+            Some(&Test::Time(Bound::After, after)) => after,
+            Some(&Test::DataTime(Bound::After, after)) if self.uses(Features::DATA_TIMES) => {
+                self.data_time(after)
+            }
+            None
+            | Some(
+                Test::Time(..)
+                | Test::DataTime(..)
+                | Test::ExitTime(_)
+                | Test::Holds(_)
+                | Test::Cooled(_),
+            ) => return 0,
+        };
+        if self.time_before(source) < after {
+            self.machine.time(source).saturating_sub(after)
+        } else {
+            0
+        }
+    }
+
+    /// Gives `leftover` to the states that were just entered in `region`, and plays it.
+    #[inline(always)]
+    pub(super) fn carry(&mut self, region: RegionIndex, leftover: Micros) {
+        self.hooks.observe(TraceEvent::Carried(leftover));
+        self.marked = true;
+        self.out_of_line(|engine| {
+            engine.dt = leftover;
+            engine.walk_active(
+                Span::only(region),
+                |engine: &mut Engine<'_, T, S, H, PATH>, state| {
+                    let region = engine.tables().state(state).region;
+                    engine.machine.set_time(region, leftover);
+                    engine.machine.set_carried(region, true);
+                },
+            );
+            if engine.uses(Features::TIMELINES) {
+                engine.walk_active(Span::only(region), Engine::play);
+            }
+        });
     }
 
     /// Advances the timelines of `state`, and reports the cues that they pass.

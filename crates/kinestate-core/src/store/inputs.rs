@@ -37,6 +37,12 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         f32::from_bits(self.get(self.layout().number, self.cell(input)))
     }
 
+    /// The position of an enum's value.
+    #[inline(always)]
+    pub fn enum_value(&self, input: InputIndex) -> u16 {
+        self.number(input) as u16
+    }
+
     pub(super) fn fired(&self, input: InputIndex) -> Option<FiredTrigger> {
         let had_pass = self.flag_cell(input).has(Flag::HAD_PASS);
         self.flag(input).then_some(FiredTrigger { age: self.age(input), had_pass })
@@ -69,7 +75,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     fn buffer(&self, input: InputIndex) -> Option<Buffer> {
         match self.tables().inputs[input.index()].kind {
             InputKind::Trigger(buffer) => buffer,
-            InputKind::Bool(_) | InputKind::Number(_) => None,
+            InputKind::Bool(_) | InputKind::Number(_) | InputKind::Enum { .. } => None,
         }
     }
 
@@ -99,6 +105,12 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         }
         self.put_number(input, value);
         Ok(())
+    }
+
+    /// Writes an enum, which must have a value at `position`.
+    #[inline(always)]
+    pub fn set_enum(&mut self, input: InputIndex, position: u16) {
+        self.put_number(input, position.into());
     }
 
     /// Runs the listeners of a pointer event, in file order.
@@ -185,6 +197,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
                 InputKind::Bool(default) => self.set_flag(id, default),
                 InputKind::Trigger(_) => self.set_flag(id, false),
                 InputKind::Number(default) => self.put_number(id, default),
+                InputKind::Enum { default, .. } => self.set_enum(id, default),
             }
         }
     }

@@ -4,7 +4,10 @@ use core::ops::Deref;
 
 use super::layout::{Field, FieldRole};
 use super::machine::FADING;
-use crate::tables::{PropertyIndex, RawValue, RegionIndex, StateIndex, TableIndex, TableSource};
+use crate::tables::{
+    InputIndex, InputKind, PropertyIndex, RawValue, RegionIndex, StateIndex, TableIndex,
+    TableSource,
+};
 use crate::{Flag, LAP, RawMachine, Store};
 
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
@@ -74,9 +77,22 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             Field::SlotPhase => {
                 cells.all(|it| self.slot(it).is_none_or(|it| u64::from(it.phase) <= LAP))
             }
-            Field::Number => {
-                cells.all(|it| f32::from_bits(self.get(layout.number, it)).is_finite())
-            }
+            Field::Carried => regions.all(|it| !self.is_carried(it) || self.time(it) > 0),
+            Field::SlotCarried => cells.all(|it| {
+                self.get(layout.slot_carried, it) == 0 || self.get(layout.slot_time, it) > 0
+            }),
+            Field::Cooldown => self
+                .cooldowns()
+                .all(|it| self.cooldown_left(it) <= tables.cooldowns[it.index()].time),
+            Field::Number => (0..tables.inputs.len()).map(InputIndex::new).all(|it| {
+                match tables.inputs[it.index()].kind {
+                    InputKind::Number(_) => self.number(it).is_finite(),
+                    InputKind::Enum { len, .. } => {
+                        self.enum_value(it) < len && self.number(it) == self.enum_value(it).into()
+                    }
+                    InputKind::Bool(_) | InputKind::Trigger(_) => true,
+                }
+            }),
             Field::Flag => cells.all(|it| Flag(self.get(layout.flag, it)).is_settled()),
             Field::TriggerAge => {
                 let triggers = tables.triggers.of(&tables.trigger_lists);
@@ -93,7 +109,8 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             }),
             Field::Types => properties.all(|property| self.involvement(property).is_none()),
             Field::Status => self.status(FADING) || properties.all(|it| self.fade(it).is_none()),
-            Field::Marks
+            Field::Generator
+            | Field::Marks
             | Field::Overflows
             | Field::Reported
             | Field::ReportedType

@@ -16,7 +16,9 @@ pub struct Counts {
     pub regions: u32,
     /// Slots for suspended states, over all regions.
     pub slots: u32,
-    /// Number inputs.
+    /// States with a cooldown.
+    pub cooldowns: u32,
+    /// Number and enum inputs.
     pub numbers: u32,
     /// Bool and trigger inputs.
     pub flags: u32,
@@ -28,8 +30,15 @@ pub struct Counts {
 
 impl Counts {
     /// All zero.
-    pub const NONE: Self =
-        Self { regions: 0, slots: 0, numbers: 0, flags: 0, buffers: 0, properties: 0 };
+    pub const NONE: Self = Self {
+        regions: 0,
+        slots: 0,
+        cooldowns: 0,
+        numbers: 0,
+        flags: 0,
+        buffers: 0,
+        properties: 0,
+    };
 }
 
 /// What a [`Field`] is for.
@@ -136,7 +145,11 @@ fields! {
     Clock TriggerAge trigger_age: [u64; counts.buffers];
     /// How long each property's fade has run.
     Clock FadeElapsed fade_elapsed: [u64; counts.properties];
-    /// The bits of each number input.
+    /// The time left of each cooldown.
+    Clock Cooldown cooldown: [u64; counts.cooldowns];
+    /// The state of the random number generator.
+    Status Generator generator: [u64; 1] if RANDOM;
+    /// The bits of each number or enum input.
     Input Number number: [u32; counts.numbers];
     /// The phase of each region's active state.
     Clock Phase phase: [u32; counts.regions] if PHASES;
@@ -158,7 +171,11 @@ fields! {
     Configuration SlotState slot_state: [u16; counts.slots];
     /// The fade that each property is in.
     Value Fade fade: [u16; counts.properties];
-    /// Each region's `FRESH` and `LAPPED` marks, during an update.
+    /// Whether all the time in each region's active state was carried, with no update since.
+    Clock Carried carried: [u8; counts.regions] if CARRY;
+    /// The same for each suspended state.
+    Clock SlotCarried slot_carried: [u8; counts.slots] if CARRY;
+    /// Each region's `FRESH`, `LAPPED` and `CARRIED` marks, during an update.
     Scratch Marks marks: [u8; counts.regions];
     /// The [`Flag`](crate::Flag) of each bool and trigger.
     Input Flag flag: [u8; counts.flags];

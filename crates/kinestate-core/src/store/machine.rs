@@ -94,7 +94,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
 }
 
 impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
-    /// Resets without running hooks. Only the overflow counter, and the held and shown values, stay.
+    /// Resets without running hooks. The overflow counter, the generator, and held and shown values stay.
     ///
     /// On a store of zeros this makes a new instance.
     pub fn reset(&mut self) {
@@ -105,6 +105,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     /// The part of a reset that follows the freezing of properties.
     pub(crate) fn clear(&mut self) {
         self.clear_regions();
+        self.clear_cooldowns();
         self.reset_inputs();
         self.set_running(false);
     }

@@ -1,7 +1,9 @@
 //! One instance: its bytes, and reading and writing them through its chart.
 
+mod cooldowns;
 pub(crate) mod digest;
 pub(crate) mod flag;
+pub(crate) mod generator;
 pub(crate) mod inputs;
 mod invariants;
 pub(crate) mod layout;

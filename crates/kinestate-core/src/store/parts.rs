@@ -4,8 +4,8 @@ use core::ops::{Deref, DerefMut};
 
 use super::machine::{FADING, RawMachine};
 use crate::tables::{
-    FadeIndex, InputIndex, InputKind, PropertyIndex, RawValue, RegionIndex, StateIndex, TableIndex,
-    TableSource, TextIndex,
+    FadeIndex, Features, InputIndex, InputKind, PropertyIndex, RawValue, RegionIndex, StateIndex,
+    TableIndex, TableSource, TextIndex,
 };
 use crate::time::Micros;
 use crate::{Digest, Store};
@@ -19,6 +19,8 @@ pub struct StackEntry {
     pub time: Micros,
     /// The phase of its timelines if it is a 1D blend, in billionths of a lap.
     pub phase: u32,
+    /// Whether all its time was carried, with no update since.
+    pub carried: bool,
 }
 
 /// The value of an input.
@@ -30,6 +32,8 @@ pub enum InputState {
     Number(f32),
     /// A trigger. `None` while it is false.
     Trigger(Option<FiredTrigger>),
+    /// An enum, as the position of its value.
+    Enum(u16),
 }
 
 /// A trigger that is true.
@@ -55,12 +59,7 @@ pub struct PropertyState {
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The suspended states of `region`, bottom first, and then its active one.
     pub fn stack_entries(&self, region: RegionIndex) -> impl Iterator<Item = StackEntry> {
-        let active = self.active(region).map(|state| StackEntry {
-            state,
-            time: self.time(region),
-            phase: self.phase(region),
-        });
-        self.slots(region).filter_map(|slot| self.slot(slot)).chain(active)
+        self.slots(region).filter_map(|slot| self.slot(slot)).chain(self.active_entry(region))
     }
 
     /// The value of any input.
@@ -69,6 +68,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             InputKind::Bool(_) => InputState::Bool(self.flag(input)),
             InputKind::Number(_) => InputState::Number(self.number(input)),
             InputKind::Trigger(_) => InputState::Trigger(self.fired(input)),
+            InputKind::Enum { .. } => InputState::Enum(self.enum_value(input)),
         }
     }
 
@@ -87,10 +87,14 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         digest.number(self.is_running());
         digest.number(self.overflows());
         for region in (0..tables.regions.len()).map(RegionIndex::new) {
-            digest.each(self.stack_entries(region), |digest, StackEntry { state, time, phase }| {
+            digest.each(self.stack_entries(region), |digest, entry| {
+                let StackEntry { state, time, phase, carried } = entry;
                 digest.number(state.0);
                 digest.number(time);
                 digest.number(phase);
+                if self.uses(Features::CARRY) {
+                    digest.number(carried);
+                }
             });
             for state in [self.active(region), self.previous(region), self.history(region)] {
                 digest.each(state, |digest, state| digest.number(state.0));
@@ -100,6 +104,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             match self.input_state(input) {
                 InputState::Bool(flag) => digest.number(flag),
                 InputState::Number(number) => digest.number(number.to_bits()),
+                InputState::Enum(position) => digest.number(position),
                 InputState::Trigger(fired) => digest.each(fired, |digest, fired| {
                     digest.number(fired.age);
                     digest.number(fired.had_pass);
@@ -121,6 +126,9 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
                 digest.number(elapsed);
             });
         }
+        for number in self.cooldowns().map(|it| self.cooldown_left(it)).chain(self.generator()) {
+            digest.number(number);
+        }
         digest.0
     }
 }
@@ -135,13 +143,14 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     }
 
     /// Pushes a state onto its region, which must have no active state.
-    pub fn push_entry(&mut self, StackEntry { state, time, phase }: StackEntry, suspended: bool) {
-        let region = self.tables().state(state).region;
-        self.occupy(region, state);
-        self.set_time(region, time);
-        if self.pose(state).is_synced() {
-            self.set_phase(region, phase);
-        }
+    pub fn push_entry(&mut self, entry: StackEntry, suspended: bool) {
+        let region = self.tables().state(entry.state).region;
+        let phase = if self.pose(entry.state).is_synced() { entry.phase } else { 0 };
+        self.occupy(region, entry.state);
+        self.set_clocks(
+            region,
+            StackEntry { phase, carried: entry.carried && entry.time > 0, ..entry },
+        );
         if suspended {
             self.suspend_active(region);
         }
@@ -158,7 +167,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         self.set_history(region, history);
     }
 
-    /// Sets an input. False if it has another type, or the number is not finite.
+    /// Sets an input. False if it has another type, or cannot hold the value.
     pub fn set_input_state(&mut self, input: InputIndex, reading: InputState) -> bool {
         match (self.tables().inputs[input.index()].kind, reading) {
             (InputKind::Bool(_), InputState::Bool(flag)) => self.set_flag(input, flag),
@@ -166,7 +175,16 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
             (InputKind::Number(_), InputState::Number(number)) => {
                 return self.set_number(input, number).is_ok();
             }
-            (InputKind::Bool(_) | InputKind::Trigger(_) | InputKind::Number(_), _) => return false,
+            (InputKind::Enum { len, .. }, InputState::Enum(position)) if position < len => {
+                self.set_enum(input, position);
+            }
+            (
+                InputKind::Bool(_)
+                | InputKind::Trigger(_)
+                | InputKind::Number(_)
+                | InputKind::Enum { .. },
+                _,
+            ) => return false,
         }
         true
     }

@@ -16,6 +16,8 @@ use crate::{StackEntry, Store};
 pub(crate) const FRESH: u8 = 1;
 /// This update took a looping timeline of the region's active state past its end.
 pub(crate) const LAPPED: u8 = 2;
+/// The time that the region's active state had before this update was all carried.
+pub(crate) const CARRIED: u8 = 4;
 
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The active state of `region`.
@@ -137,6 +139,23 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         if self.uses(Features::PHASES) { self.get(self.layout().phase, region.index()) } else { 0 }
     }
 
+    /// Whether all the time in the active state of `region` was carried, with no update since.
+    #[inline(always)]
+    pub fn is_carried(&self, region: RegionIndex) -> bool {
+        self.uses(Features::CARRY) && self.get(self.layout().carried, region.index()) != 0
+    }
+
+    /// The active state of `region`, with its clocks.
+    #[inline]
+    pub(super) fn active_entry(&self, region: RegionIndex) -> Option<StackEntry> {
+        Some(StackEntry {
+            state: self.active(region)?,
+            time: self.time(region),
+            phase: self.phase(region),
+            carried: self.is_carried(region),
+        })
+    }
+
     #[inline(always)]
     pub(crate) fn is_marked(&self, region: RegionIndex, mark: u8) -> bool {
         self.get(self.layout().marks, region.index()) & mark != 0
@@ -170,6 +189,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             state: self.state_in(layout.slot_state, slot)?,
             time: self.get(layout.slot_time, slot),
             phase,
+            carried: self.uses(Features::CARRY) && self.get(layout.slot_carried, slot) != 0,
         })
     }
 
@@ -203,32 +223,38 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         self.put_state(self.layout().active, region.index(), None);
         self.set_time(region, 0);
         self.set_phase(region, 0);
+        self.set_carried(region, false);
         self.clear_marks(region);
     }
 
     /// Moves the active state of `region` onto its stack.
     pub(crate) fn suspend_active(&mut self, region: RegionIndex) {
         let slot = self.slots(region).end;
-        self.fill_slot(slot, self.active(region), self.time(region), self.phase(region));
+        self.fill_slot(slot, self.active_entry(region));
         self.set_stack_height(region, self.stack_height(region) + 1);
         self.vacate(region);
     }
 
     /// Makes the top of `region`'s stack its active state again.
     pub(crate) fn resume_top(&mut self, region: RegionIndex) {
-        let layout = self.tables().layout;
-        let slot = self.slots(region).end - 1;
-        self.put(layout.active, region.index(), self.get(layout.slot_state, slot));
-        self.set_time(region, self.get(layout.slot_time, slot));
-        if self.uses(Features::PHASES) {
-            self.set_phase(region, self.get(layout.slot_phase, slot));
+        if let Some(entry) = self.slot(self.slots(region).end - 1) {
+            self.put_state(self.layout().active, region.index(), Some(entry.state));
+            self.set_clocks(region, entry);
         }
         self.discard_top(region);
     }
 
+    /// Gives the active state of `region` the clocks of `entry`.
+    #[inline]
+    pub(super) fn set_clocks(&mut self, region: RegionIndex, entry: StackEntry) {
+        self.set_time(region, entry.time);
+        self.set_phase(region, entry.phase);
+        self.set_carried(region, entry.carried);
+    }
+
     /// Forgets the top of `region`'s stack.
     pub(crate) fn discard_top(&mut self, region: RegionIndex) {
-        self.fill_slot(self.slots(region).end - 1, None, 0, 0);
+        self.fill_slot(self.slots(region).end - 1, None);
         self.set_stack_height(region, self.stack_height(region) - 1);
     }
 
@@ -257,13 +283,21 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     }
 
     #[inline(always)]
+    pub(crate) fn set_carried(&mut self, region: RegionIndex, carried: bool) {
+        if self.uses(Features::CARRY) {
+            self.put(self.layout().carried, region.index(), carried.into());
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn mark(&mut self, region: RegionIndex, mark: u8) {
-        self.put(self.layout().marks, region.index(), mark);
+        let marks = self.layout().marks;
+        self.put(marks, region.index(), self.get(marks, region.index()) | mark);
     }
 
     #[inline(always)]
     pub(crate) fn clear_marks(&mut self, region: RegionIndex) {
-        self.mark(region, 0);
+        self.put(self.layout().marks, region.index(), 0);
     }
 
     pub(super) fn clear_regions(&mut self) {
@@ -277,11 +311,14 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         }
     }
 
-    fn fill_slot(&mut self, slot: usize, state: Option<StateIndex>, time: Micros, phase: u32) {
-        self.put_state(self.layout().slot_state, slot, state);
-        self.put(self.layout().slot_time, slot, time);
+    fn fill_slot(&mut self, slot: usize, entry: Option<StackEntry>) {
+        self.put_state(self.layout().slot_state, slot, entry.map(|it| it.state));
+        self.put(self.layout().slot_time, slot, entry.map_or(0, |it| it.time));
         if self.uses(Features::PHASES) {
-            self.put(self.layout().slot_phase, slot, phase);
+            self.put(self.layout().slot_phase, slot, entry.map_or(0, |it| it.phase));
+        }
+        if self.uses(Features::CARRY) {
+            self.put(self.layout().slot_carried, slot, entry.is_some_and(|it| it.carried).into());
         }
     }
 

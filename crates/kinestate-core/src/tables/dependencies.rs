@@ -2,8 +2,8 @@
 //! [`pose_reads`](super::Animation::pose_reads).
 
 use super::{
-    Arithmetic, Command, GuardIndex, InputIndex, Operand, Operator, Span, StateIndex, StepIndex,
-    TableStorage, Tables, Test, TransitionDef,
+    Arithmetic, Bound, Command, CooldownIndex, GuardIndex, InputIndex, Operand, Operator, Span,
+    StateIndex, StepIndex, TableIndex, TableStorage, Tables, Test, TransitionDef,
 };
 use crate::time::Micros;
 
@@ -22,15 +22,29 @@ pub enum Dependency {
     Guard(GuardIndex),
     /// Whether the time in the source state has reached this value.
     Deadline(Micros),
-    /// The delta time of the current update.
-    Delta,
+    /// Whether the time in the source state has reached the value of an expression.
+    DataDeadline,
+    /// Whether it was this update that reached a deadline.
+    Crossing,
     /// Whether this `exitTime` is open. [`Animation::exit_window`](super::Animation::exit_window)
     /// says when that is in each state.
     ExitTime(u64),
+    /// Whether a cooldown has run out.
+    Cooldown(CooldownIndex),
+    /// A field of the round's event.
+    Field(u8),
+    /// The exact time in a state.
+    Time(StateIndex),
+    /// The exact play position of a state.
+    Progress(StateIndex),
+    /// The exact delta of the update.
+    Dt,
+    /// The random number generator.
+    Generator,
 }
 
 impl Dependency {
-    /// The operand that reads it in an expression. `None` for a dependency on time.
+    /// The operand that reads it in an expression, if there is one.
     pub fn operand(self) -> Option<Operand> {
         match self {
             Self::Flag(input) => Some(Operand::Flag(input)),
@@ -39,7 +53,16 @@ impl Dependency {
             }
             Self::Active(state) => Some(Operand::In(state)),
             Self::Guard(guard) => Some(Operand::Guard(guard)),
-            Self::Deadline(_) | Self::Delta | Self::ExitTime(_) => None,
+            Self::Field(field) => Some(Operand::Field(field)),
+            Self::Time(state) => Some(Operand::Time(state)),
+            Self::Progress(state) => Some(Operand::Progress(state)),
+            Self::Dt => Some(Operand::Dt),
+            Self::Deadline(_)
+            | Self::DataDeadline
+            | Self::Crossing
+            | Self::ExitTime(_)
+            | Self::Cooldown(_)
+            | Self::Generator => None,
         }
     }
 }
@@ -87,15 +110,30 @@ impl<L: TableStorage> Tables<L> {
         for &test in transition.tests.of(&self.tests) {
             self.test_reads(test, visit);
         }
+        if transition.has_chance {
+            visit(Dependency::Generator);
+        }
     }
 
     /// Visits everything that `test` reads.
     pub fn test_reads(&self, test: Test, visit: &mut impl FnMut(Dependency)) {
         match test {
-            Test::After(time) | Test::Before(time) => visit(Dependency::Deadline(time)),
-            Test::Reaches(time) => {
+            Test::Time(bound, time) => {
                 visit(Dependency::Deadline(time));
-                visit(Dependency::Delta);
+                if bound == Bound::Reaches {
+                    visit(Dependency::Crossing);
+                }
+            }
+            Test::DataTime(bound, time) => {
+                self.expression_reads(time.steps, visit);
+                visit(Dependency::DataDeadline);
+                if bound == Bound::Reaches {
+                    visit(Dependency::Crossing);
+                }
+            }
+            Test::Cooled(cooldown) => {
+                visit(Dependency::Active(self.cooldowns[cooldown.index()].state));
+                visit(Dependency::Cooldown(cooldown));
             }
             Test::ExitTime(fraction) => visit(Dependency::ExitTime(fraction)),
             Test::Holds(steps) => self.expression_reads(steps, visit),
@@ -105,14 +143,15 @@ impl<L: TableStorage> Tables<L> {
     /// Visits everything that `command` reads.
     pub fn command_reads(&self, command: Command, visit: &mut impl FnMut(Dependency)) {
         match command {
-            Command::SetFlag(_, steps) | Command::SetNumber(_, steps) => {
+            Command::SetFlag(_, steps) | Command::SetNumber(_, steps) | Command::Send(_, steps) => {
                 self.expression_reads(steps, visit);
             }
-            Command::Send(_) | Command::Request(_) | Command::Do(_) => {}
+            Command::Request(_) | Command::Do(_) => {}
         }
     }
 
-    fn expression_reads(&self, steps: Span<StepIndex>, visit: &mut impl FnMut(Dependency)) {
+    /// Visits everything that an expression reads.
+    pub fn expression_reads(&self, steps: Span<StepIndex>, visit: &mut impl FnMut(Dependency)) {
         let mut steps = steps.of(&self.steps);
         if let [left, right, rest @ ..] = steps
             && let Operator::Number(operator) = right.operator
@@ -128,7 +167,14 @@ impl<L: TableStorage> Tables<L> {
                 Operand::Number(input) => visit(Dependency::Number(input)),
                 Operand::In(state) => visit(Dependency::Active(state)),
                 Operand::Guard(guard) => visit(Dependency::Guard(guard)),
+                Operand::Field(field) => visit(Dependency::Field(field)),
+                Operand::Time(state) => visit(Dependency::Time(state)),
+                Operand::Progress(state) => visit(Dependency::Progress(state)),
+                Operand::Dt => visit(Dependency::Dt),
                 Operand::Group(inner) => self.expression_reads(inner, visit),
+            }
+            if step.operator == Operator::Random {
+                visit(Dependency::Generator);
             }
         }
     }

@@ -31,6 +31,22 @@ impl Features {
     pub const BLENDS: Self = Self(1 << 10);
     /// 1D blends of timelines.
     pub const PHASES: Self = Self(1 << 11);
+    /// States with a `cooldown`.
+    pub const COOLDOWNS: Self = Self(1 << 12);
+    /// Transitions with `carry`.
+    pub const CARRY: Self = Self(1 << 13);
+    /// An `after` or a `before` that is an expression.
+    pub const DATA_TIMES: Self = Self(1 << 14);
+    /// Events with fields.
+    pub const FIELDS: Self = Self(1 << 15);
+    /// `%`, or a function of numbers such as `min`.
+    pub const FUNCTIONS: Self = Self(1 << 16);
+    /// `time`, `progress` or `dt` in an expression.
+    pub const CLOCKS: Self = Self(1 << 17);
+    /// A random number generator, for `random` or `chance`.
+    pub const RANDOM: Self = Self(1 << 18);
+    /// Transitions with a `chance`.
+    pub const CHANCE: Self = Self(1 << 19);
     /// Every feature.
     pub const ALL: Self = Self(u64::MAX);
 

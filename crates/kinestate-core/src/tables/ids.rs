@@ -40,6 +40,8 @@ ids! {
     TransitionIndex(u16);
     /// A duration with its easing.
     FadeIndex(u16);
+    /// The cooldown of a state.
+    CooldownIndex(u16);
     /// One test of a transition.
     TestIndex(u32);
     /// One step of an expression.
@@ -90,6 +92,12 @@ impl<I: TableIndex> Span<I> {
     /// The entries from `start` up to `end`.
     pub const fn new(start: u32, end: u32) -> Self {
         Self { start, end, id: PhantomData }
+    }
+
+    /// The one entry `id`.
+    #[inline(always)]
+    pub fn only(id: I) -> Self {
+        Self::new(id.index() as u32, id.index() as u32 + 1)
     }
 
     /// How many entries it has.

@@ -1,5 +1,7 @@
 //! The tables that decide which state is active.
 
+use core::num::NonZeroU32;
+
 use super::ids::*;
 use crate::time::Micros;
 
@@ -111,6 +113,31 @@ pub struct TransitionDef {
     pub target: Target,
     /// Its fade. `None` if properties switch at once.
     pub fade: Option<FadeIndex>,
+    /// Whether it keeps the time left over past its `after`.
+    pub carries: bool,
+    /// Whether it is in [`Tables::chances`](super::Tables::chances).
+    pub has_chance: bool,
+}
+
+/// The most transitions with a `chance` that one source may have.
+pub const MAX_CHANCES: usize = u64::BITS as usize;
+
+/// The `chance` of a transition.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance {
+    /// The transition.
+    pub transition: TransitionIndex,
+    /// Its weight: above zero.
+    pub weight: f32,
+}
+
+/// The `cooldown` of a state.
+#[derive(Clone, Copy, Debug)]
+pub struct Cooldown {
+    /// The state.
+    pub state: StateIndex,
+    /// How long it lasts: above zero.
+    pub time: Micros,
 }
 
 /// The owner of a transition. The engine does not need it, so it is kept outside the tables.
@@ -176,201 +203,72 @@ pub enum Reenter {
 /// One thing that must hold for a transition to be enabled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Test {
-    /// The time in state is at least this.
-    After(Micros),
-    /// This update took the time in state from below this to at least this.
-    Reaches(Micros),
-    /// The time in state is below this.
-    Before(Micros),
+    /// The time in state is within a fixed limit.
+    Time(Bound, Micros),
+    /// The time in state is within a limit that an expression gives.
+    DataTime(Bound, DataTime),
     /// `exitTime` is open. The fraction is fixed-point, with [`Test::WHOLE`] as 1.
     ExitTime(u64),
     /// A bool expression is true.
     Holds(Span<StepIndex>),
+    /// This cooldown has run out, or its state is active.
+    Cooled(CooldownIndex),
 }
 
 impl Test {
     /// An `exitTime` of 1.
     pub const WHOLE: u64 = 1_000_000_000_000_000_000;
 
-    /// Whether it tests the time in its state or the play position. Otherwise it is a condition.
-    pub fn reads_time(self) -> bool {
+    /// What it is about.
+    pub fn subject(self) -> TestSubject {
         match self {
-            Self::After(_) | Self::Reaches(_) | Self::Before(_) | Self::ExitTime(_) => true,
-            Self::Holds(_) => false,
+            Self::Time(..) | Self::DataTime(..) | Self::ExitTime(_) => TestSubject::Time,
+            Self::Holds(_) => TestSubject::Condition,
+            Self::Cooled(_) => TestSubject::Target,
         }
     }
 }
 
-/// One step of an expression: it combines the value so far with its operand.
-///
-/// A chain such as `a + b - c` is a flat list of steps, so only nesting uses the stack.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ExpressionStep {
-    /// How it combines them.
-    pub operator: Operator,
-    /// The right-hand side.
-    pub operand: Operand,
-}
-
-/// What an [`ExpressionStep`] does.
+/// What a [`Test`] is about. A transition's tests come in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Operator {
-    /// Loads the operand. It is always the first step.
-    Load,
-    /// `&&`. The operand is read only if needed.
-    And,
-    /// `||`. The operand is read only if needed.
-    Or,
-    /// `==` on bools. With `false` as the operand it is `!`.
-    Same,
-    /// `!=` on bools.
-    Differs,
-    /// Works on two numbers.
-    Number(Arithmetic),
+pub enum TestSubject {
+    /// The time in the source state, or its play position.
+    Time,
+    /// An entry of `conditions`, or a part of `when`.
+    Condition,
+    /// Whether the target may be entered.
+    Target,
 }
 
-/// An operator on two numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "these are Rust's operators")]
-pub enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl Arithmetic {
-    /// Whether its result is a bool.
-    pub fn compares(self) -> bool {
-        match self {
-            Self::Add | Self::Subtract | Self::Multiply | Self::Divide => false,
-            Self::Equal
-            | Self::NotEqual
-            | Self::Less
-            | Self::LessOrEqual
-            | Self::Greater
-            | Self::GreaterOrEqual => true,
-        }
-    }
-
-    /// The result: 0 or 1 for a comparison, and otherwise the bits of an `f32`.
-    #[inline(always)]
-    pub fn apply(self, left: f32, right: f32) -> u32 {
-        match self {
-            Self::Add => (left + right).to_bits(),
-            Self::Subtract => (left - right).to_bits(),
-            Self::Multiply => (left * right).to_bits(),
-            Self::Divide => (left / right).to_bits(),
-            Self::Equal => u32::from(left == right),
-            Self::NotEqual => u32::from(left != right),
-            Self::Less => u32::from(left < right),
-            Self::LessOrEqual => u32::from(left <= right),
-            Self::Greater => u32::from(left > right),
-            Self::GreaterOrEqual => u32::from(left >= right),
-        }
-    }
-}
-
-/// What an [`ExpressionStep`] reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operand {
-    /// 0 or 1 for a bool, and otherwise the bits of an `f32`.
-    Constant(u32),
-    /// A bool or trigger input.
-    Flag(InputIndex),
-    /// A number input.
-    Number(InputIndex),
-    /// `in(STATE)`.
-    In(StateIndex),
-    /// `name()`.
-    Guard(GuardIndex),
-    /// A subexpression.
-    Group(Span<StepIndex>),
-}
-
-/// An entry of `onEnter`, `onExit` or `actions`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command {
-    /// Writes a bool or trigger. `fire` writes true.
-    SetFlag(InputIndex, Span<StepIndex>),
-    /// Writes a number. `add` is an expression that starts with the input.
-    SetNumber(InputIndex, Span<StepIndex>),
-    /// `send`.
-    Send(EventIndex),
-    /// `request`.
-    Request(StateIndex),
-    /// `do`.
-    Do(ActionIndex),
-}
-
-/// An input.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct InputDef {
-    /// Its type.
-    pub kind: InputKind,
-    /// Its index among the numbers, or among the bools and triggers.
-    pub cell: u32,
-}
-
-/// An input's type, with its default or buffer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum InputKind {
-    /// A bool, with its default.
-    Bool(bool),
-    /// A number, with its default.
-    Number(f32),
-    /// A trigger.
-    Trigger(Option<Buffer>),
-}
-
-/// How long a trigger stays true past its first update pass.
+/// How the time in state must compare with a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Buffer {
-    /// How long after firing it stays true.
-    pub time: Micros,
-    /// Its index among the buffered triggers.
-    pub cell: u32,
+pub enum Bound {
+    /// It is at least the limit.
+    After,
+    /// This update took it from below the limit to at least the limit. A limit of zero always holds.
+    Reaches,
+    /// It is below the limit.
+    Before,
 }
 
-/// What a pointer did, for a machine's listeners.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Pointer {
-    /// It moved onto the object: `pointerEnter`.
-    Enter,
-    /// It moved off the object: `pointerExit`.
-    Exit,
-    /// It was pressed: `pointerDown`.
-    Down,
-    /// It was released: `pointerUp`.
-    Up,
-}
-
-/// What a pointer event does to an input.
+/// A time that an expression gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Listener {
-    /// The event.
-    pub pointer: Pointer,
-    /// The input.
-    pub input: InputIndex,
-    /// What is written.
-    pub write: ListenerEffect,
+pub struct DataTime {
+    /// The expression.
+    pub steps: Span<StepIndex>,
+    /// The length of a frame in microseconds, if the expression counts frames and not seconds.
+    pub frame: Option<NonZeroU32>,
 }
 
-/// What a [`Listener`] writes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ListenerEffect {
-    /// Sets a bool or trigger.
-    Flag(bool),
-    /// Sets a number.
-    Number(f32),
-    /// Flips a bool or trigger.
-    Toggle,
+impl DataTime {
+    /// The time for a value of the expression: the nearest microsecond or whole frame, and at least 0.
+    #[inline]
+    pub fn micros(self, value: f32) -> Micros {
+        // The cast saturates, and makes NaN zero.
+        let nearest = |number: f64| (number + 0.5) as u64;
+        match self.frame {
+            Some(frame) => nearest(value.into()).saturating_mul(frame.get().into()),
+            None => nearest(f64::from(value) * 1e6),
+        }
+    }
 }

@@ -5,8 +5,10 @@
 mod animation;
 mod dependencies;
 mod easing;
+mod expression;
 mod features;
 mod ids;
+mod inputs;
 mod logic;
 
 use core::ops::Deref;
@@ -14,8 +16,10 @@ use core::ops::Deref;
 pub use animation::*;
 pub use dependencies::{Comparison, Dependency};
 pub use easing::Easing;
+pub use expression::*;
 pub use features::Features;
 pub use ids::*;
+pub use inputs::*;
 pub use logic::*;
 
 use crate::store::layout::Layout;
@@ -53,6 +57,10 @@ pub struct Tables<L: TableStorage> {
     pub lineages: L::List<StateIndex>,
     /// Transitions.
     pub transitions: L::List<TransitionDef>,
+    /// The chances of transitions, sorted by transition.
+    pub chances: L::List<Chance>,
+    /// The cooldowns of states, sorted by state.
+    pub cooldowns: L::List<Cooldown>,
     /// The tests of transitions.
     pub tests: L::List<Test>,
     /// The steps of expressions.
@@ -117,6 +125,24 @@ impl<L: TableStorage> Tables<L> {
     #[inline(always)]
     pub fn region(&self, region: RegionIndex) -> &RegionDef {
         &self.regions[region.index()]
+    }
+
+    /// The cooldown of `state`, if it has one.
+    #[inline]
+    pub fn cooldown_of(&self, state: StateIndex) -> Option<CooldownIndex> {
+        self.cooldowns.binary_search_by_key(&state, |it| it.state).ok().map(CooldownIndex::new)
+    }
+
+    /// The chances of `transitions`, in order.
+    #[inline]
+    pub fn chances_of(&self, transitions: Span<TransitionIndex>) -> &[Chance] {
+        let from = |id: u32| self.chances.partition_point(|it| u32::from(it.transition.0) < id);
+        &self.chances[from(transitions.start)..from(transitions.end)]
+    }
+
+    /// The weight of `transition`, if it has a `chance`.
+    pub fn chance_of(&self, transition: TransitionIndex) -> Option<f32> {
+        self.chances_of(Span::only(transition)).first().map(|chance| chance.weight)
     }
 
     /// The first state of `region`, in file order.

@@ -92,6 +92,10 @@ pub struct TransitionLabel {
     pub push: bool,
     /// How its target's regions are entered.
     pub history: History,
+    /// Its weight in a draw.
+    pub chance: Option<f32>,
+    /// Whether it keeps the time left over.
+    pub carries: bool,
 }
 
 impl Diagram {
@@ -115,7 +119,10 @@ impl Edge {
 impl TransitionLabel {
     /// Its options, if it has any, such as `interrupt, push`.
     pub(super) fn manner(&self) -> Option<String> {
+        let chance = self.chance.map(|weight| format!("chance {weight}"));
         let words = [
+            (chance.is_some(), chance.as_deref().unwrap_or_default()),
+            (self.carries, "carry"),
             (self.interrupt, "interrupt"),
             (self.push, "push"),
             (self.history == History::Shallow, "shallow history"),

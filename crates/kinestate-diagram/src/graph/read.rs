@@ -3,9 +3,9 @@
 use kinestate::Chart;
 use kinestate::why::Describer;
 use kinestate_compiler::Compiled;
-use kinestate_compiler::text::printable;
+use kinestate_compiler::text::{self, printable};
 use kinestate_core::tables::{
-    CommandIndex, History, Span, TableIndex, Target, TransitionIndex, TransitionList,
+    CommandIndex, History, Span, StateIndex, TableIndex, Target, TransitionIndex, TransitionList,
 };
 
 use super::model::{Diagram, DiagramArea, DiagramNode, Edge, NodeKind, TransitionLabel};
@@ -56,7 +56,11 @@ impl DiagramBuilder<'_> {
                 [("enter", state.on_enter), ("exit", state.on_exit)].into_iter().filter_map(
                     |(when, commands)| Some(format!("{when} / {}", self.commands(commands)?)),
                 );
-            self.diagram.nodes[node].notes = notes.collect();
+            let cooldown = tables
+                .cooldown_of(StateIndex::new(node))
+                .map(|it| tables.cooldowns[it.index()].time);
+            let cooldown = cooldown.map(|time| format!("cooldown {}", text::time(time)));
+            self.diagram.nodes[node].notes = cooldown.into_iter().chain(notes).collect();
             self.diagram.nodes[node].regions = state.regions.ids().map(TableIndex::index).collect();
         }
     }
@@ -132,6 +136,8 @@ impl DiagramBuilder<'_> {
             interrupt,
             push,
             history,
+            chance: view.chance(),
+            carries: view.carries(),
         }
     }
 

@@ -1,24 +1,22 @@
-//! The enums of states, regions, events and properties.
+//! The enums of states, regions, properties and enum inputs.
 
-use crate::identifiers::camel_case;
 use kinestate_compiler::NameTable;
 use kinestate_compiler::text::quote as backticked;
 use kinestate_core::tables::{RegionIndex, TableIndex};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::Ident;
-use syn::ext::IdentExt;
 
 use super::{Generator, documented};
 
 /// One variant of an enum that stands for ids.
-struct Variant<'a> {
-    identifier: Ident,
+pub(super) struct Variant<'a> {
+    pub(super) identifier: Ident,
     attributes: TokenStream,
     /// The id in the chart.
-    index: Literal,
-    name: &'a str,
-    data: Option<&'a syn::Fields>,
+    pub(super) index: Literal,
+    pub(super) name: &'a str,
+    pub(super) data: Option<TokenStream>,
 }
 
 impl Generator<'_> {
@@ -58,6 +56,7 @@ impl Generator<'_> {
                 .enumerate()
                 .map(|(index, states)| self.region(RegionIndex::new(index), states)),
         );
+        enums.extend((0..self.identifiers.enums.len()).filter_map(|index| self.input_enum(index)));
         enums.into_iter().collect()
     }
 
@@ -67,7 +66,7 @@ impl Generator<'_> {
         })
     }
 
-    fn variants<'a>(
+    pub(super) fn variants<'a>(
         &self,
         identifiers: &[String],
         names: &'a NameTable,
@@ -85,7 +84,7 @@ impl Generator<'_> {
     }
 
     /// Declares an enum with `name` and `Display`. Without data it is also `Copy` and has `ALL`.
-    fn declare(
+    pub(super) fn declare(
         &self,
         name: &Ident,
         attributes: TokenStream,
@@ -204,51 +203,12 @@ impl Generator<'_> {
         }
     }
 
-    fn events(&self) -> TokenStream {
-        let declared = |name: &str| {
-            let (events, spelled) =
-                (&self.declaration.events, |event: &crate::declaration::EventDecl| {
-                    event.name.unraw().to_string()
-                });
-            events.iter().find(|event| spelled(event) == name).or_else(|| {
-                events.iter().find(|event| camel_case(&spelled(event)) == camel_case(name))
-            })
-        };
-        let mut variants =
-            self.variants(&self.identifiers.events, &self.compiled.names.events, "event", |name| {
-                Some(&declared(name)?.attributes)
-            });
-        for variant in &mut variants {
-            variant.data =
-                declared(variant.name).filter(|event| event.has_data()).map(|event| &event.data);
-        }
-        let name = self.type_name("Event");
-        let declared = self.declare(
-            &name,
-            documented(Some(&self.declaration.event_attributes), "The events of the machine."),
-            &variants,
-        );
-        let ids = variants
-            .iter()
-            .map(|Variant { identifier, index, .. }| quote!(Self::#identifier { .. } => #index));
-        let plain = variants.iter().filter(|variant| variant.data.is_none());
-        let plain = plain
-            .map(|Variant { identifier, index, .. }| quote!(#index => Some(Self::#identifier)));
-        quote! {
-            #declared
-
-            #[allow(dead_code, unreachable_code, clippy::match_single_binding)]
-            impl #name {
-                #[inline(always)]
-                const fn id(&self) -> ::kinestate::__private::tables::EventIndex {
-                    ::kinestate::__private::tables::EventIndex(match *self { #(#ids),* })
-                }
-
-                #[inline(always)]
-                const fn without_data(id: ::kinestate::__private::tables::EventIndex) -> ::core::option::Option<Self> {
-                    match id.0 { #(#plain,)* _ => None }
-                }
-            }
-        }
+    /// The Rust enum of the input at `index`, unless it has none or shares an earlier input's.
+    fn input_enum(&self, index: usize) -> Option<TokenStream> {
+        let own = self.identifiers.enums[index].as_ref().filter(|it| it.first == index)?;
+        let names = &self.compiled.names;
+        let variants = self.variants(&own.variants, &names.values[index], "value", |_| None);
+        let doc = format!("The values of the input {}.", backticked(names.inputs.name(index)));
+        Some(self.declare(&self.type_name(&own.suffix), quote!(#[doc = #doc]), &variants))
     }
 }

@@ -1,13 +1,16 @@
 //! Writing a compiled machine out as Rust. What is the same for every machine is in `kinestate`.
 
 mod enums;
+mod events;
 mod tables;
+
+use std::path::Path;
 
 use crate::identifiers::Identifiers;
 use kinestate_compiler::text::quote as backticked;
 use kinestate_compiler::{Compiled, NameTable, NameTables};
 use kinestate_core::RawMachine;
-use kinestate_core::tables::{InputIndex, InputKind, TableIndex};
+use kinestate_core::tables::{Features, InputIndex, InputKind, TableIndex};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Attribute, Ident};
@@ -21,10 +24,31 @@ struct Generator<'a> {
     identifiers: Identifiers,
 }
 
-pub(crate) fn machine(declaration: &Declaration, compiled: &Compiled) -> TokenStream {
+pub(crate) fn machine(declaration: &Declaration, compiled: &Compiled) -> syn::Result<TokenStream> {
     let generator = Generator { declaration, compiled, identifiers: Identifiers::of(compiled) };
-    let parts = [Generator::instance, Generator::host, Generator::inputs, Generator::enums];
-    parts.into_iter().map(|part| part(&generator)).collect()
+    generator.check_event_data()?;
+    let parts = [
+        Generator::dependencies,
+        Generator::instance,
+        Generator::host,
+        Generator::inputs,
+        Generator::enums,
+    ];
+    Ok(parts.into_iter().map(|part| part(&generator)).collect())
+}
+
+/// Makes Cargo rebuild the crate when `file` changes. The bytes are not linked.
+pub(crate) fn depend_on(file: &Path) -> Option<TokenStream> {
+    let file = std::path::absolute(file).ok()?.to_string_lossy().into_owned();
+    Some(quote!(
+        const _: &[u8] = ::core::include_bytes!(#file);
+    ))
+}
+
+/// The names of `table` as a slice.
+fn slice(table: &NameTable) -> TokenStream {
+    let names = table.iter();
+    quote!(&[#(#names),*])
 }
 
 /// The user's own docs, or else `otherwise`.
@@ -51,6 +75,73 @@ impl Generator<'_> {
         }
     }
 
+    fn dependencies(&self) -> TokenStream {
+        self.compiled.named_files().into_iter().filter_map(depend_on).collect()
+    }
+
+    /// A `StaticNames`.
+    fn names(&self) -> TokenStream {
+        let Compiled { names, origins, named_sources, .. } = self.compiled;
+        let NameTables {
+            machine,
+            states,
+            regions,
+            inputs,
+            events,
+            values,
+            fields,
+            former_states,
+            former_inputs,
+            guards,
+            actions,
+            properties,
+            texts: _,
+        } = names;
+        let tables = [states, regions, inputs, events, guards, actions, properties].map(slice);
+        let [values, fields] = [values, fields].map(|lists| {
+            let used =
+                lists.iter().rposition(|list| list.iter().len() > 0).map_or(0, |last| last + 1);
+            lists[..used].iter().map(slice)
+        });
+        let former = |name: &String, index: usize| quote!((#name, #index));
+        let former_states = former_states.iter().map(|(path, state)| former(path, state.index()));
+        let former_inputs = former_inputs.iter().map(|(name, input)| former(name, input.index()));
+        // A recording needs the machine's path only to find the files that it names.
+        let path = self.compiled.own_file().filter(|_| !named_sources.is_empty());
+        let path = path.and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.to_owned()));
+        let [machine, path] = [machine, &path].map(|text| {
+            text.as_ref().map_or(
+                quote!(::core::option::Option::None),
+                |text| quote!(::core::option::Option::Some(#text)),
+            )
+        });
+        let files = named_sources.iter().map(|(route, source)| {
+            let text = source.text();
+            quote!((#route, #text))
+        });
+        let tests = origins.tests.iter().map(|test| &test.value);
+        let sources =
+            Vec::from_iter(origins.transitions.iter().map(|origin| origin.source)).constant();
+        let timeline_paths = origins.entries.iter().map(|entry| entry.timeline_path());
+        let name = &self.declaration.name;
+        quote! {
+            ::kinestate::__private::StaticNames {
+                tables: [#(#tables),*],
+                values: &[#(#values),*],
+                fields: &[#(#fields),*],
+                former_states: &[#(#former_states),*],
+                former_inputs: &[#(#former_inputs),*],
+                tests: &[#(#tests),*],
+                sources: { #[allow(unused_imports)] use ::kinestate::__private::tables::*; #sources },
+                timeline_paths: &[#(#timeline_paths),*],
+                machine: #machine,
+                path: #path,
+                json: #name::JSON,
+                named_files: ::kinestate::__private::StaticFiles::new(&[#(#files),*]),
+            }
+        }
+    }
+
     fn instance(&self) -> TokenStream {
         let Declaration { attributes, visibility, name, .. } = self.declaration;
         let [state, event, property, host] =
@@ -63,48 +154,14 @@ impl Generator<'_> {
         let (blank, constant) = (Literal::byte_string(&blank), tables.constant());
         let (transitions, file) =
             (self.compiled.most_transitions_per_round(), self.compiled.machine_file());
-        let NameTables {
-            machine,
-            states,
-            regions,
-            inputs,
-            events,
-            guards,
-            actions,
-            properties,
-            ..
-        } = &self.compiled.names;
-        let names = [states, regions, inputs, events, guards, actions, properties].map(|table| {
-            let names = table.iter();
-            quote!(&[#(#names),*])
-        });
-        // A recording needs the machine's path only to find its timelines.
-        let path = self.compiled.own_file().filter(|_| !self.compiled.timelines.is_empty());
-        let path = path.and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.to_owned()));
-        let [own_name, path] = [machine, &path].map(|text| {
-            text.as_ref().map_or(
-                quote!(::core::option::Option::None),
-                |text| quote!(::core::option::Option::Some(#text)),
-            )
-        });
-        let timelines = self.compiled.timeline_sources.iter().map(|(path, source)| {
-            let text = source.text();
-            quote!((#path, #text))
-        });
-        let origins = &self.compiled.origins;
-        let tests = origins.tests.iter().map(|test| &test.value);
-        let sources =
-            Vec::from_iter(origins.transitions.iter().map(|origin| origin.source)).constant();
-        let timeline_paths = origins.entries.iter().map(|entry| entry.timeline_path());
+        let names = self.names();
         quote! {
             ::kinestate::__typed_instance! {
                 #attributes
                 #visibility struct #name {
                     state: #state, event: #event, property: #property, host: #host,
                     size: #size, texts: #texts, blank: *#blank, transitions: #transitions, file: #file,
-                    name: #own_name, path: #path, names: [#(#names),*],
-                    tests: &[#(#tests),*], sources: { #[allow(unused_imports)] use ::kinestate::__private::tables::*; #sources },
-                    timeline_paths: &[#(#timeline_paths),*], timelines: &[#(#timelines),*],
+                    names: #names,
                 }
             }
 
@@ -120,7 +177,7 @@ impl Generator<'_> {
     }
 
     fn host(&self) -> TokenStream {
-        let Declaration { visibility, name, events, .. } = self.declaration;
+        let Declaration { visibility, name, .. } = self.declaration;
         let [state, event, host, context] =
             ["State", "Event", "Host", "Context"].map(|suffix| self.type_name(suffix));
         let methods = |identifiers: &[String], names: &NameTable, handler, what: &str| -> Vec<_> {
@@ -144,11 +201,9 @@ impl Generator<'_> {
             Handler::Action,
             "Performs the action",
         );
-        let waiting = if events.iter().any(|event| event.has_data()) {
-            kinestate_core::MAX_ROUNDS
-        } else {
-            0
-        };
+        let all_are_rebuilt =
+            (0..self.identifiers.events.len()).all(|index| self.is_rebuilt(index));
+        let waiting = if all_are_rebuilt { 0 } else { kinestate_core::MAX_ROUNDS };
         let no_host =
             (guards.is_empty() && actions.is_empty()).then(|| quote!(impl #host for () {}));
         quote! {
@@ -181,9 +236,16 @@ impl Generator<'_> {
         let methods: TokenStream =
             (0..self.compiled.tables.inputs.len()).map(|index| self.input(index)).collect();
         let (name, context) = (&self.declaration.name, self.type_name("Context"));
+        let seed = self.compiled.tables.features.has(Features::RANDOM).then(|| {
+            quote! {
+                /// Seeds the generator behind `chance` and `random`. A new instance has the seed 0.
+                #[inline]
+                pub fn seed(&mut self, seed: u64) { self.__writer().seed(seed) }
+            }
+        });
         quote! {
             #[allow(dead_code, non_snake_case, clippy::should_implement_trait, clippy::wrong_self_convention)]
-            impl #name { #methods }
+            impl #name { #seed #methods }
 
             #[allow(dead_code, non_snake_case, clippy::should_implement_trait, clippy::wrong_self_convention)]
             impl #context<'_> { #methods }
@@ -201,6 +263,21 @@ impl Generator<'_> {
         let id = quote!(::kinestate::__private::tables::#id);
         let kind = self.compiled.tables.inputs[index].kind;
         let sets = format!("Sets {name}.");
+        if let Some(values) = &self.identifiers.enums[index] {
+            let values = self.type_name(&values.suffix);
+            return quote! {
+                #docs
+                #[inline]
+                pub fn #getter(&self) -> #values {
+                    let position = usize::from(self.__machine().enum_value(#id));
+                    #values::ALL[if position < #values::ALL.len() { position } else { 0 }]
+                }
+
+                #[doc = #sets]
+                #[inline]
+                pub fn #setter(&mut self, value: #values) { self.__writer().set_enum(#id, value as u16) }
+            };
+        }
         if let InputKind::Number(_) = kind {
             return quote! {
                 #docs

@@ -2,6 +2,8 @@
 //!
 //! Each entry is destructured in full, so a new field or variant in the core is a compile error here.
 
+use std::num::NonZeroU32;
+
 use kinestate_compiler::Owned;
 use kinestate_core::Counts;
 use kinestate_core::tables::*;
@@ -62,16 +64,19 @@ macro_rules! constants {
 }
 
 constants!(literals: bool, u8, u16, u32, u64, Box<str>);
-constants!(newtypes: StateIndex, RegionIndex, FadeIndex, InputIndex, EventIndex, GuardIndex, ActionIndex, PropertyIndex, TextIndex, TimelineIndex, Features, EventSet);
-constants!(plain enums: History, Reenter, Arithmetic, Interpolation, Easing, Pointer);
+constants!(newtypes: StateIndex, RegionIndex, TransitionIndex, CooldownIndex, FadeIndex, InputIndex, EventIndex, GuardIndex, ActionIndex, PropertyIndex, TextIndex, TimelineIndex, Features, EventSet);
+constants!(plain enums: History, Reenter, Bound, Arithmetic, Function, Interpolation, Easing, Pointer);
 
 constants! {
     structs:
-    Counts { regions, slots, numbers, flags, buffers, properties }
+    Counts { regions, slots, cooldowns, numbers, flags, buffers, properties }
     RegionDef { owner, depth, initial, last_inside, wildcards, slots }
     StateDef { region, last_inside, regions, lineage, transitions, handled_events, on_enter, on_exit }
     TransitionList { interrupts, plain }
-    TransitionDef { event, tests, triggers, actions, target, fade }
+    TransitionDef { event, tests, triggers, actions, target, fade, carries, has_chance }
+    Chance { transition, weight }
+    Cooldown { state, time }
+    DataTime { steps, frame }
     TransitionSource { region, state, list_index }
     Route { top, target, history, push }
     ExpressionStep { operator, operand }
@@ -98,11 +103,11 @@ constants! {
 constants! {
     enums:
     Target { None, State(route, reenter), Exit, Pop }
-    Test { After(time), Reaches(time), Before(time), ExitTime(fraction), Holds(steps) }
-    Operator { Load, And, Or, Same, Differs, Number(arithmetic) }
-    Operand { Constant(bits), Flag(input), Number(input), In(state), Guard(guard), Group(steps) }
-    Command { SetFlag(input, steps), SetNumber(input, steps), Send(event), Request(state), Do(action) }
-    InputKind { Bool(default), Number(default), Trigger(buffer) }
+    Test { Time(bound, time), DataTime(bound, time), ExitTime(fraction), Holds(steps), Cooled(cooldown) }
+    Operator { Load, And, Or, Same, Differs, Number(arithmetic), Function(function), Random, Field(field) }
+    Operand { Constant(bits), Flag(input), Number(input), In(state), Guard(guard), Field(field), Time(state), Progress(state), Dt, Group(steps) }
+    Command { SetFlag(input, steps), SetNumber(input, steps), Send(event, fields), Request(state), Do(action) }
+    InputKind { Bool(default), Number(default), Trigger(buffer), Enum { default, len } }
     ListenerEffect { Flag(value), Number(value), Toggle }
     RawValue { Number(number), Bool(flag), Text(text) }
     Blend { Standard, OneD(input), Direct }
@@ -117,6 +122,13 @@ impl ToConstant for f32 {
     fn constant(&self) -> TokenStream {
         let bits = self.to_bits();
         quote!(f32::from_bits(#bits))
+    }
+}
+
+impl ToConstant for NonZeroU32 {
+    fn constant(&self) -> TokenStream {
+        let number = self.get();
+        quote!(::core::num::NonZeroU32::new(#number).unwrap())
     }
 }
 
@@ -156,6 +168,8 @@ impl ToConstant for Tables<Owned> {
             states,
             lineages,
             transitions,
+            chances,
+            cooldowns,
             tests,
             steps,
             commands,

@@ -5,7 +5,7 @@ use kinestate_compiler::text::closest;
 use kinestate_compiler::words::ANY;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Attribute, Ident, Token, token};
+use syn::{Attribute, Ident, LitStr, Token, token};
 
 use super::text::Fragment;
 use super::tokens::{self, bare_name, keyword, peek_word};
@@ -24,9 +24,20 @@ impl Owner {
     /// The words that can start an item, other than a state's name or a transition.
     fn keywords(self) -> &'static [&'static str] {
         match self {
-            Self::Root => &["inputs", "events", "listeners", "properties", "layer", "initial"],
+            Self::Root => {
+                &["inputs", "events", "listeners", "properties", "layer", "initial", "frame_rate"]
+            }
             Self::Layer => &["initial"],
-            Self::State => &["enter", "exit", "properties", "layer", "initial"],
+            Self::State => &[
+                "enter",
+                "exit",
+                "properties",
+                "layer",
+                "initial",
+                "cooldown",
+                "formerly",
+                "include",
+            ],
             Self::Wildcard => &[],
         }
     }
@@ -37,6 +48,7 @@ struct Body {
     members: Vec<(&'static str, Fragment)>,
     on_enter: Vec<Fragment>,
     on_exit: Vec<Fragment>,
+    formerly: Vec<Fragment>,
     transitions: Vec<Fragment>,
     layers: Vec<Fragment>,
     states: Vec<(Fragment, Fragment)>,
@@ -45,6 +57,7 @@ struct Body {
 impl Body {
     fn finish(mut self) -> Fragment {
         let lists = [
+            ("formerly", self.formerly),
             ("onEnter", self.on_enter),
             ("onExit", self.on_exit),
             ("transitions", self.transitions),
@@ -99,6 +112,12 @@ impl MachineTable {
                 ));
             }
         }
+        // Which fields the events have is known only now.
+        if let (Owner::Root, Some(span)) = (site.owner, self.events) {
+            for (_, events) in body.members.iter_mut().filter(|(key, _)| *key == "events") {
+                *events = self.event_list().marked(span);
+            }
+        }
         Ok(body.finish())
     }
 
@@ -137,9 +156,8 @@ impl MachineTable {
             "properties" => header::properties(input)?,
             "events" => {
                 self.declaration.parse_events(attributes, input)?;
-                Fragment::list(
-                    self.declaration.events.iter().map(|event| bare_name(&event.name).quoted()),
-                )
+                self.events = Some(token.span());
+                Fragment::default()
             }
             "layer" => {
                 let name: Ident = input.parse()?;
@@ -151,8 +169,29 @@ impl MachineTable {
                 )?);
                 return Ok(());
             }
-            "initial" => {
-                body.members.push(("initialState", tokens::name(input)?));
+            "initial" | "frame_rate" | "cooldown" => {
+                body.members.push(match keyword {
+                    "initial" => ("initialState", tokens::name(input)?),
+                    "frame_rate" => ("frameRate", tokens::literal(input)?),
+                    _ => (keyword, tokens::time(input)?),
+                });
+                return transition::end(input);
+            }
+            "formerly" => {
+                let is_string = input.peek(LitStr);
+                body.formerly.push(if is_string {
+                    tokens::literal(input)?
+                } else {
+                    tokens::path(input)?.quoted()
+                });
+                return transition::end(input);
+            }
+            "include" => {
+                self.has_include = true;
+                body.members.push((keyword, tokens::literal(input)?));
+                if tokens::eat(input, "with")?.is_some() {
+                    body.members.push(("with", header::properties(input)?));
+                }
                 return transition::end(input);
             }
             _ => {

@@ -10,7 +10,7 @@ use crate::declaration::{Declaration, Handler, Parameters, all_of, unknown};
 /// The event that a transition is on, and the names that it gives to its fields.
 #[derive(Clone)]
 pub(super) struct Pattern {
-    event: Ident,
+    pub(super) event: Ident,
     bindings: Vec<(Ident, Member)>,
 }
 

@@ -1,4 +1,4 @@
-//! Parsing the `inputs`, `listeners` and `properties` blocks.
+//! Parsing the `inputs`, `listeners` and `properties` blocks, and writing `events`.
 
 use kinestate_compiler::words::{LISTENER_ACTIONS, POINTER_EVENTS};
 use syn::ext::IdentExt;
@@ -10,7 +10,7 @@ use super::text::Fragment;
 use super::tokens::{self, bare_name, fixed_word, keyword, literal};
 
 /// The items between the next braces, each ended by `Separator` or by the closing brace.
-fn items<T, Separator: syn::parse::Parse>(
+pub(super) fn items<T, Separator: syn::parse::Parse>(
     input: ParseStream<'_>,
     mut item: impl FnMut(ParseStream<'_>) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
@@ -36,9 +36,12 @@ impl MachineTable {
         let name = input.call(Ident::parse_any)?;
         self.declaration.input_docs.insert(name.unraw().to_string(), docs);
         input.parse::<Token![:]>()?;
-        let (kind, token) = keyword(input, "input type", &["bool", "f32", "trigger"])?;
+        let (kind, token) = keyword(input, "input type", &["bool", "f32", "trigger", "enum"])?;
         let spelled = Fragment::string(if kind == "f32" { "number" } else { kind }, token.span());
         let mut members = vec![("name", bare_name(&name).quoted()), ("type", spelled)];
+        if kind == "enum" {
+            members.push(("values", Fragment::list(items::<_, Token![,]>(input, tokens::name)?)));
+        }
         if input.peek(token::Paren) {
             let buffer;
             syn::parenthesized!(buffer in input);
@@ -48,9 +51,38 @@ impl MachineTable {
             if kind == "trigger" {
                 return Err(syn::Error::new_spanned(equals, "a trigger has no default"));
             }
-            members.push(("defaultValue", literal(input)?));
+            members.push(("defaultValue", tokens::value(input)?));
         }
+        let mut formerly = Vec::new();
+        while tokens::eat(input, "formerly")?.is_some() {
+            formerly.push(if input.peek(LitStr) { literal(input)? } else { tokens::name(input)? });
+        }
+        members.extend((!formerly.is_empty()).then(|| ("formerly", Fragment::list(formerly))));
         Ok(Fragment::object(members))
+    }
+
+    /// The `events` of the machine file. An event has as fields only those of its numbers that the table
+    /// uses, so that other data costs the engine nothing.
+    pub(super) fn event_list(&self) -> Fragment {
+        let same = |a: &Ident, b: &Ident| a.unraw() == b.unraw();
+        Fragment::list(self.declaration.events.iter().map(|event| {
+            // An included file may read any of them.
+            let is_sent = event.is_all_numbers()
+                && (self.has_include
+                    || self.sent_with_fields.iter().any(|it| same(it, &event.name)));
+            let is_read = |field: &Ident| {
+                !self.declaration.input_docs.contains_key(&field.unraw().to_string())
+                    && self.read.iter().any(|(on, name)| same(on, &event.name) && same(name, field))
+            };
+            let fields = event.numbers().filter(|field| is_sent || is_read(field));
+            let fields: Vec<_> = fields.map(|field| bare_name(field).quoted()).collect();
+            let name = bare_name(&event.name).quoted();
+            if fields.is_empty() {
+                name
+            } else {
+                Fragment::object([("name", name), ("fields", Fragment::list(fields))])
+            }
+        }))
     }
 }
 
@@ -62,7 +94,7 @@ pub(super) fn listeners(input: ParseStream<'_>) -> syn::Result<Fragment> {
         let mut members =
             vec![("event", event), ("inputName", tokens::name(input)?), ("action", action)];
         if !input.is_empty() && !input.peek(Token![;]) {
-            members.push(("value", literal(input)?));
+            members.push(("value", tokens::value(input)?));
         }
         Ok(Fragment::object(members))
     });

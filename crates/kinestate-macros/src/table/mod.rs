@@ -7,64 +7,76 @@ mod text;
 mod tokens;
 mod transition;
 
-use std::io::ErrorKind;
-use std::path::Path;
-
-use kinestate_compiler::{Diagnostic, Source};
+use kinestate_compiler::{Diagnostic, Disk, Source};
 use proc_macro2::TokenStream;
 use syn::Ident;
 use syn::ext::IdentExt;
-use syn::parse::{Parse, ParseStream};
-use text::Fragment;
+use syn::parse::{ParseStream, Parser};
 
 use crate::declaration::{Declaration, all_of};
-use crate::generate;
+use crate::{generate, include};
 
 struct MachineTable {
     declaration: Declaration,
-    /// The events that commands send.
+    /// The events that commands send with no fields.
     sent: Vec<Ident>,
-    mentions: Vec<data::HandlerUse>,
-}
-
-struct ParsedTable {
-    table: MachineTable,
-    file: Fragment,
-}
-
-impl Parse for ParsedTable {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let mut table =
-            MachineTable { declaration: input.parse()?, sent: Vec::new(), mentions: Vec::new() };
-        let file = table.root(input)?;
-        Ok(Self { table, file })
-    }
+    /// The events that commands send with fields.
+    sent_with_fields: Vec<Ident>,
+    has_include: bool,
+    /// Each event with a name that a transition on it reads.
+    read: Vec<(Ident, Ident)>,
+    /// Where `events` stands.
+    events: Option<proc_macro2::Span>,
+    uses: tokens::Uses,
 }
 
 pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let ParsedTable { table: MachineTable { mut declaration, sent, mentions }, file } =
-        syn::parse2(input)?;
+    // A guard that takes an event's data may be named like a function, as in `if floor(square)`. It gives
+    // a bool where the function gives a number, so the types tell which is meant.
+    expand_with(input.clone(), false).or_else(|_| expand_with(input, true))
+}
+
+fn expand_with(input: TokenStream, has_functions: bool) -> syn::Result<TokenStream> {
+    let parse = |input: ParseStream<'_>| {
+        let mut table = MachineTable {
+            declaration: input.parse()?,
+            sent: Vec::new(),
+            sent_with_fields: Vec::new(),
+            has_include: false,
+            read: Vec::new(),
+            events: None,
+            uses: tokens::Uses { has_functions, ..tokens::Uses::default() },
+        };
+        Ok((table.root(input)?, table))
+    };
+    let (file, MachineTable { mut declaration, sent, sent_with_fields, uses, .. }) =
+        parse.parse2(input)?;
+    // The file that a table stands for lies beside the source, which is where its includes are found.
+    let path =
+        include::folders(declaration.name.span()).next().unwrap_or_default().join("machine!");
     let at_its_token = |diagnostic: &Diagnostic| {
-        let advice = diagnostic.advice().map(|advice| format!("; {}", advice)).unwrap_or_default();
-        syn::Error::new(
-            file.span_at(diagnostic.place().start).unwrap_or(declaration.name.span()),
-            with_rust_paths(&format!("{}{advice}", diagnostic.message())),
-        )
+        let span = diagnostic.place_in(&path).and_then(|place| file.span_at(place.start));
+        let advice = diagnostic.advice().map(|advice| format!("; {advice}")).unwrap_or_default();
+        let message = if diagnostic.file() == path {
+            with_rust_paths(&format!("{}{advice}", diagnostic.message()))
+        } else {
+            diagnostic.to_string()
+        };
+        syn::Error::new(span.unwrap_or(declaration.name.span()), message)
     };
-    let no_files = &mut |_: &Path| Err(ErrorKind::NotFound.into());
-    let source = Source::new("machine!", file.text()).map_err(|error| at_its_token(&error))?;
-    let compiled = kinestate_compiler::compile(source, None, no_files);
-    let with_data = |name: &Ident| {
-        declaration
-            .events
-            .iter()
-            .find(|event| event.has_data() && event.name.unraw() == name.unraw())
-    };
-    let unsendable =
-        sent.iter().filter_map(|name| Some(with_data(name)?.cannot_be_sent(name.span())));
+    let source = Source::new(&path, file.text()).map_err(|error| at_its_token(&error))?;
+    let compiled = kinestate_compiler::compile(source, None, &mut Disk);
+    let declared =
+        |name: &Ident| declaration.events.iter().find(|event| event.name.unraw() == name.unraw());
+    let plain =
+        sent.iter().filter_map(|name| Some((name, declared(name).filter(|it| it.has_data())?)));
+    let other = sent_with_fields
+        .iter()
+        .filter_map(|name| Some((name, declared(name).filter(|it| !it.is_all_numbers())?)));
+    let unsendable = plain.chain(other).map(|(name, event)| event.cannot_be_sent(name.span()));
     all_of(compiled.as_ref().err().into_iter().flatten().map(at_its_token).chain(unsendable))?;
-    data::declare(&mentions, &mut declaration)?;
-    Ok(compiled.map(|compiled| generate::machine(&declaration, &compiled)).unwrap_or_default())
+    data::declare(&uses.handlers, &mut declaration)?;
+    compiled.map_or(Ok(TokenStream::new()), |compiled| generate::machine(&declaration, &compiled))
 }
 
 /// `message` with `::` in the paths of states. A `/` that divides has spaces around it.

@@ -23,12 +23,17 @@ impl Fragment {
     }
 
     pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Self {
-        Self::joined("[", items, "]")
+        Self::joined("[", items, ",", "]")
     }
 
     /// An object whose keys are fragments too. A repeated one stays, for the compiler to report.
     pub(super) fn map(members: impl IntoIterator<Item = (Self, Self)>) -> Self {
-        Self::joined("{", members.into_iter().map(|(key, value)| key.then(":").and(value)), "}")
+        Self::joined(
+            "{",
+            members.into_iter().map(|(key, value)| key.then(":").and(value)),
+            ",",
+            "}",
+        )
     }
 
     pub(super) fn object(members: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
@@ -79,8 +84,14 @@ impl Fragment {
         around.min_by_key(|(range, _)| range.len()).map(|&(_, span)| span)
     }
 
-    fn joined(open: &str, items: impl IntoIterator<Item = Self>, close: &str) -> Self {
-        let add = |all: Self, (index, item)| all.then(if index == 0 { "" } else { "," }).and(item);
+    pub(super) fn joined(
+        open: &str,
+        items: impl IntoIterator<Item = Self>,
+        separator: &str,
+        close: &str,
+    ) -> Self {
+        let add =
+            |all: Self, (index, item)| all.then(if index == 0 { "" } else { separator }).and(item);
         items.into_iter().enumerate().fold(Self::default().then(open), add).then(close)
     }
 }

@@ -1,5 +1,6 @@
 //! Words, literals, paths and expressions, as a machine file spells them.
 
+use kinestate_compiler::mention::is_function;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
@@ -8,6 +9,16 @@ use syn::{Ident, Lit, Token};
 use super::data::HandlerUse;
 use super::text::Fragment;
 use crate::declaration::{Handler, unknown};
+
+/// What the expressions and commands of a table have named so far.
+#[derive(Default)]
+pub(super) struct Uses {
+    pub(super) handlers: Vec<HandlerUse>,
+    /// The other names in expressions, some of which may be fields of an event.
+    pub(super) names: Vec<Ident>,
+    /// Whether `min(a, b)` and the like are functions, and not guards.
+    pub(super) has_functions: bool,
+}
 
 /// The next word, without taking it.
 pub(super) fn peek_word(input: ParseStream<'_>) -> Option<String> {
@@ -107,7 +118,34 @@ pub(super) fn literal(input: ParseStream<'_>) -> syn::Result<Fragment> {
     }
 }
 
-/// `400ms` or `1.5s`.
+/// A [`literal`], or a bare name for the value of an enum.
+pub(super) fn value(input: ParseStream<'_>) -> syn::Result<Fragment> {
+    if input.peek(Ident) { name(input) } else { literal(input) }
+}
+
+/// A [`time`], or an expression with its unit: `stun frames` or `(1 / rate) seconds`.
+pub(super) fn time_limit(input: ParseStream<'_>, uses: &mut Uses) -> syn::Result<Fragment> {
+    const UNITS: &[&str] = &["frames", "seconds"];
+    let goes_on = |(_, rest): (_, syn::buffer::Cursor<'_>)| match rest.token_tree() {
+        Some((TokenTree::Ident(word), _)) => UNITS.iter().any(|unit| word == unit),
+        Some((TokenTree::Punct(operator), _)) => "+-*/%".contains(operator.as_char()),
+        _ => false,
+    };
+    if input.cursor().literal().is_some_and(|first| !goes_on(first)) || input.peek(Token![=>]) {
+        return time(input);
+    }
+    let value = expression(input, uses)?.quoted();
+    let span = input.span();
+    let unit = keyword(input, "unit", UNITS).map_err(|_| {
+        syn::Error::new(
+            span,
+            "a time from an expression ends with `frames` or `seconds`, as in `after stun frames`",
+        )
+    })?;
+    Ok(Fragment::object([(unit.0, value)]))
+}
+
+/// `400ms`, `1.5s` or `12f`.
 pub(super) fn time(input: ParseStream<'_>) -> syn::Result<Fragment> {
     let span = input.span();
     let (digits, unit) = match input.parse() {
@@ -115,7 +153,7 @@ pub(super) fn time(input: ParseStream<'_>) -> syn::Result<Fragment> {
         Ok(Lit::Float(number)) => (number.base10_digits().to_owned(), number.suffix().to_owned()),
         _ => return Err(syn::Error::new(span, "expected a time, such as `400ms` or `1.5s`")),
     };
-    if !["ms", "s"].contains(&unit.as_str()) {
+    if !["ms", "s", "f"].contains(&unit.as_str()) {
         return Err(syn::Error::new(
             span,
             format!("a time needs a unit; did you mean `{digits}ms` or `{digits}s`?"),
@@ -125,10 +163,7 @@ pub(super) fn time(input: ParseStream<'_>) -> syn::Result<Fragment> {
 }
 
 /// An expression, with no quotes around it. It ends where a word follows a whole operand.
-pub(super) fn expression(
-    input: ParseStream<'_>,
-    guards: &mut Vec<HandlerUse>,
-) -> syn::Result<Fragment> {
+pub(super) fn expression(input: ParseStream<'_>, uses: &mut Uses) -> syn::Result<Fragment> {
     let span = input.span();
     let mut tokens = Vec::new();
     while !(input.is_empty()
@@ -146,10 +181,10 @@ pub(super) fn expression(
     if tokens.is_empty() {
         return Err(input.error("expected an expression"));
     }
-    Ok(spell(tokens.into_iter().collect(), guards)?.marked(span))
+    Ok(spell(tokens.into_iter().collect(), uses)?.marked(span))
 }
 
-fn spell(tokens: TokenStream, guards: &mut Vec<HandlerUse>) -> syn::Result<Fragment> {
+fn spell(tokens: TokenStream, uses: &mut Uses) -> syn::Result<Fragment> {
     let mut text = Fragment::default();
     let mut tokens = tokens.into_iter().peekable();
     let mut follows_operand = false;
@@ -161,15 +196,18 @@ fn spell(tokens: TokenStream, guards: &mut Vec<HandlerUse>) -> syn::Result<Fragm
                 let word = Fragment::default()
                     .then(if follows_operand { " " } else { "" })
                     .and(bare_name(&name));
-                let calls = |next: &TokenTree| {
-                    name != "in"
-                        && matches!(next, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
-                };
+                let is_call = |next: &TokenTree| matches!(next, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis);
+                let has_arguments =
+                    matches!(tokens.peek(), Some(TokenTree::Group(it)) if !it.stream().is_empty());
+                let is_built_in = name == "in"
+                    || (uses.has_functions && has_arguments && is_function(&name.to_string()));
+                let calls = |next: &TokenTree| !is_built_in && is_call(next);
                 // A guard's arguments exist only in Rust: a machine file keeps just its name.
                 if let Some(TokenTree::Group(arguments)) = tokens.next_if(calls) {
-                    guards.push(HandlerUse::new(Handler::Guard, name, arguments.stream())?);
+                    uses.handlers.push(HandlerUse::new(Handler::Guard, name, arguments.stream())?);
                     word.and(Fragment::bare("()", arguments.span()))
                 } else {
+                    uses.names.push(name);
                     word
                 }
             }
@@ -184,7 +222,7 @@ fn spell(tokens: TokenStream, guards: &mut Vec<HandlerUse>) -> syn::Result<Fragm
                 if matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None) =>
             {
                 Fragment::bare("(", span)
-                    .and(spell(group.stream(), guards)?)
+                    .and(spell(group.stream(), uses)?)
                     .and(Fragment::bare(")", group.span_close()))
             }
             TokenTree::Punct(first) => {
@@ -195,6 +233,8 @@ fn spell(tokens: TokenStream, guards: &mut Vec<HandlerUse>) -> syn::Result<Fragm
                 }
                 let spaced = if operator == "::" {
                     "/".into()
+                } else if operator == "," {
+                    ", ".into()
                 } else if follows_operand {
                     format!(" {operator} ")
                 } else {
@@ -205,7 +245,7 @@ fn spell(tokens: TokenStream, guards: &mut Vec<HandlerUse>) -> syn::Result<Fragm
             _ => {
                 return Err(syn::Error::new(
                     span,
-                    "an expression has only inputs, numbers, bools, operators, `in(State)` and `guard()`",
+                    "an expression has only inputs, numbers, bools, operators, functions, `in(State)` and `guard()`",
                 ));
             }
         };

@@ -5,10 +5,10 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, token};
 
-use super::MachineTable;
 use super::data::{HandlerUse, Pattern};
 use super::text::Fragment;
-use super::tokens::{self, bare_name, eat, expression, fixed_word, keyword, peek_word};
+use super::tokens::{self, Uses, bare_name, eat, expression, fixed_word, keyword, peek_word};
+use super::{MachineTable, header};
 use crate::declaration::Handler;
 
 /// The words that start a part of a transition. The last six start a command.
@@ -23,6 +23,8 @@ pub(super) const WORDS: &[&str] = &[
     "over",
     "history",
     "reenter",
+    "chance",
+    "carry",
     "do",
     "set",
     "add",
@@ -43,7 +45,8 @@ impl MachineTable {
     pub(super) fn transition(&mut self, input: ParseStream<'_>) -> syn::Result<Fragment> {
         let span = input.span();
         let mut members = Members::new();
-        let (earlier_mentions, mut pattern) = (self.mentions.len(), None);
+        let (earlier_handlers, mut pattern) = (self.uses.handlers.len(), None);
+        self.uses.names.clear();
         loop {
             let (start, known) = (input.span(), members.len());
             if input.parse::<Option<Token![=>]>>()?.is_some() {
@@ -51,7 +54,7 @@ impl MachineTable {
             } else if peek_word(input).is_some_and(|word| COMMANDS.contains(&word.as_str())) {
                 members.push(("actions", Fragment::list(self.commands(input)?)));
             } else {
-                part(input, &mut members, &mut pattern, &mut self.mentions)?;
+                part(input, &mut members, &mut pattern, &mut self.uses)?;
             }
             if members[..known].iter().any(|(key, _)| *key == members[known].0) {
                 return Err(syn::Error::new(
@@ -60,8 +63,11 @@ impl MachineTable {
                 ));
             }
             if input.is_empty() || input.peek(Token![;]) {
-                for mention in &mut self.mentions[earlier_mentions..] {
+                for mention in &mut self.uses.handlers[earlier_handlers..] {
                     mention.pattern.clone_from(&pattern);
+                }
+                if let Some(Pattern { event, .. }) = pattern {
+                    self.read.extend(self.uses.names.drain(..).map(|name| (event.clone(), name)));
                 }
                 return end(input).map(|()| Fragment::object(members).marked(span));
             }
@@ -86,7 +92,7 @@ impl MachineTable {
         let command = command.and(bare_name(&name));
         match verb {
             "set" | "add" => {
-                return Ok(command.then(" ").and(expression(input, &mut self.mentions)?).quoted());
+                return Ok(command.then(" ").and(expression(input, &mut self.uses)?).quoted());
             }
             "do" => {
                 let arguments = input
@@ -94,7 +100,18 @@ impl MachineTable {
                     .then(|| input.parse::<proc_macro2::Group>())
                     .transpose()?;
                 let arguments = arguments.map(|group| group.stream()).unwrap_or_default();
-                self.mentions.push(HandlerUse::new(Handler::Action, name, arguments)?);
+                self.uses.handlers.push(HandlerUse::new(Handler::Action, name, arguments)?);
+            }
+            "send" if input.peek(token::Brace) => {
+                self.sent_with_fields.push(name);
+                let fields = header::items::<_, Token![,]>(input, |input| {
+                    let name = input.call(Ident::parse_any)?;
+                    if input.parse::<Option<Token![:]>>()?.is_none() {
+                        return Ok(bare_name(self.uses.names.push_mut(name)));
+                    }
+                    Ok(bare_name(&name).then(": ").and(expression(input, &mut self.uses)?))
+                })?;
+                return Ok(command.and(Fragment::joined(" { ", fields, ", ", " }")).quoted());
             }
             "send" => self.sent.push(name),
             _ => {}
@@ -121,7 +138,7 @@ fn part(
     input: ParseStream<'_>,
     members: &mut Members,
     pattern: &mut Option<Pattern>,
-    guards: &mut Vec<HandlerUse>,
+    uses: &mut Uses,
 ) -> syn::Result<()> {
     let (word, token) = keyword(input, "part of a transition called", WORDS)?;
     members.push(match word {
@@ -134,10 +151,10 @@ fn part(
                 ("event", name)
             }
         },
-        "when" | "if" => ("when", expression(input, guards)?.quoted()),
-        "after" | "before" => (word, tokens::time(input)?),
+        "when" | "if" => ("when", expression(input, uses)?.quoted()),
+        "after" | "before" => (word, tokens::time_limit(input, uses)?),
         "exit_time" => ("exitTime", tokens::literal(input)?),
-        "interrupt" => (word, Fragment::bare("true", token.span())),
+        "interrupt" | "carry" => (word, Fragment::bare("true", token.span())),
         "over" => ("duration", tokens::time(input)?),
         "history" => (word, fixed_word(input, HISTORIES.kind, HISTORIES.all())?),
         _ => (word, tokens::literal(input)?),

@@ -5,10 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use kinestate::{Chart, Loader};
-use kinestate_compiler::{Diagnostic, Files, Source};
+use kinestate_compiler::{Diagnostic, Files, Source, route};
 
 use super::LinkEvent;
 use crate::{Operation, Script};
+
+/// The path that the game's machine has in messages.
+const OWN_PATH: &str = "attached.fsm.json";
 
 pub(super) struct WatchValidator {
     pub(super) generation: u64,
@@ -22,9 +25,9 @@ impl WatchValidator {
         Self { generation, machine, chart: None, has_save: false }
     }
 
-    pub(super) fn chart(&mut self, text: &str, timelines: Vec<(&str, &str)>) -> LinkEvent {
-        let mut loader = Loader::new().through(Sent(timelines.into_iter().collect()));
-        match loader.parse("attached.fsm.json", text) {
+    pub(super) fn chart(&mut self, text: &str, files: Vec<(&str, &str)>) -> LinkEvent {
+        let mut loader = Loader::new().through(Sent(files.into_iter().collect()));
+        match loader.parse(OWN_PATH, text) {
             Ok(chart) => {
                 (self.chart, self.has_save) = (Some(chart.clone()), false);
                 LinkEvent::Chart { source: chart.compiled().source.clone(), chart }
@@ -58,9 +61,12 @@ impl WatchValidator {
 
 /// True for what a game sends. Repeats and `save` could make a short message very expensive.
 fn is_sent_by_games(operation: &Operation) -> bool {
-    use Operation::{Call, Guard, Hold, Hook, Load, Set};
+    use Operation::{Call, Guard, Hold, Hook, Load, Seed, Set, SetEnum};
 
-    matches!(operation, Call(_, 1) | Set(..) | Guard(..) | Hook(_) | Load(_) | Hold(..))
+    matches!(
+        operation,
+        Call(_, 1) | Set(..) | SetEnum(..) | Seed(_) | Guard(..) | Hook(_) | Load(_) | Hold(..)
+    )
 }
 
 fn first(diagnostics: &[Diagnostic]) -> &str {
@@ -69,7 +75,7 @@ fn first(diagnostics: &[Diagnostic]) -> &str {
     errors.next().map_or("", Diagnostic::message)
 }
 
-/// The timelines that came with a chart. No path that a game names is ever opened.
+/// The timelines and included files that came with a chart, by route. No path that a game names is ever opened.
 struct Sent<'a>(HashMap<&'a str, &'a str>);
 
 impl Files for Sent<'_> {
@@ -78,7 +84,8 @@ impl Files for Sent<'_> {
         text.map(|text| text.as_bytes().into()).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
-    fn candidates(&self, _: &Path, timeline: &Path) -> Vec<PathBuf> {
-        vec![timeline.into()]
+    fn candidates(&self, from: &Path, named: &Path) -> Vec<PathBuf> {
+        let from = if from == Path::new(OWN_PATH) { "".into() } else { from.to_string_lossy() };
+        vec![route(&from, &named.to_string_lossy()).into()]
     }
 }

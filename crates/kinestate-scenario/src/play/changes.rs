@@ -55,7 +55,7 @@ impl ChangeTracker {
         // A fired trigger drops by itself.
         self.inputs.retain(|&input| match instance.machine().input_state(input) {
             InputState::Trigger(fired) => fired.is_some(),
-            InputState::Bool(_) | InputState::Number(_) => false,
+            InputState::Bool(_) | InputState::Number(_) | InputState::Enum(_) => false,
         });
         changed
     }
@@ -76,7 +76,7 @@ impl ChangeTracker {
         let written =
             chart.compiled().tables.commands.iter().filter_map(|command| match *command {
                 Command::SetFlag(input, _) | Command::SetNumber(input, _) => Some(input),
-                Command::Send(_) | Command::Request(_) | Command::Do(_) => None,
+                Command::Send(..) | Command::Request(_) | Command::Do(_) => None,
             });
         (self.chart, self.written_in_calls) = (Some(chart.clone()), written.collect());
         self.add_everything(chart);
@@ -97,21 +97,26 @@ impl ChangeTracker {
     fn add_operation(&mut self, chart: &Chart, operation: &Operation) {
         let compiled = chart.compiled();
         match operation {
-            Operation::Set(input, _) | Operation::Add(input, _) => _ = self.inputs.insert(*input),
+            Operation::Set(input, _) | Operation::SetEnum(input, _) | Operation::Add(input, _) => {
+                _ = self.inputs.insert(*input)
+            }
             Operation::Pointer(_) => {
                 self.inputs.extend(compiled.tables.listeners.iter().map(|listener| listener.input));
             }
             Operation::Hook(hook) => match hook.call {
-                HookCall::Flag(input, _) | HookCall::Number(input, _) => {
+                HookCall::Flag(input, _)
+                | HookCall::Number(input, _)
+                | HookCall::Enum(input, _) => {
                     self.written_in_calls.insert(input);
                 }
-                HookCall::Send(_) | HookCall::Request(_) | HookCall::Restart(_) => {}
+                HookCall::Send(..) | HookCall::Request(_) | HookCall::Restart(_) => {}
             },
             Operation::Hold(name, _) => {
                 self.properties
                     .extend(compiled.names.properties.find(name).map(PropertyIndex::new));
             }
             Operation::Call(..)
+            | Operation::Seed(_)
             | Operation::Guard(..)
             | Operation::Save(_)
             | Operation::Restore(_)

@@ -61,8 +61,11 @@ fn choices<'c>(chart: &'c Chart, words: &[&str]) -> Vec<&'c str> {
             .map(|(name, _)| name)
             .collect()
     };
-    let value_of =
-        |input| if chart.bool(input).is_ok() { BOOLS.all().collect() } else { Vec::new() };
+    let value_of = |input| match names.inputs.find(input) {
+        Some(_) if chart.bool(input).is_ok() => BOOLS.all().collect(),
+        Some(index) => all(&names.values[index]),
+        None => Vec::new(),
+    };
     match (COMMANDS.meaning(words[0]), &words[1..]) {
         (Some(Verb::Set), []) => all(&names.inputs),
         (Some(Verb::Set), [input]) => value_of(input),
@@ -88,6 +91,13 @@ fn choices<'c>(chart: &'c Chart, words: &[&str]) -> Vec<&'c str> {
             (Some(Expecting::Input), []) => all(&names.inputs),
             (Some(Expecting::Input), [input]) => value_of(input),
             (Some(Expecting::Property), []) => all(&names.properties),
+            (Some(Expecting::Clip), []) => compiled
+                .origins
+                .entries
+                .iter()
+                .filter(|it| it.timeline.is_some())
+                .map(|it| it.clip.as_str())
+                .collect(),
             (Some(Expecting::Outcome), []) => OUTCOMES.all().collect(),
             (Some(Expecting::Log), [.., kind]) if rest.len() % 2 == 1 => {
                 match LOG_KINDS.meaning(kind) {

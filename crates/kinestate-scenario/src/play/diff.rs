@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kinestate::view::MachineView;
 use kinestate::{Chart, Outcome};
 use kinestate_compiler::scenario::{Scenario, ScenarioCommand};
-use kinestate_compiler::text::printable;
+use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::{Diagnostic, Place, Reporter, Source};
 use kinestate_core::tables::TableIndex;
 use kinestate_core::time::Micros;
@@ -138,6 +138,7 @@ fn compare(
     if !matches!(call, CallKind::Update(_)) {
         add("outcome", outcomes.map(|it| it.map_or("no such name", Outcome::as_str).into()));
     }
+    add("time", versions.map(|it| text::time(it.session.time())));
     add("log", versions.map(ComparedMachine::log));
     add("states", versions.map(|it| list(it.session.innermost_states().into_iter())));
     let instances = versions.map(|version| version.session.instance());

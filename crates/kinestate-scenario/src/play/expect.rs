@@ -1,10 +1,12 @@
 //! Checking an `expect` line.
 
 use kinestate::Value;
+use kinestate::view::MachineView;
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::spell;
 use kinestate_compiler::text::{self, closest, quote};
 use kinestate_core::tables::{StateIndex, TableIndex};
+use kinestate_core::time::Micros;
 
 use super::failure::ExpectFailure;
 use super::journal::LogEntry;
@@ -79,14 +81,22 @@ impl Session {
                     (text::time(time), machine.time_in(state).map_or_else(absent, text::time))
                 })
             }
-            &ResolvedExpectation::Input(input, expected) => {
-                let actual = match expected {
-                    Scalar::Bool(_) => Value::Bool(machine.flag(input)),
-                    Scalar::Number(_) => Value::Number(machine.number(input)),
-                };
-                let expected = Literal::from(expected);
-                unless(matches(actual, &expected), || {
-                    (as_value(&expected).spelled(), actual.spelled())
+            ResolvedExpectation::Input(input, expected) => {
+                let view = MachineView::of(&self.instance);
+                let name = self.instance.chart().compiled().names.inputs.name(input.index());
+                let actual = view.chart().input(name).and_then(|input| view.input(input));
+                unless(actual.is_some_and(|actual| matches(actual, expected)), || {
+                    (as_value(expected).spelled(), actual.map(Value::spelled).unwrap_or_default())
+                })
+            }
+            &ResolvedExpectation::ClipWeight(ref name, expected) => {
+                let actual = self.clips(name).fold(0.0, |sum, (weight, _)| sum + weight);
+                unless(is_close(actual, expected), || (expected.to_string(), actual.to_string()))
+            }
+            &ResolvedExpectation::ClipPosition(ref name, expected) => {
+                let actual = self.clips(name).last().map(|(_, position)| position);
+                unless(actual.is_some_and(|actual| actual.abs_diff(expected) <= 1_000), || {
+                    (text::time(expected), actual.map_or("it is not playing".into(), text::time))
                 })
             }
             ResolvedExpectation::Property(name, expected) => {
@@ -116,6 +126,26 @@ impl Session {
                 (count.to_string(), machine.overflows().to_string())
             }),
         }
+    }
+
+    /// The weight and the play position of each clip called `name` that an active state plays.
+    fn clips(&self, name: &str) -> impl Iterator<Item = (f32, Micros)> {
+        let (compiled, machine) = (self.instance.chart().compiled(), self.instance.machine());
+        let animation = &compiled.tables.animation;
+        let mut clips = Vec::new();
+        for state in machine.active_states() {
+            let weighted =
+                animation.weighted(machine.weights(machine.pose(state)), |it| machine.number(it));
+            for (entry, weight) in
+                weighted.filter(|it| compiled.origins.entries[it.0.index()].clip == name)
+            {
+                let position = animation.entries[entry.index()]
+                    .clip
+                    .and_then(|clip| machine.clip_position(state, clip));
+                clips.extend(position.filter(|_| weight > 0.0).map(|position| (weight, position)));
+            }
+        }
+        clips.into_iter()
     }
 
     fn path(&self, state: StateIndex) -> String {

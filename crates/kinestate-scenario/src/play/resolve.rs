@@ -7,10 +7,10 @@ use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::{self, Expectation, LogKind, ScenarioCommand};
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, NameTable, Placed, PlacedText, Reporter};
-use kinestate_core::HookCall;
 use kinestate_core::tables::{
-    ActionIndex, InputIndex, InputKind, StateIndex, TableIndex, without_root,
+    ActionIndex, EventIndex, InputIndex, InputKind, StateIndex, TableIndex, without_root,
 };
+use kinestate_core::{EventFields, HookCall};
 
 use super::journal::{LogEntry, ScriptedHook};
 use super::{CallKind, Operation, ResolvedExpectation, Session};
@@ -19,6 +19,8 @@ pub(super) struct NameResolver<'c> {
     chart: &'c Chart,
     /// An instance to try held values on, made when it is first needed.
     probe: Option<Instance>,
+    /// The names of the chart's clips, collected when they are first needed.
+    clips: Option<HashSet<&'c str>>,
     /// The session that these lines continue, whose saves they may restore.
     session: Option<&'c Session>,
     /// The names that these lines have given to `save` so far.
@@ -28,7 +30,7 @@ pub(super) struct NameResolver<'c> {
 
 impl<'c> NameResolver<'c> {
     pub(super) fn new(chart: &'c Chart, session: Option<&'c Session>, report: Reporter) -> Self {
-        Self { chart, probe: None, session, saves: HashSet::new(), report }
+        Self { chart, probe: None, clips: None, session, saves: HashSet::new(), report }
     }
 
     fn has_save(&self, name: &str) -> bool {
@@ -36,12 +38,15 @@ impl<'c> NameResolver<'c> {
     }
 
     pub(super) fn operation(&mut self, command: ScenarioCommand) -> Option<Operation> {
-        let names = &self.chart.compiled().names;
+        let (names, frame) = (&self.chart.compiled().names, self.chart.compiled().frame);
         let once = |call| Operation::Call(call, 1);
         Some(match command {
             ScenarioCommand::Set(name, value) => {
                 let input = self.find(&name, "input", &names.inputs)?;
-                Operation::Set(input, self.scalar(input, &value)?)
+                match self.is_enum(input) {
+                    true => Operation::SetEnum(input, self.enum_value(input, &value)?),
+                    false => Operation::Set(input, self.scalar(input, &value)?),
+                }
             }
             ScenarioCommand::Add(name, amount) => {
                 let input = self.input_of(&name, "`add` needs a number", |kind| {
@@ -55,16 +60,21 @@ impl<'c> NameResolver<'c> {
                 })?;
                 Operation::Set(input, Scalar::Bool(true))
             }
-            ScenarioCommand::Send(name) => {
-                once(CallKind::Send(self.find(&name, "event", &names.events)?))
+            ScenarioCommand::Send(name, _) if let Some(event) = self.event_with_braces(&name) => {
+                once(CallKind::Send(event, EventFields::NONE))
             }
+            ScenarioCommand::Send(name, fields) => {
+                let event = self.find(&name, "event", &names.events)?;
+                once(CallKind::Send(event, self.fields(event, &fields)))
+            }
+            ScenarioCommand::Seed(seed) => Operation::Seed(seed),
             ScenarioCommand::Request(path) => once(CallKind::Request(self.state(&path)?)),
             ScenarioCommand::Restart(path) => once(CallKind::Restart(self.state(&path)?)),
             ScenarioCommand::Start => once(CallKind::Start),
             ScenarioCommand::Stop => once(CallKind::Stop),
             ScenarioCommand::Reset => once(CallKind::Reset),
             ScenarioCommand::Update { dt, repeats } => {
-                Operation::Call(CallKind::Update(dt), repeats)
+                Operation::Call(CallKind::Update(dt.at(frame)), repeats)
             }
             ScenarioCommand::Pointer(pointer) => Operation::Pointer(pointer),
             ScenarioCommand::Guard(name, answers) => {
@@ -103,7 +113,8 @@ impl<'c> NameResolver<'c> {
         let call = match self.operation(*command)? {
             Operation::Set(input, Scalar::Bool(flag)) => HookCall::Flag(input, flag),
             Operation::Set(input, Scalar::Number(number)) => HookCall::Number(input, number),
-            Operation::Call(CallKind::Send(event), _) => HookCall::Send(event),
+            Operation::SetEnum(input, position) => HookCall::Enum(input, position),
+            Operation::Call(CallKind::Send(event, fields), _) => HookCall::Send(event, fields),
             Operation::Call(CallKind::Request(state), _) => HookCall::Request(state),
             Operation::Call(CallKind::Restart(state), _) => HookCall::Restart(state),
             _ => return None,
@@ -128,14 +139,31 @@ impl<'c> NameResolver<'c> {
     }
 
     fn check(&mut self, expectation: Expectation) -> Option<ResolvedExpectation> {
+        let (names, frame) = (&self.chart.compiled().names, self.chart.compiled().frame);
         Some(match expectation {
             Expectation::State { path, active } => {
                 ResolvedExpectation::Active(self.state(&path)?, active)
             }
-            Expectation::Time(path, time) => ResolvedExpectation::Time(self.state(&path)?, time),
+            Expectation::Time(path, time) => {
+                ResolvedExpectation::Time(self.state(&path)?, time.at(frame))
+            }
             Expectation::Input(name, value) => {
-                let input = self.find(&name, "input", &self.chart.compiled().names.inputs)?;
-                ResolvedExpectation::Input(input, self.scalar(input, &value)?)
+                let input = self.find(&name, "input", &names.inputs)?;
+                let value = match self.is_enum(input) {
+                    true => Literal::Text(
+                        names.values[input.index()]
+                            .name(self.enum_value(input, &value)?.into())
+                            .into(),
+                    ),
+                    false => self.scalar(input, &value)?.into(),
+                };
+                ResolvedExpectation::Input(input, value)
+            }
+            Expectation::ClipWeight(name, weight) => {
+                ResolvedExpectation::ClipWeight(self.clip(name)?, weight)
+            }
+            Expectation::ClipPosition(name, time) => {
+                ResolvedExpectation::ClipPosition(self.clip(name)?, time.at(frame))
             }
             Expectation::Property(name, value) => {
                 ResolvedExpectation::Property(name.value, value.value)
@@ -212,6 +240,77 @@ impl<'c> NameResolver<'c> {
             return None;
         }
         Some(input)
+    }
+
+    fn clip(&mut self, name: PlacedText) -> Option<String> {
+        let entries = self.chart.compiled().origins.entries.iter();
+        let clips = entries.filter(|it| it.timeline.is_some()).map(|it| it.clip.as_str());
+        if self.clips.get_or_insert_with(|| clips.clone().collect()).contains(&*name.value) {
+            return Some(name.value);
+        }
+        self.report.unknown("clip", &name.value, name.place, clips);
+        None
+    }
+
+    /// The event whose name is the whole word that starts with `name`, such as `say{id:1}`.
+    fn event_with_braces(&self, name: &PlacedText) -> Option<EventIndex> {
+        let word = self.report.source().text()[name.place.start..].split_whitespace().next()?;
+        self.chart
+            .compiled()
+            .names
+            .events
+            .find(word)
+            .filter(|_| word.contains('{') && !name.value.contains('{'))
+            .map(EventIndex::new)
+    }
+
+    fn fields(&mut self, event: EventIndex, given: &[(PlacedText, f32)]) -> EventFields {
+        let names = &self.chart.compiled().names;
+        let (known, mut fields) = (&names.fields[event.index()], EventFields::NONE);
+        let mut places = [None; kinestate_core::MAX_FIELDS];
+        for (name, value) in given {
+            let Some(field) = known.find(&name.value) else {
+                self.report.unknown_field(
+                    names.events.name(event.index()),
+                    &name.value,
+                    name.place,
+                    known.iter(),
+                );
+                continue;
+            };
+            if let Some(first) = places[field].replace(name.place) {
+                self.report.duplicate("field", &name.value, name.place, first);
+            }
+            fields = fields.with(field, *value);
+        }
+        fields
+    }
+
+    fn is_enum(&self, input: InputIndex) -> bool {
+        matches!(self.chart.compiled().tables.inputs[input.index()].kind, InputKind::Enum { .. })
+    }
+
+    /// The position of the value that `value` names.
+    fn enum_value(&mut self, input: InputIndex, value: &Placed<Literal>) -> Option<u16> {
+        let (names, source) = (&self.chart.compiled().names, self.report.source().clone());
+        let values = &names.values[input.index()];
+        let word = match &value.value {
+            Literal::Text(text) => text,
+            // A value may be called `01` or `Infinity`, which has been read as a number.
+            Literal::Number(_) | Literal::Bool(_) => {
+                &source.text()[value.place.start..value.place.end]
+            }
+        };
+        let position = values.find(word);
+        if position.is_none() {
+            self.report.unknown_value(
+                names.inputs.name(input.index()),
+                word,
+                value.place,
+                values.iter(),
+            );
+        }
+        position.map(|position| position as u16)
     }
 
     /// `value`, if it has the type of `input`.

@@ -44,6 +44,10 @@ pub enum Operation {
     Call(CallKind, u32),
     /// `set` or `fire`.
     Set(InputIndex, Scalar),
+    /// `set`, with the position of an enum's value.
+    SetEnum(InputIndex, u16),
+    /// `seed`.
+    Seed(u64),
     /// `add`.
     Add(InputIndex, f32),
     /// `pointer`.
@@ -72,11 +76,13 @@ pub enum Operation {
 pub enum ResolvedExpectation {
     Active(StateIndex, bool),
     Time(StateIndex, Micros),
-    Input(InputIndex, Scalar),
+    Input(InputIndex, Literal),
     Property(String, Literal),
     Outcome(Outcome),
     Log(Vec<LogEntry>),
     Overflows(u8),
+    ClipWeight(String, f32),
+    ClipPosition(String, Micros),
 }
 
 impl Script {

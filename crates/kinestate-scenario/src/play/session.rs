@@ -218,7 +218,7 @@ impl Session {
             }
         }
         match call {
-            CallKind::Send(_) | CallKind::Request(_) | CallKind::Restart(_) => {
+            CallKind::Send(..) | CallKind::Request(_) | CallKind::Restart(_) => {
                 self.outcome = Some(outcome)
             }
             CallKind::Update(dt) => self.time = self.time.saturating_add(dt),
@@ -248,6 +248,11 @@ impl Session {
             Operation::Set(input, Scalar::Number(number)) => {
                 instance.set(inputs.name(input.index()), *number)?
             }
+            Operation::SetEnum(input, position) => {
+                let value = chart.compiled().names.values[input.index()].name((*position).into());
+                instance.set_enum(inputs.name(input.index()), value)?
+            }
+            Operation::Seed(seed) => instance.seed(*seed),
             Operation::Add(input, amount) => instance
                 .set(inputs.name(input.index()), instance.machine().number(*input) + amount)?,
             Operation::Pointer(pointer) => instance.pointer(*pointer),

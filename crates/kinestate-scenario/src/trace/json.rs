@@ -36,6 +36,9 @@ struct JsonRound {
 #[derive(Serialize)]
 struct JsonTransition {
     transition: String,
+    /// Only for a transition in an included file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
     line: usize,
     fired: bool,
     reason: String,
@@ -45,9 +48,12 @@ fn why(session: &Session, subject: Option<StateIndex>) -> Vec<JsonRound> {
     let compiled = session.instance().chart().compiled();
     let transition = |ExplainedTransition { transition, verdict, reason, .. }| {
         let place = compiled.origins.transitions[transition.index()].place;
+        let (source, line, _) = compiled.inclusions.line_and_column(place);
         JsonTransition {
             transition: printable(&transition.to_string()).into_owned(),
-            line: compiled.source.line_and_column(place.start).0,
+            file: (source.path() != compiled.source.path())
+                .then(|| source.path().to_string_lossy().into()),
+            line,
             fired: verdict == Verdict::Fired,
             reason,
         }
@@ -88,7 +94,7 @@ pub fn write_json(
     let (entries, outcome, why) = match session_event {
         SessionEvent::Called { call, outcome, entries } => {
             let has_outcome =
-                matches!(call, CallKind::Send(_) | CallKind::Request(_) | CallKind::Restart(_));
+                matches!(call, CallKind::Send(..) | CallKind::Request(_) | CallKind::Restart(_));
             (entries, has_outcome.then(|| outcome.as_str()), explained.then(|| why(session, None)))
         }
         SessionEvent::Asked(subject) => (&[][..], None, Some(why(session, subject))),

@@ -6,12 +6,12 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use kinestate::view::TransitionTarget;
-use kinestate::why::{Describer, Verdict};
+use kinestate::why::{Describer, Evidence, Verdict};
 use kinestate::{Outcome, Value};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind};
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::words::EXIT;
-use kinestate_core::tables::{Operand, StateIndex, TableIndex, TransitionIndex};
+use kinestate_core::tables::{StateIndex, TableIndex, TransitionIndex};
 use kinestate_core::time::Micros;
 use kinestate_core::{Eligibility, MAX_ROUNDS, MAX_WAITING, Round, TraceEvent};
 
@@ -181,8 +181,9 @@ struct CallFormatter<'s> {
     describe: Describer<'s>,
     lines: Vec<String>,
     round: Option<Round>,
-    /// What the transition being asked has read.
-    reads: Vec<(Operand, u32)>,
+    evidence: Evidence,
+    /// How the transition that is about to be taken won a draw.
+    draw: Option<String>,
     /// Why each transition of an event's round was not enabled.
     refusals: Vec<String>,
     /// The two ends of the transition under way, whose own exit and entry are not printed.
@@ -197,7 +198,8 @@ impl<'s> CallFormatter<'s> {
             describe,
             lines: Vec::new(),
             round: None,
-            reads: Vec::new(),
+            evidence: Evidence::default(),
+            draw: None,
             refusals: Vec::new(),
             ends: [None; 2],
         }
@@ -236,20 +238,22 @@ impl<'s> CallFormatter<'s> {
     }
 
     fn trace_event(&mut self, event: TraceEvent) {
+        self.evidence.observe(event);
         let describe = &self.describe;
         match event {
             TraceEvent::Round(round) => self.round = Some(round),
             TraceEvent::RoundEnded(outcome) => self.end_round(outcome),
-            TraceEvent::Read { operand, bits } => self.reads.push((operand, bits)),
+            TraceEvent::Drew { winner, total } => self.draw = Some(format!("won a draw with {}", describe.odds(winner, total))),
+            TraceEvent::Carried(time) => self.lines.push(format!("  {QUIET}carries {}{QUIET:#}", text::time(time))),
             TraceEvent::Asked { transition, state, time, eligibility } => {
                 self.ends = [None; 2];
                 if self.round != Some(Round::Update) {
                     self.asked(transition, (state, time), eligibility);
                 }
-                self.reads.clear();
             }
             TraceEvent::Moving { transition, left, time, target, .. } => self.moving(transition, left, time, target),
             TraceEvent::Dropped(transition) => {
+                self.draw = None;
                 let why = format!("{} would leave a state inside which this round has moved", describe.transition(transition));
                 self.lines.push(refusal("dropped", why));
             }
@@ -260,7 +264,7 @@ impl<'s> CallFormatter<'s> {
             TraceEvent::Overflow => self.lines.push(format!(
                 "{OVERFLOW}overflow{OVERFLOW:#}: a chain holds {MAX_ROUNDS} rounds and {MAX_WAITING} that wait, and the rest was discarded"
             )),
-            TraceEvent::Activated(_) | TraceEvent::Deactivated(_) | TraceEvent::TriggerDropped { .. } | TraceEvent::FadeChanged(..) | TraceEvent::Held(_) => {}
+            TraceEvent::Fields(_) | TraceEvent::Read { .. } | TraceEvent::DataTime { .. } | TraceEvent::Cooling { .. } | TraceEvent::Activated(_) | TraceEvent::Deactivated(_) | TraceEvent::TriggerDropped { .. } | TraceEvent::FadeChanged(..) | TraceEvent::Held(_) => {}
         }
     }
 
@@ -271,11 +275,11 @@ impl<'s> CallFormatter<'s> {
         eligibility: Eligibility,
     ) {
         let describe = &self.describe;
-        if eligibility != Eligibility::Enabled {
+        if !matches!(eligibility, Eligibility::Enabled | Eligibility::InTheDraw) {
             self.refusals.push(format!(
                 "  {}  {}",
                 describe.transition(transition),
-                describe.refusal(eligibility, source, &self.reads)
+                describe.refusal(eligibility, source, &self.evidence)
             ));
         } else if describe.view(transition).target() == TransitionTarget::None {
             self.lines.push(format!(
@@ -305,6 +309,7 @@ impl<'s> CallFormatter<'s> {
         let lasted = left.map(|_| format!("{from} lasted {}", text::time(time)));
         let details: Vec<_> = lasted
             .into_iter()
+            .chain(self.draw.take())
             .chain(transition.and_then(|transition| describe.fade(transition)))
             .collect();
         let details = if details.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use kinestate::view::MachineView;
 use kinestate::{Instance, Recorder, Value};
 use kinestate_core::tables::{InputIndex, PropertyIndex, TableIndex};
 use kinestate_random::{Random, Style};
@@ -23,10 +24,14 @@ fn reading_only_what_is_listed_gives_every_value() {
         let mut tracker = ChangeTracker::default();
         let (mut inputs, mut properties) = (BTreeMap::new(), BTreeMap::new());
         play(&chart, &scenario, &mut |session, session_event| {
-            let (instance, machine) = (session.instance(), session.instance().machine());
-            let input = |id: InputIndex| match instance.get::<f32>(names.inputs.name(id.index())) {
-                Ok(number) => (id, Value::Number(number).spelled()),
-                Err(_) => (id, machine.flag(id).to_string()),
+            let instance = session.instance();
+            let input = |id: InputIndex| {
+                let view = MachineView::of(instance);
+                (
+                    id,
+                    view.input(view.chart().input(names.inputs.name(id.index())).unwrap())
+                        .map(Value::spelled),
+                )
             };
             let property = |id: PropertyIndex| {
                 (id, instance.value(names.properties.name(id.index())).unwrap().map(Value::spelled))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use kinestate::{Chart, Loader};
 use kinestate_compiler::{Source, text};
-use kinestate_random::{EVENTS, Random};
+use kinestate_random::{EVENTS, Random, STANCES};
 use kinestate_scenario::{Script, Session, SessionEvent};
 
 /// A folder at the top of the repository.
@@ -69,9 +69,17 @@ pub(crate) fn play(
 /// A long scenario for a random machine. With `requests` it also jumps to states directly.
 pub(crate) fn random_scenario(random: &mut Random, chart: &Chart, requests: bool) -> String {
     let states: Vec<_> = chart.states().map(|state| state.name()).collect();
-    let line = |_| match random.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6]) {
+    let line = |_| match random.pick(&[0, 0, 0, 1, 1, 1, 2, 3, 4, 5, 6, 7]) {
         0 => format!("update {}", text::time(random.delta().as_micros() as u64)),
-        1 => format!("send {}", random.pick(&EVENTS)),
+        1 => {
+            let event = random.pick(&EVENTS);
+            let fields = random
+                .fields(chart, event)
+                .into_iter()
+                .map(|(name, value)| format!("{name}: {value},"));
+            format!("send {event} {{ {} }}", fields.collect::<String>())
+        }
+        7 => format!("set stance {}", random.pick(&STANCES)),
         2 => format!("set {} {}", random.pick(&["n", "mix"]), random.number()),
         3 => format!("set {} {}", random.pick(&["flag", "tap", "jump"]), random.chance(70)),
         4 if chart.guards().len() > 0 => format!("guard asks {}", random.chance(50)),

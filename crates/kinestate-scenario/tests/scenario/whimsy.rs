@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kinestate::{Action, Context, Cue, Guard, Host, Instance, Pointer, Recorder, State};
-use kinestate_random::{EVENTS, Random};
+use kinestate_random::{EVENTS, Random, STANCES};
 
 /// A host whose guard tosses a coin, and whose hooks now and then ask for anything.
 pub(crate) struct Whimsical(pub(crate) Random);
@@ -13,8 +13,12 @@ impl Whimsical {
         let (random, chart) = (&mut self.0, context.chart().clone());
         let state = random.pick(&chart.states().collect::<Vec<_>>());
         while random.chance(4) {
-            match random.pick(&[0, 1, 2, 3, 4]) {
-                0 => context.send(random.pick(&EVENTS)).map(drop),
+            match random.pick(&[0, 1, 2, 3, 4, 5]) {
+                0 => {
+                    let event = random.pick(&EVENTS);
+                    context.send_with(event, &random.fields(&chart, event)).map(drop)
+                }
+                4 => context.set_enum("stance", random.pick(&STANCES)),
                 1 => context.request(state).map(drop),
                 2 => context.restart(state).map(drop),
                 3 => context.set("n", random.number()),
@@ -53,9 +57,14 @@ pub(crate) fn play_at_random(
     let mut snapshot = machine.snapshot();
     machine.start(host);
     for _ in 0..300 {
-        match random.pick(&[0, 0, 0, 0, 1, 1, 2, 3, 4, 5, 6]) {
+        match random.pick(&[0, 0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7]) {
             0 => _ = machine.update(random.delta(), host),
-            1 => _ = machine.send(random.pick(&EVENTS), host).unwrap(),
+            1 => {
+                let event = random.pick(&EVENTS);
+                machine.send_with(event, &random.fields(&chart, event), host).unwrap();
+            }
+            7 if random.chance(20) => machine.seed(random.pick(&[1, 7, u64::MAX])),
+            7 => machine.set_enum("stance", random.pick(&STANCES)).unwrap(),
             2 => machine.set(random.pick(&["n", "mix"]), random.number()).unwrap(),
             3 => machine.fire(random.pick(&["tap", "jump"])).unwrap(),
             4 => machine.pointer(Pointer::Down),

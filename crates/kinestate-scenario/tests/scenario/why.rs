@@ -109,3 +109,24 @@ fn an_or_beside_other_conditions_keeps_its_meaning() {
     let cause = chart.view().transition(0).unwrap().label().to_string();
     assert_eq!(cause, "when x > 0 && (a() || b())");
 }
+
+#[test]
+fn a_cooldown_a_draw_and_a_time_from_data_give_their_figures() {
+    let machine = "states: {
+        a: {cooldown: '200ms', transitions: [{event: 'GO', target: 'b'}]},
+        b: {transitions: [
+            {event: 'GO', target: 'a'}, {event: 'GO', after: {frames: 'x'}, target: 'c'},
+            {event: 'GO', chance: 1, target: 'c'}, {event: 'GO', chance: 3, target: 'b'}
+        ]},
+        c: {}
+    }";
+    assert_eq!(
+        why(machine, "send GO\nupdate 40ms\nset x 3\nsend GO", None)[1..],
+        [
+            "b → a: cooldown: 160ms to go before a can be entered",
+            "b → c: after x frames: 10.001ms to go, as x is 3",
+            "b → c: enabled, but lost the draw to b → b, with a chance of 1 of 4",
+            "b → b: taken: on GO chance 3; it won the draw, with a chance of 3 of 4",
+        ]
+    );
+}

@@ -79,11 +79,23 @@ fn notes(state: &Node) -> Vec<String> {
     let pose = match STATE_TYPES.meaning(state.text_of("type")) {
         Some(Blend1d) => format!("blend on {}", state.text_of("blendInput")),
         Some(BlendDirect) => "direct blend".into(),
+        _ if let Some(timeline) = state.get("timeline").filter(|it| it.is_object()) => {
+            timeline.text_of("clip").into()
+        }
         _ => state.text_of("timeline").rsplit(['/', '\\']).next().unwrap_or_default().into(),
     };
     let hook = |key, word| Some(format!("{word}: {}", commands(state, key)?));
-    let notes =
-        [Some(pose).filter(|it| !it.is_empty()), hook("onEnter", "enter"), hook("onExit", "exit")];
+    let keyed = |key| {
+        Some(format!("{key} {}", state.get(key).map(Node::text).filter(|it| !it.is_empty())?))
+    };
+    let pose = Some(pose).filter(|it| !it.is_empty());
+    let notes = [
+        pose,
+        keyed("include"),
+        keyed("cooldown"),
+        hook("onEnter", "enter"),
+        hook("onExit", "exit"),
+    ];
     notes.into_iter().flatten().collect()
 }
 
@@ -101,8 +113,10 @@ fn label(transition: &Node, priority: Option<usize>, ctx: &Context) -> CanvasCap
     let history = Some(transition.text_of("history"))
         .filter(|it| !it.is_empty())
         .map(|it| format!("{it} history"));
-    let flags =
-        ["interrupt", "push"].into_iter().filter(|flag| is_set(transition, flag)).map(String::from);
+    let flags = ["interrupt", "push", "carry"]
+        .into_iter()
+        .filter(|flag| is_set(transition, flag))
+        .map(String::from);
     let manner = flags.chain(history).collect::<Vec<_>>().join(", ");
     if !manner.is_empty() {
         lines.push(format!("({manner})"));

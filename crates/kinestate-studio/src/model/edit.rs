@@ -10,7 +10,7 @@ use kinestate_compiler::words::DONE;
 use super::members::{self, LIST, OBJECT};
 use super::outline::{DraftOutline, ItemPath, OutlineNodeKind};
 use super::positions::{self, Positions};
-use super::references;
+use super::{references, unused_name};
 
 /// One step of the undo history. Strings are paths, and `into` is the path of a region or a state.
 #[derive(Clone, Debug)]
@@ -20,13 +20,16 @@ pub(crate) enum Edit {
     Replace(Address, Json),
     /// Adds an element to the list at a key of an object.
     Append(Address, &'static str, Json),
-    AddProperty(Address, String, Json),
-    RenameProperty(Address, String, String),
+    /// Adds a named value to the object at a key of an object, such as its `properties`.
+    AddMember(Address, &'static str, String, Json),
+    RenameMember(Address, String, String),
     Remove(Address),
     /// Moves an element to another place in its list.
     Reorder(Address, usize),
     RenameInput(usize, String),
     AddEvent(String),
+    /// Gives the event with this name another field.
+    AddField(String),
     RenameEvent(String, String),
     /// Renames a state or a layer.
     Rename(String, String),
@@ -128,15 +131,15 @@ impl TreeEditor<'_> {
             Edit::Set(object, key, None) => _ = self.at(&object)?.remove(&key.into()),
             Edit::Replace(address, value) => *self.at(&address)? = value.into(),
             Edit::Append(object, key, value) => _ = self.append(&object, key, value)?,
-            Edit::AddProperty(object, name, value) => {
-                let properties = members::collection(self.machine, &object, "properties", OBJECT);
-                let property = tree::Item::new(Some(&name), value);
-                properties.and_then(|all| all.insert(usize::MAX, property)).or_refuse()?;
+            Edit::AddMember(object, key, name, value) => {
+                let members = members::collection(self.machine, &object, key, OBJECT);
+                let member = tree::Item::new(Some(&name), value);
+                members.and_then(|all| all.insert(usize::MAX, member)).or_refuse()?;
             }
-            Edit::RenameProperty(properties, old, new) => {
-                let properties = self.at(&properties)?;
-                check_name(&new, new != old && properties.get(&new).is_some())?;
-                properties.rename(&old, &new).or_refuse()?;
+            Edit::RenameMember(members, old, new) => {
+                let members = self.at(&members)?;
+                check_name(&new, new != old && members.get(&new).is_some())?;
+                members.rename(&old, &new).or_refuse()?;
             }
             Edit::Remove(address) => _ = members::remove(self.machine, &address).or_refuse()?,
             Edit::Reorder(address, index) => {
@@ -154,6 +157,7 @@ impl TreeEditor<'_> {
             }
             Edit::RenameInput(index, name) => self.rename_input(index, &name)?,
             Edit::AddEvent(name) => self.add_event(name)?,
+            Edit::AddField(event) => self.add_field(&event)?,
             Edit::RenameEvent(old, new) => {
                 let events = references::event_names(self.machine, self.outline);
                 check_name(&new, new == DONE || (new != old && events.contains(&new)))?;
@@ -246,6 +250,27 @@ impl TreeEditor<'_> {
         }
         Ok(())
     }
+
+    /// Only an event that is declared as an object can have fields, so it becomes one.
+    fn add_field(&mut self, event: &str) -> Result<(), Refusal> {
+        if declared_event(self.machine, event).is_none() {
+            self.add_event(event.into())?;
+        }
+        let address = declared_event(self.machine, event).or_refuse()?;
+        let declaration = self.at(&address)?;
+        if !declaration.is_object() {
+            *declaration = Json::Object(vec![("name".into(), event.into())]).into();
+        }
+        let name =
+            unused_name("amount", |name| declaration.list("fields").any(|it| it.text() == name));
+        self.append(&address, "fields", Json::String(name)).map(drop)
+    }
+}
+
+/// The element of `events` that declares `event`.
+pub(crate) fn declared_event(machine: &Node, event: &str) -> Option<Address> {
+    let is_it = |declaration: &Node| declaration.get("name").unwrap_or(declaration).text() == event;
+    Some(Address::default().join("events").join(machine.list("events").position(is_it)?))
 }
 
 pub(super) fn check_name(name: &str, is_taken: bool) -> Result<(), Refusal> {

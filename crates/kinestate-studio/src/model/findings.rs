@@ -27,7 +27,7 @@ pub(crate) struct Findings {
     /// The compiled draft. `None` if it has errors.
     pub(crate) chart: Option<Chart>,
     pub(crate) list: Vec<Finding>,
-    /// The timeline files that were read.
+    /// The timelines and included files that were read.
     pub(crate) timelines: Vec<PathBuf>,
     worst: HashMap<ItemPath, Severity>,
     worst_in_layer: HashMap<String, Severity>,
@@ -125,8 +125,9 @@ impl Findings {
             )
             .collect();
         let finding = |diagnostic: Diagnostic| {
-            let machine = draft.machine().filter(|_| diagnostic.file() == draft.source().path());
-            let address = machine.map(|machine| machine.address_of(diagnostic.place().start));
+            let place = diagnostic.place_in(draft.source().path());
+            let address =
+                draft.machine().zip(place).map(|(machine, place)| machine.address_of(place.start));
             let mut outwards = std::iter::successors(address.clone(), |at| Some(at.split()?.0));
             let item = outwards.find_map(|address| items.get(&address).cloned());
             Finding { diagnostic, address, item }

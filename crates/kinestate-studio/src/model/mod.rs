@@ -16,7 +16,7 @@ pub(crate) mod transitions;
 
 pub(crate) use clipboard::copy;
 pub(crate) use draft::Draft;
-pub(crate) use edit::{Edit, EditOutcome};
+pub(crate) use edit::{Edit, EditOutcome, declared_event};
 pub(crate) use findings::{Finding, Findings};
 pub(crate) use members::kind_at;
 pub(crate) use outline::{ArrowTarget, DraftOutline, ItemPath, OutlineNodeKind};

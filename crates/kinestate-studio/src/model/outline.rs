@@ -226,7 +226,14 @@ impl DraftOutline {
             let target = match transition.text_of("target") {
                 "" => ArrowTarget::None,
                 mark @ (EXIT | POP) => found(self.in_region(self.nodes[source].region, mark)),
-                reference => found(self.resolve(reference, source)),
+                reference => found(match self.find(reference, source) {
+                    Ok(NameScope::State(state)) => Some(state),
+                    // The states of an included file are not drawn, so the arrow ends at their includer.
+                    Err(Some(state)) => {
+                        machine.at(&self.nodes[state].address.join("include")).map(|_| state)
+                    }
+                    Ok(_) | Err(None) => None,
+                }),
             };
             self.transitions.push(OutlineTransition {
                 source,
@@ -319,13 +326,23 @@ impl DraftOutline {
 
     /// The state that `reference` names when it is written in `holder`.
     pub(crate) fn resolve(&self, reference: &str, holder: usize) -> Option<usize> {
-        let regions = self.lineage(holder).map(|node| NameScope::Region(self.nodes[node].region));
-        let state =
-            (self.nodes[holder].kind == OutlineNodeKind::State).then_some(NameScope::State(holder));
-        match self.look_up(reference, regions, state) {
+        match self.find(reference, holder) {
             Ok(NameScope::State(state)) => Some(state),
             _ => None,
         }
+    }
+
+    /// What `reference` names. The error has the state at which its path broke off, if any.
+    fn find(&self, reference: &str, holder: usize) -> Result<NameScope, Option<usize>> {
+        let regions = self.lineage(holder).map(|node| NameScope::Region(self.nodes[node].region));
+        let state =
+            (self.nodes[holder].kind == OutlineNodeKind::State).then_some(NameScope::State(holder));
+        self.look_up(reference, NameScope::Root, regions, state).map_err(|(_, scopes)| match scopes
+            [..]
+        {
+            [NameScope::State(state)] => Some(state),
+            _ => None,
+        })
     }
 
     /// The shortest reference by which `holder` can name `target`.
@@ -342,10 +359,6 @@ impl DraftOutline {
 
 impl Scopes for DraftOutline {
     type Node = NameScope;
-
-    fn root(&self) -> NameScope {
-        NameScope::Root
-    }
 
     fn child(&self, scope: NameScope, name: &str) -> Option<NameScope> {
         let regions = match scope {

@@ -186,7 +186,7 @@ fn collect(
         // `all` visits each state itself, and the edits that rename or move a state update these.
         States | ChildState | LayerName => {}
         Version | Note | Text | Flag | Number | Fraction | Time | Word(_) | Timeline
-        | WarningCodes | Properties => {}
+        | WarningCodes | Properties | EnumValue | MachineFile | Params => {}
     }
 }
 

@@ -89,7 +89,7 @@ fn any_edit(draft: &Draft, random: &mut Rng) -> Option<Edit> {
         }
         1 => Edit::Replace(address, value),
         2 => Edit::Append(address, "transitions", value),
-        3 => Edit::AddProperty(address, "A.b".into(), value),
+        3 => Edit::AddMember(address, "properties", "A.b".into(), value),
         4 => Edit::Remove(address),
         5 | 6 => Edit::Reorder(address, random.usize(..3)),
         7 => Edit::AddEvent("NEW".into()),

@@ -2,7 +2,6 @@
 
 use kinestate_compiler::keys::{KeySpec, ObjectKind, ValueType};
 use kinestate_compiler::mention::Mentioned;
-use kinestate_compiler::text;
 use kinestate_compiler::tree::Node;
 use kinestate_compiler::words::{COMPARATORS, DONE, OPERATORS};
 
@@ -31,6 +30,7 @@ pub(crate) fn condition_phrases(transition: &Node) -> Vec<String> {
             ValueType::List(ValueType::Object(ObjectKind::Condition)) => {
                 tests.extend(value.elements().map(condition))
             }
+            _ if value.is_object() => phrases.extend(data_time(key, value)),
             _ if value.text().is_empty() => {}
             ValueType::Expression => tests.extend(and_terms(value.text())),
             _ => phrases.push(phrase(key, value)),
@@ -45,9 +45,25 @@ fn phrase(key: &KeySpec, value: &Node) -> String {
     match (key.value, value.time()) {
         (ValueType::RefersTo(Mentioned::Event), _) if written == DONE => "on done".into(),
         (ValueType::RefersTo(Mentioned::Event), _) => format!("on {written}"),
-        (ValueType::Time, Some(time)) => format!("{label} {}", text::time(time)),
+        (ValueType::OneOf([ValueType::Time, ..]), Some(time)) => format!("{label} {time}"),
         _ => format!("{label} {written}"),
     }
+}
+
+/// `after stun frames`.
+fn data_time(key: &KeySpec, time: &Node) -> Option<String> {
+    let unit = data_time_unit(time)?;
+    Some(format!("{} {} {unit}", key.label.to_lowercase(), time.text_of(unit)))
+}
+
+/// The key that a time from data has: `seconds` or `frames`.
+pub(crate) fn data_time_unit(time: &Node) -> Option<&'static str> {
+    ObjectKind::DataTime
+        .spec()
+        .keys
+        .iter()
+        .map(|key| key.name)
+        .find(|unit| time.get(unit).is_some())
 }
 
 /// Splits `a && b` into its parts. Anything more complex stays whole.

@@ -5,9 +5,8 @@ use kinestate_compiler::Json;
 use kinestate_compiler::document::DeclaredType;
 use kinestate_compiler::mention::Mentioned;
 
-use super::form::{Form, inputs, pick};
-use crate::model::Edit;
-use crate::ui::widgets;
+use super::form::{Form, enum_values, inputs, pick};
+use super::lists;
 
 /// `holder` is the node that the commands belong to.
 pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, holder: usize) {
@@ -17,34 +16,21 @@ pub(super) fn commands(ui: &mut Ui, form: &mut Form<'_>, key: &'static str, hold
     if let Some(command) = pick(&add, &|| examples(form, holder)) {
         form.editor.focus = Some(Id::unique(form.append(key, Json::String(command))));
     }
-    form.each(key, &noun, |command, _| {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            let (width, address) = (widgets::width_before(ui, 3), &command.address);
-            let edit = |text: &str| Edit::Replace(address.clone(), text.into());
-            let field = command.editor.field(
-                ui,
-                Id::unique(address),
-                command.node.text(),
-                |it| it.desired_width(width),
-                edit,
-            );
-            command.flag_findings(ui, &field, address);
-            field.accessible_name(&command.name);
-            command.order(ui);
-            command.remove_button(ui);
-        });
-    });
+    lists::texts(ui, form, key, &noun);
 }
 
 /// Example commands for every input, event and state, to choose and then adjust.
 fn examples(form: &Form<'_>, holder: usize) -> Vec<String> {
     let (draft, mut examples) = (form.view.draft, vec!["do something".to_owned()]);
     for (name, kind) in inputs(draft, |_| true) {
-        let name = Mentioned::Input.spell(name);
+        let (values, name) = (enum_values(draft, name), Mentioned::Input.spell(name));
         examples.extend(match kind {
             DeclaredType::Bool => vec![format!("set {name} true"), format!("set {name} false")],
             DeclaredType::Number => vec![format!("set {name} 0"), format!("add {name} 1")],
+            DeclaredType::Enum => values
+                .iter()
+                .map(|value| format!("set {name} {}", Mentioned::Input.spell(value)))
+                .collect(),
             DeclaredType::Trigger => vec![format!("fire {name}")],
         });
     }

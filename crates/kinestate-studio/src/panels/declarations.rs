@@ -6,8 +6,9 @@ use kinestate_compiler::document::DeclaredType;
 use kinestate_compiler::tree::Address;
 use kinestate_compiler::words::{INPUT_TYPES, POINTER_EVENTS};
 
-use super::form::{self, Control, Form, object, pick};
-use crate::model::{Edit, unused_name};
+use super::form::{self, Control, Form, enum_values, object, pick, plain};
+use super::lists;
+use crate::model::{Edit, declared_event, unused_name};
 use crate::ui::{EditorState, Icon, widgets};
 use crate::view::DraftView;
 
@@ -27,8 +28,12 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
     if let Some(kind) = pick(&add, &|| INPUT_TYPES.all().map(String::from).collect()) {
         let name =
             unused_name("input", |name| node.list("inputs").any(|it| it.text_of("name") == name));
-        let input = machine
-            .append("inputs", object([("name", Json::String(name)), ("type", Json::String(kind))]));
+        let is_enum = INPUT_TYPES.meaning(&kind) == Some(DeclaredType::Enum);
+        let values =
+            is_enum.then(|| ("values".into(), Json::List(vec!["first".into(), "second".into()])));
+        let members = [("name".into(), Json::String(name)), ("type".into(), Json::String(kind))];
+        let input =
+            machine.append("inputs", Json::Object(members.into_iter().chain(values).collect()));
         machine.editor.focus = Some(Id::unique(input.join("name")));
     }
     if node.list("inputs").next().is_none() {
@@ -51,11 +56,22 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
                         input.custom_line(ui, "defaultValue", Control::Flag)
                     }
                     Some(DeclaredType::Number) | None => input.lines(ui, &["defaultValue"]),
+                    Some(DeclaredType::Enum) => {
+                        enum_line(ui, input, "defaultValue", input.node.text_of("name"));
+                        lists::names(ui, input, "values", "Value", "value");
+                    }
                 }
+                lists::names(ui, input, "formerly", "Former name", "old");
                 input.details(ui);
             });
         }
     });
+}
+
+/// A line on which `key` gets a value of the enum `input`. Without the key it has the first.
+fn enum_line(ui: &mut Ui, form: &mut Form<'_>, key: &str, input: &str) {
+    let values = enum_values(form.view.draft, input);
+    form.custom_line(ui, key, Control::Choice(values.first().unwrap_or(&""), &|| plain(&values)));
 }
 
 fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
@@ -90,7 +106,12 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
                 listener.control(ui, "inputName", ui.available_width());
             });
             if line.inner {
-                listener.lines(ui, &["value"]);
+                let input = listener.node.text_of("inputName");
+                if inputs.contains(&(input, DeclaredType::Enum)) {
+                    enum_line(ui, listener, "value", input);
+                } else {
+                    listener.lines(ui, &["value"]);
+                }
                 listener.details(ui);
             }
         });
@@ -98,7 +119,7 @@ fn listeners(ui: &mut Ui, machine: &mut Form<'_>) {
 }
 
 fn events(ui: &mut Ui, machine: &mut Form<'_>) {
-    let (events, list) = (machine.view.draft.events(), machine.address.join("events"));
+    let events = machine.view.draft.events();
     let id = |index: usize| Id::unique(("event", index));
     if machine.section(ui, "events", "Add event").clicked() {
         machine.editor.request(Edit::AddEvent(unused_name("EVENT", |name| {
@@ -110,31 +131,55 @@ fn events(ui: &mut Ui, machine: &mut Form<'_>) {
         widgets::hint(ui, "Messages that the game sends, which act at once.");
     }
     for (index, event) in events.iter().enumerate() {
-        ui.horizontal(|ui| {
-            let (width, rename) = (widgets::width_before(ui, 1), |name: &str| {
-                Edit::RenameEvent(event.clone(), name.into())
-            });
-            let field = machine.editor.field(
-                ui,
-                id(index),
-                event,
-                |field| field.desired_width(width),
-                rename,
-            );
-            if let Some(declared) = machine.node.list("events").position(|it| it.text() == event) {
-                machine.flag_findings(ui, &field, &list.join(declared));
-                if Icon::Close.button(ui, &format!("Remove event {}", index + 1)).clicked() {
-                    machine.editor.request(Edit::Remove(list.join(declared)));
-                }
-            } else {
-                ui.disable();
-                Icon::Close
-                    .button(ui, &format!("Remove event {}", index + 1))
-                    .on_disabled_hover_text(
-                        "It goes with the last transition or action that names it",
-                    );
-            }
-            field.accessible_name(format!("Event {}", index + 1));
+        event_line(ui, machine, event, &format!("Event {}", index + 1), id(index));
+    }
+}
+
+fn event_line(ui: &mut Ui, machine: &mut Form<'_>, event: &str, label: &str, id: Id) {
+    let declared = declared_event(machine.node, event);
+    let line = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let (width, rename) = (widgets::width_before(ui, 2), |name: &str| {
+            Edit::RenameEvent(event.into(), name.into())
         });
+        let field = machine.editor.field(ui, id, event, |field| field.desired_width(width), rename);
+        let is_open = widgets::more(ui, id.with("more"), &format!("{label} details"));
+        let remove = ui.add_enabled_ui(declared.is_some(), |ui| {
+            Icon::Close.button(ui, &format!("Remove {}", label.to_lowercase()))
+        });
+        let remove = remove
+            .inner
+            .on_disabled_hover_text("It goes with the last transition or action that names it");
+        if let Some(address) = &declared {
+            machine.flag_findings(ui, &field, address);
+            if remove.clicked() {
+                machine.editor.request(Edit::Remove(address.clone()));
+            }
+        }
+        (field.accessible_name(label), is_open)
+    });
+    let (field, is_open) = line.inner;
+    let object =
+        declared.filter(|address| machine.node.at(address).is_some_and(|it| it.is_object()));
+    match object.and_then(|address| machine.inner(address, label.into())) {
+        Some(mut form) => {
+            form.bind(field, "name", "Name").accessible_name(label);
+            if is_open {
+                widgets::card(ui, |ui| {
+                    lists::names(ui, &mut form, "fields", "Field", "amount");
+                    form.details(ui);
+                });
+            }
+        }
+        None if is_open => widgets::card(ui, |ui| {
+            let add = widgets::section(ui, "Fields", |ui| {
+                Icon::Plus.button(ui, &format!("{label} add field"))
+            });
+            if add.clicked() {
+                machine.editor.request(Edit::AddField(event.into()));
+            }
+            widgets::hint(ui, "Numbers that come with the event, such as its damage.");
+        }),
+        None => {}
     }
 }

@@ -6,12 +6,12 @@ use kinestate_compiler::Json;
 use kinestate_compiler::document::{DeclaredType, Literal, Scalar};
 use kinestate_compiler::keys::{Absent, KeySpec, ValueType};
 use kinestate_compiler::mention::Mentioned;
-use kinestate_compiler::text::{self, printable};
+use kinestate_compiler::text::printable;
 use kinestate_compiler::tree::{Address, AddressPart, Node};
 use kinestate_compiler::words::{DONE, INPUT_TYPES};
 
 use crate::model::{Draft, Edit, kind_at};
-use crate::storage::timelines_in;
+use crate::storage::files_in;
 use crate::ui::{EditorState, Icon, Palette, widgets};
 use crate::view::DraftView;
 
@@ -70,6 +70,16 @@ pub(super) fn inputs(draft: &Draft, wanted: fn(DeclaredType) -> bool) -> Vec<(&s
     typed.filter(|&(_, kind)| wanted(kind)).collect()
 }
 
+/// The `values` of the input called `input`. There are none unless it is an enum.
+pub(super) fn enum_values<'d>(draft: &'d Draft, input: &str) -> Vec<&'d str> {
+    let mut inputs = draft.machine().into_iter().flat_map(|machine| machine.list("inputs"));
+    let is_it = |it: &&Node| {
+        it.text_of("name") == input
+            && INPUT_TYPES.meaning(it.text_of("type")) == Some(DeclaredType::Enum)
+    };
+    inputs.find(is_it).into_iter().flat_map(|input| input.list("values")).map(Node::text).collect()
+}
+
 impl<'a> Form<'a> {
     pub(super) fn new(
         view: &'a DraftView<'a>,
@@ -84,7 +94,6 @@ impl<'a> Form<'a> {
     pub(super) fn each(
         &mut self,
         key: &str,
-
         noun: &str,
         mut show: impl FnMut(&mut Form<'_>, usize),
     ) {
@@ -93,6 +102,11 @@ impl<'a> Form<'a> {
                 (self.address.join(key).join(index), self.called(&format!("{noun} {}", index + 1)));
             show(&mut Form { view: self.view, editor: self.editor, node, address, name }, index);
         }
+    }
+
+    /// The form of the object at `address`, called `name`.
+    pub(super) fn inner(&mut self, address: Address, name: String) -> Option<Form<'_>> {
+        Some(Form { name, ..Form::new(self.view, self.editor, &address)? })
     }
 
     /// The accessible name of one of its controls: `Input 2 type`.
@@ -168,10 +182,7 @@ impl<'a> Form<'a> {
     pub(super) fn control(&mut self, ui: &mut Ui, key: &str, width: f32) {
         use ValueType::*;
         let (spec, draft) = (self.spec(key), self.view.draft);
-        let default = match spec.absent {
-            Absent::Default(text) | Absent::Means(text) => Some(text),
-            Absent::Required | Absent::Nothing => None,
-        };
+        let default = spec.absent.text();
         let absent = default.unwrap_or("");
         // The default comes first, and choosing it removes the key.
         let menu = |mut choices: Vec<(String, Option<Json>)>| {
@@ -180,6 +191,12 @@ impl<'a> Form<'a> {
         };
         let inputs = |wanted: fn(DeclaredType) -> bool| {
             menu(plain(inputs(draft, wanted).into_iter().map(|(name, _)| name)))
+        };
+        let nearby = |ending| {
+            let own = draft.source().path();
+            let mut files = own.parent().map_or(Vec::new(), |folder| files_in(folder, ending));
+            files.retain(|file| own.file_name() != Some(file.as_ref()));
+            files
         };
         let control = match spec.value {
             Note | Text => Control::Text(absent),
@@ -195,14 +212,16 @@ impl<'a> Form<'a> {
                 Control::Choice(default.unwrap_or("input"), &|| inputs(|_| true))
             }
             NumberInput => Control::Choice(default.unwrap_or("a number input"), &|| {
-                inputs(|kind| kind == DeclaredType::Number)
+                inputs(|kind| matches!(kind, DeclaredType::Number | DeclaredType::Enum))
             }),
             RefersTo(Mentioned::Event) => Control::Suggested(absent, &|| {
                 draft.events().iter().cloned().chain([DONE.into()]).collect()
             }),
-            Timeline => Control::Suggested(absent, &|| {
-                draft.source().path().parent().map(timelines_in).unwrap_or_default()
-            }),
+            Timeline if self.node.get(key).is_some_and(Node::is_object) => {
+                return widgets::hint(ui, "Written in the machine's file");
+            }
+            Timeline => Control::Suggested(absent, &|| nearby(".estl")),
+            MachineFile => Control::Suggested(absent, &|| nearby(".fsm.json")),
             WarningCodes => return self.allowances(ui),
             RefersTo(Mentioned::State)
             | Declares(_)
@@ -210,6 +229,8 @@ impl<'a> Form<'a> {
             | ChildState
             | Command
             | Properties
+            | Params
+            | EnumValue
             | States
             | Object(_)
             | List(_) => unreachable!("`{key}` needs a control of its own"),
@@ -232,7 +253,7 @@ impl<'a> Form<'a> {
             }
             Control::Scalar(absent) => self.field(ui, key, written, absent, width, scalar),
             Control::Time(absent) => {
-                let time = self.node.get(key).and_then(Node::time).map(text::time);
+                let time = self.node.get(key).and_then(Node::time).map(|time| time.to_string());
                 self.field(ui, key, time.as_deref().unwrap_or(written), absent, width, scalar)
             }
             Control::Suggested(absent, words) => {
@@ -299,13 +320,7 @@ impl<'a> Form<'a> {
 
     /// Shows the button that toggles a list element's details, and returns true if they are open.
     pub(super) fn more(&self, ui: &mut Ui) -> bool {
-        let id = Id::unique((&self.address, "more"));
-        let clicked = Icon::More.button(ui, &self.called("Details")).clicked();
-        ui.data_mut(|data| {
-            let is_open = data.get_temp_mut_or_default::<bool>(id);
-            *is_open ^= clicked;
-            *is_open
-        })
+        widgets::more(ui, Id::unique((&self.address, "more")), &self.called("Details"))
     }
 
     /// The buttons that move the element up and down its list.

@@ -5,7 +5,7 @@ use kinestate_compiler::text::printable;
 use kinestate_compiler::tree::Address;
 
 use super::form::Form;
-use super::{layers, properties, state, transition};
+use super::{layers, lists, properties, state, transition};
 use crate::model::ItemPath;
 use crate::ui::{EditorState, widgets};
 use crate::view::DraftView;
@@ -50,10 +50,13 @@ fn machine(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
     ui.add_enabled_ui(!view.is_read_only(), |ui| {
         machine.lines(ui, &["name"]);
         machine.notes(ui);
-        machine.lines(ui, &["version"]);
+        machine.lines(ui, &["version", "frameRate"]);
         ui.separator();
         properties::properties(ui, &mut machine, "Values beneath every state's.");
         ui.separator();
+        lists::params(ui, &mut machine, "params", "Param");
+        ui.separator();
         layers::regions(ui, &mut machine, None);
+        layers::inclusion(ui, &mut machine);
     });
 }

@@ -4,6 +4,7 @@ use egui::{Button, Sense, Ui, vec2};
 use kinestate_compiler::text::printable;
 
 use super::form::{Control, Form, plain};
+use super::lists;
 use crate::model::{Edit, ItemPath};
 use crate::ui::{EditorState, Icon, Palette, widgets};
 use crate::view::DraftView;
@@ -128,5 +129,13 @@ fn states(ui: &mut Ui, form: &mut Form<'_>, region: usize, is_adding: bool) {
     let names = || plain(outline.states_of(region).map(|state| &outline.nodes[state].name));
     if let Some(first) = outline.states_of(region).next() {
         form.custom_line(ui, "initialState", Control::Choice(&outline.nodes[first].name, &names));
+    }
+}
+
+/// The file whose regions the machine or a state takes, and the values for that file's params.
+pub(super) fn inclusion(ui: &mut Ui, form: &mut Form<'_>) {
+    form.lines(ui, &["include"]);
+    if form.node.get("include").or(form.node.get("with")).is_some() {
+        lists::params(ui, form, "with", "Param value");
     }
 }

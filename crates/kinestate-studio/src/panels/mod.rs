@@ -6,6 +6,7 @@ mod declarations;
 mod form;
 mod inspector;
 mod layers;
+mod lists;
 mod pose;
 mod problems;
 mod properties;

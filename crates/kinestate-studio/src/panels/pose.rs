@@ -64,7 +64,7 @@ pub(super) fn pose(ui: &mut Ui, state: &mut Form<'_>, path: &str) {
 
 fn clip_and_properties(ui: &mut Ui, form: &mut Form<'_>, state: &str) {
     form.lines(ui, &["timeline"]);
-    if !form.node.text_of("timeline").is_empty() {
+    if form.node.get("timeline").is_some_and(|it| it.is_object() || !it.text().is_empty()) {
         form.lines(ui, &["timelineWrapMode"]);
         timeline::timeline(ui, form, state);
     }

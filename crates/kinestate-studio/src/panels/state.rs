@@ -4,7 +4,7 @@ use egui::{Atom, AtomExt, Button, Id, RichText, Ui};
 use kinestate_compiler::text::printable;
 
 use super::form::{Form, object, pick};
-use super::{commands, layers, pose, transition};
+use super::{commands, layers, lists, pose, transition};
 use crate::model::transitions::{condition_phrases, priorities};
 use crate::model::{Edit, ItemPath, OutlineNodeKind};
 use crate::ui::{EditorState, Icon, widgets};
@@ -56,6 +56,7 @@ fn state(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState, index: usi
             );
             field.accessible_name("Name");
         });
+        state.lines(ui, &["cooldown"]);
         pose::pose(ui, &mut state, &node.path);
     });
     ui.separator();
@@ -66,7 +67,9 @@ fn state(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState, index: usi
         commands::commands(ui, &mut state, "onExit", index);
         ui.separator();
         layers::regions(ui, &mut state, Some(index));
+        layers::inclusion(ui, &mut state);
         ui.separator();
+        lists::names(ui, &mut state, "formerly", "Former path", "old");
         state.notes(ui);
     });
 }

@@ -4,12 +4,13 @@ use egui::{Label, RichText, Role, Sense, Ui, WidgetInfo, lerp, pos2, vec2};
 use kinestate::why::Verdict;
 use kinestate_compiler::Json;
 use kinestate_compiler::document::DeclaredType;
+use kinestate_compiler::mention::Mentioned;
 use kinestate_compiler::text::printable;
 use kinestate_compiler::words::{COMPARATORS, EASINGS, OPERATORS};
 
 use super::commands::commands;
-use super::form::{Control, Form, bools, choose, inputs, object, pick, plain};
-use crate::model::transitions::priorities;
+use super::form::{Control, Form, bools, choose, enum_values, inputs, object, pick, plain};
+use crate::model::transitions::{data_time_unit, priorities};
 use crate::model::{ArrowTarget, DraftOutline, OutlineNodeKind};
 use crate::ui::{EditorState, Palette, widgets};
 use crate::view::DraftView;
@@ -132,7 +133,10 @@ pub(super) fn transition(
     form.lines(ui, &["event"]);
     ui.separator();
     conditions(ui, &mut form);
-    form.lines(ui, &["when", "after", "before", "exitTime"]);
+    form.lines(ui, &["when"]);
+    time_limit(ui, &mut form, "after");
+    time_limit(ui, &mut form, "before");
+    form.lines(ui, &["exitTime", "chance"]);
     ui.separator();
     widgets::section(ui, "Fade", |_| ());
     form.lines(ui, &["duration", "easing"]);
@@ -140,8 +144,56 @@ pub(super) fn transition(
     ui.separator();
     commands(ui, &mut form, "actions", transition.source);
     ui.separator();
-    form.lines(ui, &["interrupt", "push", "reenter", "history"]);
+    form.lines(ui, &["interrupt", "push", "carry", "reenter", "history"]);
     form.notes(ui);
+}
+
+/// `after` or `before`: a fixed time, or an expression that gives seconds or frames.
+fn time_limit(ui: &mut Ui, form: &mut Form<'_>, key: &'static str) {
+    const FIXED: &str = "fixed";
+    const KIND_WIDTH: f32 = 78.0;
+    let (spec, address) = (form.spec(key), form.address.join(key));
+    let data = form.node.get(key).and_then(|time| Some((data_time_unit(time)?, time)));
+    let kinds = || {
+        let first_number = inputs(form.view.draft, |kind| kind == DeclaredType::Number)
+            .first()
+            .map(|it| Mentioned::Input.spell(it.0));
+        let expression =
+            data.map(|(unit, time)| time.text_of(unit)).or(first_number.as_deref()).unwrap_or("1");
+        let units = ["seconds", "frames"]
+            .map(|unit| (unit.into(), Some(object([(unit, expression.into())]))));
+        [(FIXED.to_owned(), None)].into_iter().chain(units).collect::<Vec<_>>()
+    };
+    let (kinds, shown) = (kinds(), data.map_or(FIXED, |(unit, _)| unit));
+    widgets::row(ui, spec.label, |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let width = ui.available_width() - KIND_WIDTH - 3.0;
+        match data.zip(form.inner(address.clone(), spec.label.into())) {
+            Some(((unit, _), mut time)) => {
+                time.custom_control(ui, unit, Control::Text("e.g. stun * 2"), width)
+            }
+            None => form.custom_control(
+                ui,
+                key,
+                Control::Time(spec.absent.text().unwrap_or_default()),
+                width,
+            ),
+        }
+        let labelled = || kinds.iter().map(|kind| (kind.0.clone(), kind)).collect();
+        let (menu, chosen) =
+            choose(ui, egui::Id::unique((&address, "kind")), shown, KIND_WIDTH, &labelled);
+        menu.accessible_name(format!("{} kind", spec.label)).on_hover_text(
+            "A fixed time, such as 250ms or 12f, or an expression that gives seconds or frames",
+        );
+        if let Some((_, value)) = chosen.filter(|(kind, _)| kind != shown) {
+            form.set(key, value.clone());
+        }
+    });
+    if data.is_some_and(|(_, time)| time.get("description").is_some())
+        && let Some(mut time) = form.inner(address, spec.label.into())
+    {
+        time.notes(ui);
+    }
 }
 
 fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
@@ -149,8 +201,11 @@ fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
     let is_number = |name: &str| inputs.contains(&(name, DeclaredType::Number));
     let names = || inputs.iter().map(|(name, _)| (*name).to_owned()).collect::<Vec<_>>();
     if let Some(name) = pick(&form.section(ui, "conditions", "Add condition"), &names) {
-        let (comparator, value) =
-            if is_number(&name) { ("gt", Json::from(0.0)) } else { ("eq", true.into()) };
+        let (comparator, value) = match enum_values(form.view.draft, &name).first() {
+            Some(&value) => ("eq", value.into()),
+            None if is_number(&name) => ("gt", Json::from(0.0)),
+            None => ("eq", true.into()),
+        };
         form.append(
             "conditions",
             object([
@@ -167,11 +222,11 @@ fn conditions(ui: &mut Ui, form: &mut Form<'_>) {
             condition.control(ui, "inputName", width);
             comparator(ui, condition);
 
-            let value = if is_number(condition.node.text_of("inputName")) {
-                Control::Scalar("")
-            } else {
-                Control::Choice("", &bools)
-            };
+            let input = condition.node.text_of("inputName");
+            let values = enum_values(condition.view.draft, input);
+            let choices = || if values.is_empty() { bools() } else { plain(&values) };
+            let value =
+                if is_number(input) { Control::Scalar("") } else { Control::Choice("", &choices) };
             condition.custom_control(ui, "value", value, 64.0);
             condition.element_buttons(ui)
         });

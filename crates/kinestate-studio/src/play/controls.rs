@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use egui::{AtomExt, Button, DragValue, Label, Rangef, RichText, Slider, SliderClamping, Ui};
+use egui::{
+    AtomExt, Button, ComboBox, DragValue, Label, Rangef, RichText, Slider, SliderClamping, Ui,
+};
 use kinestate::Value;
 use kinestate::view::{InputType, InputView, MachineView};
-use kinestate_compiler::scenario::spell;
+use kinestate_compiler::scenario::{send_line, spell};
 use kinestate_compiler::text::printable;
+use kinestate_core::{EventFields, MAX_FIELDS};
 
 use super::player::RunPlayer;
 use crate::ui::widgets;
@@ -15,6 +18,9 @@ use crate::ui::widgets;
 pub(super) struct Controls {
     /// Each input's slider range. It grows to include every value that the input has had.
     ranges: HashMap<String, Rangef>,
+    /// The values that each event is sent with.
+    fields: HashMap<String, [f32; MAX_FIELDS]>,
+    seed: u32,
 }
 
 impl Controls {
@@ -37,6 +43,10 @@ impl Controls {
             if let Some(Value::Number(number)) = machine.input(input) {
                 let range = self.ranges.entry(name.into()).or_insert_with(|| slider_range(input));
                 lines.extend(slider(ui, name, number, range).map(|it| format!("set {word} {it}")));
+            } else if let Some(Value::Text(value)) = machine.input(input) {
+                lines.extend(
+                    menu(ui, input, value).map(|it| format!("set {word} {}", spell(it, false))),
+                );
             } else {
                 let flag = switch(ui, name, is_on(input), &format!("Set {name}"));
                 lines.extend(flag.map(|flag| format!("set {word} {flag}")));
@@ -52,11 +62,29 @@ impl Controls {
                 ui.add(Label::new(RichText::new(printable(&name)).weak()).truncate());
             });
         }
+        if session.instance().machine().generator().is_some() {
+            widgets::row(ui, "seed", |ui| {
+                ui.add(DragValue::new(&mut self.seed)).accessible_name("Seed");
+                if ui.button("apply").accessible_name("Apply seed").clicked() {
+                    lines.push(format!("seed {}", self.seed));
+                }
+            });
+        }
+        let names = &chart.compiled().names;
+        let (plain, with_fields): (Vec<_>, Vec<_>) = names
+            .events
+            .iter()
+            .zip(&names.fields)
+            .partition(|(_, fields)| fields.iter().len() == 0);
+        for (event, fields) in with_fields {
+            let values = self.fields.entry(event.into()).or_default();
+            lines.extend(send_with_fields(ui, event, &fields.iter().collect::<Vec<_>>(), values));
+        }
         let widest = ui.available_width() - 56.0;
         ui.horizontal_wrapped(|ui| {
             let triggers = inputs().filter(is_trigger).map(|it| ("fire", it.name(), is_on(it)));
             for (verb, name, is_lit) in
-                triggers.chain(chart.events().map(|event| ("send", event.name(), false)))
+                triggers.chain(plain.iter().map(|&(event, _)| ("send", event, false)))
             {
                 let shown = printable(name).into_owned().atom_max_width(widest);
                 let button =
@@ -73,6 +101,49 @@ impl Controls {
             player.play_lines(line);
         }
     }
+}
+
+/// The value of an enum that was chosen, if any.
+fn menu<'c>(ui: &mut Ui, input: InputView<'c>, shown: &str) -> Option<&'c str> {
+    widgets::row(ui, input.name(), |ui| {
+        let menu = ComboBox::from_id_salt(input.name())
+            .selected_text(printable(shown))
+            .width(ui.available_width())
+            .truncate();
+        let menu = menu.show_ui(ui, |ui| {
+            input
+                .values()
+                .filter(|&it| ui.selectable_label(it == shown, printable(it)).clicked())
+                .last()
+        });
+        menu.response.accessible_name(format!("Set {}", input.name()));
+        menu.inner?
+    })
+}
+
+/// A button for `event`, and a number for each field. Returns the line to play if it was clicked.
+fn send_with_fields(
+    ui: &mut Ui,
+    event: &str,
+    fields: &[&str],
+    values: &mut [f32; MAX_FIELDS],
+) -> Option<String> {
+    let line = ui.horizontal_wrapped(|ui| {
+        let button =
+            Button::new((RichText::new("send").weak(), printable(event).into_owned())).truncate();
+        let button = ui.add(button).accessible_name(format!("send {event}"));
+        for (field, value) in fields.iter().zip(&mut *values) {
+            let number = DragValue::new(value).speed(0.1).prefix(format!("{} ", printable(field)));
+            ui.add(number.custom_formatter(|it, _| widgets::rounded(it as f32)))
+                .accessible_name(format!("{event} {field}"));
+        }
+        button.clicked()
+    });
+    let values = values
+        .iter()
+        .enumerate()
+        .fold(EventFields::NONE, |all, (field, &value)| all.with(field, value));
+    line.inner.then(|| send_line(event, fields, values))
 }
 
 /// The new value, if it was clicked.

@@ -1,9 +1,9 @@
 //! What the editor keeps on disk.
 
 mod file;
+mod nearby;
 mod recovery;
-mod timelines;
 
 pub(crate) use file::{FileStamps, OpenedFile};
+pub(crate) use nearby::files_in;
 pub(crate) use recovery::{OrphanedCopy, Recovery, UnsavedCopy};
-pub(crate) use timelines::timelines_in;

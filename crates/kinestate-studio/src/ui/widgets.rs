@@ -60,6 +60,16 @@ pub(crate) fn tinted_card<R>(ui: &mut Ui, fill: Color32, contents: impl FnOnce(&
 }
 
 /// Small, dim text, such as the explanation of an empty list.
+/// Shows a button that opens and closes some details, and returns true while they are open.
+pub(crate) fn more(ui: &mut Ui, id: egui::Id, name: &str) -> bool {
+    let clicked = super::Icon::More.button(ui, name).clicked();
+    ui.data_mut(|data| {
+        let is_open = data.get_temp_mut_or_default::<bool>(id);
+        *is_open ^= clicked;
+        *is_open
+    })
+}
+
 pub(crate) fn hint(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).weak().small()).wrap());
 }

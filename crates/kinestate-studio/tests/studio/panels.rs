@@ -176,3 +176,33 @@ fn long_names_do_not_widen_the_inspector() {
     window.click("Go to a");
     assert!(window.has("Transition 1") && window.rect("Fit") == before);
 }
+
+#[test]
+fn fields_enums_and_times_from_data_are_made_with_controls() {
+    let mut window = Window::with(
+        r#"{"inputs": [{"name": "stun", "type": "number"}], "states": {"a": {"transitions": [{"event": "HIT", "target": "b"}]}, "b": {}}}"#,
+    );
+    window.choose(&["Event 1 details", "Event 1 add field"]);
+    window.fill("Event 1 field 1", "damage");
+    window.choose(&["Add input", "enum"]);
+    window.enter("stance");
+    window.choose(&["Arrow a → b", "After kind", "frames", "Add condition", "stance"]);
+    window.fill("Before", "30f");
+    window.click("State b");
+    window.fill("Cooldown", "2s");
+    let json = window.json();
+    assert_eq!(json["events"], json!([{"name": "HIT", "fields": ["damage"]}]));
+    assert_eq!(
+        json["inputs"][1],
+        json!({"name": "stance", "type": "enum", "values": ["first", "second"]})
+    );
+    let transition = json!({
+        "event": "HIT", "target": "b", "after": {"frames": "stun"}, "before": "30f",
+        "conditions": [{"inputName": "stance", "comparator": "eq", "value": "first"}]
+    });
+    assert_eq!(
+        json["states"],
+        json!({"a": {"transitions": [transition]}, "b": {"cooldown": "2s"}})
+    );
+    window.assert_says("No problems");
+}

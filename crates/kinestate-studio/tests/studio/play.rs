@@ -193,3 +193,16 @@ fn a_refused_event_is_still_explained_frames_later() {
     window.wait(0.5);
     window.assert_says("ready() is false");
 }
+
+#[test]
+fn the_controls_set_an_enum_and_send_an_event_with_fields() {
+    let mut window = playing(
+        r#"{"inputs": [{"name": "stance", "type": "enum", "values": ["low", "high"]}], "events": [{"name": "HIT", "fields": ["damage"]}],
+        "states": {"idle": {"transitions": [{"event": "HIT", "when": "stance == high && damage == 3", "target": "hurt"}]}, "hurt": {}}}"#,
+    );
+    window.choose(&["Set stance", "high"]);
+    window.fill("HIT damage", "3");
+    assert!(!window.says("from idle"));
+    window.click("send HIT");
+    window.assert_says("from idle");
+}

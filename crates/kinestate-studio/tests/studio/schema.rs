@@ -9,12 +9,17 @@ use crate::support::Window;
 
 /// It has an object of each kind, and each type of input and state.
 const EVERYTHING: &str = r#"{
-  "inputs": [{"name": "n", "type": "number"}, {"name": "t", "type": "trigger"}],
+  "inputs": [{"name": "n", "type": "number"}, {"name": "t", "type": "trigger"}, {"name": "e", "type": "enum", "values": ["a"]}],
+  "events": [{"name": "HIT"}],
+  "with": {},
   "listeners": [{"event": "pointerDown", "inputName": "t", "action": "set"}],
   "states": {
     "clip": {"timeline": "a.estl", "states": {"inner": {}}},
     "axis": {"type": "blend1d", "blendInput": "n", "blendStates": [{"timeline": "a.estl"}]},
-    "direct": {"type": "blendDirect", "blendStates": [{}]},
+    "direct": {
+      "type": "blendDirect", "blendStates": [{}], "with": {},
+      "transitions": [{"target": "clip", "after": {"frames": "n", "description": "d"}, "before": {"seconds": "n"}}]
+    },
     "parallel": {
       "layers": [{"name": "L", "states": {"inner": {}}}],
       "transitions": [{"target": "clip", "conditions": [{"inputName": "n", "comparator": "gt", "value": 1}]}]
@@ -32,11 +37,13 @@ fn keys_of_the_format() -> BTreeSet<String> {
 #[test]
 fn every_key_of_the_format_has_a_control() {
     let (mut window, mut bound) = (Window::with(EVERYTHING), BTreeSet::new());
-    let views: [&[&str]; 6] = [
+    let views: [&[&str]; 8] = [
+        &["Event 1 details", "Input 3 details"],
         &["Input 2 details", "Input 1 details", "Listener 1 details"],
         &["State clip"],
         &["State axis", "Entry 1 details"],
         &["State direct"],
+        &["Arrow direct → clip"],
         &["State parallel", "Layer 1 details"],
         &["Arrow parallel → clip", "Condition 1 details"],
     ];

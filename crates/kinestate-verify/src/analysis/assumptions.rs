@@ -88,7 +88,11 @@ impl Assumptions<'_> {
             return false;
         }
         let (variable, bound) = match atom {
-            Atom::Guard(_) | Atom::WasBefore(_) => return self.choices.choose(),
+            Atom::Guard(_)
+            | Atom::WasBefore(_)
+            | Atom::AfterData(_)
+            | Atom::Cooled(_)
+            | Atom::Unknown => return self.choices.choose(),
             Atom::Active(state) => return self.is_active(state),
             Atom::AtLeast(variable, bound) => (variable, bound),
             Atom::Flag(input) => (Variable::Flag(input), 1),

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use kinestate_core::tables::Operand;
+
 use super::formula::Variable;
 
 /// The choices of one run. The next run flips the last `false` to `true`, as a depth-first search does.
@@ -62,12 +64,18 @@ impl VariableRanges {
         chosen
     }
 
-    /// Records a write to `variable`. Any arithmetic may depend on it, so that is all forgotten.
+    /// Records a write to `variable`.
     pub(crate) fn overwrite(&mut self, variable: Variable, value: Option<i128>) {
-        self.0.retain(|&(known, _)| {
-            known != variable && !matches!(known, Variable::Arithmetic(_) | Variable::Order(..))
-        });
+        self.keep_only_inputs();
+        self.0.retain(|&(known, _)| known != variable);
         self.0.extend(value.map(|value| (variable, value..=value)));
+    }
+
+    /// Forgets the fields, the clocks and all arithmetic, which change without a write of their own.
+    pub(crate) fn keep_only_inputs(&mut self) {
+        self.0.retain(|(known, _)| {
+            matches!(known, Variable::Number(Operand::Number(_)) | Variable::Flag(_))
+        });
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -196,11 +196,15 @@ impl Analysis<'_> {
         before.extend(own.plain.contains(transition).then_some(own.plain));
 
         let anything_acts = event == EventIndex::UPDATE && acting[acting.len() - 1] > 0;
+        // Once a draw has begun, its later transitions are asked whatever lies between them.
+        let first_of_draw =
+            self.draw_of(transition).next().filter(|_| self.transition(transition).has_chance);
         let mut rivals = Vec::new();
         for span in before {
             let mut list = lists.get(&(span, event)).map_or(&[][..], Vec::as_slice);
             if span.contains(transition) {
-                list = &list[..list.partition_point(|&other| other < transition)];
+                list = &list
+                    [..list.partition_point(|&other| other < first_of_draw.unwrap_or(transition))];
             }
             let (first, rest) = list.split_at(list.len().min(RIVALS));
             let sees_the_same = |&&rival: &&TransitionIndex| {
@@ -213,6 +217,7 @@ impl Analysis<'_> {
                 };
                 let differs = |atom| match atom {
                     Atom::After(_) | Atom::WasBefore(_) | Atom::Open(_) => outer,
+                    Atom::AfterData(_) | Atom::Cooled(_) | Atom::Unknown => true,
                     Atom::AtLeast(..) | Atom::Flag(_) | Atom::Active(_) | Atom::Guard(_) => {
                         disturbed
                     }

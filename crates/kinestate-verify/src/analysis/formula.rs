@@ -6,18 +6,18 @@ use std::ops::RangeInclusive;
 use indexmap::IndexSet;
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{
-    Arithmetic, Command, ExpressionStep, GuardIndex, InputIndex, Operand, Operator, StateIndex,
-    TableIndex, Tables, Test, TestIndex, TransitionDef,
+    Arithmetic, Bound, Command, CooldownIndex, DataTime, ExpressionStep, GuardIndex, InputIndex,
+    InputKind, Operand, Operator, StateIndex, TableIndex, Tables, Test, TestIndex, TransitionDef,
 };
 use kinestate_core::time::Micros;
 
-use super::number::{NAN, NumberExpression, rank};
+use super::number::{NAN, NumberExpression, Readings, rank};
 
 /// A quantity that tests compare, as an integer. For a number that is its [`rank`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variable {
-    /// The rank of a number input.
-    Number(InputIndex),
+    /// The rank of an input, a field or a clock.
+    Number(Operand),
     /// The rank of one of [`Formulas::expressions`]. Two that share an input count as unrelated.
     Arithmetic(usize),
     /// How one expression compares with another: -1, 0, 1, or the rank of NaN.
@@ -44,7 +44,7 @@ impl Variable {
 /// A question that a formula asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Atom {
-    /// A number input, or arithmetic on such inputs, has at least this rank.
+    /// A number has at least this rank.
     AtLeast(Variable, i128),
     Flag(InputIndex),
     Active(StateIndex),
@@ -56,6 +56,12 @@ pub(crate) enum Atom {
     WasBefore(Micros),
     /// This `exitTime` is open.
     Open(u64),
+    /// The source's time is at least the one that [`Formulas::data_time`] gives for this index.
+    AfterData(usize),
+    /// This cooldown keeps no transition out.
+    Cooled(CooldownIndex),
+    /// Something that is not modelled, such as a comparison with a `random`.
+    Unknown,
 }
 
 /// A boolean combination of atoms.
@@ -90,6 +96,17 @@ impl Formula {
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::atoms).collect(),
             Self::Same(sides) => sides.iter().flat_map(Self::atoms).collect(),
         }
+    }
+
+    /// The enum `input`, which has `len` values, has the one at `position`. The first and the last
+    /// cover all numbers beyond them, so that the values exclude each other and leave no gap.
+    fn enum_is(input: Operand, len: u16, position: f32) -> Self {
+        let at_least = |position: f32| match position {
+            0.0 => Self::Is(true),
+            _ if position >= len.into() => Self::Is(false),
+            _ => Self::Asks(Atom::AtLeast(Variable::Number(input), rank(position))),
+        };
+        Self::All(vec![at_least(position), at_least(position + 1.0).not()])
     }
 
     fn not(self) -> Self {
@@ -144,6 +161,7 @@ pub(crate) struct Formulas {
     /// For each command, the value that it writes if it sets a bool or trigger.
     pub(crate) writes: Vec<Option<Formula>>,
     expressions: IndexSet<NumberExpression>,
+    data_times: Vec<(DataTime, NumberExpression)>,
 }
 
 impl Formulas {
@@ -152,7 +170,7 @@ impl Formulas {
         this.tests = tables.tests.iter().map(|&test| this.lower_test(test, tables)).collect();
         let write = |command: &Command| match *command {
             Command::SetFlag(_, steps) => Some(this.lower(steps.of(&tables.steps), tables)),
-            Command::SetNumber(..) | Command::Send(_) | Command::Request(_) | Command::Do(_) => {
+            Command::SetNumber(..) | Command::Send(..) | Command::Request(_) | Command::Do(_) => {
                 None
             }
         };
@@ -169,30 +187,34 @@ impl Formulas {
         transition.tests.ids().flat_map(|test| self.test(test).atoms())
     }
 
-    /// The inputs that the answer to `atom` depends on.
-    pub(crate) fn inputs(&self, atom: Atom) -> Vec<InputIndex> {
+    /// The inputs, fields and clocks that the answer to `atom` depends on.
+    pub(crate) fn reads(&self, atom: Atom) -> Vec<Operand> {
         match atom {
-            Atom::Flag(input) | Atom::AtLeast(Variable::Number(input), _) => vec![input],
+            Atom::Flag(input) => vec![Operand::Flag(input)],
+            Atom::AtLeast(Variable::Number(operand), _) => vec![operand],
             Atom::AtLeast(Variable::Arithmetic(expression), _) => {
-                self.expressions[expression].inputs()
+                self.expressions[expression].reads()
             }
             Atom::AtLeast(Variable::Order(left, right), _) => {
-                [self.expressions[left].inputs(), self.expressions[right].inputs()].concat()
+                [self.expressions[left].reads(), self.expressions[right].reads()].concat()
             }
+            Atom::AfterData(index) => self.data_times[index].1.reads(),
             Atom::AtLeast(Variable::Flag(_) | Variable::Time | Variable::Progress, _)
             | Atom::Active(_)
             | Atom::Guard(_)
             | Atom::After(_)
             | Atom::WasBefore(_)
-            | Atom::Open(_) => Vec::new(),
+            | Atom::Open(_)
+            | Atom::Cooled(_)
+            | Atom::Unknown => Vec::new(),
         }
     }
 
-    /// The value of a variable that number inputs decide.
-    pub(crate) fn measure(&self, variable: Variable, inputs: &dyn Fn(InputIndex) -> f32) -> i128 {
-        let value = |expression: usize| self.expressions[expression].value(inputs);
+    /// The value of a variable that numbers decide.
+    pub(crate) fn measure(&self, variable: Variable, readings: Readings<'_>) -> i128 {
+        let value = |expression: usize| self.expressions[expression].value(readings);
         match variable {
-            Variable::Number(input) => rank(inputs(input)),
+            Variable::Number(operand) => rank(readings(operand)),
             Variable::Arithmetic(expression) => rank(value(expression)),
             Variable::Order(left, right) => {
                 value(left).partial_cmp(&value(right)).map_or(NAN, |order: Ordering| order as i128)
@@ -201,16 +223,28 @@ impl Formulas {
         }
     }
 
+    /// The time that an [`Atom::AfterData`] compares with.
+    pub(crate) fn data_time(&self, index: usize, readings: Readings<'_>) -> Micros {
+        let (time, expression) = &self.data_times[index];
+        time.micros(expression.value(readings))
+    }
+
     fn lower_test(&mut self, test: Test, tables: &Tables<Owned>) -> Formula {
-        let after = |time| Formula::Asks(Atom::After(time));
-        match test {
-            Test::After(time) => after(time),
-            Test::Before(time) => after(time).not(),
-            Test::Reaches(time) => {
-                Formula::All(vec![after(time), Formula::Asks(Atom::WasBefore(time))])
+        let (bound, after, was_before) = match test {
+            Test::Time(bound, time) => (bound, Atom::After(time), Atom::WasBefore(time)),
+            Test::DataTime(bound, time) => {
+                self.data_times
+                    .push((time, NumberExpression::of_steps(time.steps.of(&tables.steps), tables)));
+                (bound, Atom::AfterData(self.data_times.len() - 1), Atom::Unknown)
             }
-            Test::ExitTime(fraction) => Formula::Asks(Atom::Open(fraction)),
-            Test::Holds(steps) => self.lower(steps.of(&tables.steps), tables),
+            Test::ExitTime(fraction) => return Formula::Asks(Atom::Open(fraction)),
+            Test::Holds(steps) => return self.lower(steps.of(&tables.steps), tables),
+            Test::Cooled(cooldown) => return Formula::Asks(Atom::Cooled(cooldown)),
+        };
+        match bound {
+            Bound::After => Formula::Asks(after),
+            Bound::Before => Formula::Asks(after).not(),
+            Bound::Reaches => Formula::All([after, was_before].map(Formula::Asks).into()),
         }
     }
 
@@ -218,15 +252,20 @@ impl Formulas {
     fn lower(&mut self, steps: &[ExpressionStep], tables: &Tables<Owned>) -> Formula {
         let comparison = steps.iter().enumerate().find_map(|(index, step)| match step.operator {
             Operator::Number(comparator) => mirrored(comparator).map(|_| (index, comparator)),
-            Operator::Load | Operator::And | Operator::Or | Operator::Same | Operator::Differs => {
-                None
-            }
+            Operator::Load
+            | Operator::And
+            | Operator::Or
+            | Operator::Same
+            | Operator::Differs
+            | Operator::Function(_)
+            | Operator::Random
+            | Operator::Field(_) => None,
         });
         let (first, rest) = match comparison {
             Some((index, comparator)) => {
                 let left = NumberExpression::of_steps(&steps[..index], tables);
                 let right = NumberExpression::of_operand(steps[index].operand, tables);
-                (self.comparison(left, comparator, right), &steps[index + 1..])
+                (self.comparison(left, comparator, right, tables), &steps[index + 1..])
             }
             None => (self.operand(steps[0].operand, tables), &steps[1..]),
         };
@@ -243,7 +282,14 @@ impl Formulas {
                 (Operator::Or, left) => Formula::Any(vec![left, right]),
                 (Operator::Differs, left) => left.same_as(right).not(),
                 (Operator::Same, left) => left.same_as(right),
-                (Operator::Load | Operator::Number(_), _) => {
+                (
+                    Operator::Load
+                    | Operator::Number(_)
+                    | Operator::Function(_)
+                    | Operator::Random
+                    | Operator::Field(_),
+                    _,
+                ) => {
                     unreachable!("only operators on bools follow a bool")
                 }
             }
@@ -257,7 +303,11 @@ impl Formulas {
             Operand::In(state) => Formula::Asks(Atom::Active(state)),
             Operand::Guard(guard) => Formula::Asks(Atom::Guard(guard)),
             Operand::Group(steps) => self.lower(steps.of(&tables.steps), tables),
-            Operand::Number(_) => {
+            Operand::Number(_)
+            | Operand::Field(_)
+            | Operand::Time(_)
+            | Operand::Progress(_)
+            | Operand::Dt => {
                 unreachable!("the compiler refuses a number where a bool is needed")
             }
         }
@@ -268,16 +318,27 @@ impl Formulas {
         left: NumberExpression,
         comparator: Arithmetic,
         right: NumberExpression,
+        tables: &Tables<Owned>,
     ) -> Formula {
         let mirror = mirrored(comparator).unwrap_or(comparator);
         match (left, right) {
+            (left, right) if left.draws() || right.draws() => Formula::Asks(Atom::Unknown),
             (NumberExpression::Constant(left), NumberExpression::Constant(right)) => {
                 Formula::Is(comparator.apply(f32::from_bits(left), f32::from_bits(right)) != 0)
             }
-            (left @ NumberExpression::Constant(_), right) => self.comparison(right, mirror, left),
+            (left @ NumberExpression::Constant(_), right) => {
+                self.comparison(right, mirror, left, tables)
+            }
+            (
+                NumberExpression::Read(operand @ Operand::Number(input)),
+                NumberExpression::Constant(bits),
+            ) if let InputKind::Enum { len, .. } = tables.inputs[input.index()].kind => {
+                Formula::enum_is(operand, len, f32::from_bits(bits))
+                    .same_as(Formula::Is(comparator == Arithmetic::Equal))
+            }
             (left, NumberExpression::Constant(bits)) => {
                 let variable = match left {
-                    NumberExpression::Input(input) => Variable::Number(input),
+                    NumberExpression::Read(operand) => Variable::Number(operand),
                     other => Variable::Arithmetic(self.expressions.insert_full(other).0),
                 };
                 Formula::compare(variable, comparator, rank(f32::from_bits(bits)))

@@ -19,9 +19,9 @@ use kinestate::why::Describer;
 use kinestate_compiler::{Compiled, Owned};
 use kinestate_core::tables::{
     Command, CommandIndex, EventIndex, RegionIndex, Route, Span, StateIndex, TableIndex, Tables,
-    Target, TestIndex, TransitionDef, TransitionIndex, TransitionSource,
+    Target, TestIndex, TestSubject, TransitionDef, TransitionIndex, TransitionSource,
 };
-pub(crate) use number::{NumberExpression, number_at, rank};
+pub(crate) use number::{NumberExpression, Readings, number_at, rank};
 
 /// A chart with its tests as formulas, and the transitions that are known never to be taken.
 pub(crate) struct Analysis<'c> {
@@ -94,7 +94,18 @@ impl<'c> Analysis<'c> {
 
     /// True if the answer to `test` depends on the time in its source state.
     pub(crate) fn reads_time(&self, test: TestIndex) -> bool {
-        self.tables.tests[test.index()].reads_time()
+        self.tables.tests[test.index()].subject() == TestSubject::Time
+    }
+
+    /// The transitions with a `chance` that can be in one draw with `id`, and `id` itself if it has one.
+    pub(crate) fn draw_of(&self, id: TransitionIndex) -> impl Iterator<Item = TransitionIndex> {
+        let origin = self.origin(id);
+        let own = origin.state.map_or(self.tables.region(origin.region).wildcards, |it| {
+            self.tables.state(it).transitions
+        });
+        let list = if own.plain.contains(id) { own.plain } else { own.interrupts };
+        let entrants = self.tables.chances_of(list).iter().map(|chance| chance.transition);
+        entrants.filter(move |&other| self.transition(other).event == self.transition(id).event)
     }
 
     /// The way to the target of `transition`, if that is a state.
@@ -162,7 +173,7 @@ impl<'c> Analysis<'c> {
     ) -> impl Iterator<Item = StateIndex> + use<'c> {
         self.commands(commands).iter().filter_map(|command| match *command {
             Command::Request(state) => Some(state),
-            Command::SetFlag(..) | Command::SetNumber(..) | Command::Send(_) | Command::Do(_) => {
+            Command::SetFlag(..) | Command::SetNumber(..) | Command::Send(..) | Command::Do(_) => {
                 None
             }
         })

@@ -78,7 +78,8 @@ impl Checker<'_> {
         blamed: &mut HashSet<(Code, Place)>,
     ) -> bool {
         let new = places.iter().filter(|&&place| blamed.insert((code, place))).count();
-        new == places.len() && !places.iter().any(|&place| self.origins.allows(code, place))
+        new == places.len()
+            && !places.iter().any(|&place| self.analysis.compiled.allows(code, place))
     }
 
     fn check_overflow(

@@ -4,6 +4,7 @@ mod animation;
 mod behaviour;
 mod cues;
 mod strings;
+mod times;
 mod transitions;
 mod unused;
 
@@ -24,11 +25,12 @@ pub fn warnings(chart: &Chart) -> Vec<Diagnostic> {
     let mut checker = Checker {
         analysis: &Analysis::new(chart),
         origins: &compiled.origins,
-        report: Reporter::new(compiled.source.clone()),
+        report: Reporter::with_inclusions(compiled.inclusions.clone()),
     };
     checker.check_states();
     checker.check_names();
     checker.check_transitions();
+    checker.check_times();
     checker.check_animation();
     checker.check_cues();
     checker.check_strings();
@@ -52,7 +54,7 @@ impl Checker<'_> {
         cause: String,
         fix: impl Into<String>,
     ) -> Option<&mut Diagnostic> {
-        (!self.origins.allows(code, place))
+        (!self.analysis.compiled.allows(code, place))
             .then(|| self.report.warning(code, place, cause).help(fix))
     }
 

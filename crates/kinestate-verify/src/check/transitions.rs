@@ -4,7 +4,7 @@ use kinestate_compiler::Code;
 use kinestate_compiler::text::{self, quote};
 use kinestate_core::ExitWindow;
 use kinestate_core::tables::{
-    EventIndex, InputIndex, InputKind, StateIndex, TableIndex, Target, Test, TransitionIndex,
+    Bound, EventIndex, InputIndex, InputKind, StateIndex, TableIndex, Target, Test, TransitionIndex,
 };
 use kinestate_core::time::Micros;
 
@@ -22,6 +22,7 @@ impl Checker<'_> {
                 None => {
                     self.check_window(transition);
                     self.check_trigger(transition);
+                    self.check_chance(transition);
                 }
             }
             self.check_exit_time(transition);
@@ -98,9 +99,9 @@ impl Checker<'_> {
         let (mut after, mut before) = (0, None);
         for &test in self.analysis.transition(transition).tests.of(&self.analysis.tables.tests) {
             match test {
-                Test::After(time) | Test::Reaches(time) => after = time,
-                Test::Before(time) => before = Some(time),
-                Test::ExitTime(_) | Test::Holds(_) => {}
+                Test::Time(Bound::After | Bound::Reaches, time) => after = time,
+                Test::Time(Bound::Before, time) => before = Some(time),
+                Test::DataTime(..) | Test::ExitTime(_) | Test::Holds(_) | Test::Cooled(_) => {}
             }
         }
         Some((after, before?))
@@ -120,6 +121,17 @@ impl Checker<'_> {
                 self.place(transition),
                 cause,
                 "leave at least 34ms between `after` and `before`",
+            );
+        }
+    }
+
+    fn check_chance(&mut self, transition: TransitionIndex) {
+        if self.analysis.draw_of(transition).eq([transition]) {
+            self.warn(
+                Code::LoneChance,
+                self.place(transition),
+                format!("{} wins every draw: a `chance` is a weight, and no other transition of its source and event has one", self.transition(transition)),
+                "add the alternative as a transition with a `chance` of its own, such as one back to the same state",
             );
         }
     }

@@ -15,7 +15,7 @@ impl Checker<'_> {
         // A state that is allowed to be unreachable is one that the game requests.
         let entered = analysis.entered(|state| {
             driven[analysis.tables.state(state).region.index()]
-                || origins.allows(Code::UnreachableState, origins.states[state.index()])
+                || analysis.compiled.allows(Code::UnreachableState, origins.states[state.index()])
         });
         for state in analysis.states().filter(|state| !entered[state.index()]) {
             if analysis.tables.parent(state).is_none_or(|parent| entered[parent.index()]) {

@@ -1,5 +1,6 @@
 //! Finding a scenario that gets to a state, or proving that there is none.
 
+mod abstract_chart;
 mod oracle;
 mod proof;
 mod zone;

@@ -1,27 +1,18 @@
 //! The host for proofs. It decides every test itself, and tries each answer that is possible.
-//!
-//! The engine still decides which transitions are asked and what taking one does. It runs a copy of the
-//! chart in which every test is a guard, and every `set` of a bool or a number is an action.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use kinestate_compiler::Owned;
 use kinestate_core::tables::{
-    ActionIndex, Command, Dependency, ExpressionStep, Features, GuardIndex, InputIndex, InputKind,
-    Operand, Operator, RegionIndex, Span, StateIndex, TableIndex, Tables, Test, TestIndex,
-    TransitionIndex,
+    ActionIndex, Command, Features, GuardIndex, InputIndex, InputKind, Operand, RegionIndex,
+    StateIndex, TableIndex, Tables,
 };
 use kinestate_core::time::Micros;
-use kinestate_core::{ExitWindow, Handle, Hooks, Round, TraceEvent};
+use kinestate_core::{Eligibility, ExitWindow, Handle, Hooks, Round, TraceEvent};
 
+use super::abstract_chart::{AbstractChart, DELTA, Question};
 use super::zone::{ZERO, Zone};
-use crate::analysis::{
-    Analysis, Atom, Choices, Formula, NumberExpression, Variable, VariableRanges, rank,
-};
-use crate::search::Focus;
-
-/// The clock that reads the delta of the update under way.
-pub(super) const DELTA: usize = 1;
+use crate::analysis::{Atom, Choices, Formula, NumberExpression, Variable, VariableRanges, rank};
 
 /// Something that the proof does not track exactly.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +21,11 @@ pub(super) enum Approximation {
     Guard,
     PlayPosition,
     SuspendedTime,
+    CarriedTime,
+    DataTime,
+    Clock,
+    Cooldown,
+    Field,
     /// This one is not taken both ways, so it ends the proof.
     TriggerAge,
 }
@@ -41,91 +37,13 @@ impl Approximation {
             Self::Guard => "whether a guard gives the same answer twice",
             Self::PlayPosition => "the position in a looping timeline or a blend",
             Self::SuspendedTime => "the time of a state that was suspended",
+            Self::CarriedTime => "the time that `carry` keeps",
+            Self::DataTime => "a time that an expression gives",
+            Self::Clock => "`time`, `progress` or `dt` in an expression",
+            Self::Cooldown => "how long a cooldown has left",
+            Self::Field => "the fields of an event that an action sends",
             Self::TriggerAge => "how long ago a buffered trigger was fired",
         }
-    }
-}
-
-/// The copy of the chart that the engine runs for a proof.
-pub(super) struct AbstractChart<'m> {
-    pub(super) analysis: &'m Analysis<'m>,
-    pub(super) focus: &'m Focus,
-    pub(super) tables: Tables<Owned>,
-    /// The transition that each test belongs to.
-    transitions: Vec<TransitionIndex>,
-    /// The clock of each region in focus whose time is tested.
-    pub(super) clocks: HashMap<RegionIndex, usize>,
-}
-
-impl<'m> AbstractChart<'m> {
-    pub(super) fn new(analysis: &'m Analysis<'m>, focus: &'m Focus) -> Self {
-        let mut tables = analysis.compiled.logic();
-        tables.features = tables.features.without(Features::TIMELINES);
-        let Tables { tests, commands, steps, inputs, .. } = &mut tables;
-        // Guards are numbered by test, and then by command. Actions are numbered by command.
-        let mut guard = |index| {
-            steps.push(ExpressionStep {
-                operator: Operator::Load,
-                operand: Operand::Guard(GuardIndex::new(index)),
-            });
-            Span::new(steps.len() as u32 - 1, steps.len() as u32)
-        };
-        for (index, test) in tests.iter_mut().enumerate() {
-            *test = Test::Holds(guard(index));
-        }
-        for (index, command) in commands.iter_mut().enumerate() {
-            *command = match *command {
-                Command::SetFlag(input, _)
-                    if matches!(inputs[input.index()].kind, InputKind::Trigger(_)) =>
-                {
-                    Command::SetFlag(input, guard(tests.len() + index))
-                }
-                Command::Send(_) | Command::Request(_) => continue,
-                Command::SetFlag(..) | Command::SetNumber(..) | Command::Do(_) => {
-                    Command::Do(ActionIndex::new(index))
-                }
-            };
-        }
-        let (mut transitions, mut clocks) = (vec![TransitionIndex(0); tests.len()], HashMap::new());
-        for transition in analysis.transitions() {
-            let region = analysis.origin(transition).region;
-            for test in analysis.transition(transition).tests.ids() {
-                transitions[test.index()] = transition;
-                if focus.has(region) && analysis.reads_time(test) {
-                    let next = DELTA + 1 + clocks.len();
-                    clocks.entry(region).or_insert(next);
-                }
-            }
-        }
-        Self { analysis, focus, tables, transitions, clocks }
-    }
-
-    /// The greatest time that a test of `state` compares with.
-    pub(super) fn last_deadline(&self, state: StateIndex) -> Option<Micros> {
-        let (analysis, mut last) = (self.analysis, None);
-        for transition in analysis.transitions_for(state) {
-            analysis.tables.transition_reads(analysis.transition(transition), &mut |dependency| {
-                last = last.max(deadline(analysis.tables, dependency, state));
-            });
-        }
-        last
-    }
-}
-
-/// The time in `state` with which `dependency` compares, if that is fixed.
-fn deadline(tables: &Tables<Owned>, dependency: Dependency, state: StateIndex) -> Option<Micros> {
-    match dependency {
-        Dependency::Deadline(time) => Some(time),
-        Dependency::ExitTime(fraction) => match tables.animation.exit_window(state, fraction) {
-            ExitWindow::From(point) | ExitWindow::EachLap { point, .. } => Some(point),
-            ExitWindow::Always | ExitWindow::Phase(_) => None,
-        },
-        Dependency::Flag(_)
-        | Dependency::Number(_)
-        | Dependency::Comparison(_)
-        | Dependency::Active(_)
-        | Dependency::Guard(_)
-        | Dependency::Delta => None,
     }
 }
 
@@ -142,6 +60,10 @@ pub(super) struct ProofHost<'a> {
     after_pass: bool,
     /// True once that pass has begun.
     in_update: bool,
+    /// True while a transition with `carry` enters its states.
+    is_carrying: bool,
+    /// How many transitions are in the draw under way.
+    entrants: usize,
     /// The guards that this call has asked.
     guards: Vec<GuardIndex>,
     pub(super) approximations: BTreeSet<Approximation>,
@@ -162,6 +84,8 @@ impl<'a> ProofHost<'a> {
             entered,
             after_pass: false,
             in_update: false,
+            is_carrying: false,
+            entrants: 0,
             guards: Vec::new(),
             approximations: BTreeSet::new(),
             steps: 0,
@@ -196,9 +120,12 @@ impl<'a> ProofHost<'a> {
             }
             Atom::Active(state) => machine.is_active(state),
             Atom::AtLeast(variable, bound) => {
-                if !matches!(variable, Variable::Number(_)) {
-                    self.approximations.insert(Approximation::Arithmetic);
-                }
+                self.approximations.extend(match variable {
+                    Variable::Number(Operand::Number(_)) => None,
+                    Variable::Number(Operand::Field(_)) => Some(Approximation::Field),
+                    Variable::Number(_) => Some(Approximation::Clock),
+                    _ => Some(Approximation::Arithmetic),
+                });
                 self.ranges.at_least(variable, bound, self.choices)
             }
             Atom::Flag(input)
@@ -209,7 +136,17 @@ impl<'a> ProofHost<'a> {
             }
             Atom::Flag(input) => self.ranges.at_least(Variable::Flag(input), 1, self.choices),
             Atom::After(time) => self.is_at_least(clock, ZERO, time),
-            Atom::WasBefore(time) => !self.is_at_least(clock, DELTA, time),
+            Atom::WasBefore(time) => {
+                !self.is_at_least(clock, DELTA, time)
+                    || (tables.features.has(Features::CARRY)
+                        && self.guess(Approximation::CarriedTime))
+            }
+            Atom::AfterData(_) => self.guess(Approximation::DataTime),
+            Atom::Cooled(cooldown) => {
+                machine.is_active(tables.cooldowns[cooldown.index()].state)
+                    || self.guess(Approximation::Cooldown)
+            }
+            Atom::Unknown => self.guess(Approximation::Arithmetic),
             Atom::Open(fraction) => {
                 let state = region.and_then(|region| machine.active(region));
                 match state.map_or(ExitWindow::Always, |state| {
@@ -273,8 +210,15 @@ impl<'a> ProofHost<'a> {
 impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
     fn enter(&mut self, state: StateIndex, _: ProofHandle<'_, 't>) {
         self.entered.push(state);
-        if let Some(clock) = self.clock_of(state) {
-            self.zone.reset(clock);
+        match self.clock_of(state) {
+            // The time left over is some part of the delta.
+            Some(clock) if self.is_carrying => {
+                self.zone.release(clock);
+                self.zone.restrict(clock, DELTA, 0);
+                self.approximations.insert(Approximation::CarriedTime);
+            }
+            Some(clock) => self.zone.reset(clock),
+            None => {}
         }
     }
 
@@ -288,9 +232,16 @@ impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
 
     fn guard(&mut self, guard: GuardIndex, handle: ProofHandle<'_, 't>) -> bool {
         let analysis = self.chart.analysis;
-        let Some(&transition) = self.chart.transitions.get(guard.index()) else {
-            let formula = &analysis.formulas.writes[guard.index() - self.chart.transitions.len()];
-            return formula.as_ref().is_some_and(|formula| self.holds(formula, None, &handle));
+        let (transition, test) = match self.chart.questions[guard.index()] {
+            Question::Test(transition, test) => (transition, test),
+            Question::Write(command) => {
+                let formula = &analysis.formulas.writes[command.index()];
+                return formula.as_ref().is_some_and(|formula| self.holds(formula, None, &handle));
+            }
+            // The first is always in the draw, and at most one other joins it, to win.
+            Question::JoinsDraw => {
+                return self.entrants == 0 || (self.entrants == 1 && self.choices.choose());
+            }
         };
         let region = analysis.origin(transition).region;
         if !self.chart.focus.has(region) {
@@ -300,7 +251,7 @@ impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
         {
             self.decide_trigger(trigger, &handle);
         }
-        self.holds(analysis.formulas.test(TestIndex::new(guard.index())), Some(region), &handle)
+        self.holds(analysis.formulas.test(test), Some(region), &handle)
     }
 
     fn action(&mut self, command: ActionIndex, handle: ProofHandle<'_, 't>) {
@@ -311,27 +262,40 @@ impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
                 self.ranges.overwrite(Variable::Flag(input), Some(value.into()));
             }
             (Command::SetNumber(input, steps), _) => {
+                let variable = Variable::Number(Operand::Number(input));
                 match NumberExpression::of_steps(steps.of(&tables.steps), tables) {
                     NumberExpression::Constant(bits) if !f32::from_bits(bits).is_finite() => {}
-                    NumberExpression::Constant(bits) => self
-                        .ranges
-                        .overwrite(Variable::Number(input), Some(rank(f32::from_bits(bits)))),
-                    NumberExpression::Input(_) | NumberExpression::Chain(..) => {
+                    NumberExpression::Constant(bits) => {
+                        self.ranges.overwrite(variable, Some(rank(f32::from_bits(bits))))
+                    }
+                    NumberExpression::Read(_) | NumberExpression::Chain(..) => {
                         self.approximations.insert(Approximation::Arithmetic);
-                        self.ranges.overwrite(Variable::Number(input), None);
+                        self.ranges.overwrite(variable, None);
                     }
                 }
             }
             (Command::SetFlag(..), None)
-            | (Command::Send(_) | Command::Request(_) | Command::Do(_), _) => {}
+            | (Command::Send(..) | Command::Request(_) | Command::Do(_), _) => {}
         }
     }
 
     fn observe(&mut self, event: TraceEvent) {
         self.steps += 1;
-        if let TraceEvent::Round(round) = event {
-            self.after_pass = self.in_update;
-            self.in_update |= round == Round::Update;
+        match event {
+            TraceEvent::Round(round) => {
+                self.after_pass = self.in_update;
+                self.in_update |= round == Round::Update;
+                self.is_carrying = false;
+                self.ranges.keep_only_inputs();
+            }
+            TraceEvent::Activated(_) | TraceEvent::Deactivated(_) => self.ranges.keep_only_inputs(),
+            TraceEvent::Moving { transition, .. } => {
+                self.is_carrying =
+                    transition.is_some_and(|id| self.chart.analysis.transition(id).carries);
+            }
+            TraceEvent::Asked { eligibility: Eligibility::InTheDraw, .. } => self.entrants += 1,
+            TraceEvent::Drew { .. } => self.entrants = 0,
+            _ => {}
         }
     }
 }

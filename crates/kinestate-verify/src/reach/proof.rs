@@ -6,11 +6,12 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use kinestate::__private::KnownStorage;
-use kinestate_core::RawMachine;
 use kinestate_core::tables::{InputIndex, StateIndex};
+use kinestate_core::{EventFields, RawMachine};
 use kinestate_scenario::CallKind;
 
-use super::oracle::{AbstractChart, Approximation, DELTA, ProofHost};
+use super::abstract_chart::{AbstractChart, DELTA};
+use super::oracle::{Approximation, ProofHost};
 use super::zone::Zone;
 use crate::analysis::{Analysis, Choices};
 use crate::search::{Budget, Focus};
@@ -69,7 +70,7 @@ pub(super) fn prove(
     prover.follow(&blank, &Zone::new(DELTA + 1 + chart.clocks.len()), CallKind::Start, budget)?;
     while let Some((store, mut zone, active)) = prover.waiting.pop_front() {
         for event in analysis.events_heard(&active) {
-            prover.follow(&store, &zone, CallKind::Send(event), budget)?;
+            prover.follow(&store, &zone, CallKind::Send(event, EventFields::NONE), budget)?;
         }
         zone.reset(DELTA);
         zone.wait();

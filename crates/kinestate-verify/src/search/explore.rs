@@ -8,8 +8,8 @@ use std::collections::{BinaryHeap, HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::ControlFlow;
 
-use kinestate_core::TraceEvent;
-use kinestate_core::tables::StateIndex;
+use kinestate_core::tables::{StateIndex, TableIndex};
+use kinestate_core::{EventFields, TraceEvent};
 use kinestate_scenario::CallKind;
 
 use super::budget::Budget;
@@ -17,7 +17,7 @@ use super::focus::Focus;
 use super::simulation::{Simulation, Stimulus};
 use super::space::SearchSpace;
 use super::trail::Trail;
-use super::values;
+use super::values::{self, TriedCall};
 
 /// The most input combinations tried for one call. Those that change the fewest inputs come first.
 const COMBINATIONS: usize = 4096;
@@ -59,6 +59,7 @@ impl SearchedCall<'_> {
                 .collect();
         Trail::from_new_instance(
             edges.into_iter().rev().flat_map(|edge| edge.stimuli.iter().copied()),
+            self.simulation,
         )
     }
 }
@@ -139,8 +140,12 @@ impl<'s> Search<'s> {
         if node.index.is_none() {
             return vec![CallKind::Start];
         }
-        let sends = self.space.analysis.events_heard(node.active).map(CallKind::Send);
-        let deltas = self.space.deadlines.deltas(&node.simulation.machine(), node.active);
+        let sends = self
+            .space
+            .analysis
+            .events_heard(node.active)
+            .map(|event| CallKind::Send(event, EventFields::NONE));
+        let deltas = self.space.deadlines.deltas(node.simulation, node.active);
         sends.chain(deltas.map(CallKind::Update)).collect()
     }
 
@@ -153,11 +158,11 @@ impl<'s> Search<'s> {
         visit: &mut impl FnMut(&SearchedCall<'_>, &mut Budget<'_>) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
         let space = self.space;
-        // Each combination has the inputs to set, and how many of its reads are varied already.
-        let mut combinations = VecDeque::from([(Vec::new(), 0)]);
+        // Each combination has the inputs to set, the call, and how many of its reads are varied already.
+        let mut combinations = VecDeque::from([(Vec::new(), call, 0)]);
         let (mut trace, mut queued) = (Vec::new(), 1);
         while !budget.is_spent()
-            && let Some((mut stimuli, varied)) = combinations.pop_front()
+            && let Some((mut stimuli, call, varied)) = combinations.pop_front()
         {
             let mut before = node.simulation.clone();
             for &stimulus in &stimuli {
@@ -167,14 +172,21 @@ impl<'s> Search<'s> {
             after.play(Stimulus::Call(call), &mut trace);
             budget.spend(node.call_cost + trace.len());
 
-            let reads = values::reads(space.analysis, self.focus, &trace);
+            let has_drawn = before.machine().generator() != after.machine().generator();
+            let reads = values::reads(space.analysis, self.focus, &trace, has_drawn);
+            let tried = TriedCall { call, before: &before, active: node.active, trace: &trace };
             for (index, &read) in reads.iter().enumerate().skip(varied) {
                 if queued >= COMBINATIONS || budget.is_spent() {
                     break;
                 }
-                for other in space.values.others(read, &before, node.active, budget) {
+                for other in space.values.others(read, &tried, budget) {
                     queued += 1;
-                    combinations.push_back(([&stimuli[..], &[other]].concat(), index + 1));
+                    combinations.push_back(match other {
+                        Stimulus::Call(with_other_fields) => {
+                            (stimuli.clone(), with_other_fields, index + 1)
+                        }
+                        _ => ([&stimuli[..], &[other]].concat(), call, index + 1),
+                    });
                 }
             }
 
@@ -209,13 +221,18 @@ impl<'s> Search<'s> {
         let stack_entries = self.focus.regions().flat_map(|region| machine.stack_entries(region));
         let (stages, times): (Vec<_>, Vec<_>) = stack_entries
             .map(|occupant| {
-                let (stage, time) =
-                    self.space.deadlines.stage(&machine, occupant.state, occupant.time);
+                let (stage, time) = self.space.deadlines.stage(simulation, occupant);
                 ((occupant.state, machine.is_active(occupant.state), stage), time)
             })
             .unzip();
-        let combination = hasher.hash_one((&stages, self.focus.history(&machine)));
-        if !self.seen.insert(hasher.hash_one((combination, times))) {
+        let (cooling, left): (Vec<_>, Vec<_>) = (machine.cooldowns())
+            .map(|id| (self.space.logic.cooldowns[id.index()].state, machine.cooldown_left(id)))
+            .filter(|&(state, left)| {
+                left > 0 && self.focus.has(self.space.logic.state(state).region)
+            })
+            .unzip();
+        let combination = hasher.hash_one((&stages, cooling, self.focus.history(&machine)));
+        if !self.seen.insert(hasher.hash_one((combination, times, left))) {
             return None;
         }
         if !self.seen.insert(combination) {

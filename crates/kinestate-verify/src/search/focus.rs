@@ -117,8 +117,14 @@ impl<'m> LayerDependencies<'m> {
                     Operand::Flag(input) | Operand::Number(input) => {
                         waiting.extend(self.writers.get(&input).into_iter().flatten())
                     }
-                    Operand::In(state) => waiting.push(self.analysis.layer(state)),
-                    Operand::Constant(_) | Operand::Guard(_) | Operand::Group(_) => {}
+                    Operand::In(state) | Operand::Time(state) | Operand::Progress(state) => {
+                        waiting.push(self.analysis.layer(state))
+                    }
+                    Operand::Constant(_)
+                    | Operand::Guard(_)
+                    | Operand::Group(_)
+                    | Operand::Field(_)
+                    | Operand::Dt => {}
                 }
             }
         }
@@ -144,7 +150,7 @@ impl<'m> LayerDependencies<'m> {
                 Command::SetFlag(input, _) | Command::SetNumber(input, _) => {
                     self.writers.entry(input).or_default().insert(layer);
                 }
-                Command::Send(_) | Command::Request(_) => self.of(layer).chains = true,
+                Command::Send(..) | Command::Request(_) => self.of(layer).chains = true,
                 Command::Do(_) => {}
             }
         }

@@ -1,6 +1,7 @@
 //! Searching what a machine really does, by running the engine on copies of an instance.
 
 mod budget;
+mod draws;
 mod explore;
 mod focus;
 mod planner;

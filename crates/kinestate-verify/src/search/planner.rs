@@ -11,6 +11,7 @@ use kinestate_core::{Eligibility, TraceEvent};
 use kinestate_scenario::CallKind;
 
 use super::budget::Budget;
+use super::draws::Draw;
 use super::focus::Focus;
 use super::simulation::{Simulation, Stimulus};
 use super::solver::InputSolver;
@@ -95,7 +96,10 @@ impl<'s> Planner<'s> {
                 }
             }
             if attempt.simulation.machine().is_active(goal) {
-                return Some(Trail::from_new_instance(attempt.played.into_iter()));
+                return Some(Trail::from_new_instance(
+                    attempt.played.into_iter(),
+                    &attempt.simulation,
+                ));
             }
             // A call cannot be undone, so start again and avoid the transition that went wrong.
             if !self.avoided.insert(last_tried?) {
@@ -207,12 +211,16 @@ impl<'s> Planner<'s> {
         let call = if round == EventIndex::UPDATE {
             CallKind::Update(solver.delta())
         } else {
-            CallKind::Send(round)
+            CallKind::Send(round, solver.fields())
         };
         budget.spend(solver.steps());
-        for stimulus in solver.stimuli().into_iter().chain([Stimulus::Call(call)]) {
+        for stimulus in solver.stimuli() {
             attempt.play(stimulus, budget);
         }
+        if analysis.transition(transition).has_chance {
+            attempt.seed_for(transition, call, budget);
+        }
+        attempt.play(Stimulus::Call(call), budget);
         Some(())
     }
 
@@ -282,6 +290,19 @@ impl<'s> Planner<'s> {
 }
 
 impl PlanAttempt<'_> {
+    /// Seeds the generator, if `transition` would lose the draw that `call` makes.
+    fn seed_for(&mut self, transition: TransitionIndex, call: CallKind, budget: &mut Budget<'_>) {
+        let mut trace = Vec::new();
+        self.simulation.clone().play(Stimulus::Call(call), &mut trace);
+        budget.spend(self.simulation.cost() + trace.len());
+        if let Some(draw) = Draw::first_in(&trace, self.simulation.machine().tables())
+            && draw.losers().any(|loser| loser == transition)
+            && let Some(seed) = draw.seed_for(transition, budget)
+        {
+            self.play(Stimulus::Seed(seed), budget);
+        }
+    }
+
     fn play(&mut self, stimulus: Stimulus, budget: &mut Budget<'_>) {
         let mut trace = Vec::new();
         self.simulation.play(stimulus, &mut trace);

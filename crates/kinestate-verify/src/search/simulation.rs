@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use kinestate::__private::KnownStorage;
 use kinestate_compiler::Owned;
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::{GuardIndex, InputIndex, Tables};
-use kinestate_core::{Handle, Hooks, RawMachine, TraceEvent};
+use kinestate_core::tables::{GuardIndex, InputIndex, InputKind, Operand, TableIndex, Tables};
+use kinestate_core::{Handle, Hooks, RawMachine, TraceEvent, time};
 use kinestate_scenario::CallKind;
 
 /// One thing that a game does to a machine, and one line of a scenario.
@@ -14,7 +14,25 @@ use kinestate_scenario::CallKind;
 pub(crate) enum Stimulus {
     Set(InputIndex, Scalar),
     Guard(GuardIndex, bool),
+    Seed(u64),
     Call(CallKind),
+}
+
+impl Stimulus {
+    /// Sets a number or an enum. `None` if the input cannot have that value.
+    pub(super) fn set_number(
+        tables: &Tables<Owned>,
+        input: InputIndex,
+        value: f32,
+    ) -> Option<Self> {
+        let fits = match tables.inputs[input.index()].kind {
+            InputKind::Enum { len, .. } => {
+                (0.0..len.into()).contains(&value) && value.fract() == 0.0
+            }
+            InputKind::Number(_) | InputKind::Bool(_) | InputKind::Trigger(_) => value.is_finite(),
+        };
+        fits.then_some(Self::Set(input, Scalar::Number(value)))
+    }
 }
 
 /// An instance, with the answers that its host gives to guards.
@@ -56,6 +74,19 @@ impl<'t> Simulation<'t> {
         self.true_guards.contains(&guard)
     }
 
+    /// The number that `operand` reads between two calls.
+    pub(super) fn number(&self, operand: Operand) -> f32 {
+        let machine = self.machine();
+        match operand {
+            Operand::Number(input) => machine.number(input),
+            Operand::Time(state) if machine.is_active(state) => {
+                machine.time_in(state).map_or(0.0, time::seconds)
+            }
+            Operand::Progress(state) => machine.progress(state),
+            _ => 0.0,
+        }
+    }
+
     /// Applies `stimulus`, and replaces `trace` with what the engine reported meanwhile.
     pub(crate) fn play(&mut self, stimulus: Stimulus, trace: &mut Vec<TraceEvent>) {
         trace.clear();
@@ -67,6 +98,7 @@ impl<'t> Simulation<'t> {
             Stimulus::Set(input, Scalar::Number(value)) => {
                 _ = RawMachine::new(tables, store).set_number(input, value)
             }
+            Stimulus::Seed(seed) => RawMachine::new(tables, store).seed(seed),
             Stimulus::Guard(guard, true) => _ = self.true_guards.insert(guard),
             Stimulus::Guard(guard, false) => _ = self.true_guards.remove(&guard),
             Stimulus::Call(call) => {

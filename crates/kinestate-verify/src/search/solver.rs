@@ -7,11 +7,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::{GuardIndex, InputIndex, StateIndex, TransitionIndex};
+use kinestate_core::tables::{
+    GuardIndex, InputIndex, Operand, StateIndex, TableIndex, TransitionIndex,
+};
 use kinestate_core::time::Micros;
+use kinestate_core::{EventFields, MAX_FIELDS};
 
 use super::simulation::{Simulation, Stimulus};
-use super::times::{FRAME, until_open};
+use super::times::{FRAME, fraction_at, micros_at, until_open};
 use super::values::{intervals, plainest, turning_points};
 use crate::analysis::{Analysis, Atom, Formula, Variable, number_at, rank};
 
@@ -19,12 +22,24 @@ use crate::analysis::{Analysis, Atom, Formula, Variable, number_at, rank};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Unknown {
     Number(InputIndex),
+    Field(u8),
     Flag(InputIndex),
     Guard(GuardIndex),
     /// Whether the state is active. The planner has to change that with calls of its own.
     Active(StateIndex),
     /// The delta of the update.
     Delta,
+}
+
+impl Unknown {
+    /// The one that `operand` reads, if that is a number which a game gives.
+    fn of(operand: Operand) -> Option<Self> {
+        match operand {
+            Operand::Number(input) => Some(Self::Number(input)),
+            Operand::Field(field) => Some(Self::Field(field)),
+            _ => None,
+        }
+    }
 }
 
 pub(super) struct InputSolver<'a> {
@@ -80,12 +95,21 @@ impl<'a> InputSolver<'a> {
     /// The inputs and guards to set before the call.
     pub(super) fn stimuli(&self) -> Vec<Stimulus> {
         let stimulus = |(unknown, value)| match unknown {
-            Unknown::Number(input) => Some(Stimulus::Set(input, Scalar::Number(number_at(value)))),
+            Unknown::Number(input) => {
+                Stimulus::set_number(self.analysis.tables, input, number_at(value))
+            }
             Unknown::Flag(input) => Some(Stimulus::Set(input, Scalar::Bool(value == 1))),
             Unknown::Guard(guard) => Some(Stimulus::Guard(guard, value == 1)),
-            Unknown::Active(_) | Unknown::Delta => None,
+            Unknown::Field(_) | Unknown::Active(_) | Unknown::Delta => None,
         };
         self.changes().into_iter().filter_map(stimulus).collect()
+    }
+
+    /// The fields to send the event with.
+    pub(super) fn fields(&self) -> EventFields {
+        (0..MAX_FIELDS).fold(EventFields::NONE, |fields, field| {
+            fields.with(field, self.number(Operand::Field(field as u8)))
+        })
     }
 
     pub(super) fn needs_time(&self) -> bool {
@@ -155,21 +179,23 @@ impl<'a> InputSolver<'a> {
                 self.narrow(unknown, if wanted { least..=i128::MAX } else { i128::MIN..=least - 1 })
             }
             None => {
-                let inputs = self.analysis.formulas.inputs(atom);
-                inputs.into_iter().any(|input| self.solve_for(input, atom, wanted))
+                let reads = self.analysis.formulas.reads(atom);
+                reads.into_iter().any(|operand| self.solve_for(operand, atom, wanted))
                     || self.answer(atom) == wanted
             }
         }
     }
 
-    /// Narrows `input` to an interval where the arithmetic in `atom` is `wanted`, with the other inputs fixed.
-    fn solve_for(&mut self, input: InputIndex, atom: Atom, wanted: bool) -> bool {
-        let Atom::AtLeast(variable, bound) = atom else { return false };
-        let (unknown, mut steps) = (Unknown::Number(input), 0);
+    /// Narrows `operand` to an interval where the arithmetic in `atom` is `wanted`, with the other inputs fixed.
+    fn solve_for(&mut self, operand: Operand, atom: Atom, wanted: bool) -> bool {
+        let (Atom::AtLeast(variable, bound), Some(unknown)) = (atom, Unknown::of(operand)) else {
+            return false;
+        };
+        let mut steps = 0;
         let mut holds_at = |number| {
             steps += 1;
-            let inputs = |other| if other == input { number } else { self.number(other) };
-            self.analysis.formulas.measure(variable, &inputs) >= bound
+            let readings = |other| if other == operand { number } else { self.number(other) };
+            self.analysis.formulas.measure(variable, &readings) >= bound
         };
         let mut fitting: Vec<_> = intervals(turning_points(&mut holds_at)).collect();
         fitting.retain(|interval| holds_at(plainest(interval)) == wanted);
@@ -181,18 +207,37 @@ impl<'a> InputSolver<'a> {
 
     /// `atom` as "this unknown is at least that", if it depends on just one.
     fn as_threshold(&self, atom: Atom) -> Option<(Unknown, i128)> {
-        let time = self.source_time();
+        let (tables, machine) = (self.analysis.tables, self.simulation.machine());
+        let time_in = |state| machine.time_in(state).unwrap_or_default();
+        let until = |state, deadline: Micros| {
+            (Unknown::Delta, deadline.saturating_sub(time_in(state)).into())
+        };
+        let until_open = |state, fraction| {
+            let deltas = until_open(tables, state, fraction, time_in(state));
+            (Unknown::Delta, deltas.first().map_or(0, |&delta| delta.into()))
+        };
         Some(match atom {
-            Atom::AtLeast(Variable::Number(input), bound) => (Unknown::Number(input), bound),
-            Atom::AtLeast(..) | Atom::WasBefore(_) => return None,
+            Atom::AtLeast(Variable::Number(operand), bound) => match operand {
+                Operand::Time(state) if machine.is_active(state) => until(state, micros_at(bound)),
+                Operand::Progress(state) if machine.is_active(state) => {
+                    until_open(state, fraction_at(bound))
+                }
+                Operand::Dt => (Unknown::Delta, micros_at(bound).into()),
+                _ => (Unknown::of(operand)?, bound),
+            },
+            Atom::AtLeast(..) | Atom::WasBefore(_) | Atom::Unknown => return None,
             Atom::Flag(input) => (Unknown::Flag(input), 1),
             Atom::Guard(guard) => (Unknown::Guard(guard), 1),
             Atom::Active(state) => (Unknown::Active(state), 1),
-            Atom::After(deadline) => (Unknown::Delta, deadline.saturating_sub(time).into()),
-            Atom::Open(fraction) => {
-                let deltas = until_open(self.analysis.tables, self.source, fraction, time);
-                (Unknown::Delta, deltas.first().map_or(0, |&delta| delta.into()))
+            Atom::After(deadline) => until(self.source, deadline),
+            Atom::AfterData(index) => {
+                until(self.source, self.analysis.formulas.data_time(index, &|it| self.number(it)))
             }
+            Atom::Open(fraction) => until_open(self.source, fraction),
+            Atom::Cooled(cooldown) => (
+                Unknown::Delta,
+                machine.cooldown_of(tables.cooldowns[cooldown.index()].state).into(),
+            ),
         })
     }
 
@@ -205,11 +250,10 @@ impl<'a> InputSolver<'a> {
         match (self.as_threshold(atom), atom) {
             (Some((unknown, least)), _) => self.value(unknown) >= least,
             (None, Atom::AtLeast(variable, bound)) => {
-                self.analysis.formulas.measure(variable, &|input| self.number(input)) >= bound
+                self.analysis.formulas.measure(variable, &|it| self.number(it)) >= bound
             }
-            (None, atom) => {
-                matches!(atom, Atom::WasBefore(deadline) if self.source_time() < deadline)
-            }
+            (None, Atom::WasBefore(deadline)) => self.source_time() < deadline,
+            (None, _) => true,
         }
     }
 
@@ -231,7 +275,8 @@ impl<'a> InputSolver<'a> {
 
     fn range(&self, unknown: Unknown) -> RangeInclusive<i128> {
         self.ranges.get(&unknown).cloned().unwrap_or_else(|| match unknown {
-            Unknown::Number(input) => Variable::Number(input).domain(),
+            Unknown::Number(input) => Variable::Number(Operand::Number(input)).domain(),
+            Unknown::Field(field) => Variable::Number(Operand::Field(field)).domain(),
             Unknown::Flag(_) | Unknown::Guard(_) | Unknown::Active(_) => 0..=1,
             Unknown::Delta => Variable::Time.domain(),
         })
@@ -242,6 +287,7 @@ impl<'a> InputSolver<'a> {
         let machine = self.simulation.machine();
         match unknown {
             Unknown::Number(input) => rank(machine.number(input)),
+            Unknown::Field(_) => 0,
             Unknown::Flag(input) => machine.flag(input).into(),
             Unknown::Guard(guard) => self.simulation.guard(guard).into(),
             Unknown::Active(state) => machine.is_active(state).into(),
@@ -252,14 +298,15 @@ impl<'a> InputSolver<'a> {
     /// The value chosen for `unknown`: the current one if that is in range.
     fn value(&self, unknown: Unknown) -> i128 {
         let (range, current) = (self.range(unknown), self.current(unknown));
-        if matches!(unknown, Unknown::Number(_)) && !range.contains(&current) {
+        if matches!(unknown, Unknown::Number(_) | Unknown::Field(_)) && !range.contains(&current) {
             return rank(plainest(&range));
         }
         current.clamp(*range.start(), *range.end())
     }
 
-    fn number(&self, input: InputIndex) -> f32 {
-        number_at(self.value(Unknown::Number(input)))
+    fn number(&self, operand: Operand) -> f32 {
+        Unknown::of(operand)
+            .map_or_else(|| self.simulation.number(operand), |it| number_at(self.value(it)))
     }
 
     /// The chosen values that differ from the current ones, in a fixed order.

@@ -13,7 +13,7 @@ pub(crate) struct SearchSpace<'a> {
     /// The chart without its properties, which no transition depends on.
     pub(crate) logic: Tables<Owned>,
     pub(super) values: InputCandidates<'a>,
-    pub(super) deadlines: Deadlines,
+    pub(super) deadlines: Deadlines<'a>,
 }
 
 impl<'a> SearchSpace<'a> {

@@ -19,13 +19,18 @@ const SHORTENING_NOTES: usize = 2_000_000;
 pub(crate) struct Trail(Vec<Stimulus>);
 
 impl Trail {
-    /// From `lines` that were played on an instance which had not started.
-    pub(crate) fn from_new_instance(lines: impl Iterator<Item = Stimulus>) -> Self {
+    /// From `lines` that were played on `simulation`, from before its start.
+    pub(crate) fn from_new_instance(
+        lines: impl Iterator<Item = Stimulus>,
+        simulation: &Simulation<'_>,
+    ) -> Self {
         let mut lines: Vec<_> = lines.collect();
         if lines.first() == Some(&Stimulus::Call(CallKind::Start)) {
             lines.remove(0);
         } else {
-            lines.insert(0, Stimulus::Call(CallKind::Reset));
+            // The scenario's own start may have drawn, and a reset leaves the generator as it is.
+            let seed = simulation.machine().generator().map(|_| Stimulus::Seed(0));
+            lines.splice(..0, [Stimulus::Call(CallKind::Reset)].into_iter().chain(seed));
         }
         Self(lines)
     }
@@ -96,6 +101,12 @@ fn spelled(space: &SearchSpace<'_>, line: Stimulus) -> String {
             let name = spell(names.inputs.name(input.index()), false);
             match (space.logic.inputs[input.index()].kind, value) {
                 (InputKind::Trigger(_), Scalar::Bool(true)) => format!("fire {name}"),
+                (InputKind::Enum { .. }, Scalar::Number(position)) => {
+                    format!(
+                        "set {name} {}",
+                        spell(names.values[input.index()].name(position as usize), false)
+                    )
+                }
                 (_, Scalar::Bool(flag)) => format!("set {name} {flag}"),
                 (_, Scalar::Number(number)) => {
                     format!("set {name} {}", Value::from(number).spelled())
@@ -105,9 +116,12 @@ fn spelled(space: &SearchSpace<'_>, line: Stimulus) -> String {
         Stimulus::Guard(guard, answer) => {
             format!("guard {} {answer}", spell(names.guards.name(guard.index()), false))
         }
+        Stimulus::Seed(seed) => format!("seed {seed}"),
         Stimulus::Call(call) => call_line(
             call,
-            |event| names.events.name(event.index()),
+            |event| {
+                (names.events.name(event.index()), names.fields[event.index()].iter().collect())
+            },
             |state| names.states.name(state.index()),
         ),
     }

@@ -6,12 +6,14 @@ use std::ops::RangeInclusive;
 use indexmap::IndexMap;
 use kinestate_compiler::document::Scalar;
 use kinestate_core::TraceEvent;
-use kinestate_core::tables::{Command, InputIndex, Operand, StateIndex};
+use kinestate_core::tables::{Command, Operand, Operator, StateIndex, TableIndex};
+use kinestate_scenario::CallKind;
 
 use super::budget::Budget;
+use super::draws::Draw;
 use super::focus::Focus;
 use super::simulation::{Simulation, Stimulus};
-use crate::analysis::{Analysis, Atom, NumberExpression, Variable, number_at, rank};
+use crate::analysis::{Analysis, Atom, NumberExpression, Readings, Variable, number_at, rank};
 
 /// If an input has more comparisons than this, only those of the active states are used.
 const QUESTIONS: usize = 64;
@@ -20,42 +22,62 @@ const PROBES: [f32; 11] = [f32::MIN, -1e6, -1e3, -1.0, -1e-3, 0.0, 1e-3, 1.0, 1e
 /// Extra values for an input that is combined with another, where no interval is exact.
 const EXTRAS: [f32; 4] = [1.0, -1.0, 1e3, -1e3];
 
-/// An operand that a call read, with the bits of its value at the last read.
-pub(super) type OperandRead = (Operand, u32);
+/// The seeds that are tried for a call whose draws are not aimed at.
+const BLIND_SEEDS: u64 = 6;
 
-/// The inputs and guards that decided a call, in the order in which they were first read.
+/// Something that decided a call, and that a game can change.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Decider {
+    Operand(Operand),
+    Generator,
+}
+
+/// A call that has been made, and might go another way.
+pub(super) struct TriedCall<'a> {
+    pub(super) call: CallKind,
+    pub(super) before: &'a Simulation<'a>,
+    /// The active states that are in focus.
+    pub(super) active: &'a [StateIndex],
+    pub(super) trace: &'a [TraceEvent],
+}
+
+/// What decided a call, in the order of first use. Each operand has the bits of its last read.
 pub(super) fn reads(
     analysis: &Analysis<'_>,
     focus: &Focus,
     trace: &[TraceEvent],
-) -> Vec<OperandRead> {
+    has_drawn: bool,
+) -> Vec<(Decider, u32)> {
     let mut reads = IndexMap::new();
     for event in trace {
         match *event {
             TraceEvent::Read { operand, bits } if focus.reads(operand) => {
-                _ = reads.insert(operand, bits)
+                _ = reads.insert(Decider::Operand(operand), bits)
             }
+            TraceEvent::Drew { .. } => _ = reads.insert(Decider::Generator, 0),
             // A transition uses every trigger that it names, even one that short-circuiting skipped.
             TraceEvent::Asked { transition, .. } => {
                 let triggers =
                     analysis.transition(transition).triggers.of(&analysis.tables.trigger_lists);
                 let operands = triggers.iter().map(|&trigger| Operand::Flag(trigger));
                 for operand in operands.filter(|&operand| focus.reads(operand)) {
-                    reads.entry(operand).or_insert(0);
+                    reads.entry(Decider::Operand(operand)).or_insert(0);
                 }
             }
             _ => {}
         }
     }
+    reads.extend(has_drawn.then_some((Decider::Generator, 0)));
     reads.into_iter().collect()
 }
 
 pub(super) struct InputCandidates<'m> {
     analysis: &'m Analysis<'m>,
-    /// The comparisons that depend on each input.
-    questions: HashMap<InputIndex, Vec<Atom>>,
-    /// The number inputs that a command reads in order to set another input.
-    feeding: HashSet<InputIndex>,
+    /// The questions that depend on each input and field.
+    questions: HashMap<Operand, Vec<Atom>>,
+    /// The numbers that a command reads in order to set another input or a field.
+    feeding: HashSet<Operand>,
+    has_random: bool,
 }
 
 impl<'m> InputCandidates<'m> {
@@ -65,8 +87,8 @@ impl<'m> InputCandidates<'m> {
         let written = formulas.writes.iter().flatten().flat_map(|formula| formula.atoms());
         let mut questions: HashMap<_, Vec<_>> = HashMap::new();
         for atom in tested.chain(written) {
-            for input in formulas.inputs(atom) {
-                let known = questions.entry(input).or_default();
+            for operand in formulas.reads(atom) {
+                let known = questions.entry(operand).or_default();
                 if known.len() <= QUESTIONS && !known.contains(&atom) {
                     known.push(atom);
                 }
@@ -74,57 +96,118 @@ impl<'m> InputCandidates<'m> {
         }
         let sources = |command: &Command| match *command {
             Command::SetNumber(target, steps) => {
-                let mut inputs =
-                    NumberExpression::of_steps(steps.of(&tables.steps), tables).inputs();
-                inputs.retain(|&input| input != target);
-                inputs
+                let mut reads = NumberExpression::of_steps(steps.of(&tables.steps), tables).reads();
+                reads.retain(|&read| read != Operand::Number(target));
+                reads
             }
-            Command::SetFlag(..) | Command::Send(_) | Command::Request(_) | Command::Do(_) => {
-                Vec::new()
+            Command::Send(_, fields) => {
+                let fields = fields.of(&tables.steps).iter();
+                fields
+                    .flat_map(|field| NumberExpression::of_operand(field.operand, tables).reads())
+                    .collect()
             }
+            Command::SetFlag(..) | Command::Request(_) | Command::Do(_) => Vec::new(),
         };
-        Self { analysis, questions, feeding: tables.commands.iter().flat_map(sources).collect() }
+        let has_random = tables.steps.iter().any(|step| step.operator == Operator::Random);
+        Self {
+            analysis,
+            questions,
+            feeding: tables.commands.iter().flat_map(sources).collect(),
+            has_random,
+        }
     }
 
-    /// The stimuli that could make a test of this operand give another answer.
+    /// The stimuli with which `decider` could decide otherwise. A call among them replaces the tried one.
     pub(super) fn others(
         &self,
-
-        (operand, bits): OperandRead,
-        simulation: &Simulation<'_>,
-        active: &[StateIndex],
+        (decider, bits): (Decider, u32),
+        tried: &TriedCall<'_>,
         budget: &mut Budget<'_>,
     ) -> Vec<Stimulus> {
-        let machine = simulation.machine();
-        let input = match operand {
-            Operand::Guard(guard) => return vec![Stimulus::Guard(guard, bits == 0)],
-            Operand::Flag(input) => {
-                return vec![Stimulus::Set(input, Scalar::Bool(!machine.flag(input)))];
-            }
-            Operand::Number(input) => input,
-            Operand::Constant(_) | Operand::In(_) | Operand::Group(_) => return Vec::new(),
+        let Decider::Operand(operand) = decider else {
+            return self.other_seeds(tried.trace, budget);
         };
-        let (own, read) = (machine.number(input), f32::from_bits(bits));
-        let (mut cuts, mut entangled) = (Vec::new(), self.feeding.contains(&input));
-        for atom in self.questions(input, active, budget) {
+        let mut numbers =
+            || self.other_numbers(operand, f32::from_bits(bits), tried, budget).into_iter();
+        match (operand, tried.call) {
+            (Operand::Guard(guard), _) => vec![Stimulus::Guard(guard, bits == 0)],
+            (Operand::Flag(input), _) => {
+                vec![Stimulus::Set(input, Scalar::Bool(!tried.before.machine().flag(input)))]
+            }
+            (Operand::Number(input), _) => numbers()
+                .filter_map(|value| Stimulus::set_number(self.analysis.tables, input, value))
+                .collect(),
+            (Operand::Field(field), CallKind::Send(event, fields))
+                if usize::from(field)
+                    < self.analysis.compiled.names.fields[event.index()].iter().len() =>
+            {
+                numbers()
+                    .map(|value| {
+                        Stimulus::Call(CallKind::Send(event, fields.with(field.into(), value)))
+                    })
+                    .collect()
+            }
+            // The search tries times by itself.
+            (Operand::Time(_) | Operand::Progress(_) | Operand::Dt, _)
+            | (Operand::Constant(_) | Operand::In(_) | Operand::Group(_) | Operand::Field(_), _) => {
+                Vec::new()
+            }
+        }
+    }
+
+    fn other_seeds(&self, trace: &[TraceEvent], budget: &mut Budget<'_>) -> Vec<Stimulus> {
+        let mut seeds = Vec::new();
+        if let Some(draw) = Draw::first_in(trace, self.analysis.tables) {
+            seeds.extend(draw.losers().filter_map(|loser| draw.seed_for(loser, budget)));
+        }
+        if self.has_random
+            || trace.iter().filter(|it| matches!(it, TraceEvent::Drew { .. })).count() > 1
+        {
+            seeds.extend(1..=BLIND_SEEDS);
+        }
+        seeds.into_iter().map(Stimulus::Seed).collect()
+    }
+
+    /// Other values for an input or a field, which was `read` in the call.
+    fn other_numbers(
+        &self,
+        operand: Operand,
+        read: f32,
+        tried: &TriedCall<'_>,
+        budget: &mut Budget<'_>,
+    ) -> Vec<f32> {
+        let formulas = &self.analysis.formulas;
+        let number = |operand| match (operand, tried.call) {
+            (Operand::Field(field), CallKind::Send(_, fields)) => fields.get(field.into()),
+            _ => tried.before.number(operand),
+        };
+        let (own, mut cuts, mut entangled) =
+            (number(operand), Vec::new(), self.feeding.contains(&operand));
+        for atom in self.questions(operand, tried.active, budget) {
+            let mut turns = |holds: &dyn Fn(Readings<'_>) -> bool| {
+                turning_points(|value| {
+                    budget.spend(1);
+                    holds(&|other| if other == operand { value } else { number(other) })
+                })
+            };
             match atom {
                 Atom::AtLeast(Variable::Number(_), bound) => cuts.push(bound),
                 Atom::AtLeast(variable, bound) => {
-                    entangled |=
-                        self.analysis.formulas.inputs(atom).iter().any(|&other| other != input);
-                    cuts.extend(turning_points(|value| {
-                        budget.spend(1);
-                        let inputs =
-                            |other| if other == input { value } else { machine.number(other) };
-                        self.analysis.formulas.measure(variable, &inputs) >= bound
-                    }));
+                    entangled |= formulas.reads(atom).iter().any(|&other| other != operand);
+                    cuts.extend(turns(&|readings| formulas.measure(variable, readings) >= bound));
+                }
+                Atom::AfterData(index) => {
+                    entangled = true;
+                    cuts.extend(turns(&|readings| formulas.data_time(index, readings) > 0));
                 }
                 Atom::Flag(_)
                 | Atom::Active(_)
                 | Atom::Guard(_)
                 | Atom::After(_)
                 | Atom::WasBefore(_)
-                | Atom::Open(_) => {}
+                | Atom::Open(_)
+                | Atom::Cooled(_)
+                | Atom::Unknown => {}
             }
         }
         let mut values: Vec<_> = intervals(cuts)
@@ -137,20 +220,17 @@ impl<'m> InputCandidates<'m> {
         }
         let values = values.into_iter().filter_map(|(differs, value)| differs.then_some(value));
         let values = values.chain(EXTRAS.into_iter().filter(|_| entangled));
-        values
-            .filter(|value| value.is_finite() && *value != own)
-            .map(|value| Stimulus::Set(input, Scalar::Number(value)))
-            .collect()
+        values.filter(|value| value.is_finite() && *value != own).collect()
     }
 
     fn questions(
         &self,
-        input: InputIndex,
+        operand: Operand,
         active: &[StateIndex],
         budget: &mut Budget<'_>,
     ) -> Vec<Atom> {
         let (analysis, all) =
-            (self.analysis, self.questions.get(&input).map_or(&[][..], Vec::as_slice));
+            (self.analysis, self.questions.get(&operand).map_or(&[][..], Vec::as_slice));
         if all.len() <= QUESTIONS {
             budget.spend(all.len() / 4);
             return all.to_vec();
@@ -159,7 +239,7 @@ impl<'m> InputCandidates<'m> {
         let atoms = transitions
             .flat_map(|transition| analysis.formulas.atoms(analysis.transition(transition)))
             .inspect(|_| budget.spend(1));
-        atoms.filter(|&atom| analysis.formulas.inputs(atom).contains(&input)).collect()
+        atoms.filter(|&atom| analysis.formulas.reads(atom).contains(&operand)).collect()
     }
 }
 

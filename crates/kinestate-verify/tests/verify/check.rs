@@ -419,3 +419,71 @@ fn the_manual_shows_every_warning_with_a_machine_that_raises_it_alone() {
         assert_eq!(codes(&chart), [code.as_str()]);
     }
 }
+
+#[test]
+fn lone_chance() {
+    let near = ["{after: 1, chance: 1, target: 'b'}, {after: 1, chance: 2, target: 'c'}"];
+    assert_warns("lone-chance", TRANSITIONS, &["{after: 1, chance: 0.3, target: 'b'}"], &near);
+    let apart = "{event: 'X', chance: 1, target: 'b'}, {event: 'Y', chance: 1, target: 'c'}";
+    assert_eq!(codes(&with_inputs(&TRANSITIONS.replace('@', apart))), ["lone-chance"; 2]);
+}
+
+#[test]
+fn a_transition_in_a_draw_is_shadowed_only_by_what_comes_before_the_draw() {
+    let [always, first, second] = [
+        "{event: 'X', target: 'a'}",
+        "{event: 'X', when: 'on', chance: 1, target: 'b'}",
+        "{event: 'X', chance: 1, target: 'c'}",
+    ];
+    let codes = |order: [&str; 3]| codes(&with_inputs(&TRANSITIONS.replace('@', &order.join(","))));
+    assert_eq!(codes([first, always, second]), [""; 0]);
+    assert_eq!(codes([always, first, second]), ["shadowed-transition"; 2]);
+    assert_eq!(codes([first, second, always]), ["shadowed-transition"]);
+}
+
+#[test]
+fn time_after_exit() {
+    let mistakes = [
+        "target: 'b', actions: ['set x time(a)']",
+        "target: 'a', actions: ['set on progress(a) > 0']",
+    ];
+    let machine = TRANSITIONS.replace('@', "{event: 'X', @}");
+    assert_warns(
+        "time-after-exit",
+        &machine,
+        &mistakes,
+        &["actions: ['set x time(a)']", "target: 'b', when: 'time(a) > 1'"],
+    );
+}
+
+#[test]
+fn time_beside_frame() {
+    let codes = |rate: &str, after: &str, buffer: &str| {
+        let transition = format!("{{when: 'tap', after: '{after}', target: 'b'}}");
+        let inputs = format!("inputs: [{{name: 'tap', type: 'trigger', buffer: '{buffer}'}}]");
+        codes(&load(&format!("{{{rate} {inputs}, {}}}", TRANSITIONS.replace('@', &transition))))
+    };
+    for (after, buffer) in [("117ms", "6f"), ("116ms", "6f"), ("0.017s", "6f"), ("7f", "100ms")] {
+        assert_eq!(codes("frameRate: 60,", after, buffer), ["time-beside-frame"], "{after}");
+        assert_eq!(codes("", after, buffer), [""; 0], "{after}");
+    }
+    for after in ["7f", "200ms", "125ms", "1s"] {
+        assert_eq!(codes("frameRate: 60,", after, "6f"), [""; 0], "{after}");
+    }
+}
+
+#[test]
+fn the_values_of_an_enum_exclude_each_other_and_leave_no_gap() {
+    let codes = |when: &str| {
+        let transition = format!("{{when: '{when}', target: 'b'}}");
+        codes(&load(&format!(
+            "{{inputs: [{{name: 'e', type: 'enum', values: ['p', 'q', 'r']}}], {}}}",
+            TRANSITIONS.replace('@', &transition)
+        )))
+    };
+    assert_eq!(
+        ["e == p && e == q", "e != p && e != q && e != r"].map(codes),
+        [["impossible-condition"]; 2]
+    );
+    assert_eq!(["e != p && e != r", "e == r"].map(codes), [[""; 0]; 2]);
+}

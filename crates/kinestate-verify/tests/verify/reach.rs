@@ -4,7 +4,7 @@ use kinestate::Chart;
 use kinestate_core::tables::{StateIndex, TableIndex};
 use kinestate_verify::reach::{Reach, reach};
 
-use crate::support::{play, project, with_inputs};
+use crate::support::{load, play, project, with_inputs};
 
 fn search(chart: &Chart, path: &str) -> Reach {
     reach(
@@ -175,4 +175,79 @@ fn what_is_neither_found_nor_disproved_is_undecided() {
             "the proof does not track whether a guard gives the same answer twice".into()
         )
     );
+}
+
+/// A machine whose first state has these transitions, and whose second has `then`.
+fn with_data(transitions: &str, then: &str) -> Chart {
+    load(&format!(
+        "{{inputs: [{{name: 'n', type: 'number'}}, {{name: 'e', type: 'enum', values: ['p', 'q', 'r']}}],
+        events: [{{name: 'HIT', fields: ['x', 'y']}}, 'GO'],
+        states: {{a: {{cooldown: 3, transitions: [{transitions}]}}, b: {{transitions: [{then}]}}, goal: {{}}}}}}"
+    ))
+}
+
+#[test]
+fn it_finds_fields_enums_seeds_and_times_from_data() {
+    for (transitions, then, line) in [
+        (
+            "{event: 'HIT', when: 'x > 5 && y == -2', target: 'goal'}",
+            "",
+            "send HIT { x: 6, y: -2 }",
+        ),
+        ("{when: 'e != p && e != q', target: 'goal'}", "", "set e r"),
+        (
+            "{event: 'GO', chance: 1, target: 'goal'}, {event: 'GO', chance: 99999, target: 'b'}",
+            "",
+            "seed ",
+        ),
+        ("{event: 'GO', after: {seconds: 'abs(n) + 7'}, target: 'goal'}", "", "update 7s"),
+        ("{event: 'GO', when: 'time(a) >= 2', target: 'goal'}", "", "update 2s"),
+        ("{when: 'dt >= 4', target: 'goal'}", "", "update 4s"),
+        (
+            "{after: 1, carry: true, target: 'b'}",
+            "{event: 'GO', after: 1, target: 'goal'}",
+            "send GO",
+        ),
+    ] {
+        let found = scenario(&with_data(transitions, then), "goal");
+        assert!(found.contains(line), "{line} in {found}");
+    }
+}
+
+#[test]
+fn it_waits_for_a_cooldown() {
+    let chart = load(
+        "{states: {
+        a: {cooldown: 3, states: {x: {}, goal: {}}, transitions: [{event: 'OUT', target: 'b'}]},
+        b: {transitions: [{event: 'IN', target: 'a/goal'}]}
+    }}",
+    );
+    assert_eq!(scenario(&chart, "a/goal"), "send OUT\nupdate 3s\nsend IN\nexpect state a/goal\n");
+}
+
+#[test]
+fn a_never_holds_for_every_seed_and_field() {
+    for transitions in [
+        "{event: 'HIT', when: 'x > 5', target: 'b'}, {event: 'HIT', when: 'x > 6', target: 'goal'}",
+        "{event: 'GO', chance: 1, target: 'b'}, {event: 'GO', chance: 1, target: 'a'}, {event: 'GO', target: 'goal'}",
+    ] {
+        assert_never(&with_data(transitions, ""), "goal");
+    }
+    // These can be reached, though the search may not find how.
+    for (transitions, then) in [
+        ("{event: 'GO', chance: 1e9, target: 'b'}, {event: 'GO', chance: 1, target: 'goal'}", ""),
+        (
+            "{after: 1, carry: true, target: 'b', actions: ['send GO']}",
+            "{event: 'GO', after: '1ms', target: 'goal'}, {event: 'GO', target: '__exit__'}",
+        ),
+        (
+            "{event: 'GO', target: 'b', actions: ['send HIT { x: random(0, 1) }']}",
+            "{event: 'HIT', when: 'x > 0.9999', target: 'goal'}, {event: 'HIT', target: '__exit__'}",
+        ),
+    ] {
+        assert!(
+            !matches!(search(&with_data(transitions, then), "goal"), Reach::Never(_)),
+            "{transitions}"
+        );
+    }
 }

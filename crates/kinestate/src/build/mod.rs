@@ -28,7 +28,7 @@ use std::time::Duration;
 
 use kinestate_compiler::Json;
 use kinestate_compiler::words::POINTER_EVENTS;
-use object::{Object, region, regions, time};
+use object::{Object, frames, region, regions, time};
 pub use state::{BlendEntry, Layer, State};
 pub use transition::Transition;
 
@@ -62,6 +62,44 @@ impl Machine {
         Self(self.0.with("name", name))
     }
 
+    /// Sets the frames in a second, for times that are given in frames. The default is 60.
+    pub fn frame_rate(self, rate: f32) -> Self {
+        Self(self.0.with("frameRate", object::value(rate.into())))
+    }
+
+    /// Declares a param. `${name}` in any name, path or expression then stands for its value.
+    pub fn param<'v>(self, name: &str, default: impl Into<Value<'v>>) -> Self {
+        Self(self.0.with_member("params", name, object::value(default.into())))
+    }
+
+    /// Adds an enum input, which starts at `default`.
+    ///
+    /// ```
+    /// use kinestate::build::{Machine, State, Transition};
+    ///
+    /// let chart = Machine::new()
+    ///     .enum_input("weapon", &["fists", "bow"], "fists")
+    ///     .event_with_fields("HIT", &["stun"])
+    ///     .state(State::new("idle").transition(Transition::to("aim").when("weapon == bow").after_frames(12)))
+    ///     .state(State::new("aim").cooldown_frames(30))
+    ///     .any(Transition::to("idle").event("HIT").before_frames("stun * 2"))
+    ///     .build()?;
+    /// assert!(chart.view().input("weapon").unwrap().values().eq(["fists", "bow"]));
+    /// # Ok::<(), kinestate::LoadError>(())
+    /// ```
+    pub fn enum_input(self, name: &str, values: &[&str], default: &str) -> Self {
+        self.input(
+            name,
+            "enum",
+            Object::default().with("values", list(values)).with("defaultValue", default),
+        )
+    }
+
+    /// Gives a name that `input`, which has been added, once had. Old saves then still find it.
+    pub fn input_formerly(self, input: &str, former: &str) -> Self {
+        Self(self.0.with_item_of(("inputs", input), "formerly", former))
+    }
+
     /// Adds a bool input.
     pub fn bool(self, name: &str, default: bool) -> Self {
         self.input(name, "bool", Object::default().with("defaultValue", default))
@@ -86,6 +124,21 @@ impl Machine {
         self.input(name, "trigger", Object::default().with("buffer", time(buffer)))
     }
 
+    /// As [`buffered_trigger`](Self::buffered_trigger), with the buffer in frames.
+    pub fn buffered_trigger_frames(self, name: &str, buffer: u32) -> Self {
+        self.input(name, "trigger", Object::default().with("buffer", frames(buffer)))
+    }
+
+    /// Declares an event with up to four numbers, which its transitions read by name.
+    pub fn event_with_fields(self, name: &str, fields: &[&str]) -> Self {
+        Self(
+            self.0.with_item(
+                "events",
+                Object::default().with("name", name).with("fields", list(fields)),
+            ),
+        )
+    }
+
     /// Declares an event. If any event is declared, all must be.
     pub fn event(self, name: &str) -> Self {
         Self(self.0.with_item("events", name))
@@ -93,16 +146,20 @@ impl Machine {
 
     /// Adds a listener, which writes an input on a pointer event.
     pub fn listener(self, pointer: Pointer, input: &str, write: Write) -> Self {
-        let listener =
-            Object::default().with("event", POINTER_EVENTS.word(pointer)).with("inputName", input);
-        let listener = match write {
-            Write::Bool(flag) => listener.with("action", "set").with("value", flag),
-            Write::Number(number) => {
-                listener.with("action", "set").with("value", object::value(number.into()))
-            }
-            Write::Toggle => listener.with("action", "toggle"),
-        };
-        Self(self.0.with_item("listeners", listener))
+        self.listener_of(
+            pointer,
+            input,
+            match write {
+                Write::Bool(flag) => Some(flag.into()),
+                Write::Number(number) => Some(object::value(number.into())),
+                Write::Toggle => None,
+            },
+        )
+    }
+
+    /// Adds a listener, which sets an enum input to `value` on a pointer event.
+    pub fn enum_listener(self, pointer: Pointer, input: &str, value: &str) -> Self {
+        self.listener_of(pointer, input, Some(value.into()))
     }
 
     /// Gives a property a base value, which states can override.
@@ -124,6 +181,19 @@ impl Machine {
         Loader::new().parse("<builder>", self.to_json())
     }
 
+    /// With no `value`, it toggles.
+    fn listener_of(self, pointer: Pointer, input: &str, value: Option<Json>) -> Self {
+        let listener =
+            Object::default().with("event", POINTER_EVENTS.word(pointer)).with("inputName", input);
+        Self(self.0.with_item(
+            "listeners",
+            match value {
+                Some(value) => listener.with("action", "set").with("value", value),
+                None => listener.with("action", "toggle"),
+            },
+        ))
+    }
+
     fn input(self, name: &str, kind: &str, more: Object) -> Self {
         Self(
             self.0.with_item(
@@ -132,4 +202,8 @@ impl Machine {
             ),
         )
     }
+}
+
+fn list(names: &[&str]) -> Json {
+    Json::List(names.iter().map(|&name| name.into()).collect())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kinestate_compiler::words::ANY;
-use kinestate_compiler::{Json, text};
+use kinestate_compiler::{Json, WrittenTime, text};
 
 use crate::Value;
 
@@ -53,6 +53,32 @@ impl Object {
         self
     }
 
+    /// Adds `item` to the list `key` of the object in `list` that has this `name`. If there is none, it
+    /// adds such an object, for the validator to report.
+    pub(super) fn with_item_of(
+        mut self,
+        (list, name): (&str, &str),
+        key: &str,
+        item: &str,
+    ) -> Self {
+        if let Json::List(objects) = self.slot(list, Json::List(Vec::new())) {
+            let named = ("name".to_owned(), Json::from(name));
+            let index = objects
+                .iter()
+                .position(|it| matches!(it, Json::Object(members) if members.contains(&named)));
+            let object = match index {
+                Some(index) => &mut objects[index],
+                None => objects.push_mut(Json::Object(vec![named])),
+            };
+            if let Json::Object(members) = object {
+                *object = Self { members: std::mem::take(members), wildcards: Vec::new() }
+                    .with_item(key, item)
+                    .into();
+            }
+        }
+        self
+    }
+
     pub(super) fn and(mut self, more: Self) -> Self {
         self.members.extend(more.members);
         self
@@ -95,6 +121,11 @@ pub(super) fn time(time: Duration) -> Json {
     Json::String(text::time(((time.as_nanos() + 500) / 1_000).try_into().unwrap_or(u64::MAX)))
 }
 
+/// A time in whole frames.
+pub(super) fn frames(frames: u32) -> Json {
+    Json::String(WrittenTime::Frames(frames.into()).to_string())
+}
+
 /// The methods of a builder that holds one region.
 macro_rules! region {
     () => {
@@ -126,6 +157,18 @@ macro_rules! regions {
         /// Adds a layer. Layers run in parallel, and replace any states that were added directly.
         pub fn layer(mut self, layer: Layer) -> Self {
             self.0 = self.0.with_item("layers", layer.0);
+            self
+        }
+
+        /// Takes the regions of another machine file, in place of any of its own.
+        pub fn include(mut self, path: &str) -> Self {
+            self.0 = self.0.with("include", path);
+            self
+        }
+
+        /// Gives a value to one of the included file's params.
+        pub fn with<'v>(mut self, param: &str, value: impl Into<Value<'v>>) -> Self {
+            self.0 = self.0.with_member("with", param, object::value(value.into()));
             self
         }
     };

@@ -1,5 +1,7 @@
 //! Builders for layers, states and blend entries.
 
+use std::time::Duration;
+
 use super::Transition;
 use super::object::{self, Object, region, regions};
 use crate::Value;
@@ -75,6 +77,21 @@ impl State {
     /// Adds a command to run on exit.
     pub fn on_exit(self, command: &str) -> Self {
         Self(self.0.with_item("onExit", command), self.1)
+    }
+
+    /// Keeps transitions out of it for this long after it is exited.
+    pub fn cooldown(self, time: Duration) -> Self {
+        Self(self.0.with("cooldown", object::time(time)), self.1)
+    }
+
+    /// As [`cooldown`](Self::cooldown), in frames.
+    pub fn cooldown_frames(self, frames: u32) -> Self {
+        Self(self.0.with("cooldown", object::frames(frames)), self.1)
+    }
+
+    /// Gives a path from the root that it once had, so that old saves still find it.
+    pub fn formerly(self, path: &str) -> Self {
+        Self(self.0.with_item("formerly", path), self.1)
     }
 
     /// Adds an entry to a blend state. A blend state's values come from its entries only.

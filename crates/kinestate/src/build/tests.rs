@@ -16,14 +16,16 @@ const NOT_BUILT: [&str; 5] = [
     "condition.value",
 ];
 
-/// Calls every method. The result is only written, so it need not compile.
+/// Writes every key. The result is only written, so it need not compile.
 fn everything() -> Machine {
     let second = Duration::from_secs(1);
     let transition = Transition::to("a")
         .event("E")
         .when("n > 0")
-        .after(second)
-        .before(second)
+        .after_frames("n")
+        .before_seconds("n")
+        .chance(1.0)
+        .carry()
         .exit_time(0.5)
         .action("do it")
         .duration(second)
@@ -35,6 +37,10 @@ fn everything() -> Machine {
     let layer = || Layer::new("L").initial("a").state(State::new("a"));
     let state = State::blend_1d("a", "n")
         .transition(transition)
+        .cooldown(second)
+        .formerly("b")
+        .include("b.fsm.json")
+        .with("p", 1.0)
         .on_enter("do it")
         .on_exit("do it")
         .property("x", 1.0)
@@ -48,7 +54,14 @@ fn everything() -> Machine {
         .layer(layer());
     Machine::new()
         .name("m")
+        .frame_rate(30.0)
+        .param("p", 1.0)
+        .include("b.fsm.json")
+        .with("p", 1.0)
         .number("n", 1.0)
+        .input_formerly("n", "m")
+        .enum_input("e", &["a"], "a")
+        .event_with_fields("F", &["x"])
         .buffered_trigger("t", second)
         .event("E")
         .listener(Pointer::Down, "n", Write::Number(1.0))

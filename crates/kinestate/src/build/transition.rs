@@ -1,5 +1,6 @@
 //! The builder for transitions.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use kinestate_compiler::words::{DONE, EASINGS, EXIT, POP};
@@ -62,6 +63,40 @@ impl Transition {
         Self(self.0.with("before", time(before)))
     }
 
+    /// Enables it from this many frames in state on: a number, or an expression such as `stun + 2`.
+    pub fn after_frames(self, frames: impl Display) -> Self {
+        self.data_time("after", "frames", frames)
+    }
+
+    /// Enables it from the time in state on that an expression gives in seconds.
+    pub fn after_seconds(self, seconds: impl Display) -> Self {
+        self.data_time("after", "seconds", seconds)
+    }
+
+    /// Enables it until this many frames in state: a number, or an expression.
+    pub fn before_frames(self, frames: impl Display) -> Self {
+        self.data_time("before", "frames", frames)
+    }
+
+    /// Enables it until the time in state that an expression gives in seconds.
+    pub fn before_seconds(self, seconds: impl Display) -> Self {
+        self.data_time("before", "seconds", seconds)
+    }
+
+    fn data_time(self, key: &str, unit: &str, expression: impl Display) -> Self {
+        Self(self.0.with(key, Object::default().with(unit, &*expression.to_string())))
+    }
+
+    /// Gives it a weight in a draw among its source's enabled transitions that have one.
+    pub fn chance(self, weight: f32) -> Self {
+        Self(self.0.with("chance", object::value(weight.into())))
+    }
+
+    /// Gives the target the time that was left over past its `after`.
+    pub fn carry(self) -> Self {
+        Self(self.0.with("carry", true))
+    }
+
     /// Enables it from this fraction of the state's timeline on.
     pub fn exit_time(self, fraction: f32) -> Self {
         Self(self.0.with("exitTime", object::value(fraction.into())))
@@ -75,6 +110,11 @@ impl Transition {
     /// Fades numbers to their new values over this time.
     pub fn duration(self, duration: Duration) -> Self {
         Self(self.0.with("duration", time(duration)))
+    }
+
+    /// As [`duration`](Self::duration), in frames.
+    pub fn duration_frames(self, frames: u32) -> Self {
+        Self(self.0.with("duration", object::frames(frames)))
     }
 
     /// Chooses the curve of the fade.

@@ -141,7 +141,12 @@ ids! {
     /// A trigger, from [`Chart::trigger`]. It can also be read and set as a `bool`.
     TriggerId: Inputs, InputIndex, "input",
         fn check(chart: &Chart, index: usize) -> Result<(), Error> {
-            check_input(chart, index, "trigger", |kind| matches!(kind, InputKind::Trigger(_)))
+            check_input(chart, index, "a trigger", |kind| matches!(kind, InputKind::Trigger(_)))
+        };
+    /// An enum input, from [`Chart::enum_input`].
+    EnumId: Inputs, InputIndex, "input",
+        fn check(chart: &Chart, index: usize) -> Result<(), Error> {
+            check_input(chart, index, "an enum", |kind| matches!(kind, InputKind::Enum { .. }))
         };
 }
 
@@ -226,7 +231,7 @@ impl<I: Identity> Resolve<I> for &String {
 }
 
 impl Stored for f32 {
-    const TYPE: &'static str = "number";
+    const TYPE: &'static str = "a number";
 
     fn fits(kind: InputKind) -> bool {
         matches!(kind, InputKind::Number(_))
@@ -248,10 +253,10 @@ impl Stored for f32 {
 }
 
 impl Stored for bool {
-    const TYPE: &'static str = "bool";
+    const TYPE: &'static str = "a bool";
 
     fn fits(kind: InputKind) -> bool {
-        !f32::fits(kind)
+        matches!(kind, InputKind::Bool(_) | InputKind::Trigger(_))
     }
 
     #[inline]

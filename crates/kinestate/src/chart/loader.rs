@@ -42,8 +42,8 @@ impl<'a> Loader<'a> {
 
     /// Reads every file through `read`, and never touches the file system.
     ///
-    /// `None` means that there is no such file. A timeline is looked for in the machine's folder,
-    /// and then in each folder above it.
+    /// `None` means that there is no such file. A timeline or an included file is looked for in the
+    /// folder of the file that names it, and then in each folder above it.
     #[must_use]
     pub fn files(self, mut read: impl FnMut(&Path) -> Option<Vec<u8>> + 'a) -> Self {
         let files = move |path: &Path| read(path).ok_or_else(|| io::ErrorKind::NotFound.into());

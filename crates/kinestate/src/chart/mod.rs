@@ -13,19 +13,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use kinestate_compiler::{Compiled, Diagnostic, NameTable};
-use kinestate_core::RawMachine;
-use kinestate_core::tables::{ListIndex, TableIndex, TestIndex, TransitionIndex, TransitionSource};
+use kinestate_core::tables::{
+    EventIndex, InputIndex, ListIndex, TableIndex, TestIndex, TransitionIndex, TransitionSource,
+};
+use kinestate_core::{EventFields, RawMachine};
 
 use self::id::sealed::Identity;
 use self::id::{
-    ActionId, EventId, GuardId, InputId, Key, NameKind, PropertyId, RegionId, Slot, StateId,
-    TriggerId,
+    ActionId, EnumId, EventId, GuardId, InputId, Key, NameKind, PropertyId, RegionId, Slot,
+    StateId, TriggerId,
 };
 use self::loader::{LoadError, Loader};
 use self::named::{Action, Event, Guard, Named, Property, Region, State};
 use crate::any::AnyTables;
 use crate::error::{Cause, Error};
-use crate::names::ChartNames;
+use crate::names::{ChartNames, Members};
 use crate::view::ChartView;
 
 pub(crate) type LoadedTables = kinestate_core::tables::Tables<kinestate_compiler::Owned>;
@@ -75,7 +77,7 @@ fn names(compiled: &Compiled, table: NameKind) -> &NameTable {
 }
 
 impl Chart {
-    /// Loads a machine file with its timelines, or the one machine of an ESEngine scene or prefab.
+    /// Loads a machine file with its timelines and included files, or the one machine of an ESEngine scene or prefab.
     ///
     /// [`Loader`] has the options. For text that is in memory, use [`str::parse`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
@@ -108,7 +110,7 @@ impl Chart {
         self.0.compiled.names.machine.as_deref()
     }
 
-    /// The machine as the text of a machine file, with no comments. Its timelines stay paths.
+    /// The machine as the text of a machine file, with no comments. Its timelines and includes stay paths.
     pub fn to_json(&self) -> String {
         self.0.compiled.machine_file()
     }
@@ -146,6 +148,11 @@ impl Chart {
 
     /// Looks up a trigger.
     pub fn trigger(&self, name: &str) -> Result<TriggerId, Error> {
+        self.look_up(name)
+    }
+
+    /// Looks up an enum input.
+    pub fn enum_input(&self, name: &str) -> Result<EnumId, Error> {
         self.look_up(name)
     }
 
@@ -216,6 +223,31 @@ impl Chart {
     #[inline]
     pub(crate) fn resolve<I: Identity>(&self, key: impl Key<I>) -> Result<I::Core, Error> {
         key.index_in(self).map(TableIndex::new)
+    }
+
+    /// The enum `input`, and the position of its `value`.
+    pub(crate) fn resolve_enum(
+        &self,
+        input: impl Key<EnumId>,
+        value: &str,
+    ) -> Result<(InputIndex, u16), Error> {
+        let input = self.resolve(input)?;
+        let position = self.0.compiled.names.values[input.index()].find(value);
+        Ok((input, position.ok_or_else(|| Error::new(Cause::NoValue, value))? as u16))
+    }
+
+    /// `event`, and its fields from their names. Those that are not `given` are 0.
+    pub(crate) fn resolve_event(
+        &self,
+        event: impl Key<EventId>,
+        given: &[(&str, f32)],
+    ) -> Result<(EventIndex, EventFields), Error> {
+        let (event, mut fields) = (self.resolve(event)?, EventFields::NONE);
+        for &(name, value) in given {
+            let field = self.0.compiled.names.fields[event.index()].find(name);
+            fields = fields.with(field.ok_or_else(|| Error::new(Cause::NoField, name))?, value);
+        }
+        Ok((event, fields))
     }
 
     #[inline]
@@ -289,6 +321,22 @@ impl ChartNames for ChartData {
         names(&self.compiled, table).find(name)
     }
 
+    fn member(&self, list: Members, index: usize) -> Option<&str> {
+        let names = match list {
+            Members::Values(input) => self.compiled.names.values.get(input.index()),
+            Members::Fields(event) => self.compiled.names.fields.get(event.index()),
+        };
+        names.filter(|names| index < names.iter().len()).map(|names| names.name(index))
+    }
+
+    fn find_former(&self, table: NameKind, name: &str) -> Option<usize> {
+        let names = &self.compiled.names;
+        match table {
+            NameKind::Inputs => names.former_inputs.get(name).map(|input| input.index()),
+            _ => names.former_states.get(name).map(|state| state.index()),
+        }
+    }
+
     fn machine(&self) -> Option<&str> {
         self.compiled.names.machine.as_deref()
     }
@@ -306,8 +354,8 @@ impl ChartNames for ChartData {
     }
 
     #[cfg(feature = "link")]
-    fn timelines(&self) -> Vec<(&str, &str)> {
-        let sources = self.compiled.timeline_sources.iter();
+    fn named_files(&self) -> Vec<(&str, &str)> {
+        let sources = self.compiled.named_sources.iter();
         sources.map(|(path, source)| (path.as_str(), source.text())).collect()
     }
 }

@@ -56,7 +56,19 @@ impl Crowd {
         event: impl Key<EventId>,
         host: &mut (impl CrowdHost + ?Sized),
     ) -> Result<Report, Error> {
-        self.call(id, CallKind::Send(self.chart().resolve(event)?), host)
+        self.send_with(id, event, &[], host)
+    }
+
+    /// As [`send`](Self::send), [with values](crate::Instance::send_with) for the event's fields.
+    pub fn send_with(
+        &mut self,
+        id: InstanceId,
+        event: impl Key<EventId>,
+        fields: &[(&str, f32)],
+        host: &mut (impl CrowdHost + ?Sized),
+    ) -> Result<Report, Error> {
+        let (event, fields) = self.chart().resolve_event(event, fields)?;
+        self.call(id, CallKind::Send(event, fields), host)
     }
 
     /// Sends `event` to every instance, in slot order. Those with no transition on it stay asleep.
@@ -65,7 +77,18 @@ impl Crowd {
         event: impl Key<EventId>,
         host: &mut (impl CrowdHost + ?Sized),
     ) -> Result<(), Error> {
-        let (event, tables) = (self.chart().resolve(event)?, self.plan.chart.tables());
+        self.send_all_with(event, &[], host)
+    }
+
+    /// As [`send_all`](Self::send_all), [with values](crate::Instance::send_with) for the event's fields.
+    pub fn send_all_with(
+        &mut self,
+        event: impl Key<EventId>,
+        fields: &[(&str, f32)],
+        host: &mut (impl CrowdHost + ?Sized),
+    ) -> Result<(), Error> {
+        let ((event, fields), tables) =
+            (self.chart().resolve_event(event, fields)?, self.plan.chart.tables());
         let handled_events = |state| {
             let state = tables.state(state);
             let mut wildcards = tables.region(state.region).wildcards.ids();
@@ -89,7 +112,7 @@ impl Crowd {
                     shard.call(
                         lane,
                         (&self.plan, scratch),
-                        CallKind::Send(event),
+                        CallKind::Send(event, fields),
                         [self.clock; 2],
                         host,
                     );

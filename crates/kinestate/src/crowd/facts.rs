@@ -93,7 +93,7 @@ struct Wakers {
     cuts: Vec<Option<Vec<f32>>>,
     flags: Vec<usize>,
     deadlines: Vec<(usize, Box<[Micros]>)>,
-    /// False if a result also depends on the delta, or on the position in a loop.
+    /// False if a result also depends on something that no case covers, such as the delta.
     is_regular: bool,
 }
 
@@ -112,7 +112,16 @@ impl Wakers {
             // The mode fixes the active states, and an instance that calls a guard stays awake.
             Dependency::Active(_) | Dependency::Guard(_) => {}
             Dependency::Deadline(time) => deadlines.push(time),
-            Dependency::Delta => self.is_regular = false,
+            // No update has fields, and a draw is never replayed.
+            Dependency::Field(_) | Dependency::Generator => {}
+            // The trace of an update says when these next matter.
+            Dependency::DataDeadline | Dependency::Cooldown(_) => self.is_regular = false,
+            Dependency::Crossing
+            | Dependency::Time(_)
+            | Dependency::Progress(_)
+            | Dependency::Dt => {
+                self.is_regular = false;
+            }
             Dependency::ExitTime(fraction) => match tables.animation.exit_window(id, fraction) {
                 ExitWindow::Always => {}
                 ExitWindow::From(time) => deadlines.push(time),
@@ -127,6 +136,7 @@ impl Wakers {
         {
             tables.transition_reads(transition, &mut add);
         }
+        self.is_regular &= !plan.is_carried_into[id.index()];
         deadlines.sort_unstable();
         deadlines.dedup();
         if !deadlines.is_empty() {

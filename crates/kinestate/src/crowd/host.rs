@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kinestate_core::tables::{
-    ActionIndex, CueIndex, Dependency, FadeIndex, GuardIndex, PropertyIndex, StateIndex,
+    ActionIndex, CueIndex, Dependency, FadeIndex, GuardIndex, Operand, PropertyIndex, StateIndex,
     TableIndex, Target,
 };
 use kinestate_core::time::Micros;
@@ -89,8 +89,21 @@ reused! {
         pub(super) had_effect: bool,
         /// It did something whose result may differ in another instance in the same case.
         pub(super) instance_specific: bool,
+        /// How soon a cooldown or a time from data can change the result of a test.
+        pub(super) wake_in: Option<Micros>,
+        /// The times from data of the transition that is being asked.
+        limits: Vec<Micros>,
         pub(super) restarted: Vec<usize>,
         pub(super) refades: Vec<(PropertyIndex, Option<FadeIndex>)>,
+    }
+}
+
+impl CallEffects {
+    pub(super) fn clear(&mut self) {
+        (self.had_effect, self.instance_specific, self.wake_in) = (false, false, None);
+        self.limits.clear();
+        self.restarted.clear();
+        self.refades.clear();
     }
 }
 
@@ -175,13 +188,32 @@ impl<'t, H: CrowdHost + ?Sized> Hooks<&'t LoadedTables, [u8]> for CrowdHooks<'_,
 
     fn observe(&mut self, event: TraceEvent) {
         let (tables, effects) = (self.plan.chart.tables(), &mut *self.effects);
+        if let TraceEvent::Asked { time, .. } = event {
+            let to_go =
+                effects.limits.drain(..).filter(|&limit| limit > time).map(|limit| limit - time);
+            effects.wake_in = to_go.chain(effects.wake_in).min();
+        }
         match event {
+            TraceEvent::DataTime { limit, .. } => effects.limits.push(limit),
+            TraceEvent::Cooling { left, .. } => {
+                effects.wake_in = Some(effects.wake_in.map_or(left, |it| it.min(left)))
+            }
+            TraceEvent::Read {
+                operand: Operand::Time(_) | Operand::Progress(_) | Operand::Dt,
+                ..
+            } => {
+                effects.had_effect = true;
+            }
+            TraceEvent::Deactivated(state) => {
+                effects.instance_specific |= tables.cooldown_of(state).is_some()
+            }
             TraceEvent::Asked { transition, eligibility: Eligibility::Enabled, .. } => {
                 let transition = &tables.transitions[transition.index()];
                 effects.had_effect = true;
                 // A `__done__` may follow an exit, and a case does not cover what its transitions read.
-                effects.instance_specific |=
-                    !transition.actions.is_empty() || transition.target == Target::Exit;
+                effects.instance_specific |= !transition.actions.is_empty()
+                    || transition.target == Target::Exit
+                    || transition.carries;
             }
             TraceEvent::Asked { state, eligibility: Eligibility::Failed(test), .. } => {
                 tables.test_reads(tables.tests[test.index()], &mut |dependency| {
@@ -195,7 +227,7 @@ impl<'t, H: CrowdHost + ?Sized> Hooks<&'t LoadedTables, [u8]> for CrowdHooks<'_,
                 self.events.moves.push((self.instance, [left, target]))
             }
             TraceEvent::FadeChanged(property, fade) => effects.refades.push((property, fade)),
-            TraceEvent::Held(_) => effects.instance_specific = true,
+            TraceEvent::Held(_) | TraceEvent::Drew { .. } => effects.instance_specific = true,
             // What follows from a transition or a command is covered by the arms above.
             TraceEvent::Asked { .. }
             | TraceEvent::Round(_)
@@ -203,7 +235,8 @@ impl<'t, H: CrowdHost + ?Sized> Hooks<&'t LoadedTables, [u8]> for CrowdHooks<'_,
             | TraceEvent::Read { .. }
             | TraceEvent::Dropped(_)
             | TraceEvent::Activated(_)
-            | TraceEvent::Deactivated(_)
+            | TraceEvent::Fields(_)
+            | TraceEvent::Carried(_)
             | TraceEvent::NotFinite(_)
             | TraceEvent::TriggerDropped { .. }
             | TraceEvent::Overflow => {}

@@ -7,7 +7,7 @@ use super::numbers::all_finite;
 use super::{Crowd, InstanceId};
 use crate::chart::id::{InputScalar, NameKind};
 use crate::error::Cause;
-use crate::{Error, InputId, InputValue, Key, TriggerId};
+use crate::{EnumId, Error, InputId, InputValue, Key, TriggerId};
 
 impl Crowd {
     /// [Sets](crate::Instance::set) an input of one instance.
@@ -28,6 +28,19 @@ impl Crowd {
                 self.set_number(shard, lane, self.plan.cell(input), number)
             }
         }
+        Ok(())
+    }
+
+    /// [Sets](crate::Instance::set_enum) an enum input of one instance.
+    pub fn set_enum(
+        &mut self,
+        id: InstanceId,
+        input: impl Key<EnumId>,
+        value: &str,
+    ) -> Result<(), Error> {
+        let ((input, position), (shard, lane)) =
+            (self.chart().resolve_enum(input, value)?, self.locate(id)?);
+        self.set_number(shard, lane, self.plan.cell(input), position.into());
         Ok(())
     }
 

@@ -26,6 +26,7 @@ mod event_log;
 mod facts;
 mod fades;
 mod host;
+mod id;
 mod inputs;
 mod modes;
 mod numbers;
@@ -33,6 +34,7 @@ mod packed;
 mod plan;
 mod playback;
 mod reading;
+mod save;
 mod shard;
 mod steps;
 mod tracks;
@@ -44,30 +46,17 @@ use std::sync::Arc;
 
 use bits::LANES;
 pub use host::CrowdHost;
+pub use id::InstanceId;
 use kinestate_core::tables::TableIndex;
 use kinestate_core::time::Micros;
 use plan::CrowdPlan;
 pub use reading::CrowdTransition;
+pub use save::CrowdSave;
 use shard::Shard;
 use update::Scratch;
 
 use crate::error::Cause;
 use crate::{Chart, Error, Instance, Key, StateId};
-
-/// Identifies an instance of a [`Crowd`]. After a despawn it is refused, even if the slot is reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InstanceId {
-    slot: u32,
-    generation: u32,
-}
-
-impl InstanceId {
-    /// Its slot, from 0: an index into the crowd's columns, which a game can use for its own too.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.slot as usize
-    }
-}
 
 reused! {
     /// Many instances of one chart, with exactly the results of stepping them one by one.
@@ -103,6 +92,8 @@ reused! {
         /// The slots with no instance.
         free: Vec<u32>,
         slots: usize,
+        /// What the seeds of new instances are derived from.
+        seed: u64,
         /// The sum of all deltas, which wraps.
         clock: Micros,
         /// An upper bound on the clock and on every instance's times, to detect saturation.
@@ -140,6 +131,20 @@ impl Crowd {
         Ok(Self::with_plan(CrowdPlan::new(chart, hooked)))
     }
 
+    /// Sets what the seeds of instances are derived from, such as a level's seed. The default is 0.
+    ///
+    /// Each instance that is spawned gets its own seed, from this and its id. So it is the same in a
+    /// replay and after a rollback. [`seed`](Self::seed) gives one instance another.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// [Seeds](Instance::seed) one instance.
+    pub fn seed(&mut self, id: InstanceId, seed: u64) -> Result<(), Error> {
+        self.edit(id, |instance| instance.seed(seed))
+    }
+
     fn with_plan(plan: CrowdPlan) -> Self {
         Self {
             columns: vec![
@@ -151,6 +156,7 @@ impl Crowd {
             scratches: Vec::new(),
             free: Vec::new(),
             slots: 0,
+            seed: 0,
             clock: 0,
             horizon: 0,
             due: Micros::MAX,
@@ -213,12 +219,16 @@ impl Crowd {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn spawn_stopped(&mut self) -> InstanceId {
-        self.occupy(|instance| instance.store.copy_from_slice(instance.chart.blank()))
+        let seed = self.seed;
+        self.occupy(|instance, id| {
+            instance.store.copy_from_slice(instance.chart.blank());
+            instance.seed(id.seed(seed));
+        })
     }
 
-    /// Adds a copy of `instance`. If it runs another chart, the copy is [reloaded](Instance::reload).
+    /// Adds a copy of `instance`, with its generator. If it runs another chart, the copy is [reloaded](Instance::reload).
     pub fn insert(&mut self, instance: &Instance) -> InstanceId {
-        self.occupy(|place| place.clone_from(instance))
+        self.occupy(|place, _| place.clone_from(instance))
     }
 
     /// Removes an instance, with no hooks. False if it was gone already.
@@ -284,13 +294,14 @@ impl Crowd {
         self.any_changed = true;
     }
 
-    fn occupy(&mut self, make: impl FnOnce(&mut Instance)) -> InstanceId {
+    fn occupy(&mut self, make: impl FnOnce(&mut Instance, InstanceId)) -> InstanceId {
         let slot = self.free.pop().map_or_else(|| self.grow(), |slot| slot as usize);
         let (shard, lane) = (slot / LANES, slot % LANES);
         let head = &mut self.shards[shard].heads[lane];
         head.generation = head.generation.wrapping_add(1);
-        self.fill(shard, lane, make);
-        self.shards[shard].id(lane)
+        let id = self.shards[shard].id(lane);
+        self.fill(shard, lane, |instance| make(instance, id));
+        id
     }
 
     fn grow(&mut self) -> usize {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use kinestate_core::Field;
-use kinestate_core::tables::{InputIndex, InputKind, StateIndex, TableIndex};
+use kinestate_core::tables::{InputIndex, InputKind, StateIndex, TableIndex, Target};
 use kinestate_core::time::Micros;
 
 use crate::{Chart, held};
@@ -14,6 +14,8 @@ pub(super) struct CrowdPlan {
     pub(super) copied: Vec<Range<usize>>,
     /// By state: whether the host has an `update` hook for it.
     pub(super) update_hooks: Vec<bool>,
+    /// By state: whether it is the outermost one that a transition with `carry` enters.
+    pub(super) is_carried_into: Vec<bool>,
     /// The cells of the triggers, and of those among them that have a buffer.
     pub(super) triggers: Vec<usize>,
     pub(super) buffered: Vec<usize>,
@@ -23,6 +25,8 @@ pub(super) struct CrowdPlan {
     pub(super) flags: usize,
     pub(super) copied_bytes: usize,
     pub(super) texts: usize,
+    /// 1 if the chart has cooldowns, and otherwise 0.
+    pub(super) cooldown_clocks: usize,
 }
 
 /// Whether a shard keeps `field` as plain bytes, which do not change while the instance sleeps.
@@ -42,8 +46,14 @@ fn is_copied(field: Field) -> bool {
         Field::Marks | Field::Reported | Field::ReportedType | Field::Stale => false,
         // A buffered trigger keeps its instance awake while it ages.
         Field::TriggerAge => true,
+        // So does carried time, until the next update.
+        Field::Carried => true,
+        // These are kept as they were at a noted time, and `gather` runs them down from there.
+        Field::Cooldown => true,
         Field::SlotTime
         | Field::SlotPhase
+        | Field::SlotCarried
+        | Field::Generator
         | Field::Held
         | Field::Types
         | Field::Status
@@ -67,7 +77,16 @@ impl CrowdPlan {
             }
         }
         let len = |field: Field| tables.layout.range(field).len() / field.width();
+        let carries = tables.transitions.iter().filter(|transition| transition.carries);
+        let mut is_carried_into = vec![false; tables.states.len()];
+        for transition in carries {
+            if let Target::State(route, _) = transition.target {
+                is_carried_into[route.top.index()] = true;
+            }
+        }
         Self {
+            is_carried_into,
+            cooldown_clocks: len(Field::Cooldown).min(1),
             chart: chart.clone(),
             update_hooks,
             triggers: cells(|kind| matches!(kind, InputKind::Trigger(_))),

@@ -10,8 +10,8 @@ use super::plan::CrowdPlan;
 use super::{Crowd, InstanceId};
 use crate::instance::held_value::HeldText;
 use crate::{
-    Cue, Error, InputId, InputValue, Key, Named, Property, PropertyId, RegionId, State, StateId,
-    Value, held,
+    Cue, EnumId, Error, InputId, InputValue, Key, Named, Property, PropertyId, RegionId, State,
+    StateId, Value, held,
 };
 
 /// A transition that an instance of a [`Crowd`] has taken.
@@ -56,6 +56,27 @@ impl Crowd {
     pub fn is_active(&self, id: InstanceId, state: impl Key<StateId>) -> Result<bool, Error> {
         let state = self.chart().resolve(state)?;
         Ok(self.active_in(id, self.chart().tables().state(state).region)? == Some(state))
+    }
+
+    /// The instances in which `state` is active, by slot.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Crowd};
+    ///
+    /// let chart: Chart = r#"{"states": {"graze": {}, "flee": {}}}"#.parse()?;
+    /// let mut herd = Crowd::new(&chart);
+    /// let [_, scared] = [(); 2].map(|()| herd.spawn(&mut ()));
+    /// herd.request(scared, "flee", &mut ())?;
+    /// assert!(herd.ids_in("flee")?.eq([scared]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn ids_in<K: Key<StateId>>(
+        &self,
+        state: K,
+    ) -> Result<impl Iterator<Item = InstanceId> + use<'_, K>, Error> {
+        let state = self.chart().resolve(state)?;
+        let region = self.chart().tables().state(state).region;
+        Ok(self.ids().filter(move |&id| self.active_in(id, region) == Ok(Some(state))))
     }
 
     /// The active state of a region of one instance.
@@ -104,6 +125,13 @@ impl Crowd {
             || shard.flags[lane * self.plan.flags + cell] != 0,
             || shard.numbers[cell].values[lane],
         ))
+    }
+
+    /// The name of the value that an enum input of one instance has.
+    pub fn get_enum(&self, id: InstanceId, input: impl Key<EnumId>) -> Result<&str, Error> {
+        let (input, (shard, lane)) = (self.chart().resolve(input)?, self.locate(id)?);
+        let position = self.shards[shard].numbers[self.plan.cell(input)].values[lane];
+        Ok(self.chart().all_names().enum_value(input, position as u16))
     }
 
     /// The value that `property` shows in one instance. A blend follows its input at the next update.

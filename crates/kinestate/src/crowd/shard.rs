@@ -43,6 +43,8 @@ reused! {
         pub(super) phases: Vec<u32>,
         pub(super) flags: Vec<u8>,
         copied: Vec<u8>,
+        /// The clock time at which the cooldowns in `copied` were stored.
+        cooled_until: Vec<Micros>,
         /// Held strings that the chart lacks. It extends only to the last lane that has held one.
         pub(super) texts: Vec<HeldText>,
         /// By cell.
@@ -80,6 +82,7 @@ impl Shard {
             phases: Vec::new(),
             flags: Vec::new(),
             copied: Vec::new(),
+            cooled_until: Vec::new(),
             texts: Vec::new(),
             numbers: vec![Numbers::default(); counts.numbers as usize],
             values: vec![Values::new(); counts.properties as usize],
@@ -109,6 +112,7 @@ impl Shard {
         lengthen(&mut self.phases, lanes, plan.phases);
         lengthen(&mut self.flags, lanes, plan.flags);
         lengthen(&mut self.copied, lanes, plan.copied_bytes);
+        lengthen(&mut self.cooled_until, lanes, plan.cooldown_clocks);
         for numbers in &mut self.numbers {
             numbers.push();
         }
@@ -184,6 +188,9 @@ impl Shard {
         }
 
         let mut machine = instance.writer();
+        if let Some(&stored) = self.cooled_until.get(lane) {
+            machine.run_down_cooldowns(now.wrapping_sub(stored));
+        }
         for (index, values) in self.values.iter().enumerate() {
             let (property, fading) = (PropertyIndex::new(index), values.fade(lane));
             let kept = machine.property_state(property);
@@ -229,6 +236,7 @@ impl Shard {
         }
         of_lane_mut(&mut self.flags, lane, plan.flags)
             .copy_from_slice(&store[layout.range(Field::Flag)]);
+        of_lane_mut(&mut self.cooled_until, lane, plan.cooldown_clocks).fill(now);
         let mut copied = of_lane_mut(&mut self.copied, lane, plan.copied_bytes);
         for range in &plan.copied {
             copied

@@ -64,9 +64,7 @@ impl Shard {
     ) -> Report {
         let Scratch { instance, effects } = scratch;
         self.gather(lane, plan, times[0], instance);
-        (effects.had_effect, effects.instance_specific) = (false, false);
-        effects.restarted.clear();
-        effects.refades.clear();
+        effects.clear();
         let mut hooks =
             CrowdHooks { plan, host, instance: self.id(lane), events: &mut self.events, effects };
         let report = KnownStorage::call(plan.chart.tables(), &mut instance.store, &mut hooks, kind);
@@ -190,7 +188,7 @@ impl Shard {
             };
         }
         if !scratch.instance.is_running() || !(effects.had_effect || had_triggers) {
-            self.sleep(lane, plan, frame.now);
+            self.sleep(lane, plan, frame.now, effects.wake_in);
         } else {
             self.settle(
                 lane,
@@ -225,7 +223,7 @@ impl Shard {
     }
 
     /// Lets an instance whose update did nothing sleep until an input or a deadline can change that.
-    fn sleep(&mut self, lane: usize, plan: &CrowdPlan, now: Micros) {
+    fn sleep(&mut self, lane: usize, plan: &CrowdPlan, now: Micros, wake_in: Option<Micros>) {
         let facts = &*self.modes.get(self.heads[lane].mode).facts;
         if facts.awake_until.iter().any(|&(region, until)| {
             now.wrapping_sub(self.since[lane * plan.regions + region]) < until
@@ -236,6 +234,11 @@ impl Shard {
             numbers.set_band(lane, cuts.band(numbers.values[lane]));
         }
         self.set_deadline(lane, plan, now);
+        if let Some(wake_in) = wake_in {
+            let deadline = &mut self.heads[lane].deadline;
+            *deadline = now.saturating_add(wake_in).min(*deadline);
+            self.soonest[lane / WATCH] = self.soonest[lane / WATCH].min(*deadline);
+        }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 
 use kinestate_core::tables::{EventIndex, Features, TableSource};
 use kinestate_core::time::Micros;
-use kinestate_core::{Call, CallKind, Report};
+use kinestate_core::{Call, CallKind, EventFields, Report};
 
 use super::host::{Host, HostHooks};
 use crate::any::KnownStorage;
@@ -34,32 +34,32 @@ const FADING: u64 = FLAT | Features::TRIGGERS.0 | Features::PROPERTIES.0;
 const ANY: u64 = Features::ALL.0;
 
 macro_rules! calls {
-    ($($call:ident, $kind:ident($argument:ty);)*) => {$(
+    ($($call:ident, $kind:ident($($argument:ident: $type:ty),*);)*) => {$(
         #[inline(always)]
-        pub(crate) fn $call<H: Host + ?Sized>(chart: &Chart, store: &mut [u8], argument: $argument, host: &mut H) -> Report {
+        pub(crate) fn $call<H: Host + ?Sized>(chart: &Chart, store: &mut [u8], $($argument: $type,)* host: &mut H) -> Report {
             // The compiler knows that the tables and the store do not alias only if they are parameters.
             // Otherwise it reloads the tables after every write to the store.
             #[inline(never)]
-            fn within<const FEATURES: u64, H: Host + ?Sized>(tables: &LoadedTables, store: &mut [u8], argument: $argument, chart: &Chart, host: &mut H) -> Report {
-                Call::new(LimitedTables::<FEATURES>(tables), store, &mut HostHooks { chart, host }).$call(argument)
+            fn within<const FEATURES: u64, H: Host + ?Sized>(tables: &LoadedTables, store: &mut [u8], $($argument: $type,)* chart: &Chart, host: &mut H) -> Report {
+                Call::new(LimitedTables::<FEATURES>(tables), store, &mut HostHooks { chart, host }).$call($($argument),*)
             }
             let tables = chart.tables();
             if const { cfg!(debug_assertions) } {
-                KnownStorage::call(tables, store, &mut HostHooks { chart, host }, CallKind::$kind(argument))
+                KnownStorage::call(tables, store, &mut HostHooks { chart, host }, CallKind::$kind($($argument),*))
             } else if tables.features.within(Features(FLAT)) {
-                within::<FLAT, H>(tables, store, argument, chart, host)
+                within::<FLAT, H>(tables, store, $($argument,)* chart, host)
             } else if tables.features.within(Features(NESTED)) {
-                within::<NESTED, H>(tables, store, argument, chart, host)
+                within::<NESTED, H>(tables, store, $($argument,)* chart, host)
             } else if tables.features.within(Features(FADING)) {
-                within::<FADING, H>(tables, store, argument, chart, host)
+                within::<FADING, H>(tables, store, $($argument,)* chart, host)
             } else {
-                within::<ANY, H>(tables, store, argument, chart, host)
+                within::<ANY, H>(tables, store, $($argument,)* chart, host)
             }
         }
     )*};
 }
 
 calls! {
-    send, Send(EventIndex);
-    update, Update(Micros);
+    send, Send(event: EventIndex, fields: EventFields);
+    update, Update(dt: Micros);
 }

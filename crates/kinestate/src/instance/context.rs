@@ -10,6 +10,7 @@ use crate::chart::LoadedTables;
 use crate::chart::id::{EventId, Key, StateId};
 use crate::chart::named::{Event, State};
 use crate::error::Error;
+use crate::names::Members;
 
 /// A hook's view of its machine.
 ///
@@ -29,6 +30,14 @@ impl<'a> Context<'a> {
         Some(Event::new(self.chart, event))
     }
 
+    /// A field of the current round's event, if it has one with this name.
+    pub fn field(&self, name: &str) -> Option<f32> {
+        let Round::Event(event) = self.handle.round()? else { return None };
+        let field =
+            self.chart.all_names().members(Members::Fields(event)).position(|it| it == name)?;
+        Some(self.handle.fields().get(field))
+    }
+
     /// The state that the current transition leaves: the outermost one that it exits or suspends.
     pub fn source(&self) -> Option<State<'a>> {
         self.handle.source().map(|state| State::new(self.chart, state))
@@ -41,7 +50,17 @@ impl<'a> Context<'a> {
 
     /// Queues `event`.
     pub fn send(&mut self, event: impl Key<EventId>) -> Result<Queued, Error> {
-        Ok(self.handle.send(self.chart.resolve(event)?))
+        self.send_with(event, &[])
+    }
+
+    /// Queues `event` with values for its fields, as in [`Instance::send_with`](crate::Instance::send_with).
+    pub fn send_with(
+        &mut self,
+        event: impl Key<EventId>,
+        fields: &[(&str, f32)],
+    ) -> Result<Queued, Error> {
+        let (event, fields) = self.chart.resolve_event(event, fields)?;
+        Ok(self.handle.send(event, fields))
     }
 
     /// Queues a move to `state`. It replaces any queued request for a state of the same region.
@@ -60,7 +79,8 @@ impl<'a> Context<'a> {
         match command {
             HookCall::Flag(input, flag) => self.handle.set_flag(input, flag),
             HookCall::Number(input, number) => _ = self.handle.set_number(input, number),
-            HookCall::Send(event) => _ = self.handle.send(event),
+            HookCall::Enum(input, position) => self.handle.set_enum(input, position),
+            HookCall::Send(event, fields) => _ = self.handle.send(event, fields),
             HookCall::Request(state) => _ = self.handle.request(state),
             HookCall::Restart(state) => _ = self.handle.restart(state),
         }

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use kinestate_compiler::Owned;
 use kinestate_core::tables::TableIndex;
-use kinestate_core::{Call, CallKind, Pointer, RawMachine, Report, time};
+use kinestate_core::{Call, CallKind, EventFields, Pointer, RawMachine, Report, time};
 
 use self::held_value::{Held, HeldText};
 use self::host::{Host, HostHooks};
@@ -70,7 +70,55 @@ impl Instance {
         host: &mut (impl Host + ?Sized),
     ) -> Result<Report, Error> {
         let event = self.chart.resolve(event)?;
-        Ok(call::send(&self.chart, &mut self.store, event, host))
+        Ok(call::send(&self.chart, &mut self.store, event, EventFields::NONE, host))
+    }
+
+    /// As [`send`](Self::send), with values for the event's fields. One that is left out, or is not
+    /// finite, is 0.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Instance};
+    ///
+    /// let chart: Chart = r#"{
+    ///     "inputs": [{"name": "hp", "type": "number", "defaultValue": 10}],
+    ///     "events": [{"name": "HIT", "fields": ["damage"]}],
+    ///     "states": {"idle": {"transitions": [{"event": "HIT", "actions": ["add hp -damage"]}]}}
+    /// }"#.parse()?;
+    /// let mut orc = Instance::new(&chart);
+    /// orc.start(&mut ());
+    /// orc.send_with("HIT", &[("damage", 3.0)], &mut ())?;
+    /// assert_eq!(orc.get("hp"), Ok(7.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn send_with(
+        &mut self,
+        event: impl Key<EventId>,
+        fields: &[(&str, f32)],
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Report, Error> {
+        let (event, fields) = self.chart.resolve_event(event, fields)?;
+        Ok(call::send(&self.chart, &mut self.store, event, fields, host))
+    }
+
+    /// Seeds the generator behind `chance` and `random`. A new instance has the seed 0, so give each
+    /// its own. [`stop`](Self::stop) and [`reset`](Self::reset) leave the generator as it is.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Instance};
+    ///
+    /// let chart: Chart = r#"{"inputs": [{"name": "wait", "type": "number"}],
+    ///     "states": {"idle": {"onEnter": ["set wait random(1, 3)"]}}}"#.parse()?;
+    /// let waits = [7, 8, 7].map(|seed| {
+    ///     let mut guard = Instance::new(&chart);
+    ///     guard.seed(seed);
+    ///     guard.start(&mut ());
+    ///     guard.get::<f32>("wait")
+    /// });
+    /// assert!(waits[0] != waits[1] && waits[0] == waits[2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn seed(&mut self, seed: u64) {
+        self.writer().seed(seed);
     }
 
     /// Goes to `state` regardless of the transitions, unless it is already active.

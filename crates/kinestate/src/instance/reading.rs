@@ -40,6 +40,15 @@ macro_rules! states_and_inputs {
             Ok(position.map(std::time::Duration::from_micros))
         }
 
+        /// How long the `cooldown` of `state` will still keep transitions out of it.
+        pub fn cooldown_left(
+            &self,
+            state: impl $crate::Key<$crate::StateId>,
+        ) -> Result<std::time::Duration, $crate::Error> {
+            let left = self.machine().cooldown_of(self.chart.resolve(state)?);
+            Ok(std::time::Duration::from_micros(left))
+        }
+
         /// The active state of `region`, or `None` if it has finished or its owner is not active.
         #[inline]
         pub fn active(
@@ -109,6 +118,37 @@ macro_rules! states_and_inputs {
                     }
                 }
             }
+            Ok(())
+        }
+
+        /// The name of the value that an enum input has.
+        pub fn get_enum(
+            &self,
+            input: impl $crate::Key<$crate::EnumId>,
+        ) -> Result<&str, $crate::Error> {
+            let input = self.chart.resolve(input)?;
+            Ok(self.chart.all_names().enum_value(input, self.machine().enum_value(input)))
+        }
+
+        /// Sets an enum input to the value with this name.
+        ///
+        /// ```
+        /// let chart: kinestate::Chart =
+        ///     r#"{"inputs": [{"name": "weapon", "type": "enum", "values": ["fists", "bow"]}]}"#.parse()?;
+        /// let mut hero = kinestate::Instance::new(&chart);
+        /// assert_eq!(hero.get_enum("weapon"), Ok("fists"));
+        /// hero.set_enum("weapon", "bow")?;
+        /// assert!(hero.set_enum("weapon", "axe").is_err());
+        /// assert_eq!(hero.get_enum("weapon"), Ok("bow"));
+        /// # Ok::<(), Box<dyn std::error::Error>>(())
+        /// ```
+        pub fn set_enum(
+            &mut self,
+            input: impl $crate::Key<$crate::EnumId>,
+            value: &str,
+        ) -> Result<(), $crate::Error> {
+            let (input, position) = self.chart.resolve_enum(input, value)?;
+            self.writer().set_enum(input, position);
             Ok(())
         }
 

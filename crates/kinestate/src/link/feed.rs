@@ -101,7 +101,7 @@ impl Feed {
             let last = last.replace(StoreSnapshot::of(machine));
             for subscriber in subscribers.values_mut().filter(|subscriber| subscriber.has_room()) {
                 if subscriber.chart != Some(names.identity()) {
-                    let (text, timelines) = (&names.json(), names.timelines());
+                    let (text, timelines) = (&names.json(), names.named_files());
                     let chart = FromGame::Chart { machine: self.machine, text, timelines };
                     *subscriber = Subscriber {
                         chart: Some(names.identity()),

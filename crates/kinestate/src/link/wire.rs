@@ -23,7 +23,7 @@ pub enum FromGame<'a> {
     Greeting { version: u32, game: &'a str },
     /// The id and name of each of its machines. It replaces the previous list.
     Machines(Vec<(u64, &'a str)>),
-    /// The file of the watched machine, and the path and text of each timeline.
+    /// The file of the watched machine, and the route and text of each timeline and included file.
     Chart { machine: u64, text: &'a str, timelines: Vec<(&'a str, &'a str)> },
     /// Whole calls, as the lines of a scenario.
     Lines { machine: u64, lines: &'a str },

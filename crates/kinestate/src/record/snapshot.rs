@@ -59,7 +59,7 @@ impl StoreSnapshot {
         by_inputs.or_else(by_reset).unwrap_or_else(|| self.load(machine))
     }
 
-    /// The lines that take a replay from this snapshot to `now`, if inputs and held values are enough.
+    /// The lines that take a replay from this snapshot to `now`, if inputs, held values and a seed are enough.
     fn lines_to(mut self, now: &Self, machine: &impl Inspect) -> Option<String> {
         let (writer, mut lines) = (ScenarioWriter::of(machine), String::new());
         let tables = writer.tables;
@@ -75,12 +75,21 @@ impl StoreSnapshot {
                 }
                 InputState::Number(_) => continue,
                 now if now == replay.input_state(input) => continue,
+                InputState::Enum(position) => {
+                    replay.set_enum(input, position);
+                    HookCall::Enum(input, position)
+                }
                 InputState::Bool(_) | InputState::Trigger(_) => {
                     replay.set_flag(input, goal.flag(input));
                     HookCall::Flag(input, goal.flag(input))
                 }
             };
             lines += &(writer.hook_call(call) + "\n");
+        }
+        let mut replay = RawMachine::new(tables, &mut self.store[..]);
+        if let Some(seed) = goal.generator().filter(|&seed| Some(seed) != replay.generator()) {
+            replay.seed(seed);
+            lines += &format!("seed {seed}\n");
         }
         for property in (0..tables.animation.properties.len()).map(PropertyIndex::new) {
             let Some(value) = now

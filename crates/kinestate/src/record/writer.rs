@@ -13,7 +13,7 @@ use kinestate_core::{CallKind, HookCall, InputState, RawMachine, Report};
 
 use super::hooks::{CallLog, HookId};
 use crate::any::Inspect;
-use crate::names::{ChartNames, NameKind};
+use crate::names::{ChartNames, Members, NameKind};
 use crate::{Value, held};
 
 pub(crate) struct ScenarioWriter<'a, M: Inspect> {
@@ -37,7 +37,12 @@ impl<'a, M: Inspect> ScenarioWriter<'a, M> {
         let name = |table, index| self.names.name(table, index);
         call_line(
             kind,
-            |event| name(NameKind::Events, event.index()),
+            |event| {
+                (
+                    name(NameKind::Events, event.index()),
+                    self.names.members(Members::Fields(event)).collect(),
+                )
+            },
             |state| name(NameKind::States, state.index()),
         )
     }
@@ -54,7 +59,14 @@ impl<'a, M: Inspect> ScenarioWriter<'a, M> {
             HookCall::Number(input, number) => {
                 format!("set {} {}", name(input), Value::Number(number).spelled())
             }
-            HookCall::Send(event) => self.order(CallKind::Send(event)),
+            HookCall::Enum(input, position) => {
+                format!(
+                    "set {} {}",
+                    name(input),
+                    spell(self.names.enum_value(input, position), false)
+                )
+            }
+            HookCall::Send(event, fields) => self.order(CallKind::Send(event, fields)),
             HookCall::Request(state) => self.order(CallKind::Request(state)),
             HookCall::Restart(state) => self.order(CallKind::Restart(state)),
         }
@@ -118,7 +130,7 @@ impl<'a, M: Inspect> ScenarioWriter<'a, M> {
         let logged = call_log.hooks.iter().filter(|(hook, _)| hook.kind.is_some());
         let log: Vec<_> = logged.map(|&(hook, _)| format!(" {}", self.hook(hook))).collect();
         let mut lines = format!("expect log{}\n", log.join(","));
-        if let CallKind::Send(_) | CallKind::Request(_) | CallKind::Restart(_) = kind {
+        if let CallKind::Send(..) | CallKind::Request(_) | CallKind::Restart(_) = kind {
             _ = writeln!(lines, "expect outcome {}", report.outcome);
         }
         if report.overflowed {
@@ -138,6 +150,7 @@ impl<'a, M: Inspect> ScenarioWriter<'a, M> {
         for input in (0..self.tables.inputs.len()).map(InputIndex::new) {
             let value = match machine.input_state(input) {
                 InputState::Number(number) => Value::Number(number),
+                InputState::Enum(position) => Value::Text(self.names.enum_value(input, position)),
                 InputState::Bool(_) | InputState::Trigger(_) => Value::Bool(machine.flag(input)),
             };
             _ = writeln!(

@@ -7,8 +7,8 @@ use kinestate_core::tables::{
 use kinestate_core::{InputState, PropertyState, RawMachine};
 
 use super::contents::{
-    SavedFade, SavedInput, SavedInstance, SavedProperty, SavedRegion, SavedState, SavedTrigger,
-    SavedValue,
+    Bits, SavedFade, SavedInput, SavedInstance, SavedProperty, SavedRegion, SavedState,
+    SavedTrigger, SavedValue,
 };
 use crate::held;
 use crate::names::{ChartNames, NameKind};
@@ -29,6 +29,7 @@ pub(super) fn capture<'t, L: TableStorage>(
             state: path(each.state),
             micros: each.time,
             phase: each.phase,
+            carried: each.carried,
         };
         let mut suspended: Vec<_> = machine.stack_entries(id).map(occupant).collect();
         let active = machine.active(id).and_then(|_| suspended.pop());
@@ -48,6 +49,7 @@ pub(super) fn capture<'t, L: TableStorage>(
         let value = match machine.input_state(id) {
             InputState::Bool(flag) => SavedInput::Bool(flag),
             InputState::Number(number) => SavedInput::Number(number),
+            InputState::Enum(position) => SavedInput::Enum(names.enum_value(id, position).into()),
             InputState::Trigger(None) => SavedInput::Idle,
             InputState::Trigger(Some(fired)) => {
                 SavedInput::Fired(SavedTrigger { micros: fired.age, had_pass: fired.had_pass })
@@ -90,5 +92,10 @@ pub(super) fn capture<'t, L: TableStorage>(
             .filter_map(property)
             .collect(),
         scenario: None,
+        cooldowns: (machine.cooldowns())
+            .map(|id| (path(tables.cooldowns[id.index()].state), machine.cooldown_left(id)))
+            .filter(|&(_, left)| left > 0)
+            .collect(),
+        generator: machine.generator().map(Bits),
     }
 }

@@ -1,4 +1,4 @@
-//! What a save holds. With `serde` these types are version 1 of its format, so they never change.
+//! What a save holds. With `serde` these types are its format, so they can only gain optional parts.
 
 use std::collections::BTreeMap;
 
@@ -37,6 +37,9 @@ sparse! {
         inputs: BTreeMap<String, SavedInput>,
         properties: BTreeMap<String, SavedProperty>,
         scenario: Option<SavedScenario>,
+        /// The microseconds left of each cooldown that is running, by its state's path.
+        cooldowns: BTreeMap<String, u64>,
+        generator: Option<Bits>,
     }
 
     /// A region has finished if its owner is active or suspended and none of its own states is.
@@ -51,7 +54,7 @@ sparse! {
     }
 
     /// An active or suspended state.
-    SavedState { state: String, micros: u64; phase: u32 }
+    SavedState { state: String, micros: u64; phase: u32, carried: bool }
 
     SavedProperty {
         ;
@@ -79,6 +82,28 @@ pub(super) enum SavedInput {
     /// A trigger that is false.
     Idle,
     Fired(SavedTrigger),
+    /// The name of an enum's value.
+    Enum(String),
+}
+
+/// 64 bits, written in hexadecimal because a JSON number may lose the low ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "String", try_from = "String"))]
+pub(crate) struct Bits(pub(crate) u64);
+
+impl From<Bits> for String {
+    fn from(Bits(bits): Bits) -> Self {
+        format!("{bits:016x}")
+    }
+}
+
+impl TryFrom<String> for Bits {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(&text, 16).map(Self).map_err(|_| "expected 16 hexadecimal digits")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

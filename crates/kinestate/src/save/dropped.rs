@@ -13,7 +13,8 @@ pub enum Dropped {
     State(String),
     /// The state with this path was a region's history, and is gone.
     History(String),
-    /// The input is gone or has another type, or it is a trigger whose buffer no longer covers it.
+    /// The input is gone or has another type, or it is an enum that has lost the value, or a trigger
+    /// whose buffer no longer covers it.
     Input(String),
     /// The property is gone or has another type, so its held value was dropped.
     Held(String),
@@ -29,6 +30,9 @@ pub enum Dropped {
     Done(String),
     /// The state with this path is no longer a 1D blend of timelines, so its phase was dropped.
     Phase(String),
+    /// The cooldown of the state with this path was running. It is gone, or is now shorter than what
+    /// was left, and has been cut to that.
+    Cooldown(String),
 }
 
 impl fmt::Display for Dropped {
@@ -44,6 +48,7 @@ impl fmt::Display for Dropped {
             Self::Held(path) => write!(f, "dropped the held value of {}", quote(path)),
             Self::Fade(path) => write!(f, "dropped the fade of {}", quote(path)),
             Self::Phase(path) => write!(f, "dropped the blend phase of {}", quote(path)),
+            Self::Cooldown(path) => write!(f, "cut the cooldown of {} short", quote(path)),
             Self::NewRegion(path) => {
                 write!(f, "{} starts afresh: it had no state before the edit", region(path))
             }

@@ -10,7 +10,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Save;
 use super::contents::SavedInstance;
 
-const VERSION: u64 = 1;
+/// The latest version. A save is written in the oldest that can hold it.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -24,7 +25,7 @@ struct SaveEnvelope<C> {
 /// Refuses a later version before the rest is read, because the rest may have any shape.
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     match u64::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        known @ 1..=VERSION => Ok(known),
         other => Err(D::Error::custom(SaveError::Version(other))),
     }
 }
@@ -66,7 +67,7 @@ impl fmt::Display for SaveError {
             }
             Self::Version(version) => write!(
                 f,
-                "the save has version {version} of the format, and this release reads version {VERSION}"
+                "the save has version {version} of the format, and this release reads up to version {VERSION}"
             ),
             Self::Damaged => f.write_str("the save is damaged: it does not match its checksum"),
             Self::Impossible(cause) => write!(f, "the save is impossible: {cause}"),
@@ -83,7 +84,7 @@ impl fmt::Debug for SaveError {
 
 impl std::error::Error for SaveError {}
 
-fn unreadable(error: &serde_json::Error, text: &str) -> SaveError {
+pub(crate) fn unreadable(error: &serde_json::Error, text: &str) -> SaveError {
     // serde_json reports text that ends inside a number, as in `0.`, as an invalid number.
     let is_at_the_end = text
         .split('\n')
@@ -108,7 +109,7 @@ fn unreadable(error: &serde_json::Error, text: &str) -> SaveError {
 impl Save {
     fn envelope(&self) -> SaveEnvelope<&SavedInstance> {
         SaveEnvelope {
-            kinestate_save: VERSION,
+            kinestate_save: self.0.version(),
             checksum: format!("{:016x}", self.0.checksum()),
             instance: &self.0,
         }
@@ -142,7 +143,7 @@ impl FromStr for Save {
         let unreadable = |error| unreadable(&error, text);
         // A later version may have any shape, so the version is read first.
         match serde_json::from_str::<VersionHeader>(text).map_err(unreadable)?.kinestate_save {
-            Some(VERSION) => Self::open(serde_json::from_str(text).map_err(unreadable)?),
+            Some(1..=VERSION) => Self::open(serde_json::from_str(text).map_err(unreadable)?),
             Some(other) => Err(SaveError::Version(other)),
             None => Err(SaveError::Unreadable {
                 line: 1,

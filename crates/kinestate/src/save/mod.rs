@@ -9,18 +9,24 @@ mod restore;
 #[cfg(feature = "serde")]
 mod validate;
 
+#[cfg(feature = "crowd")]
+pub(crate) use contents::Bits;
 use contents::SavedInstance;
 pub use dropped::Dropped;
 #[cfg(feature = "serde")]
 pub use encoding::SaveError;
+#[cfg(all(feature = "crowd", feature = "serde"))]
+pub(crate) use encoding::unreadable;
 pub use restore::RestoreReport;
+#[cfg(feature = "crowd")]
+pub(crate) use restore::current_path;
 pub(crate) use restore::done_transitions;
 
 use crate::any::Hosted;
 use crate::{AnyMachine, Value};
 
 /// The whole state of an instance, by name: states, times, history, the stack, inputs,
-/// triggers, blend phases, held values and fades.
+/// triggers, cooldowns, the random number generator, blend phases, held values and fades.
 ///
 /// With the feature `serde` it prints as JSON, parses from it, and can be a field of a game's own
 /// save. A save is validated when it is read, so restoring one cannot fail.
@@ -46,6 +52,11 @@ use crate::{AnyMachine, Value};
 pub struct Save(SavedInstance);
 
 impl Save {
+    #[cfg(feature = "crowd")]
+    pub(crate) fn has_generator(&self) -> bool {
+        self.0.generator.is_some()
+    }
+
     /// The state of `machine` now.
     pub fn of(machine: &impl AnyMachine) -> Self {
         let (tables, names, store) = machine.__parts();

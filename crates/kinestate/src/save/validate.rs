@@ -16,9 +16,30 @@ fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
 }
 
 impl SavedInstance {
+    /// The oldest version of the format that can hold it.
+    pub(super) fn version(&self) -> u64 {
+        let is_carried = self.regions.values().flat_map(SavedRegion::states).any(|it| it.carried);
+        let has_enum = self.inputs.values().any(|input| matches!(input, SavedInput::Enum(_)));
+        if is_carried || has_enum || !self.cooldowns.is_empty() || self.generator.is_some() {
+            2
+        } else {
+            1
+        }
+    }
+
     /// Hashes the values, not the text, so a save may be reformatted or kept in another format.
     pub(super) fn checksum(&self) -> u64 {
-        let Self { running, machine, overflows, regions, inputs, properties, scenario } = self;
+        let Self {
+            running,
+            machine,
+            overflows,
+            regions,
+            inputs,
+            properties,
+            scenario,
+            cooldowns,
+            generator,
+        } = self;
         let mut digest = Digest::EMPTY;
         digest.number(*running);
         digest.number(*overflows);
@@ -41,6 +62,7 @@ impl SavedInstance {
                 SavedInput::Number(number) => [1, number.to_bits().into(), 0],
                 SavedInput::Idle => [2, 0, 0],
                 SavedInput::Fired(fired) => [3, fired.micros, fired.had_pass.into()],
+                SavedInput::Enum(value) => return digest.text(value),
             };
             digest.each(parts, Digest::number);
         });
@@ -63,6 +85,13 @@ impl SavedInstance {
                 add_value(digest, value);
             });
         });
+        if self.version() > 1 {
+            digest.each(cooldowns, |digest, (state, left)| {
+                digest.text(state);
+                digest.number(*left);
+            });
+            digest.each(generator, |digest, generator| digest.number(generator.0));
+        }
         digest.0
     }
 
@@ -124,6 +153,9 @@ impl SavedInstance {
                 format!("{} is not finite", quote(name))
             })?;
         }
+        require(self.running || self.cooldowns.is_empty(), || {
+            "a cooldown is running in a machine that is not".into()
+        })?;
         self.properties
             .iter()
             .try_for_each(|(name, property)| self.validate_property(name, property))
@@ -152,10 +184,10 @@ impl SavedInstance {
     }
 }
 
-fn add_state(digest: &mut Digest, SavedState { state, micros, phase }: &SavedState) {
+fn add_state(digest: &mut Digest, SavedState { state, micros, phase, carried }: &SavedState) {
     digest.text(state);
     digest.number(*micros);
-    digest.number(*phase);
+    digest.number(u64::from(*phase) | u64::from(*carried) << 32);
 }
 
 fn add_value(digest: &mut Digest, value: &SavedValue) {

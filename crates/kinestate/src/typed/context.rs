@@ -79,8 +79,8 @@ macro_rules! __typed_host {
             /// Queues `event`. Its data is kept on the stack of the current call.
             #[inline]
             pub fn send(&mut self, event: $event) -> $crate::Queued {
-                let queued = self.handle.send(event.id());
-                if queued == $crate::Queued::Waiting && $event::without_data(event.id()).is_none() {
+                let queued = self.handle.send(event.id(), event.__fields());
+                if queued == $crate::Queued::Waiting && $event::__of(event.id(), $crate::__private::EventFields::NONE).is_none() {
                     self.waiting.push(event);
                 }
                 queued
@@ -125,13 +125,15 @@ macro_rules! __typed_host {
             struct __Adapter<'a, H: ?Sized> {
                 host: &'a mut H,
                 event: Option<$event>,
+                /// Whether `event` was queued, and so is rebuilt from its fields if it can be.
+                was_queued: bool,
                 waiting: $crate::__private::EventQueue<$event, { $waiting }>,
             }
 
             impl $machine {
                 #[inline(always)]
                 fn __adapter<H: $host + ?Sized>(host: &mut H, event: Option<$event>) -> __Adapter<'_, H> {
-                    __Adapter { host, event, waiting: $crate::__private::EventQueue::EMPTY }
+                    __Adapter { host, event, was_queued: false, waiting: $crate::__private::EventQueue::EMPTY }
                 }
             }
 
@@ -179,11 +181,15 @@ macro_rules! __typed_host {
 
                 #[inline(always)]
                 fn observe(&mut self, event: $crate::__private::TraceEvent) {
-                    use $crate::__private::{EventQueue, TraceEvent, Round};
+                    use $crate::__private::{EventFields, EventQueue, TraceEvent, Round};
                     match event {
                         // The event that the call was made with is already set.
                         TraceEvent::Round(Round::Event(id)) if self.event.is_none() => {
-                            self.event = $event::without_data(id).or_else(|| self.waiting.pop());
+                            self.event = $event::__of(id, EventFields::NONE).or_else(|| self.waiting.pop());
+                            self.was_queued = true;
+                        }
+                        TraceEvent::Fields(fields) if self.was_queued => {
+                            self.event = self.event.take().map(|it| $event::__of(it.id(), fields).unwrap_or(it));
                         }
                         TraceEvent::RoundEnded(_) => self.event = None,
                         TraceEvent::Overflow => self.waiting = EventQueue::EMPTY,

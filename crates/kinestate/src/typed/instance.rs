@@ -9,8 +9,7 @@ macro_rules! __typed_instance {
         $vis:vis struct $machine:ident {
             state: $state:ident, event: $event:ident, property: $property:ident, host: $host:ident,
             size: $size:literal, texts: $texts:literal, blank: $blank:expr,
-            transitions: $transitions:literal, file: $file:literal, name: $name:expr, path: $path:expr, names: $names:expr,
-            tests: $tests:expr, sources: $sources:expr, timeline_paths: $timeline_paths:expr, timelines: $timelines:expr,
+            transitions: $transitions:literal, file: $file:literal, names: $names:expr,
         }
     ) => {
         $(#[$attribute])*
@@ -52,8 +51,8 @@ macro_rules! __typed_instance {
             /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
             #[inline]
             pub fn send(&mut self, event: $event, host: &mut (impl $host + ?Sized)) -> $crate::Report {
-                let id = event.id();
-                $crate::__typed_call!(self, Self::__adapter(host, Some(event)), send, Send(id))
+                let (id, fields) = (event.id(), event.__fields());
+                $crate::__typed_call!(self, Self::__adapter(host, Some(event)), send, Send(id, fields))
             }
 
             /// Goes to `state` regardless of the transitions, unless it is already active.
@@ -163,16 +162,7 @@ macro_rules! __typed_instance {
 
             #[inline]
             fn __parts(&self) -> (&$crate::__private::tables::Tables<Self::Storage>, &dyn $crate::__private::ChartNames, &[u8]) {
-                const NAMES: $crate::__private::StaticNames = $crate::__private::StaticNames {
-                    tables: $names,
-                    tests: $tests,
-                    sources: $sources,
-                    timeline_paths: $timeline_paths,
-                    machine: $name,
-                    path: $path,
-                    json: $machine::JSON,
-                    timelines: $crate::__private::StaticTimelines::new($timelines),
-                };
+                const NAMES: $crate::__private::StaticNames = $names;
                 (<Self as $crate::__private::Definition>::TABLES, &NAMES, &self.store.0)
             }
 
@@ -204,8 +194,13 @@ macro_rules! __typed_instance {
             }
 
             #[inline]
-            fn __plain_event(id: $crate::__private::tables::EventIndex) -> Option<$event> {
-                $event::without_data(id)
+            fn __event_fields(event: &$event) -> $crate::__private::EventFields {
+                event.__fields()
+            }
+
+            #[inline]
+            fn __event_of(id: $crate::__private::tables::EventIndex, fields: $crate::__private::EventFields) -> Option<$event> {
+                $event::__of(id, fields)
             }
 
             #[inline]
@@ -261,13 +256,13 @@ macro_rules! __typed_instance {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __typed_call {
-    ($instance:ident, $hooks:expr, $call:ident, $kind:ident $(($argument:expr))?) => {{
+    ($instance:ident, $hooks:expr, $call:ident, $kind:ident $(($($argument:expr),*))?) => {{
         let mut hooks = $hooks;
         if const { <Self as $crate::__private::Definition>::OWN_ENGINE } {
-            $crate::__private::Call::new($crate::__private::Constant::<Self>::IT, &mut $instance.store, &mut hooks).$call($($argument)?)
+            $crate::__private::Call::new($crate::__private::Constant::<Self>::IT, &mut $instance.store, &mut hooks).$call($($($argument),*)?)
         } else {
             let tables = <Self as $crate::__private::Definition>::TABLES;
-            $crate::__private::KnownStorage::call(tables, &mut $instance.store.0, &mut hooks, $crate::__private::CallKind::$kind $(($argument))?)
+            $crate::__private::KnownStorage::call(tables, &mut $instance.store.0, &mut hooks, $crate::__private::CallKind::$kind $(($($argument),*))?)
         }
     }};
 }

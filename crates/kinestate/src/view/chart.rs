@@ -6,7 +6,7 @@ use kinestate_core::tables::TableIndex;
 
 use super::{InputView, PropertyView, RegionView, StateView, TimelineView, TransitionView};
 use crate::any::AnyTables;
-use crate::names::{ChartNames, NameKind};
+use crate::names::{ChartNames, Members, NameKind};
 
 /// A read-only view of a machine's definition.
 ///
@@ -42,6 +42,13 @@ impl<'c> ChartView<'c> {
     /// The name of every event.
     pub fn events(self) -> impl ExactSizeIterator<Item = &'c str> {
         self.names_in(NameKind::Events)
+    }
+
+    /// The names of the fields of `event`.
+    pub fn event_fields(self, event: &str) -> impl Iterator<Item = &'c str> + use<'c> {
+        let list =
+            self.find(NameKind::Events, event).map(|it| Members::Fields(TableIndex::new(it)));
+        list.into_iter().flat_map(move |list| self.names.members(list))
     }
 
     /// The name of every guard that the host must answer.

@@ -6,6 +6,7 @@ use core::time::Duration;
 use kinestate_core::tables::{Dependency, InputIndex, InputKind, TableIndex};
 
 use crate::Value;
+use crate::names::Members;
 
 /// The `type` of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +18,8 @@ pub enum InputType {
     Number,
     /// `trigger`.
     Trigger,
+    /// `enum`.
+    Enum,
 }
 
 entry_view! {
@@ -44,23 +47,32 @@ impl<'c> InputView<'c> {
             InputKind::Bool(_) => InputType::Bool,
             InputKind::Number(_) => InputType::Number,
             InputKind::Trigger(_) => InputType::Trigger,
+            InputKind::Enum { .. } => InputType::Enum,
         }
     }
 
-    /// Its value in a new instance. A trigger's is false.
+    /// Its value in a new instance. A trigger's is false, and an enum's is a name.
     pub fn default_value(self) -> Value<'c> {
         match self.kind() {
             InputKind::Bool(default) => Value::Bool(default),
             InputKind::Number(default) => Value::Number(default),
             InputKind::Trigger(_) => Value::Bool(false),
+            InputKind::Enum { default, .. } => {
+                Value::Text(self.chart.names.enum_value(self.id, default))
+            }
         }
+    }
+
+    /// Its `values`, if it is an enum.
+    pub fn values(self) -> impl Iterator<Item = &'c str> {
+        self.chart.names.members(Members::Values(self.id))
     }
 
     /// Its `buffer`, if it is a trigger that has one.
     pub fn buffer(self) -> Option<Duration> {
         match self.kind() {
             InputKind::Trigger(buffer) => buffer.map(|buffer| Duration::from_micros(buffer.time)),
-            InputKind::Bool(_) | InputKind::Number(_) => None,
+            InputKind::Bool(_) | InputKind::Number(_) | InputKind::Enum { .. } => None,
         }
     }
 

@@ -98,6 +98,12 @@ impl<'m> MachineView<'m> {
         with_machine!(self, |machine| machine.time_in(state)).map(Duration::from_micros)
     }
 
+    /// How long the `cooldown` of `state` will still keep transitions out of it.
+    pub fn cooldown_left(self, state: StateView<'_>) -> Duration {
+        let left = |state| with_machine!(self, |machine| machine.cooldown_of(state));
+        Duration::from_micros(state.id_in(self.chart).map_or(0, left))
+    }
+
     /// How far into its timeline `state` is, if it has one and is active or suspended. In a blend
     /// that is the heaviest entry's timeline.
     pub fn play_position(self, state: StateView<'_>) -> Option<Duration> {
@@ -116,13 +122,14 @@ impl<'m> MachineView<'m> {
             .map(Duration::from_micros)
     }
 
-    /// The value of `input`. A trigger reads as a bool.
+    /// The value of `input`. A trigger reads as a bool, and an enum as the name of its value.
     pub fn input(self, input: InputView<'_>) -> Option<Value<'m>> {
         let input = input.id_in(self.chart)?;
         Some(match with_machine!(self, |machine| machine.input_state(input)) {
             InputState::Bool(flag) => Value::Bool(flag),
             InputState::Number(number) => Value::Number(number),
             InputState::Trigger(fired) => Value::Bool(fired.is_some()),
+            InputState::Enum(position) => Value::Text(self.chart.names.enum_value(input, position)),
         })
     }
 

@@ -1,6 +1,7 @@
 //! The views of states and regions.
 
 use core::iter::successors;
+use core::time::Duration;
 
 use kinestate_core::tables::{self, RegionIndex, StateIndex, TableIndex};
 
@@ -43,6 +44,13 @@ impl<'c> StateView<'c> {
     /// Its own transitions in the order in which they are tested: interrupts first.
     pub fn transitions(self) -> impl Iterator<Item = TransitionView<'c>> {
         self.definition().transitions.ids().map(move |id| TransitionView { chart: self.chart, id })
+    }
+
+    /// Its `cooldown`, if it has one.
+    pub fn cooldown(self) -> Option<Duration> {
+        with_tables!(self.chart, |tables| {
+            Some(Duration::from_micros(tables.cooldowns[tables.cooldown_of(self.id)?.index()].time))
+        })
     }
 
     /// Its timeline, or those of its blend's entries.

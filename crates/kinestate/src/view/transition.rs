@@ -4,7 +4,8 @@ use core::fmt::{self, Display};
 use core::time::Duration;
 
 use kinestate_core::tables::{
-    ANY, DONE, EXIT, EventIndex, Fade, POP, TableIndex, Target, TransitionDef, TransitionIndex,
+    ANY, DONE, EXIT, EventIndex, Fade, POP, TableIndex, Target, TestSubject, TransitionDef,
+    TransitionIndex,
 };
 
 use super::{RegionView, StateView};
@@ -80,13 +81,13 @@ impl<'c> TransitionView<'c> {
 
     /// The text of its `after`, `before` and `exitTime`, such as `after 400ms`.
     pub fn time_conditions(self) -> impl Iterator<Item = &'c str> {
-        self.tests(true)
+        self.tests(TestSubject::Time)
     }
 
     /// The text of each of its conditions. Joined by `&&`, they are all that must hold.
     pub fn conditions(self) -> impl Iterator<Item = impl Display + 'c> {
-        let are_several = self.tests(false).nth(1).is_some();
-        self.tests(false).map(move |text| {
+        let are_several = self.tests(TestSubject::Condition).nth(1).is_some();
+        self.tests(TestSubject::Condition).map(move |text| {
             fmt::from_fn(move |f| match are_several && has_outermost_or(text) {
                 true => write!(f, "({text})"),
                 false => f.write_str(text),
@@ -94,7 +95,17 @@ impl<'c> TransitionView<'c> {
         })
     }
 
-    /// Its event, times and conditions in one phrase, or `always`.
+    /// Its `chance`: its weight in a draw.
+    pub fn chance(self) -> Option<f32> {
+        with_tables!(self.chart, |tables| tables.chance_of(self.id))
+    }
+
+    /// Whether it has `carry`, and so keeps the time that is left over.
+    pub fn carries(self) -> bool {
+        self.definition().carries
+    }
+
+    /// Its event, times, conditions and chance in one phrase, or `always`.
     pub fn label(self) -> impl Display + 'c {
         fmt::from_fn(move |f| {
             let mut space = "";
@@ -109,6 +120,9 @@ impl<'c> TransitionView<'c> {
             }
             for (index, condition) in self.conditions().enumerate() {
                 write(if index == 0 { "when " } else { "&& " }, &condition)?;
+            }
+            if let Some(chance) = self.chance() {
+                write("chance ", &chance)?;
             }
             if space.is_empty() { f.write_str("always") } else { Ok(()) }
         })
@@ -129,10 +143,10 @@ impl<'c> TransitionView<'c> {
         Some(with_tables!(self.chart, |tables| tables.animation.fades[fade.index()]))
     }
 
-    fn tests(self, of_time: bool) -> impl Iterator<Item = &'c str> {
+    fn tests(self, subject: TestSubject) -> impl Iterator<Item = &'c str> {
         let tests = with_tables!(self.chart, |tables| &tables.tests[..]);
         let ids = self.definition().tests.ids();
-        ids.filter(move |test| tests[test.index()].reads_time() == of_time)
+        ids.filter(move |test| tests[test.index()].subject() == subject)
             .map(move |test| self.chart.names.test(test))
     }
 

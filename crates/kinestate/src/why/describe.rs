@@ -6,15 +6,48 @@ use kinestate_compiler::Owned;
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::words::EASINGS;
 use kinestate_core::tables::{
-    DONE, EventIndex, InputIndex, Operand, StateIndex, TableIndex, TableStorage, Tables, Test,
-    TestIndex, TransitionIndex,
+    Bound, DONE, EventIndex, InputIndex, InputKind, Operand, StateIndex, TableIndex, TableStorage,
+    Tables, Test, TestIndex, TransitionIndex,
 };
 use kinestate_core::time::{self, Micros};
-use kinestate_core::{Easing, Eligibility, ExitWindow};
+use kinestate_core::{Easing, Eligibility, EventFields, ExitWindow, Round, TraceEvent};
 
 use crate::Chart;
-use crate::names::NameKind;
+use crate::names::{Members, NameKind};
 use crate::view::{ChartView, TransitionView};
+
+/// What the engine reported while it tested one transition.
+#[derive(Default)]
+pub struct Evidence {
+    /// The round's event.
+    event: Option<EventIndex>,
+    reads: Vec<(Operand, u32)>,
+    /// The last limit that an expression gave.
+    limit: Micros,
+    /// The state whose cooldown was running, and the time to go.
+    cooling: Option<(StateIndex, Micros)>,
+    is_complete: bool,
+}
+
+impl Evidence {
+    /// Takes in a trace event. After an `Asked`, it holds what that transition's tests found.
+    pub fn observe(&mut self, event: TraceEvent) {
+        if self.is_complete {
+            *self = Self { event: self.event, ..Self::default() };
+        }
+        match event {
+            TraceEvent::Round(Round::Event(event)) => {
+                *self = Self { event: Some(event), ..Self::default() }
+            }
+            TraceEvent::Round(_) => *self = Self::default(),
+            TraceEvent::Read { operand, bits } => self.reads.push((operand, bits)),
+            TraceEvent::DataTime { limit, .. } => self.limit = limit,
+            TraceEvent::Cooling { state, left } => self.cooling = Some((state, left)),
+            TraceEvent::Asked { .. } => self.is_complete = true,
+            _ => {}
+        }
+    }
+}
 
 /// Describes the items of one chart.
 pub struct Describer<'c, L: TableStorage = Owned> {
@@ -54,6 +87,20 @@ impl<'c, L: TableStorage> Describer<'c, L> {
         }
     }
 
+    /// The fields of `event` with their values, as in ` { damage: 3 }`. Empty if it has none.
+    pub fn fields(&self, event: EventIndex, values: EventFields) -> String {
+        let names = self.chart.names.members(Members::Fields(event)).enumerate();
+        let each: Vec<_> = names
+            .map(|(index, name)| format!("{}: {}", printable(name), values.get(index)))
+            .collect();
+        if each.is_empty() { String::new() } else { format!(" {{ {} }}", each.join(", ")) }
+    }
+
+    /// A transition's share of a draw whose chances add up to `total`: `3 of 10`.
+    pub fn odds(&self, transition: TransitionIndex, total: f32) -> String {
+        format!("{} of {total}", self.tables.chance_of(transition).unwrap_or_default())
+    }
+
     /// The view of a transition.
     pub fn view(&self, id: TransitionIndex) -> TransitionView<'c> {
         TransitionView { chart: self.chart, id }
@@ -83,11 +130,11 @@ impl<'c, L: TableStorage> Describer<'c, L> {
         &self,
         eligibility: Eligibility,
         (state, time): (StateIndex, Micros),
-        reads: &[(Operand, u32)],
+        evidence: &Evidence,
     ) -> String {
         let test = match eligibility {
             Eligibility::Failed(test) => test,
-            Eligibility::Enabled => return "it is enabled".into(),
+            Eligibility::Enabled | Eligibility::InTheDraw => return "it is enabled".into(),
             Eligibility::AlreadyActive => {
                 return "its target is active already, and it may not re-enter".into();
             }
@@ -96,12 +143,33 @@ impl<'c, L: TableStorage> Describer<'c, L> {
             }
             Eligibility::NothingToResume => return "nothing is suspended".into(),
         };
-        let detail = match self.tables.tests[test.index()] {
-            Test::After(after) | Test::Reaches(after) if time < after => {
-                format!("{} to go", text::time(after - time))
+        let values = || {
+            let read = self.read_by(test, evidence).into_iter();
+            let values: Vec<_> =
+                read.filter_map(|(operand, bits)| self.value(operand, bits, evidence)).collect();
+            values.join(", ")
+        };
+        let missed = |bound, limit| match bound {
+            Bound::After | Bound::Reaches if time < limit => {
+                format!("{} to go", text::time(limit - time))
             }
-            Test::After(_) | Test::Reaches(_) => "an earlier update reached that time".into(),
-            Test::Before(before) => format!("closed {} ago", text::time(time - before)),
+            Bound::After | Bound::Reaches => "an earlier update reached that time".into(),
+            Bound::Before => format!("closed {} ago", text::time(time - limit)),
+        };
+        let detail = match self.tables.tests[test.index()] {
+            Test::Time(bound, limit) => missed(bound, limit),
+            Test::DataTime(bound, _) => match (missed(bound, evidence.limit), values()) {
+                (missed, values) if values.is_empty() => missed,
+                (missed, values) => format!("{missed}, as {values}"),
+            },
+            Test::Cooled(_) => {
+                let (state, left) = evidence.cooling.unwrap_or((state, 0));
+                return format!(
+                    "cooldown: {} to go before {} can be entered",
+                    text::time(left),
+                    self.state(state)
+                );
+            }
             Test::ExitTime(fraction) => match self.tables.animation.exit_window(state, fraction) {
                 ExitWindow::From(point) => {
                     format!("{} to go", text::time(point.saturating_sub(time)))
@@ -114,30 +182,47 @@ impl<'c, L: TableStorage> Describer<'c, L> {
                 }
             },
             Test::Holds(_) => {
-                let read = self.read_by(test, reads).into_iter();
-                let values: Vec<_> =
-                    read.filter_map(|(operand, bits)| self.value(operand, bits)).collect();
-                if values.is_empty() { "it never holds".into() } else { values.join(", ") }
+                Some(values()).filter(|it| !it.is_empty()).unwrap_or("it never holds".into())
             }
         };
         format!("{}: {detail}", printable(self.chart.names.test(test)))
     }
 
-    /// The entries of a transition's `reads` that `test` uses, without duplicates.
-    pub(super) fn read_by(&self, test: TestIndex, reads: &[(Operand, u32)]) -> Vec<(Operand, u32)> {
+    /// What `test` read, without duplicates.
+    pub(super) fn read_by(&self, test: TestIndex, evidence: &Evidence) -> Vec<(Operand, u32)> {
         let (mut own, mut seen) = (HashSet::new(), HashSet::new());
         self.tables.test_reads(self.tables.tests[test.index()], &mut |it| own.extend(it.operand()));
-        reads.iter().copied().filter(|&read| own.contains(&read.0) && seen.insert(read)).collect()
+        evidence
+            .reads
+            .iter()
+            .copied()
+            .filter(|&read| own.contains(&read.0) && seen.insert(read))
+            .collect()
     }
 
     fn name(&self, table: NameKind, index: usize) -> String {
         printable(self.chart.names.name(table, index)).into_owned()
     }
 
-    fn value(&self, operand: Operand, bits: u32) -> Option<String> {
+    fn value(&self, operand: Operand, bits: u32, evidence: &Evidence) -> Option<String> {
+        let number = f32::from_bits(bits);
         Some(match operand {
             Operand::Flag(input) => format!("{} is {}", self.input(input), bits != 0),
-            Operand::Number(input) => format!("{} is {}", self.input(input), f32::from_bits(bits)),
+            Operand::Number(input)
+                if matches!(self.tables.inputs[input.index()].kind, InputKind::Enum { .. }) =>
+            {
+                let value = self.chart.names.enum_value(input, number as u16);
+                format!("{} is {}", self.input(input), printable(value))
+            }
+            Operand::Number(input) => format!("{} is {number}", self.input(input)),
+            Operand::Field(field) => {
+                let name =
+                    self.chart.names.member(Members::Fields(evidence.event?), field.into())?;
+                format!("{} is {number}", printable(name))
+            }
+            Operand::Time(state) => format!("time({}) is {number}", self.state(state)),
+            Operand::Progress(state) => format!("progress({}) is {number}", self.state(state)),
+            Operand::Dt => format!("dt is {number}"),
             Operand::Guard(guard) => {
                 format!("{}() is {}", self.name(NameKind::Guards, guard.index()), bits != 0)
             }

@@ -57,7 +57,7 @@ pub struct ExplainedTransition<'c> {
 pub enum Verdict {
     /// It was taken or, having no target, ran its actions.
     Fired,
-    /// One of its times or conditions did not hold.
+    /// One of its times or conditions did not hold, or its target's cooldown had not run out.
     Failed,
     /// Its target was active already, and it may not re-enter.
     AlreadyActive,
@@ -67,6 +67,8 @@ pub enum Verdict {
     NothingToResume,
     /// It was enabled, but would have left a state inside which this round had already taken a transition.
     Dropped,
+    /// It was enabled, but a draw chose another transition with a `chance`.
+    LostTheDraw,
     /// It was not tested: another won first, its source was not active, or it has a different event.
     NotAsked,
 }

@@ -34,7 +34,7 @@ mod round;
 mod trace;
 
 #[doc(hidden)]
-pub use describe::Describer;
+pub use describe::{Describer, Evidence};
 pub use explained::{ExplainedRound, ExplainedTransition, RoundCause, Verdict};
 pub use explainer::Explainer;
 #[doc(hidden)]

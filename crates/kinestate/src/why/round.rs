@@ -8,9 +8,9 @@ use kinestate_core::tables::{
     Tables, Target, TransitionIndex, TransitionSource,
 };
 use kinestate_core::time::Micros;
-use kinestate_core::{Eligibility, Outcome, Round, TraceEvent};
+use kinestate_core::{Eligibility, EventFields, Outcome, Round, TraceEvent};
 
-use super::describe::Describer;
+use super::describe::{Describer, Evidence};
 use super::explained::{ExplainedRound, ExplainedTransition, RoundCause, Verdict};
 use crate::names::NameKind;
 use crate::view::StateView;
@@ -71,8 +71,12 @@ pub(super) struct RoundReader<'c, L: TableStorage> {
     round: Round,
     /// The active states as the round began.
     active: BTreeMap<RegionIndex, StateIndex>,
-    /// The operands read by the transition being tested.
-    reads: Vec<(Operand, u32)>,
+    fields: EventFields,
+    evidence: Evidence,
+    /// The transitions that wait for a draw.
+    entrants: Vec<TransitionIndex>,
+    /// How the transition that is about to be taken won a draw.
+    victory: String,
     asked: HashMap<TransitionIndex, (Verdict, String)>,
     winners: Vec<Winner>,
 }
@@ -83,11 +87,16 @@ impl<'c, L: TableStorage> RoundReader<'c, L> {
         round: Round,
         active: BTreeMap<RegionIndex, StateIndex>,
     ) -> Self {
+        let mut evidence = Evidence::default();
+        evidence.observe(TraceEvent::Round(round));
         Self {
             describe,
             round,
             active,
-            reads: Vec::new(),
+            fields: EventFields::NONE,
+            evidence,
+            entrants: Vec::new(),
+            victory: String::new(),
             asked: HashMap::new(),
             winners: Vec::new(),
         }
@@ -95,11 +104,23 @@ impl<'c, L: TableStorage> RoundReader<'c, L> {
 
     pub(super) fn observe(&mut self, event: TraceEvent, triggers: &TriggerHistory) {
         let (describe, tables) = (&self.describe, self.describe.tables);
+        self.evidence.observe(event);
         match event {
-            TraceEvent::Read { operand, bits } => self.reads.push((operand, bits)),
+            TraceEvent::Fields(fields) => self.fields = fields,
+            TraceEvent::Drew { winner, total } => {
+                for loser in self.entrants.drain(..).filter(|&it| it != winner) {
+                    let (odds, winner) = (describe.odds(loser, total), describe.transition(winner));
+                    let reason =
+                        format!("enabled, but lost the draw to {winner}, with a chance of {odds}");
+                    self.asked.insert(loser, (Verdict::LostTheDraw, reason));
+                }
+                self.victory =
+                    format!("; it won the draw, with a chance of {}", describe.odds(winner, total));
+            }
             TraceEvent::Asked { transition, state, time, eligibility } => {
                 let verdict = match eligibility {
                     Eligibility::Enabled => Verdict::Fired,
+                    Eligibility::InTheDraw => return self.entrants.push(transition),
                     Eligibility::Failed(_) => Verdict::Failed,
                     Eligibility::AlreadyActive => Verdict::AlreadyActive,
                     Eligibility::OnStack => Verdict::OnStack,
@@ -108,12 +129,16 @@ impl<'c, L: TableStorage> RoundReader<'c, L> {
                 let (fired, definition) =
                     (verdict == Verdict::Fired, &tables.transitions[transition.index()]);
                 let reason = if !fired {
-                    describe.refusal(eligibility, (state, time), &self.reads)
+                    describe.refusal(eligibility, (state, time), &self.evidence)
                         + &self.dropped_triggers(eligibility, triggers)
                 } else if definition.target == Target::None {
                     format!("ran its actions: {}", describe.label(transition))
                 } else {
-                    format!("taken: {}", describe.label(transition))
+                    format!(
+                        "taken: {}{}",
+                        describe.label(transition),
+                        std::mem::take(&mut self.victory)
+                    )
                 };
                 let barred =
                     verdict == Verdict::AlreadyActive && self.source(transition).state.is_none();
@@ -123,7 +148,6 @@ impl<'c, L: TableStorage> RoundReader<'c, L> {
                     self.winners.push(Winner { transition, state, barred });
                 }
                 self.asked.insert(transition, (verdict, reason));
-                self.reads.clear();
             }
             TraceEvent::Dropped(transition) => {
                 let reason = "enabled, but dropped: it would leave a state inside which this round has moved";
@@ -156,7 +180,7 @@ impl<'c, L: TableStorage> RoundReader<'c, L> {
             let name = self.describe.input(trigger);
             Some(format!(" ({name} had already dropped at {}, {how})", text::time(time)))
         };
-        self.describe.read_by(test, &self.reads).into_iter().filter_map(dropped).collect()
+        self.describe.read_by(test, &self.evidence).into_iter().filter_map(dropped).collect()
     }
 
     /// Explains the round. With a `subject`, it lists all the transitions from and to that state.
@@ -220,7 +244,11 @@ impl<'c, L: TableStorage> RoundReader<'c, L> {
             Round::Restart(state) => {
                 format!("restart {}: taken, whatever the table says", describe.state(state))
             }
-            Round::Event(event) => format!("event {}: {outcome}", describe.event(event)),
+            Round::Event(event) => format!(
+                "event {}{}: {outcome}",
+                describe.event(event),
+                describe.fields(event, self.fields)
+            ),
             Round::Done(state) => {
                 format!(
                     "{} of {}: {outcome}",

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kinestate::{Chart, Held, Host, Instance, Pointer, PropertyId, Report, StateId};
 
-use kinestate_random::{EVENTS, NUMBERS, Random};
+use kinestate_random::{EVENTS, NUMBERS, Random, STANCES};
 
 #[derive(Clone, Debug)]
 pub(crate) enum CallKind {
@@ -12,7 +12,8 @@ pub(crate) enum CallKind {
     Stop,
     Reset,
     Update(Duration),
-    Send(&'static str),
+    Send(&'static str, Vec<(&'static str, f32)>),
+    Stance(&'static str),
     Request(StateId),
     Restart(StateId),
     Number(&'static str, f32),
@@ -46,7 +47,8 @@ impl CallKind {
             calls.push(if random.chance(40) {
                 Self::Update(random.delta())
             } else if random.chance(50) {
-                Self::Send(random.pick(&EVENTS))
+                let event = random.pick(&EVENTS);
+                Self::Send(event, random.fields(chart, event))
             } else {
                 let choices = [
                     Self::Request(random.pick(&states)),
@@ -54,6 +56,7 @@ impl CallKind {
                     Self::Number(random.pick(&NUMBERS), random.number()),
                     Self::Fire(random.pick(&["tap", "jump"])),
                     Self::Click,
+                    Self::Stance(random.pick(&STANCES)),
                 ];
                 random.pick(&choices)
             });
@@ -65,7 +68,10 @@ impl CallKind {
         match *self {
             Self::Start => return Some(machine.start(host)),
             Self::Update(delta) => return Some(machine.update(delta, host)),
-            Self::Send(event) => return Some(machine.send(event, host).unwrap()),
+            Self::Send(event, ref fields) => {
+                return Some(machine.send_with(event, fields, host).unwrap());
+            }
+            Self::Stance(value) => machine.set_enum("stance", value).unwrap(),
             Self::Request(state) => return Some(machine.request(state, host).unwrap()),
             Self::Restart(state) => return Some(machine.restart(state, host).unwrap()),
             Self::Stop => machine.stop(host),

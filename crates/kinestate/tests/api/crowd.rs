@@ -9,7 +9,7 @@ use kinestate::{
     Action, Chart, Context, Crowd, CrowdHost, Cue, ErrorKind, Guard, Host, Instance, InstanceId,
     Outcome, State,
 };
-use kinestate_random::{EVENTS, NUMBERS, Random, Style};
+use kinestate_random::{EVENTS, NUMBERS, Random, STANCES, Style};
 
 use crate::support::{chart, ms};
 
@@ -145,8 +145,9 @@ fn compare<const HOOKS: bool>(seed: u64, style: Style, sharded: bool) -> usize {
     for frame in 0..120 {
         (game.frame, singles.game.frame) = (frame, frame);
         while crowd.len() < 21 {
-            let id = crowd.spawn(&mut game);
-            singles.instances.insert(id, Instance::new(&chart));
+            let id = crowd.spawn_stopped();
+            singles.instances.insert(id, crowd.instance(id).unwrap());
+            crowd.start(id, &mut game).unwrap();
             singles.call(Some(id), |instance, host| _ = instance.start(host));
         }
         (0..random.pick(&[0, 1, 3, 12]))
@@ -240,17 +241,21 @@ fn meddle<const HOOKS: bool>(
     );
     let (flag, value, on) =
         (random.pick(&["flag", "tap", "jump"]), random.number(), random.chance(70));
-    let single = singles.instances.get_mut(&id).unwrap();
+    let (fields, single) = (random.fields(&chart, event), singles.instances.get_mut(&id).unwrap());
     match random.pick(&Vec::from_iter(0..40)) {
-        0..12 => assert_eq!(crowd.set(id, number, value), single.set(number, value)),
+        0..2 => {
+            let stance = random.pick(&STANCES);
+            assert_eq!(crowd.set_enum(id, "stance", stance), single.set_enum("stance", stance));
+        }
+        2..12 => assert_eq!(crowd.set(id, number, value), single.set(number, value)),
         12..22 => assert_eq!(crowd.set(id, flag, on), single.set(flag, on)),
         22..27 => {
-            crowd.send(id, event, game).unwrap();
-            singles.call(Some(id), |instance, host| _ = instance.send(event, host));
+            crowd.send_with(id, event, &fields, game).unwrap();
+            singles.call(Some(id), |instance, host| _ = instance.send_with(event, &fields, host));
         }
         27 => {
-            crowd.send_all(event, game).unwrap();
-            singles.call(None, |instance, host| _ = instance.send(event, host));
+            crowd.send_all_with(event, &fields, game).unwrap();
+            singles.call(None, |instance, host| _ = instance.send_with(event, &fields, host));
         }
         28..31 => {
             let column: Vec<_> = (0..crowd.slots()).map(|_| random.number()).collect();

@@ -17,9 +17,9 @@ struct Blame<'d>(u64, Style, &'d Definition);
 
 impl Drop for Blame<'_> {
     fn drop(&mut self) {
-        let Self(seed, style, Definition { text, timelines, .. }) = self;
+        let Self(seed, style, Definition { text, files, .. }) = self;
         if std::thread::panicking() {
-            eprintln!("{text}\n{timelines:?}\nseed {seed}, {style:?}");
+            eprintln!("{text}\n{files:?}\nseed {seed}, {style:?}");
         }
     }
 }
@@ -244,7 +244,7 @@ fn no_number_jumps_at_a_transition_with_a_duration() {
         for call in calls {
             // No time passes in these, so only their transitions could move a number.
             let instant = match call {
-                CallKind::Send(_) => call,
+                CallKind::Send(..) => call,
                 _ => {
                     call.make(&mut machine, &mut ());
                     &CallKind::Update(Duration::ZERO)

@@ -180,6 +180,13 @@ fn assert_differences_are_reported(old: &Value, new: &Value, report: &[Dropped])
     for (name, input) in members(&old["inputs"]) {
         assert_eq!(new["inputs"][name] != *input, has(Dropped::Input, name), "{name}");
     }
+    for (path, left) in members(&old["cooldowns"]) {
+        assert_eq!(new["cooldowns"][path] != *left, has(Dropped::Cooldown, path), "{path}");
+    }
+    assert_eq!(
+        old["generator"].as_str().filter(|_| new.get("generator").is_some()),
+        new["generator"].as_str().filter(|_| old.get("generator").is_some())
+    );
     for (name, property) in members(&old["properties"]) {
         let differs = |key: &str| new["properties"][name][key] != property[key];
         assert_eq!(differs("held") || differs("frozen"), has(Dropped::Held, name), "{name}");
@@ -200,7 +207,7 @@ fn an_old_save_gives_a_valid_instance_with_every_difference_reported() {
         let mut file: Value = definition.text.parse().unwrap();
         (0..3).for_each(|_| edit(&mut file, &mut random));
         let text = file.to_string();
-        let chart: Chart = in_memory(&definition.timelines).parse("edited.json", &*text).unwrap();
+        let chart: Chart = in_memory(&definition.files).parse("edited.json", &*text).unwrap();
 
         for round in 0..6 {
             if round == 5 {
@@ -223,5 +230,32 @@ fn an_old_save_gives_a_valid_instance_with_every_difference_reported() {
             contents(&new);
         }
     }
-    assert_eq!(kinds.len(), 9, "the edits must cause each kind of `Dropped`");
+    assert_eq!(kinds.len(), 10, "the edits must cause each kind of `Dropped`");
+}
+
+#[test]
+fn a_rename_with_formerly_loses_nothing() {
+    for seed in 0..60 {
+        let mut random = Random::new(seed, Style::Ordinary);
+        let definition = random.definition();
+        let mut file: Value = definition.text.parse().unwrap();
+        let name = random.pick(&["s0", "s1"]);
+        for (path, pointer) in
+            Outline::of(&file).states.iter().filter(|(path, _)| path.ends_with(name))
+        {
+            // `@` stands for the old name, which the rename must leave alone.
+            file.pointer_mut(pointer).unwrap()["formerly"] = json!([path.replace(name, "@")]);
+        }
+        let text = file.to_string().replace(name, "renamed").replace('@', name);
+        let chart = in_memory(&definition.files).parse("edited.json", text).unwrap();
+
+        let mut old = Instance::new(&definition.chart());
+        old.start(&mut ());
+        for _ in 0..4 {
+            play(&mut old, &mut random);
+            let mut new = Instance::new(&chart);
+            assert_eq!(Save::of(&old).restore(&mut new), [], "seed {seed}");
+            assert_eq!(new.checksum(), old.checksum(), "seed {seed}");
+        }
+    }
 }

@@ -28,8 +28,8 @@ fn every_cut_and_every_changed_byte_is_refused_or_means_the_same() {
     }
     assert_eq!(text.replace("2.5", "3.5").parse::<Save>(), Err(SaveError::Damaged));
     assert_eq!(
-        r#"{"kinestateSave": 2, "shape": "new"}"#.parse::<Save>(),
-        Err(SaveError::Version(2))
+        r#"{"kinestateSave": 3, "shape": "new"}"#.parse::<Save>(),
+        Err(SaveError::Version(3))
     );
 }
 

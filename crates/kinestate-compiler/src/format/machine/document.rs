@@ -9,18 +9,72 @@ use kinestate_core::tables::{Arithmetic, History};
 use kinestate_core::time::Micros;
 use kinestate_core::{Easing, Pointer};
 
+use crate::format::timeline::TimelineFile;
 use crate::json::decimal::Decimal;
 use crate::words::BOOLS;
-use crate::{Place, Placed, PlacedText};
+use crate::{FrameLength, Place, Placed, PlacedText, WrittenTime};
 
-#[derive(Debug, Default)]
+/// Once its includes are expanded, its lists also have the included files' entries, after its own.
+#[derive(Default)]
 pub struct Document {
     pub name: Option<PlacedText>,
     pub inputs: Vec<InputDecl>,
-    pub events: Option<Vec<PlacedText>>,
+    pub events: Vec<EventDecl>,
     pub listeners: Vec<ListenerDecl>,
     pub properties: Vec<PropertyDecl>,
     pub regions: Vec<RegionDecl>,
+    pub frame: Option<FrameLength>,
+    pub include: Option<IncludeDecl>,
+    /// The `events` of each file that has the key, and so declares no event by naming it.
+    pub event_lists: Vec<Place>,
+}
+
+pub struct EventDecl {
+    pub name: PlacedText,
+    pub fields: Vec<PlacedText>,
+}
+
+/// An `include` that has not been expanded, with its `with`.
+pub struct IncludeDecl {
+    pub path: PlacedText,
+    pub values: Vec<Param>,
+    /// The includer's frame.
+    pub frame: Option<FrameLength>,
+}
+
+/// An entry of `params` or `with`.
+#[derive(Clone)]
+pub struct Param {
+    pub name: PlacedText,
+    pub value: ParamValue,
+}
+
+#[derive(Clone)]
+pub enum ParamValue {
+    Text(String),
+    /// With every digit that was written, because it may be a time.
+    Number(String),
+    Bool(bool),
+}
+
+/// A time, with the frame of its file if a `frameRate` is given.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeDecl {
+    pub written: WrittenTime,
+    pub frame: Option<FrameLength>,
+}
+
+impl TimeDecl {
+    pub fn micros(self) -> Micros {
+        self.written.at(self.frame.unwrap_or_default())
+    }
+}
+
+/// An `after` or a `before`.
+pub enum TimeLimit {
+    Fixed(TimeDecl),
+    /// An expression of seconds or, with a frame, of frames.
+    Data(PlacedText, Option<FrameLength>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +82,16 @@ pub enum DeclaredType {
     Bool,
     Number,
     Trigger,
+    Enum,
 }
 
-#[derive(Debug)]
 pub struct InputDecl {
     pub name: PlacedText,
     pub kind: Option<DeclaredType>,
-    pub default: Option<Scalar>,
-    pub buffer: Option<Placed<Micros>>,
+    pub default: Option<Placed<Literal>>,
+    pub buffer: Option<Placed<TimeDecl>>,
+    pub values: Vec<PlacedText>,
+    pub formerly: Vec<PlacedText>,
 }
 
 /// A bool or a number, where the format takes either.
@@ -65,21 +121,19 @@ pub enum ListenerAction {
     Toggle,
 }
 
-#[derive(Debug)]
 pub struct ListenerDecl {
     pub event: Option<Pointer>,
     pub input: PlacedText,
     pub action: Option<Placed<ListenerAction>>,
-    pub value: Option<Scalar>,
+    pub value: Option<Placed<Literal>>,
 }
 
-#[derive(Debug)]
 pub struct PropertyDecl {
     pub name: PlacedText,
     pub value: Literal,
 }
 
-/// A property's value.
+/// The value of a property or an input.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Number(f32),
@@ -97,6 +151,15 @@ impl From<Scalar> for Literal {
 }
 
 impl Literal {
+    /// Its text, as the name of an enum's value.
+    pub fn word(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Bool(flag) => flag.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+
     /// Its value as a number or a bool, even if that was written in quotes.
     pub fn unquoted(&self) -> Option<Scalar> {
         match self {
@@ -111,7 +174,6 @@ impl Literal {
 }
 
 /// A region with at least one state. Idle layers are left out.
-#[derive(Debug)]
 pub struct RegionDecl {
     /// Its name, if it is one of `layers`.
     pub layer: Option<PlacedText>,
@@ -119,6 +181,8 @@ pub struct RegionDecl {
     pub states: Vec<StateDecl>,
     /// The transitions of its `__any__`.
     pub wildcards: Vec<TransitionDecl>,
+    /// Whether it belongs to the root of an included file, outside which that file can name nothing.
+    pub is_included: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -129,7 +193,6 @@ pub enum StateType {
     BlendDirect,
 }
 
-#[derive(Debug)]
 pub struct StateDecl {
     pub name: PlacedText,
     pub transitions: Vec<TransitionDecl>,
@@ -140,28 +203,36 @@ pub struct StateDecl {
     /// Its `blendStates`, or a standard state's own properties and timeline as one entry.
     pub entries: Vec<EntryDecl>,
     pub regions: Vec<RegionDecl>,
+    pub cooldown: Option<Placed<TimeDecl>>,
+    pub formerly: Vec<PlacedText>,
+    pub include: Option<IncludeDecl>,
 }
 
-#[derive(Debug)]
+#[derive(Default)]
 pub struct EntryDecl {
     pub place: Place,
     pub properties: Vec<PropertyDecl>,
-    pub timeline: Option<PlacedText>,
+    pub(crate) timeline: Option<Placed<TimelineDecl>>,
     pub looping: bool,
     /// `threshold` in a 1D blend, and `mixValue` in a direct one.
     pub amount: Option<f32>,
     pub mix_input: Option<PlacedText>,
 }
 
-#[derive(Debug)]
+pub(crate) enum TimelineDecl {
+    /// A path, with the frame of the file that has it.
+    File(String, Option<FrameLength>),
+    Inline(TimelineFile),
+}
+
 pub struct TransitionDecl {
     pub place: Place,
     pub target: Option<PlacedText>,
     pub event: Option<PlacedText>,
     pub conditions: Vec<Condition>,
     pub when: Option<PlacedText>,
-    pub after: Option<Placed<Micros>>,
-    pub before: Option<Placed<Micros>>,
+    pub after: Option<Placed<TimeLimit>>,
+    pub before: Option<Placed<TimeLimit>>,
     /// In parts of [`Test::WHOLE`](kinestate_core::tables::Test::WHOLE).
     pub exit_time: Option<Placed<u64>>,
     pub actions: Vec<PlacedText>,
@@ -172,12 +243,14 @@ pub struct TransitionDecl {
     pub history: Option<Placed<History>>,
     /// The place of `"push": true`.
     pub push: Option<Place>,
+    /// The place of `"carry": true`.
+    pub carry: Option<Place>,
+    pub chance: Option<Placed<f32>>,
 }
 
-#[derive(Debug)]
 pub struct Condition {
     pub place: Place,
     pub input: PlacedText,
     pub comparator: Option<Arithmetic>,
-    pub value: Option<Scalar>,
+    pub value: Option<Placed<Literal>>,
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use kinestate_core::tables::Arithmetic;
+use kinestate_core::tables::{Arithmetic, Function};
 
 use crate::json::decimal::Decimal;
-use crate::text::quote;
+use crate::json::{FRAMES_ADVICE, is_frames};
+use crate::text::{closest, one_of, quote};
 use crate::words::{BOOLS, OPERATORS, Words};
 use crate::{Code, Placed, PlacedText, Reporter, limits};
 
@@ -21,8 +22,11 @@ pub(crate) struct Expression<'t> {
 pub(crate) enum Term<'t> {
     Number(f32),
     Bool(bool),
-    Input(Name<'t>),
-    In(Name<'t>),
+    /// An input, a field, an enum's value or `dt`.
+    Name(Name<'t>),
+    OfState(StateFunction, Name<'t>),
+    /// A function with the right number of arguments.
+    Call(NumberFunction, Vec<Expression<'t>>),
     Guard(Name<'t>),
     Not(Box<Expression<'t>>),
     Negative(Box<Expression<'t>>),
@@ -31,9 +35,47 @@ pub(crate) enum Term<'t> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum StateFunction {
+    In,
+    Time,
+    Progress,
+}
+
+const STATE_FUNCTIONS: Words<StateFunction> = Words {
+    kind: "function",
+    list: &[
+        ("in", StateFunction::In),
+        ("time", StateFunction::Time),
+        ("progress", StateFunction::Progress),
+    ],
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NumberFunction {
+    Plain(Function),
+    Clamp,
+    Random,
+}
+
+/// Each with the names of its parameters.
+const NUMBER_FUNCTIONS: Words<(NumberFunction, &[&str])> = Words {
+    kind: "function",
+    list: &[
+        ("abs", (NumberFunction::Plain(Function::Abs), &["x"])),
+        ("floor", (NumberFunction::Plain(Function::Floor), &["x"])),
+        ("sqrt", (NumberFunction::Plain(Function::Sqrt), &["x"])),
+        ("min", (NumberFunction::Plain(Function::Min), &["a", "b"])),
+        ("max", (NumberFunction::Plain(Function::Max), &["a", "b"])),
+        ("clamp", (NumberFunction::Clamp, &["x", "low", "high"])),
+        ("random", (NumberFunction::Random, &["low", "high"])),
+    ],
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Binary {
     Or,
     And,
+    Remainder,
     Other(Arithmetic),
 }
 
@@ -46,7 +88,7 @@ impl Binary {
             Self::Or => 0,
             Self::And => 1,
             Self::Other(Arithmetic::Add | Arithmetic::Subtract) => 3,
-            Self::Other(Arithmetic::Multiply | Arithmetic::Divide) => TIGHTEST,
+            Self::Other(Arithmetic::Multiply | Arithmetic::Divide) | Self::Remainder => TIGHTEST,
             Self::Other(_) => COMPARISON,
         }
     }
@@ -60,7 +102,8 @@ pub(crate) enum ParsedCommand<'t> {
     Set(Name<'t>, Expression<'t>),
     Add(Name<'t>, Expression<'t>),
     Fire(Name<'t>),
-    Send(Name<'t>),
+    /// With the fields that it gives.
+    Send(Name<'t>, Vec<(Name<'t>, Expression<'t>)>),
     Request(Name<'t>),
     Do(Name<'t>),
 }
@@ -91,8 +134,10 @@ pub(crate) fn parse<'t>(text: &'t PlacedText, report: &mut Reporter) -> Option<E
     ExpressionParser { text, report, at: 0, depth: 0 }.whole_expression()
 }
 
+/// `is_event` says whether a text with braces is the name of an event, and so gives no fields.
 pub(crate) fn parse_command<'t>(
     text: &'t PlacedText,
+    is_event: impl Fn(&str) -> bool,
     report: &mut Reporter,
 ) -> Option<ParsedCommand<'t>> {
     let mut parser = ExpressionParser { text, report, at: 0, depth: 0 };
@@ -109,11 +154,22 @@ pub(crate) fn parse_command<'t>(
             parser.whole_expression()?,
         ),
         Verb::Fire => ParsedCommand::Fire(parser.name_until(|_| false, "a trigger")?),
-        Verb::Send => ParsedCommand::Send(parser.name_until(|_| false, "an event")?),
+        Verb::Send => {
+            // Braces in a name such as `fx{1}` are no list of fields.
+            let rest = parser.rest().trim_end();
+            let is_whole = is_event(rest) || !(rest.contains([':', ' ']) || rest.ends_with("{}"));
+            let event = parser.name_until(|c| c == '{' && !is_whole, "an event")?;
+            ParsedCommand::Send(event, parser.fields()?)
+        }
         Verb::Request => ParsedCommand::Request(parser.name_until(|_| false, "a state")?),
         Verb::Do => ParsedCommand::Do(parser.action()?),
     };
     if parser.rest().is_empty() { Some(command) } else { parser.expected("the end of the command") }
+}
+
+/// Whether `name` is one of the functions of expressions.
+pub fn is_function(name: &str) -> bool {
+    NUMBER_FUNCTIONS.meaning(name).is_some() || STATE_FUNCTIONS.meaning(name).is_some()
 }
 
 /// Whether `character` can be part of an unquoted name. Non-ASCII letters and marks can.
@@ -166,7 +222,7 @@ impl<'t> ExpressionParser<'t, '_> {
         let rest = self.rest();
         let arithmetic =
             OPERATORS.list.iter().map(|&(spelling, operator)| (spelling, Binary::Other(operator)));
-        [("||", Binary::Or), ("&&", Binary::And)]
+        [("||", Binary::Or), ("&&", Binary::And), ("%", Binary::Remainder)]
             .into_iter()
             .chain(arithmetic)
             .find(|(spelling, _)| rest.starts_with(spelling))
@@ -190,7 +246,7 @@ impl<'t> ExpressionParser<'t, '_> {
         Some(Expression { term, range: start..end })
     }
 
-    /// Steps over a `(`, `!` or `-`, and parses what it applies to.
+    /// Steps over a `(`, `,`, `!` or `-`, and parses what it applies to.
     fn nested(
         &mut self,
         parse: impl FnOnce(&mut Self) -> Option<Expression<'t>>,
@@ -219,11 +275,10 @@ impl<'t> ExpressionParser<'t, '_> {
         let word = self.take(end.map_or(rest.len(), |(at, _)| at));
         let digits = word.value.replace('_', "");
         let Some(number) = Decimal::parse(digits.strip_suffix("f32").unwrap_or(&digits)) else {
-            self.report.error(
-                Code::Syntax,
-                word.place,
-                format!("{} is not a number", quote(word.value)),
-            );
+            self.report
+                .error(Code::Syntax, word.place, format!("{} is not a number", quote(word.value)))
+                .0
+                .help = is_frames(word.value).then(|| FRAMES_ADVICE.into());
             return None;
         };
         self.report.finite(number.to_f32(), word.place).map(Term::Number)
@@ -232,16 +287,82 @@ impl<'t> ExpressionParser<'t, '_> {
     fn named(&mut self) -> Option<Term<'t>> {
         let quoted = self.rest().starts_with(['"', '\'']);
         let name = self.name_until(|c| !is_name_character(c), "a value")?;
-        if !self.eat('(') {
+        if !self.rest().starts_with('(') {
             let flag = BOOLS.meaning(name.value).filter(|_| !quoted);
-            return Some(flag.map_or(Term::Input(name), Term::Bool));
+            return Some(flag.map_or(Term::Name(name), Term::Bool));
         }
-        let term = if name.value.eq_ignore_ascii_case("in") && !quoted {
-            Term::In(self.name_until(|c| c == ')', "a state")?)
-        } else {
-            Term::Guard(name)
+        let is_empty = self.rest()[1..].trim_start().starts_with(')');
+        let term = match STATE_FUNCTIONS.meaning(name.value).filter(|_| !quoted) {
+            Some(function) if !is_empty || function == StateFunction::In => {
+                self.eat('(');
+                Term::OfState(function, self.name_until(|c| c == ')', "a state")?)
+            }
+            _ if is_empty || self.rest().trim_end() == "(" => {
+                self.eat('(');
+                Term::Guard(name)
+            }
+            _ => self.call(name)?,
         };
         self.close().map(|()| term)
+    }
+
+    /// Parses the arguments of the function `name`, from its `(` up to its `)`.
+    fn call(&mut self, name: Name<'t>) -> Option<Term<'t>> {
+        let Some((function, parameters)) = NUMBER_FUNCTIONS.meaning(name.value) else {
+            let known = || NUMBER_FUNCTIONS.all().chain(STATE_FUNCTIONS.all());
+            let near = closest(name.value, known()).map(|near| format!("did you mean `{near}`? "));
+            self.report
+                .error(
+                    Code::Syntax,
+                    name.place,
+                    format!("there is no function {}", quote(name.value)),
+                )
+                .help(format!(
+                    "{}expected {}; a guard takes no arguments",
+                    near.unwrap_or_default(),
+                    one_of(known())
+                ));
+            return None;
+        };
+        let mut arguments = vec![self.nested(|parser| parser.chain(0))?];
+        while self.rest().starts_with(',') {
+            arguments.push(self.nested(|parser| parser.chain(0))?);
+        }
+        if arguments.len() != parameters.len() && self.rest().starts_with(')') {
+            let plural = if parameters.len() == 1 { "" } else { "s" };
+            let message = format!(
+                "{} takes {} number{plural}, not {}",
+                quote(name.value),
+                parameters.len(),
+                arguments.len()
+            );
+            self.report.error(Code::Syntax, name.place, message).help(format!(
+                "write `{}({})`",
+                name.value,
+                parameters.join(", ")
+            ));
+            return None;
+        }
+        Some(Term::Call(function, arguments))
+    }
+
+    /// Parses the `{ damage: 3, frames: n * 2 }` of a `send`, if it is there. As in Rust, a name alone
+    /// stands for `name: name`.
+    fn fields(&mut self) -> Option<Vec<(Name<'t>, Expression<'t>)>> {
+        let mut fields = Vec::new();
+        if !self.eat('{') {
+            return Some(fields);
+        }
+        while !self.eat('}') {
+            let start = self.at;
+            let name = self.name_until(|c| !is_name_character(c), "a field or `}`")?;
+            let alone = Expression { term: Term::Name(name), range: start..self.at };
+            fields.push((name, if self.eat(':') { self.chain(0)? } else { alone }));
+            if !self.eat(',') && !self.rest().starts_with('}') {
+                return self.expected("`,` or `}`");
+            }
+        }
+        Some(fields)
     }
 
     /// Parses an action's name. A trailing `()` is dropped, since people write actions like guards.
@@ -305,6 +426,7 @@ impl<'t> ExpressionParser<'t, '_> {
             self.report.error(Code::Syntax, found.place, format!("expected {what}, found {shown}"));
         match found.value.to_ascii_lowercase().as_str() {
             "=" if what == "an operator" => error.help("to compare, write `==`"),
+            "=" if what == "`,` or `}`" => error.help("a field is written `damage: 3`"),
             "=" => error.help("a command needs no `=`: write `set hp 3`"),
             "&" | "and" => error.help("write `&&`"),
             "|" | "or" => error.help("write `||`"),

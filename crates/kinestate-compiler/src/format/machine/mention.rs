@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use crate::format::machine::expression::is_name_character;
 use crate::format::machine::expression::{self, Expression, Name, ParsedCommand, Term};
+pub use crate::format::machine::expression::{is_function, is_name_character};
 use crate::words::BOOLS;
 use crate::{Place, PlacedText, Reporter, Source};
 
@@ -40,13 +40,16 @@ pub fn in_expression(text: &str) -> Vec<Mention> {
 /// The names in a command, from left to right. There are none if it does not parse.
 pub fn in_command(text: &str) -> Vec<Mention> {
     let (text, mut report, mut found) = (placed(text), reporter(), Vec::new());
-    match expression::parse_command(&text, &mut report) {
+    match expression::parse_command(&text, |_| false, &mut report) {
         Some(ParsedCommand::Set(input, value) | ParsedCommand::Add(input, value)) => {
             found.push(mention(Mentioned::Input, input));
             walk(&value, &mut found);
         }
         Some(ParsedCommand::Fire(input)) => found.push(mention(Mentioned::Input, input)),
-        Some(ParsedCommand::Send(event)) => found.push(mention(Mentioned::Event, event)),
+        Some(ParsedCommand::Send(event, fields)) => {
+            found.push(mention(Mentioned::Event, event));
+            fields.iter().for_each(|(_, value)| walk(value, &mut found));
+        }
         Some(ParsedCommand::Request(state)) => found.push(mention(Mentioned::State, state)),
         Some(ParsedCommand::Do(_)) | None => {}
     }
@@ -63,7 +66,7 @@ impl Mentioned {
                     && BOOLS.meaning(name).is_none()
             }
             Self::Event | Self::State => {
-                name.trim() == name && !name.contains(')') && !name.starts_with(['"', '\''])
+                name.trim() == name && !name.contains([')', '{']) && !name.starts_with(['"', '\''])
             }
         };
         // A name with both kinds of quote cannot be quoted. It still works at the end of a command.
@@ -104,8 +107,9 @@ fn mention(kind: Mentioned, name: Name<'_>) -> Mention {
 
 fn walk(expression: &Expression<'_>, found: &mut Vec<Mention>) {
     match &expression.term {
-        Term::Input(input) => found.push(mention(Mentioned::Input, *input)),
-        Term::In(state) => found.push(mention(Mentioned::State, *state)),
+        Term::Name(input) => found.push(mention(Mentioned::Input, *input)),
+        Term::OfState(_, state) => found.push(mention(Mentioned::State, *state)),
+        Term::Call(_, arguments) => arguments.iter().for_each(|argument| walk(argument, found)),
         Term::Not(inner) | Term::Negative(inner) => walk(inner, found),
         Term::Chain(first, others) => {
             walk(first, found);

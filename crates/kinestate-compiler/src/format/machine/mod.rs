@@ -3,23 +3,31 @@
 mod allow;
 pub mod document;
 pub(crate) mod expression;
+pub(crate) mod include;
 pub mod keys;
 pub mod mention;
+mod params;
 mod size;
 mod state;
 #[cfg(test)]
 mod tests;
 mod transition;
 
-use crate::document::{DeclaredType, Document, InputDecl, ListenerDecl, Literal, PropertyDecl};
+use self::size::{Nesting, SizeCounter};
+use crate::document::{DeclaredType, Document, EventDecl, InputDecl, ListenerDecl, PropertyDecl};
 use crate::json::{self, Fields, Keys, Value, decimal_of};
 use crate::keys::ObjectKind;
 use crate::words::{INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS};
 use crate::{Code, Place, Reporter};
 
 impl Reporter {
-    /// Reads a machine. `None` if the file is so wrong that more errors would not help.
-    pub(crate) fn document(&mut self, root: &Value<'_>) -> Option<Document> {
+    /// Reads one file of a machine. `None` if the file is so wrong that more errors would not help.
+    fn document(
+        &mut self,
+        root: &Value<'_>,
+        size: &mut SizeCounter,
+        nesting: Nesting,
+    ) -> Option<Document> {
         let has = |key| Fields::peek(root).is_some_and(|fields| fields.get(key).is_some());
         if has("tracks") && !has("states") && !has("layers") {
             self.error(Code::BadValue, json::place(root), "this is a timeline, not a machine")
@@ -29,15 +37,23 @@ impl Reporter {
         if let Some(version) = Fields::peek(root).and_then(|fields| fields.get("version")) {
             self.check_version(version)?;
         }
-        self.check_size(root)?;
+        size.add_file(root, nesting, self)?;
         let fields = self.object(root, ObjectKind::Machine)?;
-        let declares_events =
-            fields.get("events").is_some_and(|events| events.as_array().is_some());
-        let events = self.list(fields, "events", Self::name);
+        self.follow_frame_rate(fields);
+        let own_keys = ObjectKind::Machine.spec().keys.iter().map(|key| key.name);
+        let include = self.include(
+            fields,
+            own_keys.filter(|key| !["include", "with", "name", "version", "params"].contains(key)),
+            "a root with `include` is that whole machine; to add to it, include it in a state",
+        );
+        let event_list = fields.get("events").filter(|events| events.as_array().is_some());
         Some(Document {
             name: self.optional(fields, "name", Self::text),
+            frame: self.frame,
+            include,
             inputs: self.list(fields, "inputs", Self::input),
-            events: declares_events.then_some(events),
+            events: self.list(fields, "events", Self::event),
+            event_lists: event_list.map(json::place).into_iter().collect(),
             listeners: self.list(fields, "listeners", Self::listener),
             properties: self.properties(fields),
             regions: self.regions(fields),
@@ -85,10 +101,21 @@ impl Reporter {
         let default = if kind == Some(DeclaredType::Trigger) {
             None
         } else {
-            self.optional(fields, "defaultValue", Self::scalar)
+            self.optional(fields, "defaultValue", Self::literal)
         };
         let buffer = self.optional(fields, "buffer", Self::time);
-        Some(InputDecl { name: name?, kind, default, buffer })
+        let values = self.list(fields, "values", Self::name);
+        let formerly = self.list(fields, "formerly", Self::name);
+        Some(InputDecl { name: name?, kind, default, buffer, values, formerly })
+    }
+
+    fn event(&mut self, value: &Value<'_>) -> Option<EventDecl> {
+        if value.as_object().is_none() {
+            return Some(EventDecl { name: self.name(value)?, fields: Vec::new() });
+        }
+        let object = self.object(value, ObjectKind::Event)?;
+        let fields = self.list(object, "fields", Self::name);
+        Some(EventDecl { name: self.required(object, "name", Self::name)?, fields })
     }
 
     fn listener(&mut self, value: &Value<'_>) -> Option<ListenerDecl> {
@@ -97,7 +124,7 @@ impl Reporter {
             self.required(fields, "event", |report, event| report.word(event, POINTER_EVENTS));
         let action =
             self.required(fields, "action", |report, action| report.word(action, LISTENER_ACTIONS));
-        let value = self.optional(fields, "value", Self::scalar);
+        let value = self.optional(fields, "value", Self::literal);
         let input = self.required(fields, "inputName", Self::text)?;
         Some(ListenerDecl { event: event.map(|event| event.value), input, action, value })
     }
@@ -107,12 +134,7 @@ impl Reporter {
             .optional(fields, "properties", |report, value| report.members(value, "`properties`"));
         let property = |member| {
             let name = json::key(member);
-            let value = match &member.value {
-                Value::StringLit(text) => Literal::Text(text.value.to_string()),
-                Value::BooleanLit(flag) => Literal::Bool(flag.value),
-                Value::NumberLit(_) => Literal::Number(self.number(&member.value)?),
-                other => return self.wrong_type(other, "a number, a bool or a string"),
-            };
+            let value = self.literal(&member.value)?.value;
             self.check_name(&name).then_some(PropertyDecl { name, value })
         };
         members.into_iter().flatten().filter_map(property).collect()

@@ -4,27 +4,62 @@ use crate::json::{self, Fields, Value};
 use crate::words::{ANY, ENTRY, EXIT};
 use crate::{Code, Place, Reporter, limits};
 
+/// What a machine has so far, over all its files.
 #[derive(Default)]
-struct SizeCounter {
+pub(super) struct SizeCounter {
     states: usize,
     transitions: usize,
     path_bytes: usize,
+    text_bytes: usize,
+}
+
+/// Where the root of a file lies in the whole machine.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nesting {
+    /// How many states are around it.
+    pub(super) depth: usize,
+    /// The length of the path that leads to it.
+    pub(super) path: usize,
 }
 
 /// Where a limit was passed, and which.
 type LimitExceeded = (Place, String);
 
 impl Reporter {
-    pub(super) fn check_size(&mut self, root: &Value<'_>) -> Option<()> {
-        let Err((place, limit)) = SizeCounter::default().regions(root, 1, 0) else {
-            return Some(());
-        };
+    fn within_limits(&mut self, counted: Result<(), LimitExceeded>) -> Option<()> {
+        let Err((place, limit)) = counted else { return Some(()) };
         self.error(Code::Limit, place, format!("this is past the limit of {limit}"));
         None
     }
 }
 
 impl SizeCounter {
+    /// Counts the states and transitions of a file, apart from what it includes.
+    pub(super) fn add_file(
+        &mut self,
+        root: &Value<'_>,
+        nesting: Nesting,
+        report: &mut Reporter,
+    ) -> Option<()> {
+        report.within_limits(self.regions(root, nesting.depth + 1, nesting.path))
+    }
+
+    /// Counts the text of an inclusion, or of a param that is filled in.
+    pub(super) fn add_text(
+        &mut self,
+        bytes: usize,
+        place: Place,
+        report: &mut Reporter,
+    ) -> Option<()> {
+        self.text_bytes += bytes;
+        if self.text_bytes <= limits::FILE_BYTES {
+            return Some(());
+        }
+        let limit =
+            format!("{} MiB for included files and the values of params", limits::FILE_BYTES >> 20);
+        report.within_limits(Err((place, limit)))
+    }
+
     /// Counts the regions of the root or a state. `path` is the length of the path that leads to them.
     fn regions(
         &mut self,

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::document::{EntryDecl, RegionDecl, StateDecl, StateType, TransitionDecl};
+use crate::document::{EntryDecl, RegionDecl, StateDecl, StateType, TimelineDecl, TransitionDecl};
 use crate::json::{self, Fields, Value};
 use crate::keys::ObjectKind;
 use crate::text::quote;
 use crate::words::{ANY, DONE, ENTRY, EXIT, POP, STATE_TYPES, WRAP_MODES};
-use crate::{Code, PlacedText, Reporter};
+use crate::{Code, Placed, PlacedText, Reporter};
 
 /// The `layers` of the root or a state, unless there are none. They override its `states`.
 pub(super) fn layers<'v>(owner: Fields<'v>) -> Option<&'v [Value<'v>]> {
@@ -41,7 +41,13 @@ impl Reporter {
 
     fn region(&mut self, fields: Fields<'_>, layer: Option<PlacedText>) -> Option<RegionDecl> {
         let initial = self.optional(fields, "initialState", Self::text);
-        let mut region = RegionDecl { layer, initial, states: Vec::new(), wildcards: Vec::new() };
+        let mut region = RegionDecl {
+            layer,
+            initial,
+            states: Vec::new(),
+            wildcards: Vec::new(),
+            is_included: false,
+        };
         let members =
             self.optional(fields, "states", |report, states| report.members(states, "`states`"));
         let unreadable = members.is_none() && fields.get("states").is_some();
@@ -72,13 +78,8 @@ impl Reporter {
     fn wildcards(&mut self, any: &Value<'_>) -> Option<Vec<TransitionDecl>> {
         let fields = self.object(any, ObjectKind::State)?;
         // Editors leave animation keys here, which is harmless. Logic that never runs is a mistake.
-        for key in ["onEnter", "onExit", "states", "layers"] {
-            let filled = |value: &&Value<'_>| match value {
-                Value::Array(array) => !array.elements.is_empty(),
-                Value::Object(object) => !object.properties.is_empty(),
-                _ => true,
-            };
-            if let Some(value) = fields.get(key).filter(filled) {
+        for key in ["onEnter", "onExit", "states", "layers", "include", "cooldown"] {
+            if let Some(value) = fields.filled(key) {
                 self.error(
                     Code::UnknownKey,
                     json::place(value),
@@ -103,13 +104,25 @@ impl Reporter {
             blend_input: None,
             entries: Vec::new(),
             regions: Vec::new(),
+            cooldown: None,
+            formerly: Vec::new(),
+            include: None,
         };
         let scope = state.name.place.to(json::place(value));
         if let Some(fields) = self.object_with_scope(value, ObjectKind::State, scope) {
             state.transitions = self.list(fields, "transitions", Self::transition);
             state.on_enter = self.list(fields, "onEnter", Self::text);
             state.on_exit = self.list(fields, "onExit", Self::text);
-            state.regions = self.regions(fields);
+            state.cooldown = self.optional(fields, "cooldown", Self::time);
+            state.formerly = self.list(fields, "formerly", Self::name);
+            state.include = self.include(
+                fields,
+                ["initialState", "states", "layers"],
+                "the state takes the regions of the file that it includes, and has none of its own",
+            );
+            if state.include.is_none() {
+                state.regions = self.regions(fields);
+            }
             self.read_pose(fields, &mut state);
         }
         state
@@ -155,11 +168,20 @@ impl Reporter {
         EntryDecl {
             place: fields.place,
             properties: self.properties(fields),
-            timeline: self.optional(fields, "timeline", Self::text),
+            timeline: self.optional(fields, "timeline", Self::timeline_decl),
             looping: wrap.is_some_and(|looping| looping.value),
             amount,
             mix_input,
         }
+    }
+
+    fn timeline_decl(&mut self, value: &Value<'_>) -> Option<Placed<TimelineDecl>> {
+        let timeline = match value {
+            Value::StringLit(path) => TimelineDecl::File(path.value.to_string(), self.frame),
+            Value::Object(_) => TimelineDecl::Inline(self.inline_timeline(value)?),
+            _ => return self.wrong_type(value, "a path or a timeline"),
+        };
+        Some(Placed { value: timeline, place: json::place(value) })
     }
 
     fn check_no_slash(&mut self, name: &PlacedText, kind: &str) {

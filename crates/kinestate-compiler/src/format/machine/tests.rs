@@ -9,14 +9,15 @@ use crate::{Code, Compiled, Json, Reporter, Source, compile, json};
 /// For each key, this has an object in which that key has an effect.
 const SAMPLE: &str = r#"{
   inputs: [{name: "n", type: "number"}, {name: "t", type: "trigger"}],
+  events: [{name: "E"}],
   listeners: [{event: "pointerDown", inputName: "t", action: "set"}],
   states: {
-    plain: {properties: {x: 1}},
+    plain: {properties: {x: 1}, transitions: [{target: "axis", after: {seconds: "n"}}]},
     axis: {type: "blend1d", blendInput: "n", blendStates: [{properties: {x: 2}}]},
     direct: {type: "blendDirect", blendStates: [{properties: {x: 3}}]},
     parallel: {
       layers: [{name: "L", states: {inner: {}}}],
-      transitions: [{target: "plain", conditions: [{inputName: "n", comparator: "gt", value: 1}]}],
+      transitions: [{target: "plain", before: {frames: "n"}, conditions: [{inputName: "n", comparator: "gt", value: 1}]}],
     },
   },
 }"#;

@@ -6,7 +6,7 @@ use crate::document::Literal;
 use crate::json::decimal::Time;
 use crate::text::quote;
 use crate::words::{BOOLS, OUTCOMES, POINTER_MOVES, Words};
-use crate::{Code, Place, Placed, PlacedText, Reporter, limits};
+use crate::{Code, Place, Placed, PlacedText, Reporter, WrittenTime, limits};
 
 macro_rules! vocabulary {
     ($(#[$doc:meta])* $list:ident: $name:ident, $kind:literal { $($word:literal => $variant:ident,)* }) => {
@@ -28,6 +28,7 @@ vocabulary! {
         "restart" => Restart, "start" => Start, "stop" => Stop, "reset" => Reset, "pointer" => Pointer,
         "guard" => Guard, "property" => Property, "update" => Update, "expect" => Expect,
         "why" => Why, "hook" => Hook, "save" => Save, "restore" => Restore, "load" => Load,
+        "seed" => Seed,
     }
 }
 
@@ -35,7 +36,7 @@ vocabulary! {
     /// The word after `expect`.
     EXPECTATIONS: Expecting, "expectation" {
         "state" => State, "not" => Not, "time" => Time, "input" => Input, "property" => Property,
-        "outcome" => Outcome, "log" => Log, "overflows" => Overflows,
+        "outcome" => Outcome, "log" => Log, "overflows" => Overflows, "clip" => Clip,
     }
 }
 
@@ -140,10 +141,11 @@ impl<'a> LineParser<'a> {
             Verb::Save => ScenarioCommand::Save(self.name("a name for the save")?),
             Verb::Restore => ScenarioCommand::Restore(self.name("the name of a save")?),
             Verb::Hook => ScenarioCommand::Hook(self.hook()?),
-            Verb::Set => ScenarioCommand::Set(self.name("an input")?, self.value()?),
+            Verb::Set => ScenarioCommand::Set(self.name("an input")?, self.input_value()?),
             Verb::Add => ScenarioCommand::Add(self.name("an input")?, self.value()?),
             Verb::Fire => ScenarioCommand::Fire(self.name("a trigger")?),
-            Verb::Send => ScenarioCommand::Send(self.name("an event")?),
+            Verb::Send => self.send()?,
+            Verb::Seed => ScenarioCommand::Seed(self.seed()?),
             Verb::Request => ScenarioCommand::Request(self.name("a state")?),
             Verb::Restart => ScenarioCommand::Restart(self.name("a state")?),
             Verb::Start => ScenarioCommand::Start,
@@ -167,6 +169,85 @@ impl<'a> LineParser<'a> {
             }
             Verb::Expect => ScenarioCommand::Expect(self.expectation()?),
         })
+    }
+
+    fn seed(&mut self) -> Option<u64> {
+        let word = self.name("a seed")?;
+        let digits = word.value.replace('_', "").to_ascii_lowercase();
+        let seed = digits
+            .strip_prefix("0x")
+            .map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16));
+        if seed.is_err() {
+            let message = format!("a seed is a whole number from 0 to {}", u64::MAX);
+            self.report.error(Code::BadValue, word.place, message);
+        }
+        seed.ok()
+    }
+
+    /// The rest of `send HIT { damage: 3, frames: 20 }`, in which the spaces are optional.
+    fn send(&mut self) -> Option<ScenarioCommand> {
+        let first = self.word("an event")?;
+        let mut event = first.text.clone();
+        let end = self.words.last().unwrap_or(first).text.place.end;
+        let start = match event.value.find('{') {
+            Some(brace)
+                if !first.quoted && (event.value.contains(':') || !self.words.is_empty()) =>
+            {
+                event.value.truncate(brace);
+                event.place.end = event.place.start + brace;
+                event.place.end
+            }
+            _ => match self.words.first() {
+                Some(next) if !next.quoted && next.text.value.starts_with('{') => {
+                    next.text.place.start
+                }
+                _ => return Some(ScenarioCommand::Send(event, Vec::new())),
+            },
+        };
+        self.words = &[];
+        let source = self.report.source().clone();
+        let Some(inside) = source.text()[start + 1..end].strip_suffix('}') else {
+            self.report.error(
+                Code::Syntax,
+                (start..end).into(),
+                "this `{` is not closed at the end of the line",
+            );
+            return None;
+        };
+        let (mut fields, mut at) = (Vec::new(), start + 1);
+        for part in inside.split(',') {
+            let place =
+                (at + part.len() - part.trim_start().len()..at + part.trim_end().len()).into();
+            at += part.len() + 1;
+            match part.split_once(':') {
+                Some((name, value)) => {
+                    let name = name.trim().trim_matches(['"', '\'']).to_owned();
+                    fields.push((PlacedText { value: name, place }, self.number(value, place)?));
+                }
+                None if part.trim().is_empty() => {}
+                None => {
+                    let message = format!(
+                        "expected a field such as `damage: 3`, found {}",
+                        quote(part.trim())
+                    );
+                    self.report.error(Code::Syntax, place, message);
+                    return None;
+                }
+            }
+        }
+        Some(ScenarioCommand::Send(event, fields))
+    }
+
+    fn number(&mut self, text: &str, place: Place) -> Option<f32> {
+        let number = text.trim().trim_matches(['"', '\'']).parse().ok();
+        if number.is_none() {
+            self.report.error(
+                Code::Syntax,
+                place,
+                format!("expected a number, found {}", quote(text.trim())),
+            );
+        }
+        number
     }
 
     fn hook(&mut self) -> Option<HookLine> {
@@ -197,11 +278,24 @@ impl<'a> LineParser<'a> {
                 Expectation::State { path: self.name("a state")?, active: false }
             }
             Expecting::Time => {
-                Expectation::Time(self.name("a state")?, self.time(|time| time.micros())?)
+                Expectation::Time(self.name("a state")?, self.time(|time| time.nearest())?)
             }
-            Expecting::Input => Expectation::Input(self.name("an input")?, self.value()?),
+            Expecting::Input => Expectation::Input(self.name("an input")?, self.input_value()?),
             Expecting::Property => Expectation::Property(self.name("a property")?, self.value()?),
             Expecting::Outcome => Expectation::Outcome(self.fixed(OUTCOMES, Code::BadValue)?),
+            Expecting::Clip => {
+                let name = self.name("the name of a clip")?;
+                match self.words.split_first() {
+                    Some((at, rest)) if at.text.value.eq_ignore_ascii_case("at") => {
+                        self.words = rest;
+                        Expectation::ClipPosition(name, self.time(|time| time.nearest())?)
+                    }
+                    _ => {
+                        let weight = self.name("a weight, or `at` and a time")?;
+                        Expectation::ClipWeight(name, self.number(&weight.value, weight.place)?)
+                    }
+                }
+            }
             Expecting::Log => Expectation::Log(self.log()?),
             Expecting::Overflows => {
                 let count = self.name("a count")?;
@@ -244,10 +338,10 @@ impl<'a> LineParser<'a> {
         Some(PlacedText { value: typed.replace('\\', "/"), place })
     }
 
-    fn time(&mut self, round: impl FnOnce(Time<'_>) -> u64) -> Option<u64> {
+    fn time(&mut self, round: impl FnOnce(Time<'_>) -> WrittenTime) -> Option<WrittenTime> {
         let mut text = self.name("a time")?;
         if let Some((unit, rest)) = self.words.split_first()
-            && ["ms", "s"].iter().any(|known| unit.text.value.eq_ignore_ascii_case(known))
+            && ["ms", "s", "f"].iter().any(|known| unit.text.value.eq_ignore_ascii_case(known))
         {
             text = PlacedText {
                 value: text.value + &unit.text.value,
@@ -288,26 +382,33 @@ impl<'a> LineParser<'a> {
         repeats
     }
 
-    /// NaN and the infinities are read, so that the machine can refuse them as it does in a game.
-    fn value(&mut self) -> Option<Placed<Literal>> {
+    /// NaN and the infinities are read, so that the machine can refuse them as it does in a game. Any
+    /// other word may be the value of an enum.
+    fn input_value(&mut self) -> Option<Placed<Literal>> {
         let Word { text, quoted } = self.word("a value")?;
-        let value = if *quoted {
-            Literal::Text(text.value.clone())
-        } else if let Some(flag) = BOOLS.meaning(&text.value) {
-            Literal::Bool(flag)
-        } else if let Ok(number) = text.value.parse() {
-            Literal::Number(number)
-        } else {
-            self.report
-                .error(
-                    Code::Syntax,
-                    text.place,
-                    format!("expected a number, a bool or a string, found {}", quote(&text.value)),
-                )
-                .help("a string goes in double quotes");
-            return None;
-        };
-        Some(Placed { value, place: text.place })
+        let flag = BOOLS.meaning(&text.value).map(Literal::Bool);
+        let scalar =
+            flag.or_else(|| text.value.parse().ok().map(Literal::Number)).filter(|_| !quoted);
+        Some(Placed {
+            value: scalar.unwrap_or_else(|| Literal::Text(text.value.clone())),
+            place: text.place,
+        })
+    }
+
+    fn value(&mut self) -> Option<Placed<Literal>> {
+        let quoted = self.words.first().is_some_and(|word| word.quoted);
+        let literal = self.input_value()?;
+        match &literal.value {
+            Literal::Text(text) if !quoted => {
+                let message =
+                    format!("expected a number, a bool or a string, found {}", quote(text));
+                self.report
+                    .error(Code::Syntax, literal.place, message)
+                    .help("a string goes in double quotes");
+                None
+            }
+            _ => Some(literal),
+        }
     }
 
     fn fixed<T: Copy + PartialEq>(&mut self, words: Words<T>, code: Code) -> Option<T> {

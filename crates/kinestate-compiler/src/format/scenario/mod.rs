@@ -4,16 +4,15 @@ mod line;
 mod words;
 mod write;
 
-use kinestate_core::time::Micros;
 use kinestate_core::{Outcome, Pointer};
 pub use line::{COMMANDS, EXPECTATIONS, Expecting, HOOK_COMMANDS, HOOKS, LOG_KINDS, Verb};
 pub use words::spell;
 #[cfg(feature = "write")]
 pub use write::write_file;
-pub use write::{call_line, machine_line};
+pub use write::{call_line, machine_line, send_line};
 
 use crate::document::Literal;
-use crate::{Code, Place, Placed, PlacedText, Reporter};
+use crate::{Code, Place, Placed, PlacedText, Reporter, WrittenTime};
 
 /// A scenario: a script, a test and a recording at once.
 #[derive(Debug, Default)]
@@ -42,7 +41,8 @@ pub enum ScenarioCommand {
     Set(PlacedText, Placed<Literal>),
     Add(PlacedText, Placed<Literal>),
     Fire(PlacedText),
-    Send(PlacedText),
+    Send(PlacedText, Vec<(PlacedText, f32)>),
+    Seed(u64),
     Request(PlacedText),
     Restart(PlacedText),
     Start,
@@ -55,7 +55,7 @@ pub enum ScenarioCommand {
     Restore(PlacedText),
     Load(PlacedText),
     Property(PlacedText, Placed<Literal>),
-    Update { dt: Micros, repeats: u32 },
+    Update { dt: WrittenTime, repeats: u32 },
     Why(Option<PlacedText>),
     Expect(Expectation),
 }
@@ -78,12 +78,14 @@ pub struct HookLine {
 #[expect(missing_docs, reason = "these are the commands that docs/scenarios.md describes")]
 pub enum Expectation {
     State { path: PlacedText, active: bool },
-    Time(PlacedText, Micros),
+    Time(PlacedText, WrittenTime),
     Input(PlacedText, Placed<Literal>),
     Property(PlacedText, Placed<Literal>),
     Outcome(Outcome),
     Log(Vec<(LogKind, PlacedText)>),
     Overflows(u8),
+    ClipWeight(PlacedText, f32),
+    ClipPosition(PlacedText, WrittenTime),
 }
 
 /// The first word of a log entry.

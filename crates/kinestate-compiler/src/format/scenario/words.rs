@@ -22,7 +22,7 @@ fn ends_a_word(character: char) -> bool {
 /// `name` as a scenario writes it: in quotes where it needs them, or if `always`.
 pub fn spell(name: &str, always: bool) -> Cow<'_, str> {
     let is_plain = |character| {
-        !(ends_a_word(character) || character.is_control() || matches!(character, '"' | '\''))
+        !(ends_a_word(character) || character.is_control() || matches!(character, '"' | '\'' | '{'))
     };
     if !always && !name.is_empty() && name.chars().all(is_plain) {
         return Cow::Borrowed(name);

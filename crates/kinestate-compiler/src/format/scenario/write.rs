@@ -2,27 +2,39 @@
 
 use std::path::Path;
 
-use kinestate_core::CallKind;
 use kinestate_core::tables::{EventIndex, StateIndex};
+use kinestate_core::{CallKind, EventFields};
 
 use super::spell;
-use crate::text;
+use crate::{Json, text};
 
-/// The line that makes a call.
+/// The line that makes a call. `event_names` gives the name of an event, and those of its fields.
 pub fn call_line<'n>(
     call: CallKind,
-    event_name: impl FnOnce(EventIndex) -> &'n str,
+    event_names: impl FnOnce(EventIndex) -> (&'n str, Vec<&'n str>),
     state_path: impl FnOnce(StateIndex) -> &'n str,
 ) -> String {
     match call {
         CallKind::Start => "start".into(),
         CallKind::Stop => "stop".into(),
         CallKind::Reset => "reset".into(),
-        CallKind::Send(event) => format!("send {}", spell(event_name(event), false)),
+        CallKind::Send(event, values) => {
+            let (event, fields) = event_names(event);
+            send_line(event, &fields, values)
+        }
         CallKind::Request(state) => format!("request {}", spell(state_path(state), false)),
         CallKind::Restart(state) => format!("restart {}", spell(state_path(state), false)),
         CallKind::Update(dt) => format!("update {}", text::time(dt)),
     }
+}
+
+/// The line that sends an event. Fields that are 0 are left out.
+pub fn send_line(event: &str, fields: &[&str], values: EventFields) -> String {
+    let given = fields.iter().enumerate().filter(|&(index, _)| values.get(index).to_bits() != 0);
+    let given: Vec<_> =
+        given.map(|(index, name)| format!("{name}: {}", Json::from(values.get(index)))).collect();
+    let line = format!("send {}", spell(event, false));
+    if given.is_empty() { line } else { format!("{line} {{ {} }}", given.join(", ")) }
 }
 
 /// The `machine` line. Its path has no escapes, so it uses a kind of quote that the path lacks.

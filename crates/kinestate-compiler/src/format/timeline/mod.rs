@@ -13,11 +13,13 @@ use kinestate_core::time::Micros;
 use crate::json::{self, Fields, Keys, Value, decimal_of};
 use crate::text::quote;
 use crate::words::Words;
-use crate::{Code, Diagnostic, Reporter, Source, limits};
+use crate::{Code, Diagnostic, FrameLength, Reporter, Source, limits};
 
 /// A parsed timeline, upgraded to the latest version, with names instead of ids.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TimelineFile {
+    /// Its `clip`.
+    pub(crate) name: Option<String>,
     pub(crate) duration: Micros,
     /// By property path. A later channel replaces an earlier one.
     pub(crate) curves: IndexMap<String, TrackCurve>,
@@ -28,12 +30,14 @@ pub(crate) struct TimelineFile {
 }
 
 /// At least one key, sorted by time.
+#[derive(Clone)]
 pub(crate) enum TrackCurve {
     Numbers(Vec<Keyframe>),
     Activation(Vec<(Micros, bool)>),
     Frames(Vec<(Micros, String)>),
 }
 
+#[derive(Clone)]
 pub(crate) struct TrackCue {
     pub(crate) time: Micros,
     pub(crate) name: String,
@@ -41,6 +45,7 @@ pub(crate) struct TrackCue {
     pub(crate) detail: CueDetail,
 }
 
+#[derive(Clone)]
 pub(crate) enum CueDetail {
     /// A custom event's payload, as JSON.
     Payload(String),
@@ -94,27 +99,64 @@ impl TrackType {
     }
 }
 
-/// The timeline unless it has errors, and all its diagnostics.
-pub(crate) fn read(source: &Arc<Source>) -> (Option<TimelineFile>, Vec<Diagnostic>) {
+/// The timeline unless it has errors, and all its diagnostics. `frame` is the machine's.
+pub(crate) fn read(
+    source: &Arc<Source>,
+    frame: Option<FrameLength>,
+) -> (Option<TimelineFile>, Vec<Diagnostic>) {
     let mut report = Reporter::new(source.clone());
-    let timeline = json::parse(source.text(), &mut report).and_then(|root| report.timeline(&root));
+    report.frame = frame;
+    let timeline = json::parse(source.text(), &mut report)
+        .and_then(|root| report.timeline(&root, TimelineVersion::V1_0));
     (timeline.filter(|_| !report.has_errors()), report.finish())
 }
 
 impl Reporter {
-    fn timeline(&mut self, root: &Value<'_>) -> Option<TimelineFile> {
-        let keys = ["version", "type", "duration", "wrapMode", "tracks"];
+    /// A timeline that is written inside a machine file.
+    pub(crate) fn inline_timeline(&mut self, object: &Value<'_>) -> Option<TimelineFile> {
+        let frame = self.frame;
+        let timeline = self.timeline(object, TimelineVersion::V1_2);
+        self.frame = frame;
+        timeline
+    }
+
+    fn timeline(&mut self, root: &Value<'_>, default: TimelineVersion) -> Option<TimelineFile> {
+        let keys = ["version", "type", "clip", "frameRate", "duration", "wrapMode", "tracks"];
         let fields = self.fields(root, "a timeline", &keys, Keys::Open)?;
         let version = fields
             .get("version")
-            .map_or(Some(TimelineVersion::V1_0), |version| self.timeline_version(version))?;
+            .map_or(Some(default), |version| self.timeline_version(version))?;
+        // Other tools may use these two keys in their own way, so a value that does not fit is no error.
+        let rate = self.if_it_fits(fields, "frameRate", |rate| {
+            FrameLength::at_rate(decimal_of(rate)?.to_f64())
+        });
+        self.frame = rate.or(self.frame);
+        let name =
+            self.if_it_fits(fields, "clip", |name| Some(name.as_string_lit()?.value.to_string()));
         let duration = self.required(fields, "duration", Self::seconds).unwrap_or(0);
-        let mut timeline = TimelineFile { duration, ..TimelineFile::default() };
+        let mut timeline = TimelineFile { name, duration, ..TimelineFile::default() };
         self.list(fields, "tracks", |report, track| report.track(track, version, &mut timeline));
         if version >= TimelineVersion::V1_2 {
             quaternions::align(&mut timeline.curves);
         }
         Some(timeline)
+    }
+
+    fn if_it_fits<T>(
+        &mut self,
+        fields: Fields<'_>,
+        key: &str,
+        read: impl FnOnce(&Value<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let value = fields.get(key)?;
+        read(value).or_else(|| {
+            self.warning(
+                Code::UnknownKey,
+                json::place(value),
+                format!("this is no value for `{key}`, so it is ignored"),
+            );
+            None
+        })
     }
 
     fn timeline_version(&mut self, version: &Value<'_>) -> Option<TimelineVersion> {

@@ -73,7 +73,7 @@ mod tests {
         };
         let tracks = channels.iter().map(track).collect::<Vec<_>>().join(",");
         let text = format!("{{version: '1.2', duration: 9, tracks: [{tracks}]}}");
-        let timeline = timeline::read(&Source::new("", text).unwrap()).0.unwrap();
+        let timeline = timeline::read(&Source::new("", text).unwrap(), None).0.unwrap();
         let keys = |curve| if let TrackCurve::Numbers(keys) = curve { keys } else { Vec::new() };
         timeline.curves.into_values().map(keys).collect()
     }

@@ -9,7 +9,7 @@ mod read;
 use std::sync::Arc;
 
 use crate::document::{Literal, Scalar};
-use crate::json::decimal::{Decimal, Time};
+use crate::json::decimal::{Decimal, Time, WrittenTime};
 use crate::json::write::Json;
 use crate::{Diagnostic, Place, Reporter, Source, scene};
 
@@ -215,9 +215,10 @@ impl Node {
         Literal::Text(self.text().to_owned()).unquoted()
     }
 
-    /// Its value as a time, in microseconds.
-    pub fn time(&self) -> Option<u64> {
-        Time::parse(self.text()).filter(|time| !time.number.is_negative()).map(Time::micros)
+    /// Its value as a time.
+    pub fn time(&self) -> Option<WrittenTime> {
+        let is_valid = |time: &Time<'_>| !time.number.is_negative() && !time.splits_a_frame();
+        Time::parse(self.text()).filter(is_valid).map(Time::nearest)
     }
 
     /// Its value as a finite number, even if it is in quotes.

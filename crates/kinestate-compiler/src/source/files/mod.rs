@@ -1,5 +1,6 @@
-//! Where the bytes of machines and timelines come from.
+//! Where the bytes of machines, included files and timelines come from.
 
+mod named;
 #[cfg(feature = "write")]
 mod write;
 
@@ -8,6 +9,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use self::named::{NamedFiles, Unreadable};
 use crate::{Code, Diagnostic, Source, limits};
 
 /// Supplies files by path.
@@ -15,7 +17,7 @@ pub trait Files {
     /// The bytes of a file.
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>>;
 
-    /// The paths at which to look for a timeline that `machine` names, nearest first.
+    /// The paths at which to look for a timeline or an included file that `machine` names, nearest first.
     fn candidates(&self, machine: &Path, timeline: &Path) -> Vec<PathBuf> {
         let machine = normalise(machine);
         machine.ancestors().skip(1).map(|folder| normalise(&folder.join(timeline))).collect()
@@ -66,6 +68,12 @@ impl Files for Disk {
         let files = paths.filter(|path| path.is_file());
         files.map(|path| path.strip_prefix(&here).map_or(path.clone(), Path::to_owned)).collect()
     }
+}
+
+/// A name for the file that `spelling` refers to, which does not depend on where files lie. `includer`
+/// is the same kind of name for the file that has the spelling, or empty for the machine's own.
+pub fn route(includer: &str, spelling: &str) -> String {
+    if includer.is_empty() { spelling.to_owned() } else { format!("{includer}/../{spelling}") }
 }
 
 /// Removes `.` and `name/..` from `path`, without looking at the disk.

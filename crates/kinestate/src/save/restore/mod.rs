@@ -1,12 +1,15 @@
 //! Builds an instance from a save, for a machine that may have been edited since.
 
 mod done;
+mod former;
 mod regions;
 mod values;
 
 use std::sync::Arc;
 
 pub(crate) use done::done_transitions;
+#[cfg(feature = "crowd")]
+pub(crate) use former::current_path;
 use kinestate_core::tables::{RegionIndex, StateIndex, TableStorage, Tables};
 use kinestate_core::{Call, Hooks, RawMachine};
 
@@ -64,17 +67,21 @@ pub(super) fn restore(
 ) -> RestoreReport {
     let (tables, names, _) = target.__parts();
     let mut store = vec![0; tables.layout.size];
+    let mut report = RestoreReport::default();
+    let save = &*former::with_current_names(save, tables, names, &mut report.dropped);
     let mut restorer = Restorer {
         save,
         tables,
         names,
         machine: RawMachine::new(tables, &mut store[..]),
         texts: vec![Arc::from(""); held::places(tables.animation.text_properties.len())],
-        report: RestoreReport::default(),
+        report,
     };
     restorer.machine.reset();
     restorer.machine.put_status(save.running, save.overflows);
+    restorer.machine.seed(save.generator.map_or(0, |generator| generator.0));
     restorer.restore_regions();
+    restorer.restore_cooldowns();
     restorer.find_missed_done(lacked_done);
     restorer.restore_inputs();
     restorer.restore_properties();

@@ -1,4 +1,4 @@
-//! Restores active and suspended states, and history.
+//! Restores active and suspended states, history and cooldowns.
 
 use std::collections::HashSet;
 
@@ -74,6 +74,19 @@ impl<L: TableStorage> Restorer<'_, L> {
         }
     }
 
+    pub(super) fn restore_cooldowns(&mut self) {
+        for (path, &left) in &self.save.cooldowns {
+            let state = self.names.find(NameKind::States, path).map(StateIndex::new);
+            let cooldown = state.and_then(|state| self.tables.cooldown_of(state));
+            if let Some(cooldown) = cooldown {
+                self.machine.set_cooldown_left(cooldown, left);
+            }
+            if cooldown.is_none_or(|cooldown| self.machine.cooldown_left(cooldown) != left) {
+                self.report.dropped.push(Dropped::Cooldown(path.clone()));
+            }
+        }
+    }
+
     /// Fills `regions`, whose owner has been restored and may be `suspended`.
     fn restore_states(
         &mut self,
@@ -94,7 +107,9 @@ impl<L: TableStorage> Restorer<'_, L> {
                 let suspended = suspended || level + 1 < stack.len();
                 self.machine.push_entry(occupant, suspended);
                 restored.insert(occupant.state);
-                if self.machine.stack_entries(region).last() != Some(occupant) {
+                if self.machine.stack_entries(region).last().map(|it| it.phase)
+                    != Some(occupant.phase)
+                {
                     let path = self.names.name(NameKind::States, occupant.state.index());
                     self.report.dropped.push(Dropped::Phase(path.into()));
                 }
@@ -106,7 +121,7 @@ impl<L: TableStorage> Restorer<'_, L> {
 
     fn put_initial_states(&mut self, region: RegionIndex, suspended: bool) {
         let state = self.tables.region(region).initial;
-        self.machine.push_entry(StackEntry { state, time: 0, phase: 0 }, suspended);
+        self.machine.push_entry(StackEntry { state, time: 0, phase: 0, carried: false }, suspended);
         for inner in self.tables.state(state).regions.ids() {
             self.put_initial_states(inner, suspended);
         }
@@ -136,7 +151,12 @@ impl<L: TableStorage> Restorer<'_, L> {
         };
         let find = |saved: &SavedState| {
             let state = self.state(region, &saved.state)?;
-            Some(StackEntry { state, time: saved.micros, phase: saved.phase })
+            Some(StackEntry {
+                state,
+                time: saved.micros,
+                phase: saved.phase,
+                carried: saved.carried,
+            })
         };
         let top = find(top)?;
         // A stack has one slot for each state that is pushed, so all above the bottom must be pushed.

@@ -11,7 +11,7 @@ use kinestate_core::tables::{
 use kinestate_core::{FiredTrigger, InputState, PropertyState};
 
 use super::Restorer;
-use crate::names::NameKind;
+use crate::names::{Members, NameKind};
 use crate::save::contents::{SavedFade, SavedInput, SavedProperty, SavedValue};
 use crate::{Dropped, held};
 
@@ -52,11 +52,16 @@ impl<L: TableStorage> Restorer<'_, L> {
         let reading = match saved {
             SavedInput::Bool(flag) => InputState::Bool(*flag),
             SavedInput::Number(number) => InputState::Number(*number),
+            SavedInput::Enum(name) => {
+                let position = self.names.members(Members::Values(input)).position(|it| it == name);
+                let Some(position) = position else { return false };
+                InputState::Enum(position as u16)
+            }
             SavedInput::Idle => InputState::Trigger(None),
             SavedInput::Fired(fired) => {
                 let buffer = match self.tables.inputs[input.index()].kind {
                     InputKind::Trigger(buffer) => buffer,
-                    InputKind::Bool(_) | InputKind::Number(_) => None,
+                    InputKind::Bool(_) | InputKind::Number(_) | InputKind::Enum { .. } => None,
                 };
                 // After its first pass, only a buffer keeps a trigger true.
                 if fired.had_pass && buffer.is_none_or(|buffer| fired.micros > buffer.time) {

@@ -17,12 +17,14 @@ use crate::mention::Mentioned;
 pub enum ObjectKind {
     Machine,
     Input,
+    Event,
     Listener,
     Layer,
     State,
     BlendEntry,
     Transition,
     Condition,
+    DataTime,
 }
 
 /// What the table says about one kind of object.
@@ -82,14 +84,20 @@ pub enum ValueType {
     Declares(Mentioned),
     /// The name of an input or an event, or a path to a state.
     RefersTo(Mentioned),
-    /// The name of an input that must be a number.
+    /// One of the `values` of an enum input.
+    EnumValue,
+    /// The name of an input that must be a number or an enum.
     NumberInput,
     /// A layer's own name.
     LayerName,
     /// The name of one of the same object's `states`.
     ChildState,
-    /// The path of a timeline file.
+    /// The path of a timeline file, or the timeline itself.
     Timeline,
+    /// The path of a machine file.
+    MachineFile,
+    /// The values of params, by name.
+    Params,
     /// An expression.
     Expression,
     /// A command.
@@ -192,6 +200,16 @@ impl ValueType {
             types.iter().copied().find_map(test)
         } else {
             test(self)
+        }
+    }
+}
+
+impl Absent {
+    /// What to show in place of a value.
+    pub fn text(self) -> Option<&'static str> {
+        match self {
+            Self::Default(text) | Self::Means(text) => Some(text),
+            Self::Required | Self::Nothing => None,
         }
     }
 }

@@ -5,10 +5,11 @@ use crate::mention::Mentioned;
 use crate::{Code, Json};
 
 const TIME_PATTERN: &str =
-    r"^$|^\s*\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*[mM]?[sS]\s*$";
+    r"^$|^\s*\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?\s*[mM]?[sS]\s*$|^\s*[0-9]+\s*[fF]\s*$";
+const PARAM_PATTERN: &str = r"\$\{[^}]+\}";
 const NAME_PATTERN: &str = "^[^/]+$";
 const COMMANDS: &str = "`set INPUT EXPRESSION`, `add INPUT EXPRESSION`, `fire TRIGGER`, \
-                        `send EVENT`, `request STATE` or `do NAME`.";
+                        `send EVENT`, `send EVENT { FIELD: EXPRESSION }`, `request STATE` or `do NAME`.";
 
 /// The keywords of one schema, in order.
 type Keywords = Vec<(&'static str, Json)>;
@@ -27,12 +28,14 @@ pub fn schema() -> String {
 }
 
 /// The types that many keys have, and that are too long to repeat.
-fn shared_types() -> [(&'static str, Json); 5] {
+fn shared_types() -> [(&'static str, Json); 6] {
     let codes = strings(Code::WARNINGS.iter().map(|code| code.as_str()));
     let seconds = object([typed("number"), ("minimum", 0.0.into())]);
     let with_unit = object([typed("string"), ("pattern", TIME_PATTERN.into())]);
-    let time =
-        [("anyOf", Json::List(vec![seconds, with_unit])), ("examples", strings(["400ms", "1.5s"]))];
+    let time = [
+        ("anyOf", Json::List(vec![seconds, with_unit, object([reference("param")])])),
+        ("examples", strings(["400ms", "1.5s", "12f"])),
+    ];
     let literal = object([("type", strings(["number", "boolean", "string"]))]);
     let states = [
         typed("object"),
@@ -41,6 +44,7 @@ fn shared_types() -> [(&'static str, Json); 5] {
     ];
     [
         ("allow", object([("items", object([("enum", codes)]))])),
+        ("param", object([typed("string"), ("pattern", PARAM_PATTERN.into())])),
         ("time", object(time)),
         ("command", object([("description", COMMANDS.into()), typed("string")])),
         ("properties", object([typed("object"), ("additionalProperties", literal)])),
@@ -73,24 +77,28 @@ fn of_type(value: ValueType, is_optional: bool) -> Keywords {
     match value {
         Note => vec![],
         Version => vec![("const", 1.0.into())],
-        Flag => vec![typed("boolean")],
-        Number => vec![typed("number")],
-        Fraction => vec![typed("number"), ("minimum", 0.0.into()), ("maximum", 1.0.into())],
+        Flag => or_param(vec![typed("boolean")]),
+        Number => or_param(vec![typed("number")]),
+        Fraction => {
+            or_param(vec![typed("number"), ("minimum", 0.0.into()), ("maximum", 1.0.into())])
+        }
+        Timeline => vec![("type", strings(["string", "object"]))],
         Declares(Mentioned::Event) | RefersTo(Mentioned::State) => {
             vec![typed("string"), ("minLength", 1.0.into())]
         }
-        Text | Declares(_) | RefersTo(_) | NumberInput | ChildState | Timeline | Expression => {
+        Text | Declares(_) | RefersTo(_) | NumberInput | ChildState | MachineFile | EnumValue
+        | Expression => {
             vec![typed("string")]
         }
         LayerName => vec![typed("string"), ("pattern", NAME_PATTERN.into())],
         // The reader takes an empty string for an absent key.
         Word(words) => {
-            vec![("enum", strings(words().into_iter().chain(is_optional.then_some(""))))]
+            or_param(vec![("enum", strings(words().into_iter().chain(is_optional.then_some(""))))])
         }
         WarningCodes => vec![reference("allow")],
         Time => vec![reference("time")],
         Command => vec![reference("command")],
-        Properties => vec![reference("properties")],
+        Properties | Params => vec![reference("properties")],
         States => vec![reference("states")],
         Object(kind) => vec![reference(kind.spec().name)],
         List(element) => vec![typed("array"), ("items", object(of_type(*element, false)))],
@@ -99,6 +107,10 @@ fn of_type(value: ValueType, is_optional: bool) -> Keywords {
             vec![("anyOf", Json::List(alternatives.collect()))]
         }
     }
+}
+
+fn or_param(keywords: Keywords) -> Keywords {
+    vec![("anyOf", Json::List(vec![object(keywords), object([reference("param")])]))]
 }
 
 fn typed(name: &str) -> (&'static str, Json) {

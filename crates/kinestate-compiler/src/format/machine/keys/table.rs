@@ -15,6 +15,8 @@ impl ObjectKind {
         match self {
             Self::Machine => &MACHINE,
             Self::Input => &INPUT,
+            Self::Event => &EVENT,
+            Self::DataTime => &DATA_TIME,
             Self::Listener => &LISTENER,
             Self::Layer => &LAYER,
             Self::State => &STATE,
@@ -36,16 +38,25 @@ static MACHINE: ObjectSpec = ObjectSpec {
             .placed(Heading)
             .doc("The version of the format."),
         key("name", "Name", Text).placed(Heading).doc("The machine's name."),
+        key("params", "Params", Params)
+            .placed(Early)
+            .doc("Names with default values. `${name}` in any key or string of this file stands for the value."),
+        key("frameRate", "Frame rate", Number)
+            .defaults_to("60")
+            .placed(Early)
+            .doc("The frames in a second, for times such as `12f`."),
         key("inputs", "Inputs", List(&Object(ObjectKind::Input)))
             .doc("Values that the game sets and transitions test."),
-        key("events", "Events", List(&Declares(Mentioned::Event)))
-            .doc("The event names. Without it, they are those that transitions and actions name."),
+        key("events", "Events", List(&OneOf(&[Declares(Mentioned::Event), Object(ObjectKind::Event)])))
+            .doc("The events. Without it, they are those that transitions and actions name."),
         key("listeners", "Listeners", List(&Object(ObjectKind::Listener)))
             .doc("What pointer events do to inputs."),
         key("properties", "Properties", Properties).doc("Values that apply beneath every state's."),
         INITIAL_STATE,
         STATES,
         LAYERS,
+        INCLUDE,
+        WITH,
     ],
 };
 
@@ -59,12 +70,27 @@ static INPUT: ObjectSpec = ObjectSpec {
         key("type", "Type", Word(|| INPUT_TYPES.all().collect()))
             .required()
             .doc("A trigger is true for one update after it is fired."),
+        key("values", "Values", List(&Text)).doc("The names that an enum can have as its value."),
         key("defaultValue", "Default", SCALAR)
             .defaults_to("0")
-            .doc("Its value at first. A trigger has none."),
+            .doc("Its value at first. An enum starts at its first value, and a trigger has none."),
         key("buffer", "Buffer", Time)
             .absent_means("one update")
             .doc("How long a trigger stays true while no transition uses it."),
+        key("formerly", "Formerly", List(&Text))
+            .doc("Names that it once had, so that old saves still find it."),
+    ],
+};
+
+static EVENT: ObjectSpec = ObjectSpec {
+    name: "event",
+    noun: "an event",
+    meaning: "An event that carries numbers.",
+    takes_allow: true,
+    keys: &[
+        key("name", "Name", Declares(Mentioned::Event)).required().placed(Heading).doc("Its name."),
+        key("fields", "Fields", List(&Text))
+            .doc("Up to four numbers, which the transitions on this event read by name."),
     ],
 };
 
@@ -108,6 +134,11 @@ static STATE: ObjectSpec = ObjectSpec {
             .doc("The ways out, asked in order."),
         key("onEnter", "On enter", List(&Command)).doc("Commands run on entry."),
         key("onExit", "On exit", List(&Command)).doc("Commands run on exit."),
+        key("cooldown", "Cooldown", Time)
+            .defaults_to("0ms")
+            .doc("How long after it is exited no transition may enter it."),
+        key("formerly", "Formerly", List(&Text))
+            .doc("Paths from the root that it once had, so that old saves still find it."),
         PROPERTIES,
         TIMELINE,
         WRAP_MODE,
@@ -122,6 +153,8 @@ static STATE: ObjectSpec = ObjectSpec {
         INITIAL_STATE,
         STATES,
         LAYERS,
+        INCLUDE,
+        WITH,
     ],
 };
 
@@ -169,17 +202,24 @@ static TRANSITION: ObjectSpec = ObjectSpec {
         key("when", "Expression", Expression)
             .condition()
             .doc("An expression that must hold, such as `speed > 3 && !in(Hurt)`."),
-        key("after", "After", Time)
+        key("after", "After", TIME_LIMIT)
             .absent_means("0ms")
             .condition()
             .doc("The time in state from which it is enabled."),
-        key("before", "Before", Time)
+        key("before", "Before", TIME_LIMIT)
             .absent_means("no limit")
             .condition()
             .doc("The time in state from which it is no longer enabled."),
         key("exitTime", "Exit time", Fraction)
             .condition()
             .doc("The fraction of the state's timeline from which it is enabled."),
+        key("chance", "Chance", Number)
+            .absent_means("always")
+            .condition()
+            .doc("Its weight in a draw among the enabled transitions that have one."),
+        key("carry", "Carry", Flag)
+            .defaults_to("false")
+            .doc("Give the target the time that was left over past `after`."),
         key("actions", "Actions", List(&Command))
             .doc("Commands run between the exit and the entry."),
         key("duration", "Duration", Time)
@@ -217,6 +257,17 @@ static CONDITION: ObjectSpec = ObjectSpec {
     ],
 };
 
+static DATA_TIME: ObjectSpec = ObjectSpec {
+    name: "dataTime",
+    noun: "a time from data",
+    meaning: "A time that is worked out whenever the transition is asked. It has one of the two keys.",
+    takes_allow: false,
+    keys: &[
+        key("seconds", "Seconds", PLAIN_EXPRESSION).doc("An expression that gives seconds."),
+        key("frames", "Frames", PLAIN_EXPRESSION).doc("An expression that gives frames."),
+    ],
+};
+
 // Keys that several kinds of object share.
 
 const INITIAL_STATE: KeySpec = key("initialState", "Starts in", ChildState)
@@ -228,11 +279,16 @@ const STATES: KeySpec = key("states", "States", States)
 const LAYERS: KeySpec = key("layers", "Parallel layers", List(&Object(ObjectKind::Layer)))
     .placed(Late)
     .doc("Regions that run side by side. If there are any, `states` is ignored.");
+const INCLUDE: KeySpec = key("include", "Include", MachineFile)
+    .absent_means("none")
+    .doc("Another machine file, whose regions it takes. It is found as a timeline is.");
+const WITH: KeySpec =
+    key("with", "With", Params).doc("Values for the `params` of the included file.");
 const PROPERTIES: KeySpec =
     key("properties", "Properties", Properties).doc("Fixed values of properties.");
-const TIMELINE: KeySpec = key("timeline", "Timeline", Timeline)
-    .absent_means("none")
-    .doc("A timeline file, relative to this file or to a folder above it.");
+const TIMELINE: KeySpec = key("timeline", "Timeline", Timeline).absent_means("none").doc(
+    "A timeline file, relative to this file or to a folder above it. Or else the timeline itself.",
+);
 const WRAP_MODE: KeySpec = key("timelineWrapMode", "Wrap", Word(|| WRAP_MODES.all().collect()))
     .defaults_to("once")
     .doc("Whether the timeline holds its end or wraps.");
@@ -242,7 +298,9 @@ pub(super) static ALLOW: KeySpec = key("$allow", "Silence", WarningCodes)
 pub(super) static DESCRIPTION: KeySpec =
     key("description", "Note", Note).placed(Heading).doc("A note for people.");
 
-const SCALAR: ValueType = OneOf(&[Flag, Number]);
+const SCALAR: ValueType = OneOf(&[Flag, Number, EnumValue]);
+const TIME_LIMIT: ValueType = OneOf(&[Time, Object(ObjectKind::DataTime)]);
+const PLAIN_EXPRESSION: ValueType = OneOf(&[Expression, Number]);
 
 const fn key(name: &'static str, label: &'static str, value: ValueType) -> KeySpec {
     let (absent, placement) = (Absent::Nothing, Placement::Middle);

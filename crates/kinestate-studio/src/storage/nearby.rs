@@ -1,4 +1,4 @@
-//! Finding the timeline files that a machine could play.
+//! Finding the files that a machine could name.
 
 use std::path::Path;
 
@@ -6,11 +6,11 @@ use std::path::Path;
 const MAX_FILES: usize = 2_000;
 const FOLDER_DEPTH: usize = 3;
 
-/// Their paths from `folder`, sorted.
-pub(crate) fn timelines_in(folder: &Path) -> Vec<String> {
+/// The paths from `folder` of the files whose names have this `ending`, sorted.
+pub(crate) fn files_in(folder: &Path, ending: &str) -> Vec<String> {
     let entries =
         walkdir::WalkDir::new(folder).max_depth(FOLDER_DEPTH).into_iter().flatten().take(MAX_FILES);
-    let files = entries.filter(|entry| entry.path().extension().is_some_and(|end| end == "estl"));
+    let files = entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(ending));
     let relative = |entry: walkdir::DirEntry| {
         Some(entry.path().strip_prefix(folder).ok()?.to_str()?.replace('\\', "/"))
     };
