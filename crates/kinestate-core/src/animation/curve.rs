@@ -1,4 +1,4 @@
-//! Sampling one channel of a timeline, by binary search.
+//! Sampling one channel of a timeline.
 
 use super::{mix, ratio};
 use crate::tables::{Animation, Curve, Easing, Interpolation, Keyframe, RawValue, TableStorage};
@@ -6,6 +6,7 @@ use crate::time::Micros;
 
 impl<L: TableStorage> Animation<L> {
     /// The value of `curve` at `time`.
+    #[inline]
     pub fn sample(&self, curve: Curve, time: Micros) -> RawValue {
         match curve {
             Curve::Keys(keys) => {
@@ -51,7 +52,12 @@ impl Segment {
         if time <= keys[0].time {
             return Self::START;
         }
-        let key = keys.partition_point(|key| key.time <= time) - 1;
+        let is_reached = |key: &Keyframe| key.time <= time;
+        // Each step of a binary search waits for the one before, so a few keys are quicker to count.
+        let key = match keys.len() {
+            ..=8 => keys[1..].iter().filter(|key| is_reached(key)).count(),
+            _ => keys.partition_point(is_reached) - 1,
+        };
         let (from, Some(to)) = (&keys[key], keys.get(key + 1)) else {
             return Self { key, progress: Progress::Hold };
         };

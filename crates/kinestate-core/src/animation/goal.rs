@@ -30,11 +30,7 @@ impl Mixing {
         entries: impl Iterator<Item = (Option<RawValue>, f32)>,
     ) -> Option<RawValue> {
         match self {
-            Self::Mean => {
-                let known =
-                    entries.filter_map(|(value, weight)| Some((value.or(beneath)?, weight)));
-                mean(known).or(beneath)
-            }
+            Self::Mean => mean(entries, beneath).or(beneath),
             Self::Layered => entries.fold(beneath, |beneath, (value, weight)| {
                 value.map_or(beneath, |value| pull(beneath, value, weight))
             }),
@@ -44,19 +40,22 @@ impl Mixing {
 
 /// The weighted mean of numbers. Bools and strings come from the heaviest, the first at a tie.
 #[inline(always)]
-fn mean(mut values: impl Iterator<Item = (RawValue, f32)>) -> Option<RawValue> {
-    let (mut mean, mut total) = values.next()?;
-    let mut heaviest = total;
-    for (value, weight) in values {
+fn mean(
+    entries: impl Iterator<Item = (Option<RawValue>, f32)>,
+    beneath: Option<RawValue>,
+) -> Option<RawValue> {
+    let (mut mean, mut total, mut heaviest) = (None, 0.0, 0.0_f32);
+    for (value, weight) in entries {
+        let Some(value) = value.or(beneath) else { continue };
         total += weight;
-        if let (RawValue::Number(from), RawValue::Number(to)) = (mean, value) {
-            mean = RawValue::Number(mix(from, to, weight / total));
-        } else if weight > heaviest {
-            mean = value;
+        if let (Some(RawValue::Number(from)), RawValue::Number(to)) = (mean, value) {
+            mean = Some(RawValue::Number(mix(from, to, weight / total)));
+        } else if mean.is_none() || weight > heaviest {
+            mean = Some(value);
         }
         heaviest = heaviest.max(weight);
     }
-    Some(mean)
+    mean
 }
 
 /// Interpolates from `beneath` to `value` by `weight`. With no number beneath, a number starts from 0.
@@ -97,16 +96,16 @@ impl<L: TableStorage> Animation<L> {
         Some(channels[found].curve)
     }
 
-    /// The value that `entry` gives `property`. `playhead` is called only if that comes from a curve.
+    /// The value that `entry` gives `property`.
     #[inline(always)]
     pub fn value(
         &self,
         entry: &PoseEntry,
         property: PropertyIndex,
-        playhead: impl FnOnce() -> Playhead,
+        playhead: Playhead,
     ) -> Option<RawValue> {
         match entry.clip.zip(self.curve(entry, property)) {
-            Some((clip, curve)) => Some(self.sample(curve, self.position(clip, playhead()))),
+            Some((clip, curve)) => Some(self.sample(curve, self.position(clip, playhead))),
             None => self.setting(entry, property),
         }
     }
@@ -165,16 +164,18 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         beneath: Option<RawValue>,
     ) -> Option<RawValue> {
         let (animation, pose) = (&self.tables().animation, self.pose(state));
-        let value = |entry: &PoseEntry| {
-            if self.uses(Features::TIMELINES) {
-                animation.value(entry, property, || self.playhead(state))
-            } else {
-                animation.setting(entry, property)
-            }
-        };
+        let playhead = self.uses(Features::TIMELINES).then(|| self.playhead(state));
         let weighted = animation.weighted(self.weights(pose), |input| self.number(input));
-        let values =
-            weighted.map(|(entry, weight)| (value(&animation.entries[entry.index()]), weight));
+        let values = weighted.map(
+            #[inline(always)]
+            |(entry, weight)| {
+                let entry = &animation.entries[entry.index()];
+                match playhead {
+                    Some(playhead) => (animation.value(entry, property, playhead), weight),
+                    None => (animation.setting(entry, property), weight),
+                }
+            },
+        );
         pose.mixing().fold(beneath, values)
     }
 }

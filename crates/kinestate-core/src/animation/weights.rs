@@ -45,6 +45,14 @@ impl Pose {
         }
     }
 
+    /// The most entries that can have weight at once.
+    pub fn most_weighted(self) -> usize {
+        match self.blend {
+            Blend::OneD(_) => self.entries.len().min(2),
+            Blend::Standard | Blend::Direct => self.entries.len(),
+        }
+    }
+
     /// The input along which its entries lie in threshold order, if it is a 1D blend.
     pub fn axis(self) -> Option<InputIndex> {
         match self.blend {

@@ -2,15 +2,27 @@
 //!
 //! The core computes the weights, the phase and the mixing. This module only feeds it from columns.
 
-use kinestate_core::tables::{RawValue, StateIndex, TableIndex};
+use kinestate_core::tables::{ListIndex, Pose, RawValue, TableIndex};
 use kinestate_core::time::Micros;
-use kinestate_core::{Playhead, Segment};
+use kinestate_core::{Mixing, Playhead, Segment};
 
 use super::bits::Lanes;
 use super::packed::PackedValue;
 use super::plan::CrowdPlan;
 use super::shard::Shard;
-use super::tracks::{CachedWeights, PlayingEntry, Track};
+use super::tracks::{CachedWeights, PlayingEntry, Track, sample};
+
+/// The instances that are sampled together. Each stage is then a short loop whose turns do not depend
+/// on each other, so the processor overlaps them.
+const BATCH: usize = 64;
+
+/// The instances that wait to be sampled.
+#[derive(Clone, Default)]
+pub(super) struct Batch {
+    lanes: Vec<(usize, Playhead)>,
+    /// The same number for each instance, so that no branch depends on the instance.
+    entries: Vec<PlayingEntry>,
+}
 
 impl Shard {
     /// Advances playback by `dt`, to `now`. It skips the `visited` lanes, which the engine has advanced.
@@ -33,6 +45,7 @@ impl Shard {
                 self.weights[region].resize(self.heads.len(), None);
             }
             let fixed = input.is_none().then(|| CachedWeights::new(plan, state, 0.0));
+            let width = pose.most_weighted() as u32;
             for lane in lanes.iter().filter(|&lane| !visited.has(lane)) {
                 let number = input.map_or(0.0, |cell| self.numbers[cell].values[lane]);
                 let cached = match &fixed {
@@ -52,53 +65,64 @@ impl Shard {
                     }
                     Playhead::Time(time)
                 };
-                self.playing.clear();
-                for (entry, weight) in animation.weighted(cached.weights, |_| number) {
-                    let clip = animation.entries[entry.index()].clip;
-                    self.playing.push(PlayingEntry {
-                        index: entry.index() - pose.entries.start as usize,
-                        weight,
+                self.batch.lanes.push((lane, playhead));
+                let own = cached.weights.entries;
+                self.batch.entries.extend((own.start..own.start + width).map(|index| {
+                    let entry = ListIndex(index.min(own.end - 1));
+                    let (clip, weight) = (
+                        animation.entries[entry.index()].clip,
+                        animation.weight(cached.weights, entry, |_| number),
+                    );
+                    PlayingEntry {
+                        index: entry.0 - pose.entries.start,
+                        // A repeat with this weight changes no bit of a mean, even of a negative zero.
+                        weight: if index < own.end { weight } else { -0.0 },
                         position: clip.map_or(0, |clip| animation.position(clip, playhead)),
                         segment: Segment::START,
-                    });
+                        value: 0.0,
+                    }
+                }));
+                if self.batch.lanes.len() == BATCH {
+                    self.show_batch(plan, pose, &tracks);
                 }
-                self.show_tracks(plan, lane, state, &tracks, playhead);
             }
+            self.show_batch(plan, pose, &tracks);
         }
     }
 
-    #[inline(always)]
-    fn show_tracks(
-        &mut self,
-        plan: &CrowdPlan,
-        lane: usize,
-        state: StateIndex,
-        tracks: &[Track],
-        playhead: Playhead,
-    ) {
-        let animation = &plan.chart.tables().animation;
-        let pose = animation.pose(state);
+    #[inline(never)]
+    fn show_batch(&mut self, plan: &CrowdPlan, pose: Pose, tracks: &[Track]) {
+        let (animation, mixing, width) =
+            (&plan.chart.tables().animation, pose.mixing(), pose.most_weighted());
+        let Batch { lanes, entries } = &mut self.batch;
         for Track { property, curves } in tracks {
-            let entries = self.playing.iter_mut();
+            let values = &mut self.values[property.index()];
             // A playing state sets its properties, so the value beneath does not matter.
-            let goal = match curves {
-                Some(curves) => {
-                    PackedValue::new(pose.mixing().fold(
-                        None,
-                        entries.map(|it| {
-                            (Some(RawValue::Number(curves[it.index].sample(it))), it.weight)
-                        }),
-                    ))
+            let Some(curves) = curves else {
+                let all = pose.entries.of(&animation.entries);
+                for (&(lane, playhead), own) in lanes.iter().zip(entries.chunks(width)) {
+                    let own = own.iter().map(|it| {
+                        (animation.value(&all[it.index as usize], *property, playhead), it.weight)
+                    });
+                    values.aim(lane, PackedValue::new(mixing.fold(None, own)));
                 }
-                None => {
-                    let all = pose.entries.of(&animation.entries);
-                    let value = |index: usize| animation.value(&all[index], *property, || playhead);
-                    PackedValue::new(
-                        pose.mixing().fold(None, entries.map(|it| (value(it.index), it.weight))),
-                    )
-                }
+                continue;
             };
-            self.values[property.index()].aim(lane, goal);
+            sample(curves, entries);
+            let mut show = |lane, goal| values.aim(lane, PackedValue::new(goal));
+            let number = |it: &PlayingEntry| (Some(RawValue::Number(it.value)), it.weight);
+            // With a known length and mixing, the optimiser unrolls the fold.
+            if (width, mixing) == (2, Mixing::Mean) {
+                for (&(lane, _), pair) in lanes.iter().zip(entries.as_chunks::<2>().0) {
+                    show(lane, Mixing::Mean.fold(None, pair.iter().map(number)));
+                }
+            } else {
+                for (&(lane, _), own) in lanes.iter().zip(entries.chunks(width)) {
+                    show(lane, mixing.fold(None, own.iter().map(number)));
+                }
+            }
         }
+        lanes.clear();
+        entries.clear();
     }
 }

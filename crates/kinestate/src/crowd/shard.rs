@@ -13,7 +13,8 @@ use super::modes::{ModeId, Modes};
 use super::numbers::{EVERYTHING, Numbers};
 use super::packed::PackedValue;
 use super::plan::CrowdPlan;
-use super::tracks::{CachedWeights, PlayingEntry};
+use super::playback::Batch;
+use super::tracks::CachedWeights;
 use super::values::Values;
 use crate::Instance;
 use crate::instance::held_value::HeldText;
@@ -59,8 +60,8 @@ reused! {
         pub(super) stepped: Vec<(u16, u32)>,
         /// By region and then by lane. A region's list is empty until it plays a blend that has an input.
         pub(super) weights: Vec<Vec<Option<CachedWeights>>>,
-        /// Working space for the lane that is being played.
-        pub(super) playing: Vec<PlayingEntry>,
+        /// Working space for playing timelines.
+        pub(super) batch: Batch,
         pub(super) modes: Modes,
         pub(super) events: EventLog,
         /// The longest time in state or in a fade of any instance that was stored here.
@@ -90,7 +91,7 @@ impl Shard {
             soonest: [Micros::MAX; LANES / WATCH],
             stepped: Vec::new(),
             weights: vec![Vec::new(); plan.regions],
-            playing: Vec::new(),
+            batch: Batch::default(),
             modes: Modes::default(),
             events: EventLog::default(),
             longest_time: 0,

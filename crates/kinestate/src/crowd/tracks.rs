@@ -28,20 +28,26 @@ pub(super) struct NumberCurve {
 #[derive(Clone, Copy)]
 pub(super) struct PlayingEntry {
     /// Its index among the state's entries.
-    pub(super) index: usize,
+    pub(super) index: u32,
     pub(super) weight: f32,
     pub(super) position: Micros,
     /// Where the position lies in the curve that was sampled last.
     pub(super) segment: Segment,
+    /// That curve's value there.
+    pub(super) value: f32,
 }
 
-impl NumberCurve {
-    #[inline(always)]
-    pub(super) fn sample(&self, entry: &mut PlayingEntry) -> f32 {
-        if !self.same_timing {
-            entry.segment = Segment::of(&self.keys, entry.position);
+/// Gives each of `entries` the value of its curve.
+#[inline(always)]
+pub(super) fn sample(curves: &[NumberCurve], entries: &mut [PlayingEntry]) {
+    let keys = |entry: &PlayingEntry| &curves[entry.index as usize].keys;
+    if !curves.iter().all(|curve| curve.same_timing) {
+        for entry in &mut *entries {
+            entry.segment = Segment::of(keys(entry), entry.position);
         }
-        entry.segment.value(&self.keys)
+    }
+    for entry in entries {
+        entry.value = entry.segment.value(keys(entry));
     }
 }
 
