@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn framed(text: &str) -> Option<Vec<u8>> {
     let (name, messages) = text.split_once('\n')?;
     let compiled = examples::chart(name.as_ref())?.compiled();
-    let timelines = compiled.timeline_sources.iter().map(|(path, file)| (&**path, file.text()));
+    let timelines = compiled.named_sources.iter().map(|(path, file)| (&**path, file.text()));
     let (machine, text) = (0, compiled.source.text());
     let mut bytes =
         FromGame::Chart { machine, text, timelines: timelines.collect() }.encode().ok()?;

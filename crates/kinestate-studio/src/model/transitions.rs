@@ -53,7 +53,9 @@ fn phrase(key: &KeySpec, value: &Node) -> String {
 /// `after stun frames`.
 fn data_time(key: &KeySpec, time: &Node) -> Option<String> {
     let unit = data_time_unit(time)?;
-    Some(format!("{} {} {unit}", key.label.to_lowercase(), time.text_of(unit)))
+    let expression = time.text_of(unit).trim();
+    let (open, close) = if expression.contains(' ') { ("(", ")") } else { ("", "") };
+    Some(format!("{} {open}{expression}{close} {unit}", key.label.to_lowercase()))
 }
 
 /// The key that a time from data has: `seconds` or `frames`.

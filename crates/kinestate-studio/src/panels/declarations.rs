@@ -62,6 +62,7 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
                     }
                 }
                 lists::names(ui, input, "formerly", "Former name", "old");
+                ui.separator();
                 input.details(ui);
             });
         }
@@ -167,6 +168,7 @@ fn event_line(ui: &mut Ui, machine: &mut Form<'_>, event: &str, label: &str, id:
             if is_open {
                 widgets::card(ui, |ui| {
                     lists::names(ui, &mut form, "fields", "Field", "amount");
+                    ui.separator();
                     form.details(ui);
                 });
             }

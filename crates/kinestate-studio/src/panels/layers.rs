@@ -134,6 +134,7 @@ fn states(ui: &mut Ui, form: &mut Form<'_>, region: usize, is_adding: bool) {
 
 /// The file whose regions the machine or a state takes, and the values for that file's params.
 pub(super) fn inclusion(ui: &mut Ui, form: &mut Form<'_>) {
+    ui.separator();
     form.lines(ui, &["include"]);
     if form.node.get("include").or(form.node.get("with")).is_some() {
         lists::params(ui, form, "with", "Param value");

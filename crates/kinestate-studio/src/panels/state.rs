@@ -70,6 +70,7 @@ fn state(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState, index: usi
         layers::inclusion(ui, &mut state);
         ui.separator();
         lists::names(ui, &mut state, "formerly", "Former path", "old");
+        ui.separator();
         state.notes(ui);
     });
 }

@@ -151,7 +151,7 @@ pub(super) fn transition(
 /// `after` or `before`: a fixed time, or an expression that gives seconds or frames.
 fn time_limit(ui: &mut Ui, form: &mut Form<'_>, key: &'static str) {
     const FIXED: &str = "fixed";
-    const KIND_WIDTH: f32 = 78.0;
+    const KIND_WIDTH: f32 = 92.0;
     let (spec, address) = (form.spec(key), form.address.join(key));
     let data = form.node.get(key).and_then(|time| Some((data_time_unit(time)?, time)));
     let kinds = || {
