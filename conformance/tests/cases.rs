@@ -290,6 +290,11 @@ impl Subject for Twins {
         Frame { values, ..frame }
     }
 
+    fn renew(&mut self) {
+        let expected = self.frame().clips;
+        assert_eq!(common::describe(self.crowd.clips(self.ids[1]).unwrap()), expected);
+    }
+
     fn snapshot(&self) -> Box<dyn Any> {
         Box::new(self.crowd.snapshot())
     }

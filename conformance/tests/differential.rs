@@ -132,6 +132,7 @@ macro_rules! case {
                         suspended: self.suspended_states().map(|state| state.to_string()).collect(),
                         inputs: vec![$(input!(get $kind self.$getter())),*],
                         values: CaseProperty::ALL.into_iter().filter_map(value).collect(),
+                        clips: common::describe(kinestate::view::MachineView::of(self).clips()),
                         overflows: self.overflows(),
                         checksum: self.checksum(),
                         ..Frame::default()

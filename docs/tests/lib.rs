@@ -17,5 +17,7 @@ pages! {
     library: "../library.md",
     macros: "../macros.md",
     saves: "../saves.md",
+    skeletons: "../skeletons.md",
+    sprites: "../sprites.md",
     tutorial: "../tutorial.md",
 }

@@ -1,4 +1,4 @@
-//! The project's own machines and timelines, for inputs to refer to by file name.
+//! The project's own files, for inputs to refer to by file name.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -18,8 +18,8 @@ static PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     paths
 });
 
-static TIMELINES: LazyLock<BTreeMap<OsString, Vec<u8>>> =
-    LazyLock::new(|| by_name(".estl", |path| fs::read(path).ok()));
+static FILES: LazyLock<BTreeMap<OsString, Vec<u8>>> =
+    LazyLock::new(|| by_name("", |path| fs::read(path).ok()));
 
 static CHARTS: LazyLock<BTreeMap<OsString, Chart>> =
     LazyLock::new(|| by_name(".fsm.json", |path| Chart::load(path).ok()));
@@ -28,9 +28,9 @@ pub fn paths(ending: &str) -> impl Iterator<Item = &'static PathBuf> {
     PATHS.iter().filter(move |path| path.to_string_lossy().ends_with(ending))
 }
 
-/// A loader that finds every example timeline in any folder, and opens no path that an input names.
+/// A loader that finds every example file in any folder, and opens no path that an input names.
 pub fn loader() -> Loader<'static> {
-    Loader::new().files(|path| TIMELINES.get(path.file_name()?).cloned())
+    Loader::new().files(|path| FILES.get(path.file_name()?).cloned())
 }
 
 pub fn chart(path: &Path) -> Option<&'static Chart> {

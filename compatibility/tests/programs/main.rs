@@ -1,5 +1,6 @@
 //! Programs as users write them. Add to these, and change nothing: see the README.
 
+mod animation;
 mod bevy;
 mod bevy_steps;
 mod builder;

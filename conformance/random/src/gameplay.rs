@@ -91,8 +91,8 @@ impl Random {
             transition[self.pick(&["after", "after", "before"])] = self.pick(&times);
         }
         let may_carry = transition["target"].as_str().is_some_and(|it| it.starts_with('/'))
-            && transition.get("after").is_some()
-            && transition.get("event").or(transition.get("exitTime")).is_none();
+            && transition.get("after").or(transition.get("exitTime")).is_some()
+            && transition.get("event").is_none();
         if may_carry && self.chance(percent * 3) {
             transition["carry"] = true.into();
         }

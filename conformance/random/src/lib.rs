@@ -1,6 +1,7 @@
 //! Random machines with their timelines. The same seed always gives the same machine.
 
 mod gameplay;
+mod playback;
 
 use std::time::Duration;
 
@@ -168,6 +169,9 @@ impl Random {
         if self.chance(60) {
             self.add_gameplay(&mut root, &sites);
             files.push((gameplay::PART, gameplay::part().to_string()));
+        }
+        if self.chance(50) {
+            self.add_playback(&mut root, &sites);
         }
         Definition { text: format!("{root:#}"), files, finishing }
     }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
+use kinestate::view::ClipView;
 use kinestate::{Instance, Loader, Outcome, Pointer, Value};
 use kinestate_compiler::document::{Literal, Scalar};
 use kinestate_compiler::scenario::{LOG_KINDS, LogKind};
@@ -21,6 +22,7 @@ pub(crate) struct Frame {
     pub(crate) suspended: Vec<String>,
     pub(crate) inputs: Vec<Scalar>,
     pub(crate) values: Vec<String>,
+    pub(crate) clips: Vec<String>,
     pub(crate) overflows: u8,
     pub(crate) checksum: u64,
 }
@@ -45,11 +47,16 @@ impl Frame {
             suspended: instance.suspended_states().map(|state| state.to_string()).collect(),
             inputs: chart.compiled().tables.inputs.iter().enumerate().map(input).collect(),
             values: chart.properties().filter_map(value).collect(),
+            clips: describe(instance.clips()),
             overflows: instance.overflows(),
             checksum: instance.checksum(),
             ..Self::default()
         }
     }
+}
+
+pub(crate) fn describe<'c>(clips: impl Iterator<Item = ClipView<'c>>) -> Vec<String> {
+    clips.map(|clip| format!("{} {clip:?}", clip.state())).collect()
 }
 
 /// The host of a [`Subject`].

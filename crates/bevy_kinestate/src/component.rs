@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bevy_asset::io::AssetSourceId;
 use bevy_asset::{AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
@@ -67,6 +68,12 @@ impl StateMachine {
     /// Plays a machine file.
     pub fn new(asset: Handle<MachineAsset>) -> Self {
         Self { asset: Some(asset), ..Self::with_instance(None) }
+    }
+
+    /// Where its file came from, and so where the files beside it are.
+    pub(crate) fn asset_source(&self) -> AssetSourceId<'static> {
+        let path = self.asset.as_ref().and_then(Handle::path);
+        path.map(|path| path.source().clone_owned()).unwrap_or_default()
     }
 
     /// Plays a chart that is not an asset.

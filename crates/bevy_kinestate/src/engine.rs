@@ -6,7 +6,11 @@ pub(crate) use kinestate::__private::{
 };
 use kinestate::{Chart, Cue, Report};
 pub(crate) use kinestate_compiler::plain_path;
+#[cfg(feature = "gltf")]
+pub(crate) use kinestate_compiler::text::closest;
 pub(crate) use kinestate_compiler::text::quote;
+#[cfg(feature = "gltf")]
+pub(crate) use kinestate_core::MAX_OUTGOING;
 use kinestate_core::tables::Tables;
 pub(crate) use kinestate_core::tables::{
     ActionIndex, CueIndex, EventIndex, GuardIndex, InputIndex, PropertyIndex, RawValue, StateIndex,

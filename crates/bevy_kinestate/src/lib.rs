@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! With the feature `gltf`, a machine on a glTF scene drives its `AnimationPlayer`.
 //! The feature `link` adds `KinestateLinkPlugin`, which lets Kinestate Studio watch a running game.
 //! The feature `why` adds `StateMachine::explain_step`, which says why each transition did or did not fire.
 
@@ -47,6 +48,8 @@ mod queue;
 mod rollback;
 mod runtime;
 mod scene;
+#[cfg(feature = "gltf")]
+mod skeleton;
 mod step;
 mod time;
 mod warnings;

@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use bevy_app::{App, Plugin, Update};
+use bevy_app::{App, Plugin, PostUpdate, Update};
 use bevy_asset::AssetServer;
-use bevy_camera::visibility::Visibility;
+use bevy_camera::visibility::{Visibility, VisibilitySystems};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::ReadOnlySystem;
@@ -78,6 +78,7 @@ impl Plugin for KinestatePlugin {
                 Update,
                 step_real_time_machines.in_set(KinestateSystems).after(KinestateGameTimeSystems),
             )
+            .add_systems(PostUpdate, bind::follow_flips.before(VisibilitySystems::CalculateBounds))
             .add_state_machine::<Loaded>();
     }
 }
@@ -172,6 +173,8 @@ impl KinestateApp for App {
             step::add::<K>(self.world_mut());
             bind::watch_removals::<K>(self);
             picking::add::<K>(self);
+            #[cfg(feature = "gltf")]
+            crate::skeleton::add::<K>(self);
             #[cfg(feature = "link")]
             crate::link::add::<K>(self);
         }

@@ -13,16 +13,17 @@ mod source;
 
 pub use compile::lookup::Scopes;
 pub use compile::{
-    Compiled, EntryOrigin, NameTable, NameTables, Origins, Owned, TransitionOrigin, compile,
+    Compiled, EntryOrigin, NameTable, NameTables, Origins, Owned, SheetImage, TransitionOrigin,
+    compile,
 };
 pub use format::machine::{document, keys, mention};
 #[cfg(feature = "write")]
 pub use format::tree;
-pub use format::{scenario, scene, words};
+pub use format::{art, scenario, scene, words};
 pub use json::decimal::{FrameLength, WrittenTime};
 pub use json::write::Json;
 pub use source::code::Code;
 pub use source::diagnostic::{Diagnostic, Reporter, Severity};
-pub use source::files::{Disk, Files, normalise, plain_path, route};
+pub use source::files::{Disk, Files, normalise, plain_path, route, split_part};
 pub use source::inclusion::Inclusions;
 pub use source::{Place, Placed, PlacedText, Source, limits, text};

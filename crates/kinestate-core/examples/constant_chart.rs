@@ -57,6 +57,7 @@ const TABLES: &Tables<Static> = &Tables {
     roots: Span::new(0, 1),
     chances: &[],
     cooldowns: &[],
+    smoothings: &[],
     regions: &[RegionDef {
         owner: None,
         depth: 0,

@@ -1,7 +1,8 @@
-//! Converts other tools' state machines to machine files.
+//! Converts other tools' state machines, sheets and models to machine files.
 //!
 //! This crate is internal: games depend on `kinestate`, and only that crate's API is stable.
 
+pub mod art;
 pub mod esengine;
 mod machine;
 pub mod mermaid;

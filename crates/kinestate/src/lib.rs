@@ -95,7 +95,9 @@ pub use error::{Error, ErrorKind};
 pub use instance::{Instance, context::Context, held_value::Held, host::Host, rollback::Snapshot};
 #[cfg(feature = "std")]
 pub use kinestate_compiler::{Code, Diagnostic, Severity};
-pub use kinestate_core::{Easing, NotFinite, Outcome, Pointer, Queued, Report};
+pub use kinestate_core::{
+    BlendMode, Easing, NotFinite, Outcome, Pointer, PropertyKind, Queued, Report, WrapMode,
+};
 #[cfg(feature = "record")]
 pub use record::Recorder;
 #[cfg(feature = "serde")]

@@ -1,8 +1,8 @@
 //! The names in a chart, whether it was loaded or generated.
 
 use kinestate_core::tables::{
-    EventIndex, InputIndex, ListIndex, TableIndex, TestIndex, TransitionIndex, TransitionSource,
-    without_root,
+    EventIndex, InputIndex, LayerIndex, ListIndex, TableIndex, TestIndex, TransitionIndex,
+    TransitionSource, without_root,
 };
 
 /// Selects one of a chart's name tables.
@@ -33,6 +33,8 @@ pub enum Members {
     Values(InputIndex),
     /// The fields of an event.
     Fields(EventIndex),
+    /// The `mask` of a cross-fading layer.
+    Mask(LayerIndex),
 }
 
 /// A chart's names and source text, which the engine never reads.
@@ -60,6 +62,18 @@ pub trait ChartNames: Sync {
 
     /// The `timeline` of an entry, as the machine file spells it.
     fn timeline_path(&self, entry: ListIndex) -> &str;
+
+    /// The name of an entry's timeline as a clip.
+    fn clip(&self, entry: ListIndex) -> &str;
+
+    /// The canvas of each frame of the sheet that has this `Sprite.texture`.
+    fn canvases(&self, texture: &str) -> Option<&[[u32; 2]]>;
+
+    /// Where the image of that sheet lies, if the chart was loaded.
+    #[cfg(feature = "std")]
+    fn sheet_image(&self, _texture: &str) -> Option<&std::path::Path> {
+        None
+    }
 
     /// The machine's own name.
     fn machine(&self) -> Option<&str>;
@@ -102,6 +116,8 @@ pub struct StaticNames {
     pub values: &'static [&'static [&'static str]],
     /// By event, its fields.
     pub fields: &'static [&'static [&'static str]],
+    /// By cross-fading layer, its `mask`.
+    pub masks: &'static [&'static [&'static str]],
     /// The paths that states once had, each with the state's index.
     pub former_states: &'static [(&'static str, usize)],
     /// The same for the names of inputs.
@@ -112,6 +128,10 @@ pub struct StaticNames {
     pub sources: &'static [TransitionSource],
     /// The timeline path of each pose entry, or an empty string.
     pub timeline_paths: &'static [&'static str],
+    /// The clip name of each pose entry, or an empty string.
+    pub clips: &'static [&'static str],
+    /// The texture of each sheet, with the canvas of each frame.
+    pub sheets: &'static [(&'static str, &'static [[u32; 2]])],
     /// The machine's own name.
     pub machine: Option<&'static str>,
     /// The file that was included.
@@ -153,6 +173,14 @@ impl ChartNames for StaticNames {
         self.timeline_paths[entry.index()]
     }
 
+    fn clip(&self, entry: ListIndex) -> &str {
+        self.clips[entry.index()]
+    }
+
+    fn canvases(&self, texture: &str) -> Option<&[[u32; 2]]> {
+        self.sheets.iter().find(|(known, _)| *known == texture).map(|&(_, canvases)| canvases)
+    }
+
     fn name(&self, table: NameKind, index: usize) -> &str {
         self.tables[table as usize][index]
     }
@@ -165,6 +193,7 @@ impl ChartNames for StaticNames {
         let names = match list {
             Members::Values(input) => self.values.get(input.index()),
             Members::Fields(event) => self.fields.get(event.index()),
+            Members::Mask(layer) => self.masks.get(layer.index()),
         };
         names?.get(index).copied()
     }

@@ -78,6 +78,24 @@ impl Canvas {
         self
     }
 
+    /// The smallest rectangle of pixels, from the top left, that holds all the paint.
+    pub fn painted(&self) -> URect {
+        let all =
+            (0..self.size.y).flat_map(|row| (0..self.size.x).map(move |column| uvec2(column, row)));
+        let painted = all.zip(&self.pixels).filter(|(_, pixel)| pixel.alpha > 0.0);
+        painted.fold(URect::EMPTY, |bounds, (at, _)| bounds.union_point(at).union_point(at + 1))
+    }
+
+    /// Copies the pixels of `part` of `other`, with their top left at `corner`.
+    pub fn paste(&mut self, other: &Self, part: URect, corner: UVec2) {
+        for row in 0..part.height() {
+            let from = ((part.min.y + row) * other.size.x + part.min.x) as usize;
+            let to = ((corner.y + row) * self.size.x + corner.x) as usize;
+            let width = part.width() as usize;
+            self.pixels[to..to + width].copy_from_slice(&other.pixels[from..from + width]);
+        }
+    }
+
     pub fn image(&self) -> Image {
         Image::new(
             Extent3d { width: self.size.x, height: self.size.y, depth_or_array_layers: 1 },

@@ -1,7 +1,7 @@
 //! The window, and where its assets come from.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
@@ -20,6 +20,12 @@ pub fn asset_folder(default: &str) -> String {
             std::process::exit(2)
         }
     }
+}
+
+/// The folder `made` in `assets`, for art that an example writes as an artist's tool would.
+pub fn made_folder(assets: &str) -> std::io::Result<PathBuf> {
+    let folder = Path::new(assets).join("made");
+    std::fs::create_dir_all(&folder).map(|()| folder)
 }
 
 /// Bevy's default plugins, with a small window and assets from `folder`.

@@ -1,6 +1,6 @@
 //! Elastic fades into and out of a timeline and a 1D blend of timelines, with cues.
 
-use kinestate::{Cue, Value};
+use kinestate::Cue;
 
 use crate::Trace;
 
@@ -23,11 +23,7 @@ pub(crate) fn run() -> u64 {
         }
         hopper.update(trace.frame(), &mut trace);
         for (property, value) in hopper.changed() {
-            trace.note(&[property as u8]);
-            match value {
-                Value::Number(number) => trace.note(&number.to_le_bytes()),
-                other => trace.note(&[u8::from(other == Value::Bool(true))]),
-            }
+            trace.note_value(property as u8, value);
         }
     }
     trace.hash

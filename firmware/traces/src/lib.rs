@@ -1,4 +1,4 @@
-//! Scripted runs of a logic machine, an animated one and the actor game, each reduced to a hash.
+//! Scripted runs of a logic machine, two animated ones and the actor game, each reduced to a hash.
 //!
 //! `firmware/check` requires the same hashes on the desktop and on a Cortex-M0.
 
@@ -7,12 +7,18 @@
 mod animated;
 mod game;
 mod logic;
+mod skeletal;
 
 use core::fmt;
 
-/// What both platforms print for the two machines.
+use kinestate::Value;
+
+/// What both platforms print for the three machines.
 pub fn report() -> impl fmt::Display {
-    fmt::from_fn(|f| write!(f, "logic {:016x}\nanimated {:016x}", logic::run(), animated::run()))
+    fmt::from_fn(|f| {
+        writeln!(f, "logic {:016x}\nanimated {:016x}", logic::run(), animated::run())?;
+        write!(f, "skeletal {:016x}", skeletal::run())
+    })
 }
 
 /// What both platforms print for the game.
@@ -38,6 +44,14 @@ impl Trace {
     fn note(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+        }
+    }
+
+    fn note_value(&mut self, property: u8, value: Value<'_>) {
+        self.note(&[property]);
+        match value {
+            Value::Number(number) => self.note(&number.to_le_bytes()),
+            other => self.note(&[u8::from(other == Value::Bool(true))]),
         }
     }
 

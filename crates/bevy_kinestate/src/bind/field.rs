@@ -9,7 +9,8 @@ use bevy_ecs::reflect::ReflectComponent;
 use bevy_reflect::{Access, OffsetAccess, ParsedPath, PartialReflect, ReflectPath, ReflectRef};
 use kinestate::view::PropertyView;
 
-use super::leaf::Leaf;
+use super::frame::FrameTarget;
+use super::leaf::{AssetName, Leaf};
 use super::value::FieldValue;
 use crate::disabling::{DisabledBy, set_enabled};
 use crate::engine::{RawValue, quote};
@@ -25,6 +26,8 @@ enum FieldAccess {
     Visibility,
     /// `enabled`, on an entity that cannot.
     Disabled(DisabledBy),
+    /// One of the numbers that together say which frame of a sheet is shown.
+    Frame(FrameTarget),
     Reflected {
         id: ComponentId,
         component: ReflectComponent,
@@ -47,6 +50,14 @@ impl EntityField {
         }
     }
 
+    pub(super) fn frame(property: PropertyView<'_>, target: FrameTarget) -> Self {
+        Self { path: property.name().into(), access: FieldAccess::Frame(target) }
+    }
+
+    pub(super) fn is_frame(&self) -> bool {
+        matches!(self.access, FieldAccess::Frame(_))
+    }
+
     /// Looks `fields` up in `component` once, and keeps their indices.
     pub(super) fn reflected(
         world: &World,
@@ -54,7 +65,7 @@ impl EntityField {
         property: &str,
         (id, component): (ComponentId, ReflectComponent),
         fields: &str,
-        texts: &[&str],
+        texts: &[AssetName<'_>],
     ) -> Result<Self, String> {
         let mut value = component
             .reflect(world.entity(entity))
@@ -107,7 +118,7 @@ impl EntityField {
     pub(super) fn has_changed_since(&self, world: &World, entity: Entity, tick: Tick) -> bool {
         let ticks = world.get_entity(entity).ok().and_then(|entity| match self.access {
             FieldAccess::Visibility => entity.get_change_ticks::<Visibility>(),
-            FieldAccess::Disabled(_) => None,
+            FieldAccess::Disabled(_) | FieldAccess::Frame(_) => None,
             FieldAccess::Reflected { id, .. } => entity.get_change_ticks_by_id(id),
         });
         ticks.is_some_and(|ticks| ticks.is_changed(tick, world.read_change_tick()))
@@ -120,6 +131,7 @@ impl EntityField {
                 Some(RawValue::Bool(entity.get::<Visibility>()? != Visibility::Hidden))
             }
             FieldAccess::Disabled(_) => Some(RawValue::Bool(!entity.contains::<Disabled>())),
+            FieldAccess::Frame(_) => None,
             FieldAccess::Reflected { component, path, leaf, .. } => leaf
                 .read(path.reflect_element(component.reflect(entity)?.as_partial_reflect()).ok()?),
         }
@@ -138,6 +150,9 @@ impl EntityField {
             }
             (&FieldAccess::Disabled(by), &FieldValue::Bool(enabled)) => {
                 set_enabled(&mut entity, enabled, by)
+            }
+            (FieldAccess::Frame(target), &FieldValue::Frame(frame)) => {
+                target.show(&mut entity, frame)
             }
             (FieldAccess::Reflected { component, path, leaf, .. }, _) => {
                 let Some(mut component) = component.reflect_mut(&mut entity) else { return true };

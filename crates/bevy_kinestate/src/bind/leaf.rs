@@ -31,6 +31,9 @@ pub(super) enum Leaf {
     Asset(Box<AssetField>),
 }
 
+/// A string that a machine can give a field, with the path of the asset if that is another.
+pub(super) type AssetName<'a> = (&'a str, Option<AssetPath<'static>>);
+
 pub(super) struct AssetField {
     handle: ReflectHandle,
     server: AssetServer,
@@ -42,7 +45,11 @@ impl AssetField {
     fn load(&self, path: &str) -> Option<UntypedHandle> {
         let path = plain_path(path);
         let path = AssetPath::try_parse(path.trim_start_matches('/')).ok()?;
-        Some(self.server.load_builder().load_erased(self.handle.asset_type_id(), path.into_owned()))
+        Some(self.load_path(path.into_owned()))
+    }
+
+    fn load_path(&self, path: AssetPath<'static>) -> UntypedHandle {
+        self.server.load_builder().load_erased(self.handle.asset_type_id(), path)
     }
 }
 
@@ -105,7 +112,7 @@ impl Leaf {
         field: &dyn PartialReflect,
         rest: &[&str],
         world: &World,
-        texts: &[&str],
+        texts: &[AssetName<'_>],
     ) -> Option<Result<Self, String>> {
         let part_index = |names: [[&str; 2]; 4]| {
             names.iter().position(|names| matches!(rest, [name] if names.contains(name)))
@@ -140,7 +147,11 @@ impl Leaf {
         }))
     }
 
-    fn asset(field: &dyn PartialReflect, world: &World, texts: &[&str]) -> Result<Self, String> {
+    fn asset(
+        field: &dyn PartialReflect,
+        world: &World,
+        texts: &[AssetName<'_>],
+    ) -> Result<Self, String> {
         let registry = world.resource::<AppTypeRegistry>().read();
         let handle = field
             .get_represented_type_info()
@@ -162,8 +173,12 @@ impl Leaf {
         let mut assets = AssetField { handle, server, preloaded: HashMap::new() };
         assets.preloaded = texts
             .iter()
-            .filter(|path| !path.is_empty())
-            .filter_map(|&path| Some((path.into(), assets.load(path)?)))
+            .filter(|(text, _)| !text.is_empty())
+            .filter_map(|(text, path)| {
+                let handle =
+                    path.clone().map(|path| assets.load_path(path)).or_else(|| assets.load(text));
+                Some(((*text).into(), handle?))
+            })
             .collect();
         Ok(Self::Asset(assets.into()))
     }

@@ -1,6 +1,7 @@
 //! Which field of which entity each of a machine's properties drives.
 
 mod field;
+mod frame;
 mod hierarchy;
 mod leaf;
 mod resolve;
@@ -11,12 +12,16 @@ use std::sync::Arc;
 use bevy_ecs::archetype::ArchetypeId;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
+use bevy_math::{Rect, Vec2};
 use bevy_picking::Pickable;
 use field::EntityField;
+use frame::Frame;
+pub(crate) use frame::follow_flips;
 pub(crate) use hierarchy::{HierarchyChanges, watch_removals};
-use kinestate::view::MachineView;
+use kinestate::view::{MachineView, PropertyMeaning, PropertyPath};
 use value::FieldValue;
 
+use crate::StateMachine;
 use crate::engine::{self, Inspect, PropertyIndex, RawValue, TableIndex, quote};
 use crate::runtime::StepOrder;
 use crate::warnings::{about, warn_once};
@@ -38,6 +43,8 @@ pub(crate) struct Bindings {
 struct Binding {
     entity: Entity,
     field: Arc<EntityField>,
+    /// What the property's path means, with the letter of its part.
+    meaning: (Option<PropertyMeaning>, Option<char>),
     /// The field's value before the machine first wrote to it.
     original: Option<RawValue>,
     /// The step that last wrote to it.
@@ -107,15 +114,19 @@ impl Bindings {
             // A sprite without it is never picked.
             root.insert_if_new(Pickable::default());
         }
+        let source =
+            world.get::<StateMachine>(root).map(StateMachine::asset_source).unwrap_or_default();
         self.targets.resize_with(chart.properties().len(), || None);
         for (property, target) in chart.properties().zip(&mut self.targets) {
             let found = resolve::entity(world, root, property.path()).and_then(|entity| {
                 if let Some(known) = target.take().filter(|known| known.entity == entity) {
                     return Ok(known);
                 }
-                let field = Arc::new(resolve::field(world, entity, property)?);
+                let field = Arc::new(resolve::field(world, entity, (chart, property), &source)?);
                 let original = field.read(world, entity);
-                Ok(Binding { entity, field, original, written_at: 0, is_new: true })
+                let PropertyPath { meaning, part, .. } = property.path();
+                let meaning = (meaning, part.chars().next());
+                Ok(Binding { entity, field, meaning, original, written_at: 0, is_new: true })
             });
             if let Err(problem) = &found {
                 let problem =
@@ -232,9 +243,40 @@ impl Bindings {
         let held = (!machine.is_running() || !machine.is_driven(property)).then_some(value);
         let value = match field.quaternion_part() {
             Some((_, original)) => self.quaternion(instance, &field, original),
+            None if field.is_frame() => FieldValue::Frame(self.frame(instance, entity)?),
             None => engine::public_value(instance, value).into(),
         };
         Some(PropertyWrite { order, entity, field, value, held })
+    }
+
+    /// The frame that `entity` shows, if all of its rectangle is known.
+    fn frame(&self, instance: &impl Inspect, entity: Entity) -> Option<Frame> {
+        let (machine, chart) = (engine::read(instance), MachineView::of(instance).chart());
+        let shown = |meaning, part| {
+            let mut own = self.targets().filter(|(_, target)| target.entity == entity);
+            let (property, _) = own.find(|(_, target)| target.meaning == (Some(meaning), part))?;
+            Some(engine::public_value(instance, machine.shown(property)?))
+        };
+        let pair = |meaning, [x, y]: [_; 2]| {
+            Some(Vec2::new(
+                shown(meaning, Some(x))?.as_number()?,
+                shown(meaning, Some(y))?.as_number()?,
+            ))
+        };
+        let corner = pair(PropertyMeaning::FrameRect, ['x', 'y'])?;
+        let size = pair(PropertyMeaning::FrameRect, ['w', 'h'])?;
+        let trim = pair(PropertyMeaning::FrameTrim, ['x', 'y']).unwrap_or_default();
+        let canvas = || {
+            let sheet = chart.sheet(shown(PropertyMeaning::Texture, None)?.as_text()?)?;
+            let [width, height] =
+                sheet.canvas(shown(PropertyMeaning::Frame, None)?.as_number()? as usize)?;
+            Some(Vec2::new(width as f32, height as f32))
+        };
+        Some(Frame {
+            rect: Rect { min: corner, max: corner + size },
+            trim,
+            canvas: canvas().unwrap_or(size),
+        })
     }
 
     /// The quaternion that `field` is a part of. Parts that the machine lacks keep their `original`.

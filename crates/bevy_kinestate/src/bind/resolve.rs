@@ -1,15 +1,19 @@
 //! Following a property's path to an entity, and then to a field.
 
+use bevy_asset::AssetPath;
+use bevy_asset::io::AssetSourceId;
 use bevy_camera::visibility::Visibility;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 use bevy_ecs::reflect::{AppTypeRegistry, ReflectComponent};
 use kinestate::view::PropertyMeaning::{
-    Color, Enabled, Position, RectSize, Rotation, Scale, SpriteSize, Texture,
+    Color, Enabled, Frame, FrameRect, FrameTrim, Position, RectSize, Rotation, Scale, SpriteSize,
+    Texture,
 };
-use kinestate::view::{PropertyPath, PropertyView};
+use kinestate::view::{ChartView, PropertyPath, PropertyView};
 
 use super::field::EntityField;
+use super::frame::FrameTarget;
 use crate::engine::quote;
 
 /// The Bevy paths that `path` can mean. The first whose component the entity has is used.
@@ -20,6 +24,7 @@ fn candidates(path: PropertyPath<'_>) -> Vec<String> {
         (Some(Scale), _) => &["Transform.scale", "UiTransform.scale"],
         (Some(Color), _) => &["Sprite.color", "ImageNode.color", "TextColor", "BackgroundColor"],
         (Some(Texture), _) => &["Sprite.image", "ImageNode.image"],
+        (Some(Frame), _) => &["Sprite.texture_atlas.index", "ImageNode.texture_atlas.index"],
         (Some(SpriteSize), _) => &["Sprite.custom_size"],
         (Some(RectSize), "x") => return vec!["Node.width".into(), "Sprite.custom_size.x".into()],
         (Some(RectSize), "y") => return vec!["Node.height".into(), "Sprite.custom_size.y".into()],
@@ -45,17 +50,34 @@ pub(super) fn entity(
     path.child_path.split_terminator('/').try_fold(root, child)
 }
 
-/// The field of `entity` that `property` ends at.
+/// The field of `entity` that `property` ends at. The images of sheets are loaded from `source`.
 pub(super) fn field(
     world: &World,
     entity: Entity,
-    property: PropertyView<'_>,
+    (chart, property): (ChartView<'_>, PropertyView<'_>),
+    source: &AssetSourceId<'static>,
 ) -> Result<EntityField, String> {
     let (path, parts) = (property.name(), property.path());
     if (parts.meaning, parts.part) == (Some(Enabled), "") {
         return Ok(EntityField::enabled(property, world.get::<Visibility>(entity).is_some()));
     }
-    let texts: Vec<_> = property.texts().collect();
+    let has_rect = |other: PropertyView<'_>| {
+        (other.path().child_path, other.path().meaning) == (parts.child_path, Some(FrameRect))
+    };
+    if matches!(parts.meaning, Some(Frame | FrameRect | FrameTrim))
+        && chart.properties().any(has_rect)
+    {
+        let find = |name| component(world, entity, name).map(|(_, component)| component);
+        let image = find("Sprite").or_else(|problem| find("ImageNode").or(Err(problem)))?;
+        return Ok(EntityField::frame(
+            property,
+            FrameTarget { image, anchor: find("Anchor").ok() },
+        ));
+    }
+    let image = |text| {
+        Some(AssetPath::from(chart.sheet(text)?.image().to_owned()).with_source(source.clone()))
+    };
+    let texts: Vec<_> = property.texts().map(|text| (text, image(text))).collect();
     let mut first_problem = None;
     for candidate in candidates(parts) {
         let (name, fields) = candidate.split_once('.').unwrap_or((&candidate, ""));

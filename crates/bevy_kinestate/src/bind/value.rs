@@ -3,12 +3,15 @@
 use bevy_math::Quat;
 use kinestate::Value;
 
+use super::frame::Frame;
+
 /// A property's value, owned so that it can wait to be written.
 pub(super) enum FieldValue {
     Number(f32),
     Bool(bool),
     Text(Box<str>),
     Rotation(Quat),
+    Frame(Frame),
 }
 
 impl FieldValue {

@@ -30,7 +30,8 @@ struct Player {
 }
 
 impl Player {
-    fn new(chart: &Chart) -> Self {
+    /// An app takes far longer to build than a scenario to play, so all share one.
+    fn game() -> Game {
         let mut game = Game::new();
         let app = game.app.init_resource::<Log>().init_resource::<GuardAnswers>();
         app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(Duration::MAX);
@@ -51,6 +52,11 @@ impl Player {
             "Do" Acted |event| event.action;
             "Cue" Cued |event| event.cue().name;
         }
+        game
+    }
+
+    fn new(mut game: Game, chart: &Chart) -> Self {
+        let app = game.app.insert_resource(GuardAnswers::default());
         for guard in chart.guards() {
             let name = guard.name().to_owned();
             app.add_guard(guard.name(), move |_: In<Entity>, answers: Res<GuardAnswers>| {
@@ -157,10 +163,11 @@ impl kinestate::Host for GuardAnswers {
     }
 }
 
-fn play(path: &Path) -> usize {
+/// Returns the game without the machine, and how many checks were made.
+fn play(game: Game, path: &Path) -> (Game, usize) {
     let source = Source::new(path, std::fs::read_to_string(path).unwrap()).unwrap();
     let script = Script::with_its_machine(source, &mut Loader::new()).unwrap();
-    let (mut session, mut player) = (Session::new(&script.chart), Player::new(&script.chart));
+    let (mut session, mut player) = (Session::new(&script.chart), Player::new(game, &script.chart));
     let lines = script.steps.iter().map(|step| (step.line, &step.operation));
     let mut compared = 0;
     for (line, operation) in [(0, &Session::START)].into_iter().chain(lines) {
@@ -188,7 +195,8 @@ fn play(path: &Path) -> usize {
         };
         session.play(operation, &mut compare).unwrap();
     }
-    compared
+    player.game.app.world_mut().despawn(player.entity);
+    (player.game, compared)
 }
 
 fn scenarios(folder: &str) -> Vec<PathBuf> {
@@ -199,7 +207,10 @@ fn scenarios(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 fn a_machine_has_the_same_events_and_state_in_bevy_as_in_the_library() {
-    let paths = ["logic", "animation", "games", "gameplay"].map(scenarios).concat();
-    let compared: usize = paths.iter().map(|path| play(path)).sum();
-    assert!(paths.len() >= 115 && compared >= 2000, "{} scenarios, {compared} checks", paths.len());
+    let paths = ["logic", "animation", "games", "gameplay", "playback"].map(scenarios).concat();
+    let (_, compared) = paths.iter().fold((Player::game(), 0), |(game, sum), path| {
+        let (game, compared) = play(game, path);
+        (game, sum + compared)
+    });
+    assert!(paths.len() >= 150 && compared >= 2000, "{} scenarios, {compared} checks", paths.len());
 }

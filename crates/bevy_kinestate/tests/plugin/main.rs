@@ -12,5 +12,7 @@ mod pointers;
 mod properties;
 mod rollback;
 mod saves;
+mod sheets;
+mod skeletons;
 mod support;
 mod timing;

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::time::Duration;
 
-use bevy_app::{App, TaskPoolPlugin};
+use bevy_app::{App, Plugins, TaskPoolPlugin};
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
 use bevy_asset::{AssetApp, AssetPlugin};
@@ -22,7 +22,7 @@ impl Game {
         Self::with(KinestatePlugin::default())
     }
 
-    pub(crate) fn with(plugin: KinestatePlugin) -> Self {
+    pub(crate) fn with<M>(plugins: impl Plugins<M>) -> Self {
         _ = log::set_logger(&Log).map(|()| log::set_max_level(log::LevelFilter::Debug));
         let (mut app, files) = (App::new(), Dir::default());
         let root = files.clone();
@@ -31,7 +31,7 @@ impl Game {
             AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() })),
         );
         let assets = AssetPlugin { watch_for_changes_override: Some(true), ..Default::default() };
-        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, plugin));
+        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, plugins));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)))
             .update();
         Self { app, files }
@@ -39,6 +39,10 @@ impl Game {
 
     pub(crate) fn write(&self, path: &str, text: &str) {
         self.files.insert_asset_text(Path::new(path), text);
+    }
+
+    pub(crate) fn write_bytes(&self, path: &str, bytes: Vec<u8>) {
+        self.files.insert_asset(Path::new(path), bytes);
     }
 
     /// Spawns an entity, and gives its machine the step that starts it.

@@ -3,12 +3,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kinestate::Chart;
-use kinestate_import::{Imported, ImportedMachine};
+use kinestate_compiler::art::is_art;
+use kinestate_compiler::{normalise, plain_path};
+use kinestate_import::{Imported, ImportedMachine, art};
 
 use crate::files;
 use crate::status::{Ending, Status, Stop, output, shown, warn};
 
-/// Write each machine of a Mermaid state diagram or an ESEngine scene out as a machine file
+/// Write each machine of a Mermaid state diagram or an ESEngine scene out as a machine file, or
+/// start a machine from an Aseprite sheet or a glTF model
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -16,9 +19,12 @@ Examples:
   kinestate import design.md -o machines/            a machine for each state diagram in it
   kinestate import level.esscene                     ENTITY.fsm.json for each, beside the scene
   kinestate import level.esscene -o machines/
-  kinestate import level.esscene --entity Door -o door.fsm.json")]
+  kinestate import level.esscene --entity Door -o door.fsm.json
+  kinestate import hero.json                         hero.fsm.json, with a state for each tag
+  kinestate import hero.glb                          the same for each animation")]
 pub(crate) struct ImportArgs {
-    /// A Mermaid diagram, Markdown with diagrams in it, an .esscene or an .esprefab; `-` for standard input
+    /// A Mermaid diagram, Markdown with diagrams in it, an .esscene, an .esprefab, a sheet's .json, a .gltf
+    /// or a .glb; `-` for standard input
     file: PathBuf,
     /// The folder to write to or, for one machine, a .json file. By default, the folder of FILE
     #[arg(short, long, value_name = "PATH")]
@@ -33,8 +39,11 @@ pub(crate) struct ImportArgs {
 
 impl ImportArgs {
     pub(crate) fn run(self) -> Ending {
-        let Imported { machines, warnings, errors } =
-            kinestate_import::import(&files::read(&self.file)?, self.entity.as_deref())?;
+        let source = files::read(&self.file)?;
+        let Imported { machines, warnings, errors } = match is_art(&source) {
+            true => art::import(&source, &self.spelling()?)?,
+            false => kinestate_import::import(&source, self.entity.as_deref())?,
+        };
         warn(&warnings);
         warn(&errors);
         let paths = self.paths(&machines)?;
@@ -56,11 +65,34 @@ impl ImportArgs {
         Ok(status)
     }
 
+    /// The one file to write, if `--output` names a file.
+    fn output_file(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")))
+    }
+
+    fn output_folder(&self) -> &Path {
+        let folder = self.output_file().map_or(self.output.as_deref(), Path::parent);
+        folder.or(self.file.parent()).unwrap_or(Path::new(""))
+    }
+
+    /// The path of the input, as a machine in the output folder names it.
+    fn spelling(&self) -> Result<String, Stop> {
+        if self.file == Path::new("-") {
+            return Err(Stop::Message(
+                "a machine names its sheet by path, so give the file and not `-`".into(),
+            ));
+        }
+        let absolute = |path: &Path| {
+            std::path::absolute(Path::new(".").join(path)).map(|path| normalise(&path))
+        };
+        let (file, folder) = (absolute(&self.file)?, absolute(self.output_folder())?);
+        Ok(plain_path(&pathdiff::diff_paths(&file, folder).unwrap_or(file).to_string_lossy()))
+    }
+
     fn paths(&self, machines: &[ImportedMachine]) -> Result<Vec<PathBuf>, Stop> {
-        let output = self.output.as_deref().or(self.file.parent()).unwrap_or(Path::new(""));
-        if self.output.is_some()
-            && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-        {
+        if let Some(output) = self.output_file() {
             return match machines.len() {
                 1 => Ok(vec![output.to_owned()]),
                 count => Err(Stop::Message(format!(
@@ -75,7 +107,7 @@ impl ImportArgs {
             while !taken.insert(name.to_lowercase()) {
                 name = format!("{name}-{}", index + 1);
             }
-            output.join(name + ".fsm.json")
+            self.output_folder().join(name + ".fsm.json")
         };
         Ok(machines.iter().enumerate().map(path).collect())
     }

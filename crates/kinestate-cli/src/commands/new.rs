@@ -3,6 +3,8 @@ use std::path::PathBuf;
 
 use kinestate_compiler::Json;
 
+use kinestate_compiler::text;
+
 use crate::files;
 use crate::status::{Ending, Status, Stop, output, shown};
 
@@ -40,7 +42,7 @@ impl NewArgs {
         )?;
         let line = kinestate_compiler::scenario::machine_line(file.as_ref());
         files::write(&scenario, SCENARIO.replace("machine MACHINE", &line).as_bytes(), false)?;
-        let [machine, scenario] = [machine, scenario].map(|path| as_argument(shown(&path)));
+        let [machine, scenario] = [machine, scenario].map(|path| text::as_argument(shown(&path)));
         let mut out = output();
         writeln!(
             out,
@@ -48,32 +50,5 @@ impl NewArgs {
         )?;
         out.flush()?;
         Ok(Status::Fine)
-    }
-}
-
-/// Quotes `path` so that a shell passes it on unchanged, and `kinestate` takes it for no option.
-fn as_argument(path: String) -> String {
-    let path = if path.starts_with('-') { format!("./{path}") } else { path };
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "_-.:/".contains(c) || std::path::is_separator(c);
-    if path.chars().all(is_plain) {
-        path
-    } else if path.chars().all(|c| is_plain(c) || " #&'()+,;=@".contains(c)) {
-        // Double quotes work in every shell, but leave `$`, `` ` ``, `!` and `%` active.
-        format!("\"{path}\"")
-    } else {
-        let apostrophe = if cfg!(windows) { "''" } else { r"'\''" };
-        format!("'{}'", path.replace('\'', apostrophe))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_path_with_a_space_can_be_pasted() {
-        assert_eq!(as_argument("art/hero.scenario".into()), "art/hero.scenario");
-        assert_eq!(as_argument("my hero.scenario".into()), "\"my hero.scenario\"");
     }
 }

@@ -1,5 +1,6 @@
 //! The `kinestate` command as people and scripts run it.
 
+mod art;
 mod check;
 mod compatibility;
 mod edit;

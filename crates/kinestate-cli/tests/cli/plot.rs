@@ -3,7 +3,7 @@
 use resvg::{tiny_skia, usvg};
 use serde_json::json;
 
-use crate::support::{Folder, assert_says};
+use crate::support::{Folder, assert_says, finish, project};
 
 /// A machine with a fade and a cue, in which a state, a property and the cue carry `mark`.
 fn swing(mark: &str) -> Folder {
@@ -71,4 +71,12 @@ fn another_format_is_refused() {
     let folder = swing("");
     assert_says(&folder.run("plot m s -o out.jpg", 2).err, &[".svg or .png"]);
     assert!(!folder.path("out.jpg").exists());
+}
+
+#[test]
+fn clips_that_mix_get_their_weights_drawn() {
+    let folder = Folder::new();
+    let mut plot = folder.command("plot runner.fsm.json runner.scenario -o");
+    finish(plot.arg(folder.path("out.svg")).current_dir(project("machines")), 0);
+    assert_says(&labels(&folder.read("out.svg")), &["Idle", "Run", "Jump", "Slash"]);
 }

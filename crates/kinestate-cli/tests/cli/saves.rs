@@ -107,3 +107,14 @@ fn diff_reports_a_property_that_only_one_version_has() {
     let parts = ["only old has the property `Door.label`", "only new has the property `Door.sign`"];
     assert_says(&folder.run("diff door.fsm.json renamed idle", 0).out, &parts);
 }
+
+#[test]
+fn diff_reports_what_a_skeleton_would_play() {
+    let machine = |speed| {
+        format!("{{states: {{a: {{timeline: {{clip: 'Walk', duration: 1}}, speed: {speed}}}}}}}")
+    };
+    let folder =
+        Folder::new().with("s", "update 100ms").with("old", machine(1)).with("new", machine(2));
+    let parts = ["clips\n  old: Walk at 100ms × 1\n  new: Walk at 200ms × 1"];
+    assert_says(&folder.run("diff old new s", 1).out, &parts);
+}

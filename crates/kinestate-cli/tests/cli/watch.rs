@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crate::support::Folder;
+use crate::support::{Folder, project};
 
 /// So that a test which would hang fails instead.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -108,4 +108,18 @@ fn tests_and_scenarios_run_again_after_a_change() {
     test.await_line("1 passed, 1 failed");
     fs::write(folder.path("later.json"), "{}").unwrap();
     test.await_line("2 passed, 0 failed");
+}
+
+#[test]
+fn a_new_export_of_a_model_is_reloaded() {
+    let model = fs::read_to_string(project("machines/art/runner.gltf")).unwrap();
+    let machine = machine("exitTime: 1").replace("anim/t.estl", "anim/m.gltf#Idle");
+    let folder = Folder::new().with("m.json", machine).with("anim/m.gltf", &model);
+    let mut run = Watching::start(&folder, "run m.json --watch");
+    run.type_in("update 1s");
+    run.await_line("update 1s");
+    fs::write(folder.path("anim/m.gltf"), model.replace("[2.0]", "[1.25]")).unwrap();
+    run.await_line("reloaded m.json");
+    run.type_in("update 250ms");
+    run.await_line("a lasted 1.25s");
 }

@@ -2,14 +2,14 @@
 
 use kinestate_core::tables::{
     Arithmetic, EventIndex, ExpressionStep, Features, Function, GuardIndex, InputIndex, Operand,
-    Operator, Span, StepIndex, TableIndex,
+    Operator, RegionIndex, Span, StepIndex, TableIndex,
 };
 
 use super::outline::ReferenceScope;
 use super::{Compiler, append};
 use crate::document::{DeclaredType, EventDecl};
 use crate::format::machine::expression::{
-    Binary, Expression, Name, NumberFunction, StateFunction, Term,
+    self, Binary, Expression, Name, NumberFunction, StateFunction, Term,
 };
 use crate::text::quote;
 use crate::{Code, Place, PlacedText};
@@ -24,7 +24,7 @@ pub(super) enum ExpressionType {
 /// An expression whose steps are not in the table yet, so more can follow them.
 pub(super) struct LoweredExpression {
     steps: Vec<ExpressionStep>,
-    result: ExpressionType,
+    pub(super) result: ExpressionType,
 }
 
 impl LoweredExpression {
@@ -82,6 +82,8 @@ pub(super) struct ExpressionScope<'a> {
     /// The event whose fields can be read.
     event: Option<EventIndex>,
     is_command: bool,
+    /// Whether it is a `bind`, which can read nothing but inputs.
+    is_binding: bool,
     /// Collects the triggers that are named.
     pub(super) triggers: Vec<InputIndex>,
 }
@@ -91,12 +93,18 @@ impl<'a> ExpressionScope<'a> {
         Self { is_command: false, ..Self::of_command(text, scope, Some(event)) }
     }
 
+    pub(super) fn of_binding(text: &'a PlacedText) -> Self {
+        // It can name no state, so its scope is never used.
+        let scope = ReferenceScope { region: RegionIndex(0), state: None };
+        Self { is_binding: true, ..Self::of_test(text, scope, EventIndex::UPDATE) }
+    }
+
     pub(super) fn of_command(
         text: &'a PlacedText,
         scope: ReferenceScope,
         event: Option<EventIndex>,
     ) -> Self {
-        Self { text, scope, event, is_command: true, triggers: Vec::new() }
+        Self { text, scope, event, is_command: true, is_binding: false, triggers: Vec::new() }
     }
 
     pub(super) fn written(&self, expression: &Expression<'_>) -> &'a str {
@@ -128,7 +136,18 @@ impl Compiler<'_> {
         self.check(lowered.result, needed, expression, context).map(|()| lowered)
     }
 
-    fn check(
+    /// A number expression that animation reads, such as a `speed`.
+    pub(super) fn plain_number(
+        &mut self,
+        text: &PlacedText,
+        scope: ReferenceScope,
+    ) -> Option<LoweredExpression> {
+        let parsed = expression::parse(text, &mut self.report)?;
+        let context = &mut ExpressionScope::of_test(text, scope, EventIndex::UPDATE);
+        self.typed(&parsed, ExpressionType::Number, context)
+    }
+
+    pub(super) fn check(
         &mut self,
         found: ExpressionType,
         needed: ExpressionType,
@@ -164,6 +183,22 @@ impl Compiler<'_> {
         expression: &Expression<'_>,
         context: &mut ExpressionScope<'_>,
     ) -> Option<LoweredExpression> {
+        let is_dt = |name: &Name<'_>| name.value == "dt" && self.names.inputs.find("dt").is_none();
+        let reads_more = match &expression.term {
+            Term::OfState(..) | Term::Guard(_) => true,
+            Term::Name(name) => is_dt(name),
+            _ => false,
+        };
+        if context.is_binding && reads_more {
+            self.report
+                .error(
+                    Code::BadValue,
+                    context.place(expression),
+                    "`bind` can read nothing but inputs",
+                )
+                .help("for a value that changes with time, use a timeline");
+            return None;
+        }
         Some(match &expression.term {
             Term::Number(value) => LoweredExpression::load(number(*value), ExpressionType::Number),
             Term::Bool(value) => LoweredExpression::constant(*value),

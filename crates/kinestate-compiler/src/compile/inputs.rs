@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use kinestate_core::tables::{
-    Buffer, Features, InputDef, InputIndex, InputKind, Listener, ListenerEffect, TableIndex,
+    Buffer, Features, InputDef, InputIndex, InputKind, Listener, ListenerEffect, Smoothing,
+    TableIndex,
 };
 
 use super::{Compiler, NameTable, append};
@@ -146,6 +147,7 @@ impl Compiler<'_> {
         {
             self.report.error(Code::BadValue, buffer.place, "only a trigger can have a `buffer`");
         }
+        self.add_smoothing(id, input);
         let default = input.default.as_ref().zip(declared);
         let default = default.and_then(|(value, kind)| self.input_value(id, kind, value));
         let default = default.unwrap_or(Scalar::Bool(false));
@@ -180,6 +182,35 @@ impl Compiler<'_> {
                 let first = self.origins.inputs[other.index()];
                 self.report.duplicate("former name", &former.value, former.place, first);
             }
+        }
+    }
+
+    fn add_smoothing(&mut self, id: InputIndex, input: &document::InputDecl) {
+        let is_number = input.kind.is_none_or(|kind| kind == DeclaredType::Number);
+        match (input.smoothing, input.period) {
+            (Some(Placed { place, .. }), _) | (_, Some(Placed { place, .. })) if !is_number => {
+                self.report.error(
+                    Code::BadValue,
+                    place,
+                    "only a number can have `smoothing` or a `period`",
+                );
+            }
+            (Some(time), period) if time.value.micros() > 0 => {
+                self.require(Features::SMOOTHING);
+                self.counts.smoothings += 1;
+                let (time, period) = (time.value.micros(), period.map(|period| period.value));
+                self.tables.smoothings.push(Smoothing { input: id, time, period });
+            }
+            (None, Some(period)) => {
+                self.report
+                    .warning(
+                        Code::UnknownKey,
+                        period.place,
+                        "without `smoothing`, `period` does nothing",
+                    )
+                    .help("to make a property fade the short way, list it in `propertyKinds`");
+            }
+            _ => {}
         }
     }
 

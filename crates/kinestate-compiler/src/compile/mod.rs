@@ -1,18 +1,22 @@
 //! Checking a document's names and types while lowering it to tables.
 
-mod animation;
 mod commands;
 mod conditions;
 mod events;
 mod expressions;
 mod file;
 mod inputs;
+mod layers;
 pub(crate) mod lookup;
 mod names;
 mod outline;
+mod poses;
+mod properties;
 mod regions;
 mod summary;
 mod timelines;
+mod timings;
+mod tracks;
 mod transitions;
 
 use std::collections::BTreeMap;
@@ -21,7 +25,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use kinestate_core::tables::{Animation, Fade, Features, Span, TableIndex, TableStorage, Tables};
 use kinestate_core::{Counts, Layout};
-pub use names::{EntryOrigin, NameTable, NameTables, Origins, TransitionOrigin};
+pub use names::{EntryOrigin, NameTable, NameTables, Origins, SheetImage, TransitionOrigin};
 use outline::Outline;
 
 use crate::document::{DeclaredType, Document};
@@ -50,7 +54,7 @@ pub struct Compiled {
     pub source: Arc<Source>,
     /// The files that the places in `origins` refer to.
     pub inclusions: Inclusions,
-    /// Its timelines and included files, by each [`route`](crate::route) that leads to one.
+    /// Its timelines, sheets, models and included files, by each [`route`](crate::route) that leads to one.
     pub named_sources: BTreeMap<String, Arc<Source>>,
     /// The length of its frames.
     pub frame: FrameLength,
@@ -77,9 +81,12 @@ pub fn compile(
     (compiler.origins.definition, compiler.origins.is_in_a_scene) = (definition, is_in_a_scene);
     compiler.lower_inputs();
     compiler.declare_events();
+    compiler.find_exit_fades();
     compiler.lower_regions();
     compiler.report_unlisted_events();
+    compiler.lower_layers();
     compiler.lower_animation(&mut files);
+    compiler.lower_timings();
     compiler.finish(files)
 }
 
@@ -95,6 +102,8 @@ struct Compiler<'d> {
     input_types: Vec<Option<DeclaredType>>,
     events: events::EventUses<'d>,
     fades: IndexSet<Fade>,
+    /// By region: the cross-fade of an `__exit__` that has none of its own.
+    exit_fades: Vec<Option<Fade>>,
     timelines: timelines::TimelineCache,
 }
 
@@ -114,6 +123,7 @@ impl<'d> Compiler<'d> {
             input_types: Vec::new(),
             events: events::EventUses::default(),
             fades: IndexSet::new(),
+            exit_fades: Vec::new(),
             timelines: timelines::TimelineCache::default(),
         }
     }
@@ -168,6 +178,7 @@ fn empty_tables() -> Tables<Owned> {
         steps: vec![],
         commands: vec![],
         inputs: vec![],
+        smoothings: vec![],
         trigger_lists: vec![],
         triggers: Span::EMPTY,
         listeners: vec![],
@@ -178,6 +189,11 @@ fn empty_tables() -> Tables<Owned> {
             poses: vec![],
             entries: vec![],
             settings: vec![],
+            nodes: vec![],
+            branches: vec![],
+            timings: vec![],
+            offsets: vec![],
+            layers: vec![],
             fades: vec![],
             timelines: vec![],
             channels: vec![],

@@ -1,5 +1,7 @@
 //! What the tables leave out: the name of each id, and where it was written.
 
+use std::path::PathBuf;
+
 use indexmap::{IndexMap, IndexSet};
 use kinestate_core::tables::{InputIndex, PropertyIndex, StateIndex, TransitionSource};
 
@@ -79,6 +81,19 @@ pub struct NameTables {
     pub properties: NameTable,
     /// Its string values, and the strings of its cues.
     pub texts: NameTable,
+    /// By cross-fading layer, its `mask`.
+    pub masks: Vec<NameTable>,
+    /// The sheets that it plays, by their `Sprite.texture`.
+    pub sheets: IndexMap<String, SheetImage>,
+}
+
+/// What a host needs to show the frames of a sheet.
+#[derive(Clone, Debug)]
+pub struct SheetImage {
+    /// Where the image lies.
+    pub path: PathBuf,
+    /// By frame, the width and height of the canvas that it was trimmed from.
+    pub canvases: Vec<[u32; 2]>,
 }
 
 /// Where the entries of the tables were written, by id.

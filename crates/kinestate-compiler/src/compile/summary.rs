@@ -9,9 +9,11 @@ use super::{Compiled, Owned, empty_tables};
 
 pub(super) fn text_properties(animation: &Animation<Owned>) -> Vec<PropertyIndex> {
     let roots = animation.properties.iter().enumerate();
-    let roots =
-        roots.filter_map(|(index, property)| Some((PropertyIndex::new(index), property.root?)));
-    let fixed = animation.settings.iter().map(|setting| (setting.property, setting.value));
+    let roots = roots.filter_map(|(index, property)| {
+        Some((PropertyIndex::new(index), property.root?.example()))
+    });
+    let fixed =
+        animation.settings.iter().map(|setting| (setting.property, setting.value.example()));
     let switched =
         animation.channels.iter().filter(|channel| matches!(channel.curve, Curve::Switches(_)));
     let switched = switched.map(|channel| (channel.property, animation.sample(channel.curve, 0)));
@@ -41,13 +43,16 @@ impl Compiled {
         tables.roots.ids().map(|region| of_region(&of_states, region.index())).sum()
     }
 
-    /// A copy of the tables with no properties. It takes the same transitions, in a smaller store.
+    /// A copy of the tables with no properties or cross-fades. It takes the same transitions, in a smaller store.
     pub fn logic(&self) -> Tables<Owned> {
         let (tables, animation) = (&self.tables, &self.tables.animation);
-        let features = tables.features.without(Features::PROPERTIES);
+        let features = tables.features.without(Features::PROPERTIES.and(Features::CROSSFADES));
         Tables {
             features,
-            layout: Layout::new(Counts { properties: 0, ..tables.layout.counts }, features),
+            layout: Layout::new(
+                Counts { properties: 0, layers: 0, ..tables.layout.counts },
+                features,
+            ),
             roots: tables.roots,
             regions: tables.regions.clone(),
             states: tables.states.clone(),
@@ -59,12 +64,17 @@ impl Compiled {
             steps: tables.steps.clone(),
             commands: tables.commands.clone(),
             inputs: tables.inputs.clone(),
+            smoothings: tables.smoothings.clone(),
             trigger_lists: tables.trigger_lists.clone(),
             triggers: tables.triggers,
             listeners: tables.listeners.clone(),
             animation: Animation {
                 poses: animation.poses.clone(),
                 entries: animation.entries.clone(),
+                nodes: animation.nodes.clone(),
+                branches: animation.branches.clone(),
+                timings: animation.timings.clone(),
+                offsets: animation.offsets.clone(),
                 timelines: animation.timelines.clone(),
                 cues: animation.cues.clone(),
                 ..empty_tables().animation

@@ -1,9 +1,9 @@
 //! Lowering transitions.
 
 use kinestate_core::tables::{
-    Chance, EventIndex, Fade, FadeIndex, Features, History, MAX_CHANCES, Reenter, Route, Span,
+    Chance, EventIndex, FadeIndex, Features, History, MAX_CHANCES, Reenter, Route, Span,
     StateIndex, TableIndex, Target, Test, TransitionDef, TransitionIndex, TransitionList,
-    TransitionSource,
+    TransitionOffset, TransitionSource,
 };
 
 use super::conditions::LabelledTest;
@@ -40,11 +40,13 @@ impl Compiler<'_> {
             }));
             let lowered = chosen.clone().map(|(_, &(_, transition))| transition);
             let span: Span<TransitionIndex> = append(&mut self.tables.transitions, lowered);
-            self.tables.chances.extend(span.ids().zip(chosen).filter_map(
-                |(id, (_, (written, _)))| {
-                    Some(Chance { transition: id, weight: written.chance?.value })
-                },
-            ));
+            for (transition, (_, (written, _))) in span.ids().zip(chosen) {
+                let chance = written.chance.map(|it| Chance { transition, weight: it.value });
+                self.tables.chances.extend(chance);
+                let offset =
+                    written.offset.map(|it| TransitionOffset { transition, fraction: it.value });
+                self.tables.animation.offsets.extend(offset);
+            }
             span
         });
         if !interrupts.is_empty() {
@@ -66,7 +68,7 @@ impl Compiler<'_> {
         }
         let (tests, origins): (Vec<_>, Vec<_>) = tests.into_iter().unzip();
         self.origins.tests.extend(origins);
-        let fade = Fade { duration: transition.duration, easing: transition.easing };
+        let fade = self.fade_of(transition, scope.region);
         TransitionDef {
             event,
             tests: append(&mut self.tables.tests, tests),
@@ -75,7 +77,7 @@ impl Compiler<'_> {
             has_chance: self.has_chance(transition),
             triggers: append(&mut self.tables.trigger_lists, triggers),
             actions: self.commands(&transition.actions, scope, Some(event)),
-            fade: (fade.duration > 0).then(|| FadeIndex::new(self.fades.insert_full(fade).0)),
+            fade: fade.map(|fade| FadeIndex::new(self.fades.insert_full(fade).0)),
         }
     }
 
@@ -99,12 +101,16 @@ impl Compiler<'_> {
         let Some(place) = transition.carry else { return false };
         let (problem, advice) = if transition.event.is_some() {
             ("`carry` cannot go with an `event`", "only an update leaves time over")
-        } else if transition.exit_time.is_some() {
-            ("`carry` cannot go with `exitTime`", "give the timeline's length as `after`")
-        } else if transition.after.is_none() {
-            ("`carry` needs an `after`", "it keeps the time by which an update went past `after`")
+        } else if transition.after.is_none() && transition.exit_time.is_none() {
+            (
+                "`carry` needs an `after` or an `exitTime`",
+                "it keeps the time by which an update went past one",
+            )
         } else {
             self.require(Features::CARRY);
+            if transition.exit_time.is_some() {
+                self.require(Features::EXIT_CARRY);
+            }
             return true;
         };
         self.report.error(Code::BadValue, place, problem).help(advice);
@@ -149,6 +155,7 @@ impl Compiler<'_> {
         for (key, place) in [
             ("push", transition.push),
             ("carry", transition.carry),
+            ("offset", transition.offset.map(|offset| offset.place)),
             ("history", transition.history.map(|history| history.place)),
         ] {
             if let Some(place) = place {

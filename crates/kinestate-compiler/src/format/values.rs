@@ -49,6 +49,26 @@ impl Reporter {
         self.finite(number.to_f32(), place(value))
     }
 
+    pub(crate) fn above_zero(&mut self, value: &Value<'_>, key: &str) -> Option<Placed<f32>> {
+        let (number, place) = (self.number(value)?, place(value));
+        if number <= 0.0 {
+            self.error(Code::BadValue, place, format!("`{key}` must be above 0"));
+        }
+        (number > 0.0).then_some(Placed { value: number, place })
+    }
+
+    /// An expression, or a number that stands for one.
+    pub(crate) fn expression(&mut self, value: &Value<'_>) -> Option<PlacedText> {
+        match value {
+            Value::NumberLit(number) => Some(PlacedText {
+                value: number.value.trim_start_matches('+').into(),
+                place: place(value),
+            }),
+            Value::StringLit(_) => self.text(value),
+            _ => self.wrong_type(value, "an expression or a number"),
+        }
+    }
+
     pub(crate) fn finite(&mut self, number: f32, place: Place) -> Option<f32> {
         if number.is_finite() {
             return Some(number);

@@ -1,13 +1,18 @@
 //! The fixed words of the file formats. They are read in any letter case.
 
 pub use kinestate_core::tables::{ANY, DONE, EXIT, POP};
-use kinestate_core::tables::{Arithmetic, History, Interpolation};
+use kinestate_core::tables::{
+    Arithmetic, BlendMode, History, Interpolation, PropertyKind, WrapMode,
+};
 use kinestate_core::{Easing, Outcome, Pointer};
 
 use crate::document::{DeclaredType, ListenerAction, StateType};
 
 /// An editor's entry node, which is ignored.
 pub const ENTRY: &str = "__entry__";
+
+/// The `offset` of a transition that keeps the progress of the state that it leaves.
+pub const SYNC: &str = "sync";
 
 /// The spellings of one kind of thing.
 #[derive(Clone, Copy, Debug)]
@@ -91,13 +96,36 @@ pub const STATE_TYPES: Words<StateType> = Words {
     list: &[
         ("standard", StateType::Standard),
         ("blend1d", StateType::Blend1d),
+        ("blend2d", StateType::Blend2d),
         ("blendDirect", StateType::BlendDirect),
     ],
 };
 
-/// `timelineWrapMode`: whether it loops.
-pub const WRAP_MODES: Words<bool> =
-    Words { kind: "wrap mode", list: &[("once", false), ("loop", true)] };
+/// A `blendMode`.
+pub const BLEND_MODES: Words<BlendMode> = Words {
+    kind: "blend mode",
+    list: &[
+        ("smooth", BlendMode::Smooth),
+        ("directional", BlendMode::Directional),
+        ("nearest", BlendMode::Nearest),
+    ],
+};
+
+/// A `timelineWrapMode`.
+pub const WRAP_MODES: Words<WrapMode> = Words {
+    kind: "wrap mode",
+    list: &[("once", WrapMode::Once), ("loop", WrapMode::Loop), ("pingpong", WrapMode::PingPong)],
+};
+
+/// A value of `propertyKinds`.
+pub const PROPERTY_KINDS: Words<PropertyKind> = Words {
+    kind: "property kind",
+    list: &[
+        ("step", PropertyKind::Step),
+        ("degrees", PropertyKind::Degrees),
+        ("radians", PropertyKind::Radians),
+    ],
+};
 
 /// A condition's `comparator`.
 pub const COMPARATORS: Words<Arithmetic> = Words {

@@ -38,6 +38,11 @@ pub(crate) fn is_frames(text: &str) -> bool {
         .is_some_and(|time| matches!(time.nearest(), crate::WrittenTime::Frames(_)))
 }
 
+/// Whether a key is one that tools and people may use as they like.
+pub(crate) fn is_free_key(name: &str) -> bool {
+    name.starts_with(['_', '$']) || name == "description"
+}
+
 /// A member's key.
 pub(crate) fn key(member: &ObjectProp<'_>) -> PlacedText {
     let place = match &member.name {
@@ -113,10 +118,7 @@ impl Reporter {
         let known = || known.iter().map(AsRef::as_ref);
         for member in self.members(value, what)? {
             let name = member.name.as_str();
-            if known().any(|key| key == name)
-                || name.starts_with(['_', '$'])
-                || name == "description"
-            {
+            if known().any(|key| key == name) || is_free_key(name) {
                 continue;
             }
             let advice = self.advise(name, known());

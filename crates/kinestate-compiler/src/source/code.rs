@@ -92,6 +92,10 @@ codes! {
         TimeAfterExit = "time-after-exit",
         /// A time in seconds falls just beside a whole number of frames.
         TimeBesideFrame = "time-beside-frame",
+        /// A number that looks like a frame index or an angle fades or blends as a plain one.
+        MissingPropertyKind = "missing-property-kind",
+        /// Some entries of a 1D or 2D blend loop, and some do not.
+        MixedWrapModes = "mixed-wrap-modes",
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use crate::text::{closest, one_of, quote};
+use crate::text::{closest, nearest, one_of, quote};
 use crate::{Code, FrameLength, Inclusions, Place, Source, limits};
 
 /// Whether a diagnostic stops a file from loading.
@@ -210,6 +210,8 @@ pub struct Reporter {
     pub(crate) allowances: Vec<(Code, Place)>,
     /// The frame of the file that is being read, if it or an includer gives a `frameRate`.
     pub(crate) frame: Option<FrameLength>,
+    /// The bytes of the property paths that objects have stood for so far.
+    pub(crate) path_bytes: usize,
 }
 
 impl Reporter {
@@ -224,6 +226,7 @@ impl Reporter {
         Self {
             inclusions,
             frame: None,
+            path_bytes: 0,
             own,
             surplus: None,
             others,
@@ -350,6 +353,23 @@ impl Reporter {
         let known: IndexSet<_> = known.into_iter().collect();
         ((1..=16).contains(&known.len()) && self.comparisons_left > 0)
             .then(|| format!("expected {}", one_of(known)))
+    }
+
+    /// All of a few names, or the nearest of many.
+    pub(crate) fn list_near<'a>(
+        &mut self,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<String> {
+        const SHOWN: usize = 6;
+        let known: Vec<_> = known.into_iter().take(self.comparisons_left).collect();
+        self.comparisons_left -= known.len();
+        let near = one_of(nearest(word, known.iter().copied(), SHOWN));
+        match known.len() {
+            0 => None,
+            1..=SHOWN => Some(format!("expected {near}")),
+            all => Some(format!("of its {all}, the nearest are {near}")),
+        }
     }
 
     /// Searches `items` for a suggestion, unless the budget of comparisons is spent.

@@ -2,6 +2,16 @@
 
 /// The bytes of one file, and of a machine with its params filled in and each inclusion counted.
 pub const FILE_BYTES: usize = 16 << 20;
+/// The bytes of JSON in a glTF model. The meshes of a `.glb` lie outside that, and are not read.
+pub const MODEL_BYTES: usize = 256 << 20;
+/// How deep blends nest, counting the state's.
+pub const BLEND_DEPTH: usize = 4;
+/// How long a chain of timelines with a `base` is.
+pub const BASE_DEPTH: usize = 32;
+/// The frames that one tag of a sheet plays, with its repeats.
+pub const TAG_FRAMES: usize = 100_000;
+/// The keys that all tags come to, and the channels and cues that all timelines take from a `base`.
+pub const DERIVED_ENTRIES: usize = 4_000_000;
 /// The states of a machine.
 pub const STATES: usize = 20_000;
 /// The transitions of a machine.

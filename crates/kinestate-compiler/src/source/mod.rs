@@ -86,10 +86,12 @@ impl Source {
 
     /// Decodes a file's bytes: UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn decode(path: impl Into<PathBuf>, bytes: Vec<u8>) -> Result<Arc<Self>, Diagnostic> {
-        let path = path.into();
-        if bytes.len() > limits::FILE_BYTES {
-            let message =
-                format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+        Self::decode_within(path.into(), bytes, limits::FILE_BYTES)
+    }
+
+    fn decode_within(path: PathBuf, bytes: Vec<u8>, limit: usize) -> Result<Arc<Self>, Diagnostic> {
+        if bytes.len() > limit {
+            let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
             return Err(Diagnostic::about_file(&path, Code::Limit, message));
         }
         let decoded = match Encoding::of(&bytes) {

@@ -42,6 +42,22 @@ pub fn quote(word: &str) -> String {
     }
 }
 
+/// Quotes `path` so that a shell passes it on unchanged, and a program takes it for no option.
+pub fn as_argument(path: String) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path };
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "_-.:/".contains(c) || std::path::is_separator(c);
+    if path.chars().all(is_plain) {
+        path
+    } else if path.chars().all(|c| is_plain(c) || " #&'()+,;=@".contains(c)) {
+        // Double quotes work in every shell, but leave `$`, `` ` ``, `!` and `%` active.
+        format!("\"{path}\"")
+    } else {
+        let apostrophe = if cfg!(windows) { "''" } else { r"'\''" };
+        format!("'{}'", path.replace('\'', apostrophe))
+    }
+}
+
 /// Words in backticks, as in "`a`, `b` or `c`".
 pub fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let words: Vec<_> = words.into_iter().map(quote).collect();
@@ -67,6 +83,23 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     (distance <= allowed && distance < length).then_some(best)
 }
 
+/// Up to `most` candidates, the most like `word` first.
+pub fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    most: usize,
+) -> Vec<&'a str> {
+    let start = |text: &str| text[..text.floor_char_boundary(64)].to_lowercase();
+    let word = start(word);
+    let likeness = |candidate: &str| {
+        let candidate = start(candidate);
+        f64::from(candidate.contains(&word)) + strsim::jaro_winkler(&word, &candidate)
+    };
+    let mut scored: Vec<_> = candidates.into_iter().map(|it| (likeness(it), it)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(most).map(|(_, candidate)| candidate).collect()
+}
+
 /// A time, exactly, as files write it: `400ms` or `1.5s`.
 pub fn time(time: Micros) -> String {
     let (unit, digits, name) =
@@ -90,6 +123,12 @@ mod tests {
             shown,
             ["0ms", "0.001ms", "400ms", "66.668ms", "1.5s", "18446744073709.551615s"]
         );
+    }
+
+    #[test]
+    fn a_path_with_a_space_can_be_pasted() {
+        assert_eq!(as_argument("art/hero.scenario".into()), "art/hero.scenario");
+        assert_eq!(as_argument("my hero.scenario".into()), "\"my hero.scenario\"");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use core::ops::{Deref, DerefMut};
 
 use super::goal::Claim;
+use super::mixing::{mixable, near};
 use super::{mix_each, ratio};
 use crate::store::machine::FADING;
 use crate::store::properties::Involvement;
@@ -47,9 +48,20 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The value to show: the goal, unless the property is fading or the machine is not running.
     #[inline]
     pub fn shown(&self, property: PropertyIndex) -> Option<RawValue> {
-        if !self.is_running() {
-            return self.origin(property).or_else(|| self.held(property));
+        let value = match self.is_running() {
+            true => self.faded(property),
+            false => self.origin(property).or_else(|| self.held(property)),
+        };
+        match value? {
+            RawValue::Number(number) => {
+                Some(RawValue::Number(near(self.kind(property), number, 0.0)))
+            }
+            RawValue::Bool(_) | RawValue::Text(_) => value,
         }
+    }
+
+    #[inline(always)]
+    fn faded(&self, property: PropertyIndex) -> Option<RawValue> {
         let goal = self.goal(property);
         let Some((fade, elapsed)) = self.fade(property) else { return goal };
         let (Some(RawValue::Number(from)), Some(RawValue::Number(to))) =
@@ -57,16 +69,19 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         else {
             return goal;
         };
-        Some(RawValue::Number(
-            self.tables().animation.fades[fade.index()].at([from], [to], [elapsed])[0],
-        ))
+        let (fade, to) =
+            (self.tables().animation.fades[fade.index()], near(self.kind(property), to, from));
+        Some(RawValue::Number(fade.at([from], [to], [elapsed])[0]))
     }
 
-    /// Whether the root, an active state or a fade affects `property`, so that it is not just held.
+    /// Whether the root, a state that plays or a fade affects `property`, so that it is not just held.
     pub fn is_driven(&self, property: PropertyIndex) -> bool {
+        let layers = self.writing_regions(property).filter_map(|region| self.layer_of(region));
+        let mut playbacks = layers.flat_map(|layer| self.playbacks(layer)).filter_map(|it| it.0);
         self.tables().animation.properties[property.index()].root.is_some()
             || self.fade(property).is_some()
             || self.writers(property).next().is_some()
+            || playbacks.any(|playback| self.claim(playback.state, property).is_some())
     }
 
     /// The last active state that sets `property`.
@@ -180,7 +195,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         if !keeps_its_fade {
             let origin = fade
                 .and_then(|_| self.shown(property))
-                .filter(|shown| matches!(shown, RawValue::Number(_)));
+                .filter(|&shown| mixable(self.kind(property), shown).is_some());
             self.set_fade(property, origin.and(fade), origin);
             observe(TraceEvent::FadeChanged(property, origin.and(fade)));
             if origin.is_some() {
@@ -188,7 +203,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
             }
         }
         if !set_after && let Some(setter) = last_setter {
-            self.set_held(property, self.apply(setter, property, None));
+            self.set_held(property, self.apply(self.playback(setter), property, None));
             observe(TraceEvent::Held(property));
         }
         self.mark_stale();
@@ -207,7 +222,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
             if definition.root.is_none()
                 && let Some(setter) = self.last_setter(property)
             {
-                self.set_held(property, self.apply(setter, property, None));
+                self.set_held(property, self.apply(self.playback(setter), property, None));
             }
             self.set_fade(property, None, shown);
         }

@@ -2,12 +2,11 @@
 
 use core::ops::Deref;
 
-use super::mix;
-use super::playback::Playhead;
+use super::playback::{Playback, Playhead};
 use super::weights::Mixing;
 use crate::tables::{
-    Animation, Curve, Features, Pose, PoseEntry, PropertyIndex, RawValue, Span, StateIndex,
-    TableIndex, TableSource, TableStorage,
+    Animation, Curve, Features, Pose, PoseEntry, PropertyIndex, PropertyKind, RawValue,
+    RegionIndex, SettingValue, Span, StateIndex, TableIndex, TableSource, TableStorage,
 };
 use crate::{RawMachine, Store};
 
@@ -20,57 +19,6 @@ pub enum Claim {
     Mixes,
 }
 
-impl Mixing {
-    /// Applies a state's entries on top of `beneath`. Each of `entries` is a value, or `None` if the
-    /// entry does not name the property, and a weight.
-    #[inline(always)]
-    pub fn fold(
-        self,
-        beneath: Option<RawValue>,
-        entries: impl Iterator<Item = (Option<RawValue>, f32)>,
-    ) -> Option<RawValue> {
-        match self {
-            Self::Mean => mean(entries, beneath).or(beneath),
-            Self::Layered => entries.fold(beneath, |beneath, (value, weight)| {
-                value.map_or(beneath, |value| pull(beneath, value, weight))
-            }),
-        }
-    }
-}
-
-/// The weighted mean of numbers. Bools and strings come from the heaviest, the first at a tie.
-#[inline(always)]
-fn mean(
-    entries: impl Iterator<Item = (Option<RawValue>, f32)>,
-    beneath: Option<RawValue>,
-) -> Option<RawValue> {
-    let (mut mean, mut total, mut heaviest) = (None, 0.0, 0.0_f32);
-    for (value, weight) in entries {
-        let Some(value) = value.or(beneath) else { continue };
-        total += weight;
-        if let (Some(RawValue::Number(from)), RawValue::Number(to)) = (mean, value) {
-            mean = Some(RawValue::Number(mix(from, to, weight / total)));
-        } else if mean.is_none() || weight > heaviest {
-            mean = Some(value);
-        }
-        heaviest = heaviest.max(weight);
-    }
-    mean
-}
-
-/// Interpolates from `beneath` to `value` by `weight`. With no number beneath, a number starts from 0.
-fn pull(beneath: Option<RawValue>, value: RawValue, weight: f32) -> Option<RawValue> {
-    match (beneath, value) {
-        (Some(RawValue::Number(from)), RawValue::Number(to)) => {
-            Some(RawValue::Number(mix(from, to, weight)))
-        }
-        (None, RawValue::Number(to)) => Some(RawValue::Number(mix(0.0, to, weight))),
-        _ if weight <= 0.0 => beneath,
-        (_, RawValue::Number(to)) => Some(RawValue::Number(mix(0.0, to, weight))),
-        (_, RawValue::Bool(_) | RawValue::Text(_)) => Some(value),
-    }
-}
-
 impl<L: TableStorage> Animation<L> {
     /// Every property that `entry` names. One with both a fixed value and a channel appears twice.
     pub fn named_by(&self, entry: &PoseEntry) -> impl Iterator<Item = PropertyIndex> {
@@ -80,9 +28,9 @@ impl<L: TableStorage> Animation<L> {
         fixed.chain(channels.of(&self.channels).iter().map(|channel| channel.property))
     }
 
-    /// The fixed value that `entry` gives `property`.
+    /// The fixed or bound value that `entry` gives `property`.
     #[inline]
-    pub fn setting(&self, entry: &PoseEntry, property: PropertyIndex) -> Option<RawValue> {
+    pub fn setting(&self, entry: &PoseEntry, property: PropertyIndex) -> Option<SettingValue> {
         let settings = entry.settings.of(&self.settings);
         let found = settings.binary_search_by_key(&property, |setting| setting.property).ok()?;
         Some(settings[found].value)
@@ -103,9 +51,11 @@ impl<L: TableStorage> Animation<L> {
         entry: &PoseEntry,
         property: PropertyIndex,
         playhead: Playhead,
-    ) -> Option<RawValue> {
+    ) -> Option<SettingValue> {
         match entry.clip.zip(self.curve(entry, property)) {
-            Some((clip, curve)) => Some(self.sample(curve, self.position(clip, playhead))),
+            Some((clip, curve)) => {
+                Some(SettingValue::Fixed(self.sample(curve, self.position(clip, playhead))))
+            }
             None => self.setting(entry, property),
         }
     }
@@ -126,28 +76,40 @@ impl<L: TableStorage> Animation<L> {
 }
 
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
-    /// The value of `property` while it is not fading.
+    /// The value of `property` while it is not fading. An angle is not yet wrapped.
     #[inline]
     pub fn goal(&self, property: PropertyIndex) -> Option<RawValue> {
         let root = self.tables().animation.properties[property.index()].root;
-        let base = root.or_else(|| self.held(property));
-        self.possible_writers(property)
-            .fold(base, |beneath, state| self.apply(state, property, beneath))
+        let base = root.map(|root| self.resolve(root)).or_else(|| self.held(property));
+        self.writing_regions(property).fold(base, |beneath, region| {
+            match (self.layer_of(region), self.active(region)) {
+                (Some(layer), _) => self.apply_layer(layer, property, beneath),
+                (None, Some(state)) => self.apply(self.playback(state), property, beneath),
+                (None, None) => beneath,
+            }
+        })
     }
 
     /// The active states that name `property`, in entry order, with how each treats it.
     #[inline]
     pub fn writers(&self, property: PropertyIndex) -> impl Iterator<Item = (StateIndex, Claim)> {
-        self.possible_writers(property)
-            .filter_map(move |state| Some((state, self.claim(state, property)?)))
+        self.writing_regions(property).filter_map(move |region| {
+            let layer = self.layer_of(region);
+            let state = layer.map_or(self.active(region), |layer| self.innermost(layer))?;
+            let claim = self.claim(state, property)?;
+            // The states of a cross-fading layer set nothing.
+            Some((state, if layer.is_some() { Claim::Mixes } else { claim }))
+        })
     }
 
-    /// The active states of the regions in which some state names `property`, in entry order.
-    #[inline]
-    fn possible_writers(&self, property: PropertyIndex) -> impl Iterator<Item = StateIndex> {
+    /// The regions in which some state names `property`, in entry order.
+    #[inline(always)]
+    pub(super) fn writing_regions(
+        &self,
+        property: PropertyIndex,
+    ) -> impl Iterator<Item = RegionIndex> {
         let animation = &self.tables().animation;
-        let regions = animation.properties[property.index()].writers.of(&animation.writers);
-        regions.iter().filter_map(|&region| self.active(region))
+        animation.properties[property.index()].writers.of(&animation.writers).iter().copied()
     }
 
     #[inline]
@@ -155,27 +117,40 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         self.tables().animation.claim(self.pose(state), property)
     }
 
-    /// Applies the active `state` on top of the value `beneath`.
+    #[inline(always)]
+    pub(super) fn kind(&self, property: PropertyIndex) -> PropertyKind {
+        match self.tables().animation.properties[property.index()].kind {
+            PropertyKind::Step if T::FEATURES.has(Features::STEPS) => PropertyKind::Step,
+            kind if T::FEATURES.has(Features::ANGLES) => kind,
+            PropertyKind::Plain
+            | PropertyKind::Step
+            | PropertyKind::Degrees
+            | PropertyKind::Radians => PropertyKind::Plain,
+        }
+    }
+
+    /// Applies the state of `playback` on top of the value `beneath`.
     #[inline]
     pub(super) fn apply(
         &self,
-        state: StateIndex,
+        playback: Playback,
         property: PropertyIndex,
         beneath: Option<RawValue>,
     ) -> Option<RawValue> {
-        let (animation, pose) = (&self.tables().animation, self.pose(state));
-        let playhead = self.uses(Features::TIMELINES).then(|| self.playhead(state));
-        let weighted = animation.weighted(self.weights(pose), |input| self.number(input));
-        let values = weighted.map(
+        let (animation, pose) = (&self.tables().animation, self.pose(playback.state));
+        let playhead = self.uses(Features::TIMELINES).then(|| pose.playhead(playback.played));
+        let weights = self.weights(pose);
+        let values = self.weighted(&weights).map(
             #[inline(always)]
             |(entry, weight)| {
                 let entry = &animation.entries[entry.index()];
-                match playhead {
-                    Some(playhead) => (animation.value(entry, property, playhead), weight),
-                    None => (animation.setting(entry, property), weight),
-                }
+                let value = match playhead {
+                    Some(playhead) => animation.value(entry, property, playhead),
+                    None => animation.setting(entry, property),
+                };
+                (value.map(|value| self.resolve(value)), weight)
             },
         );
-        pose.mixing().fold(beneath, values)
+        pose.fold(self.kind(property), beneath, values)
     }
 }

@@ -3,15 +3,25 @@
 //! A shown value is a pure function of the store, worked out when it is read. So logic runs the same
 //! whether or not anybody reads one.
 
+pub(crate) mod clips;
+mod crossfade;
+pub(crate) mod cues;
 pub(crate) mod curve;
+pub(crate) mod exit_time;
+mod expression;
 mod fade;
 pub(crate) mod goal;
+pub(crate) mod mixing;
 pub(crate) mod playback;
+mod tree;
 pub(crate) mod weights;
+
+/// Weights that differ by no more than this count as equal, wherever rounding could decide a tie.
+const TIE: f32 = 0.0001;
 
 /// `from + (to − from) × amount`, kept finite where the difference or the result overflows.
 #[inline]
-fn mix(from: f32, to: f32, amount: f32) -> f32 {
+pub(crate) fn mix(from: f32, to: f32, amount: f32) -> f32 {
     mix_each([from], [to], [amount])[0]
 }
 
@@ -30,7 +40,7 @@ fn mix_each<const N: usize>(from: [f32; N], to: [f32; N], amount: [f32; N]) -> [
 
 /// `part / whole` for two times.
 #[inline]
-fn ratio(part: u64, whole: u64) -> f32 {
+pub(crate) fn ratio(part: u64, whole: u64) -> f32 {
     part as f32 / whole as f32
 }
 

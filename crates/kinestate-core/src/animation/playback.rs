@@ -1,60 +1,104 @@
-//! Timeline playback: play positions, the shared phase of a blend, cues passed, and `exitTime`.
+//! Play positions: where a state's timelines start, and how an update moves them.
 
 use core::ops::{Deref, DerefMut};
 
-use super::weights::{Mixing, Weights};
-use crate::store::regions::LAPPED;
+use super::weights::{Mixing, heaviest};
 use crate::tables::{
-    Animation, Blend, Clip, CueDef, CueIndex, Features, ListIndex, Pose, Span, StateIndex,
-    TableIndex, TableSource, TableStorage, Test,
+    Animation, Clip, ListIndex, Pose, StateIndex, TableIndex, TableSource, TableStorage, WrapMode,
 };
 use crate::time::Micros;
 use crate::{RawMachine, StackEntry, Store};
 
 /// The phase value of one whole lap.
 pub const LAP: u64 = 1_000_000_000;
+/// The greatest `speed`, in either direction.
+const MAX_SPEED: f32 = 1000.0;
+
+/// A state that plays: an active or suspended one, or an outgoing copy of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Playback {
+    /// The state.
+    pub state: StateIndex,
+    /// How far it has played. [`Pose::playhead`] says in what unit.
+    pub played: u64,
+    /// Whether the speed that it read last was below zero.
+    pub backwards: bool,
+}
 
 /// How far a state has played.
 #[derive(Clone, Copy, Debug)]
 pub enum Playhead {
-    /// The time in the state.
+    /// A time that only grows, and that each timeline wraps or holds for itself. It is the time in
+    /// state, unless the state is a direct blend with a `speed`.
     Time(Micros),
+    /// A position within one lap of the state's timeline.
+    Position(Micros),
     /// The phase that its timelines share, from 0 to [`LAP`].
     Phase(u32),
 }
 
 impl Pose {
-    /// The playhead of its timelines: `phase` if they are synced, and otherwise `time`.
-    #[inline]
-    pub fn playhead(self, time: Micros, phase: u32) -> Playhead {
-        if self.is_synced() { Playhead::Phase(phase) } else { Playhead::Time(time) }
+    /// What [`Playback::played`] means for this pose.
+    #[inline(always)]
+    pub fn playhead(self, played: u64) -> Playhead {
+        match (self.is_synced(), self.timing, self.mixing()) {
+            (true, ..) => Playhead::Phase(played as u32),
+            (false, Some(_), Mixing::Mean) => Playhead::Position(played),
+            (false, ..) => Playhead::Time(played),
+        }
+    }
+
+    /// Whether its timelines play at the time in state, so that nothing else is stored for them.
+    #[inline(always)]
+    pub fn plays_at_its_time(self) -> bool {
+        !self.is_synced() && self.timing.is_none()
     }
 }
 
-/// When an `exitTime` is open in a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ExitWindow {
-    /// Always, because the state has no single timeline to measure.
-    Always,
-    /// From this time in the state on.
-    From(Micros),
-    /// From a point to the end of each lap, and in the pass of an update that reached a lap's end.
-    EachLap {
-        /// The time within a lap.
-        point: Micros,
-        /// The length of a lap.
-        duration: Micros,
-    },
-    /// From this phase on. When that comes depends on the blend's weights.
-    Phase(u32),
+/// An exact fraction from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fraction {
+    pub(crate) part: u64,
+    /// Above zero.
+    pub(crate) whole: u64,
 }
 
-impl ExitWindow {
-    /// Whether it can close again, so that no single deadline says when it opens.
-    pub fn recurs(self) -> bool {
-        match self {
-            Self::Always | Self::From(_) => false,
-            Self::EachLap { .. } | Self::Phase(_) => true,
+impl Fraction {
+    /// `number`, clamped.
+    pub(crate) fn new(number: f32) -> Self {
+        const WHOLE: u64 = 1 << 62;
+        Self { part: (number.clamp(0.0, 1.0) * WHOLE as f32) as u64, whole: WHOLE }
+    }
+
+    /// This fraction of `length`, to the nearest unit.
+    #[inline(always)]
+    pub(crate) fn of(self, length: u64) -> u64 {
+        let whole = u128::from(self.whole);
+        ((u128::from(self.part) * u128::from(length) + whole / 2) / whole) as u64
+    }
+}
+
+/// One lap of what `exitTime` reads, in the unit of the playhead.
+#[derive(Clone, Copy)]
+pub(super) struct Lap {
+    pub(super) length: u64,
+    pub(super) loops: bool,
+}
+
+impl Lap {
+    /// How far `at` is from the end that play starts from. Doing this twice gives `at` again.
+    #[inline(always)]
+    pub(super) fn travelled(self, at: u64, backwards: bool) -> u64 {
+        if backwards { self.length - at } else { at }
+    }
+
+    /// `at`, except that on a loop the end that play goes towards counts as the one that it starts from.
+    #[inline]
+    pub(super) fn start_at(self, at: u64, backwards: bool) -> u64 {
+        if self.loops && self.travelled(at, backwards) == self.length {
+            self.length - at
+        } else {
+            at
         }
     }
 }
@@ -63,35 +107,74 @@ impl ExitWindow {
 #[derive(Clone, Copy, Debug)]
 pub struct Cycle {
     /// The timeline with the highest weight. Its wrap mode and cues are used.
-    leader: Clip,
-    /// How long a lap takes: above zero.
-    length: Micros,
+    pub(super) leader: Clip,
+    /// How long a lap takes at a speed of 1: above zero.
+    pub(super) length: Micros,
 }
 
 impl Cycle {
     /// Advances `phase` by `dt`. Returns the new phase and the number of times that it wrapped.
     #[inline]
     pub fn advance(self, phase: u32, dt: Micros) -> (u32, u64) {
-        // Whole laps are counted separately, so that the remaining step stays small.
+        let (whole_laps, step) = self.step(dt);
+        let reached = u64::from(phase) + step;
+        match whole_laps.saturating_add(reached / LAP) {
+            laps if laps == 0 || self.leader.loops() => ((reached % LAP) as u32, laps),
+            _ => (LAP as u32, 0),
+        }
+    }
+
+    /// The whole laps in `dt`, and the rest as a phase. They are apart, so that neither overflows.
+    #[inline(always)]
+    fn step(self, dt: Micros) -> (u64, u64) {
         let (whole_laps, rest) =
             if dt < self.length { (0, dt) } else { (dt / self.length, dt % self.length) };
         let step = match rest.checked_mul(LAP) {
             Some(scaled) => scaled.div_ceil(self.length),
             None => (u128::from(rest) * u128::from(LAP)).div_ceil(self.length.into()) as u64,
         };
-        let reached = u64::from(phase) + step;
-        match whole_laps.saturating_add(reached / LAP) {
-            laps if laps == 0 || self.leader.looping => ((reached % LAP) as u32, laps),
-            _ => (LAP as u32, 0),
+        (whole_laps, step)
+    }
+
+    /// As [`advance`](Self::advance), for a position in the lap of a lone timeline.
+    #[inline]
+    fn advance_position(self, position: Micros, dt: Micros) -> (Micros, u64) {
+        match dt.checked_sub(self.length - position) {
+            None => (position + dt, 0),
+            Some(beyond) if self.leader.loops() => {
+                (beyond % self.length, (beyond / self.length).saturating_add(1))
+            }
+            Some(_) => (self.length, 0),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn lap(self, pose: Pose) -> Lap {
+        Lap { length: if pose.is_synced() { LAP } else { self.length }, loops: self.leader.loops() }
     }
 }
 
+/// What one update did to a playback.
+#[derive(Clone, Copy)]
+pub(crate) struct Travel {
+    /// How far it had played before, once it had turned round.
+    pub(crate) from: u64,
+    pub(crate) to: Playback,
+    /// How far it went. That counts on past the end of a `once`.
+    pub(crate) distance: u64,
+    /// The timeline that led and how often it wrapped, unless the playhead is a [`Playhead::Time`].
+    pub(crate) leader: Option<(Clip, u64)>,
+}
+
 impl<L: TableStorage> Animation<L> {
-    /// The length of the timeline that `clip` plays.
+    /// The length of one lap of `clip`: its timeline's duration, or twice that for a ping-pong.
     #[inline]
     pub fn duration(&self, clip: Clip) -> Micros {
-        self.timelines[clip.timeline.index()].duration
+        let duration = self.timelines[clip.timeline.index()].duration;
+        match clip.wrap {
+            WrapMode::Once | WrapMode::Loop => duration,
+            WrapMode::PingPong => duration.saturating_mul(2),
+        }
     }
 
     /// The timelines of the entries of `pose`.
@@ -99,34 +182,36 @@ impl<L: TableStorage> Animation<L> {
         pose.entries.of(&self.entries).iter().filter_map(|entry| entry.clip)
     }
 
-    /// How these weighted entries play together. `None` if none has a timeline longer than zero.
+    /// How these weighted entries of `pose` play together. `None` if none has a timeline longer than zero.
     #[inline]
-    pub fn cycle(&self, weighted: impl Iterator<Item = (ListIndex, f32)>) -> Option<Cycle> {
-        let mut playing = weighted.filter_map(|(entry, weight)| {
+    pub fn cycle(
+        &self,
+        pose: Pose,
+        weighted: impl Iterator<Item = (ListIndex, f32)> + Clone,
+    ) -> Option<Cycle> {
+        let playing = weighted.filter_map(|(entry, weight)| {
             let clip = self.entries[entry.index()].clip?;
             (weight > 0.0 && self.duration(clip) > 0).then_some((clip, weight))
         });
-        let (leader, mut total) = playing.next()?;
-        let mut cycle = Cycle { leader, length: self.duration(leader) };
-        let (mut mean, mut heaviest) = (cycle.length as f64, total);
+        let leader = heaviest(playing.clone(), pose.tie())?;
+        let (mut mean, mut total, mut is_exact) = (0.0, 0.0, true);
         for (clip, weight) in playing {
+            is_exact &= total == 0.0 && clip.speed == 1.0;
             total += weight;
-            mean += (self.duration(clip) as f64 - mean) * f64::from(weight / total);
-            cycle.length = ((mean + 0.5) as Micros).max(1);
-            if weight > heaviest {
-                (cycle.leader, heaviest) = (clip, weight);
-            }
+            let length = self.duration(clip) as f64 / f64::from(clip.speed);
+            mean += (length - mean) * f64::from(weight / total);
         }
-        Some(cycle)
+        let length = if is_exact { self.duration(leader) } else { ((mean + 0.5) as Micros).max(1) };
+        Some(Cycle { leader, length })
     }
 
-    /// The play position of `clip` within its timeline.
+    /// The position of `clip` within its lap.
     #[inline]
-    pub fn position(&self, clip: Clip, playhead: Playhead) -> Micros {
+    pub(crate) fn lap_position(&self, clip: Clip, playhead: Playhead) -> Micros {
         let duration = self.duration(clip);
         match playhead {
-            Playhead::Time(time) if clip.looping && duration > 0 => time % duration,
-            Playhead::Time(time) => time.min(duration),
+            Playhead::Time(time) if clip.loops() && duration > 0 => time % duration,
+            Playhead::Time(time) | Playhead::Position(time) => time.min(duration),
             Playhead::Phase(phase) => match duration.checked_mul(phase.into()) {
                 Some(scaled) => scaled / LAP,
                 None => duration / LAP * u64::from(phase) + duration % LAP * u64::from(phase) / LAP,
@@ -134,100 +219,105 @@ impl<L: TableStorage> Animation<L> {
         }
     }
 
+    /// The play position of `clip` within its timeline.
+    #[inline]
+    pub fn position(&self, clip: Clip, playhead: Playhead) -> Micros {
+        let position = self.lap_position(clip, playhead);
+        match clip.wrap {
+            WrapMode::Once | WrapMode::Loop => position,
+            WrapMode::PingPong => position.min(self.duration(clip) - position),
+        }
+    }
+
     /// The time in state after which the timelines of `pose` no longer advance, whatever the inputs.
     pub fn plays_until(&self, pose: Pose) -> Micros {
         let end = |clip: Clip| match self.duration(clip) {
-            1.. if clip.looping || pose.is_synced() => Micros::MAX,
+            1.. if clip.loops() || !pose.plays_at_its_time() => Micros::MAX,
             duration => duration,
         };
         self.clips(pose).map(end).max().unwrap_or(0)
     }
 
-    /// When an `exitTime` of `fraction` is open in `state`.
-    pub fn exit_window(&self, state: StateIndex, fraction: u64) -> ExitWindow {
-        let point = |length: u64| {
-            let whole = u128::from(Test::WHOLE);
-            ((u128::from(fraction) * u128::from(length) + whole / 2) / whole) as u64
-        };
-        let pose = self.pose(state);
-        let Some(clip) = self.clips(pose).next() else { return ExitWindow::Always };
-        match (pose.mixing(), self.duration(clip)) {
-            (Mixing::Layered, _) => ExitWindow::Always,
-            (Mixing::Mean, _) if pose.is_synced() => ExitWindow::Phase(point(LAP) as u32),
-            (Mixing::Mean, duration @ 1..) if clip.looping => {
-                ExitWindow::EachLap { point: point(duration), duration }
-            }
-            (Mixing::Mean, duration) => ExitWindow::From(point(duration)),
+    /// The playback of an active or suspended state.
+    pub fn playback_of(&self, entry: StackEntry) -> Playback {
+        let StackEntry { state, time, phase, position, backwards, .. } = entry;
+        Playback {
+            state,
+            played: played(self.pose(state), || time, || phase, || position),
+            backwards,
         }
     }
 
-    /// The interval that `clip` plays between two times in its state.
-    pub(crate) fn sweep(&self, clip: Clip, before: Micros, now: Micros) -> Sweep {
-        let duration = self.duration(clip);
-        let laps =
-            if clip.looping && duration > 0 { now / duration - before / duration } else { 0 };
-        let [from, to] = [before, now].map(|time| self.position(clip, Playhead::Time(time)));
-        Sweep { clip, from, to, laps }
+    /// The reverse of [`playback_of`](Self::playback_of). The clocks that it does not read are zero.
+    pub fn entry_of(&self, Playback { state, played, backwards }: Playback) -> StackEntry {
+        let (pose, entry) = (self.pose(state), StackEntry { backwards, ..StackEntry::new(state) });
+        match (pose.is_synced(), pose.timing) {
+            (true, _) => StackEntry { phase: played as u32, ..entry },
+            (false, Some(_)) => StackEntry { position: played, ..entry },
+            (false, None) => StackEntry { time: played, ..entry },
+        }
+    }
+
+    /// The playback that its state would have at `time`, with no `speed` or `offset`.
+    pub fn playback_at(&self, state: StateIndex, time: Micros) -> Playback {
+        let pose = self.pose(state);
+        let played = match (pose.playhead(time), self.clips(pose).next()) {
+            (Playhead::Position(_), Some(clip)) => self.lap_position(clip, Playhead::Time(time)),
+            (Playhead::Position(_) | Playhead::Phase(_), _) => 0,
+            (Playhead::Time(_), _) => time,
+        };
+        Playback { state, played, backwards: false }
+    }
+
+    /// The nearest to `playback` that its state can be. That differs only if the machine was edited.
+    pub fn fitted(&self, playback: Playback) -> Playback {
+        let pose = self.pose(playback.state);
+        let backwards =
+            playback.backwards && pose.timing.is_some() && pose.mixing() == Mixing::Mean;
+        let played = match (pose.playhead(0), self.clips(pose).next()) {
+            (Playhead::Time(_), _) => playback.played,
+            (_, None) => 0,
+            (Playhead::Phase(_), Some(_)) => playback.played.min(LAP),
+            (Playhead::Position(_), Some(clip)) => {
+                let lap = Lap { length: self.duration(clip), loops: clip.loops() };
+                lap.start_at(playback.played.min(lap.length), backwards)
+            }
+        };
+        Playback { played, backwards, ..playback }
     }
 }
 
-/// The interval of a timeline that one update played.
-#[derive(Clone, Copy)]
-pub(crate) struct Sweep {
-    pub(crate) clip: Clip,
-    from: Micros,
-    to: Micros,
-    /// How many times it wrapped.
-    pub(crate) laps: u64,
-}
-
-impl Sweep {
-    /// The `cues` that it passed, in play order, each at most once.
-    pub(crate) fn passed(
-        self,
-        cues: Span<CueIndex>,
-        table: &[CueDef],
-    ) -> impl Iterator<Item = CueIndex> + use<> {
-        let after =
-            |time| cues.start + cues.of(table).partition_point(|cue| cue.time <= time) as u32;
-        let (from, to) = (after(self.from), after(self.to));
-        let (this_lap, next_lap) = match self.laps {
-            0 => (to, cues.start),
-            1 => (cues.end, to.min(from)),
-            _ => (cues.end, from),
-        };
-        Span::new(from, this_lap).ids().chain(Span::new(cues.start, next_lap).ids())
+/// Whichever of a state's clocks its timelines play at.
+#[inline(always)]
+fn played(
+    pose: Pose,
+    time: impl FnOnce() -> Micros,
+    phase: impl FnOnce() -> u32,
+    position: impl FnOnce() -> Micros,
+) -> u64 {
+    match (pose.is_synced(), pose.timing) {
+        (true, _) => phase().into(),
+        (false, Some(_)) => position(),
+        (false, None) => time(),
     }
 }
 
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
-    /// The pose of `state`.
+    /// The playback of the active `state`.
     #[inline(always)]
-    pub fn pose(&self, state: StateIndex) -> Pose {
-        let pose = self.tables().animation.pose(state);
-        // This tells the optimiser to leave blends out of a chart that has none.
-        if self.uses(Features::BLENDS) { pose } else { Pose { blend: Blend::Standard, ..pose } }
-    }
-
-    /// The weights of `pose` for the current inputs.
-    #[inline(always)]
-    pub fn weights(&self, pose: Pose) -> Weights {
-        self.tables().animation.weights(pose, |input| self.number(input))
-    }
-
-    /// How far the active `state` has played.
-    #[inline]
-    pub(super) fn playhead(&self, state: StateIndex) -> Playhead {
-        let region = self.tables().state(state).region;
-        self.pose(state).playhead(self.time(region), self.phase(region))
+    pub fn playback(&self, state: StateIndex) -> Playback {
+        let (pose, region) = (self.pose(state), self.tables().state(state).region);
+        let played =
+            played(pose, || self.time(region), || self.phase(region), || self.position(region));
+        Playback { state, played, backwards: pose.timing.is_some() && self.is_backwards(region) }
     }
 
     /// The play position of `clip` in `state`, if the state is active or suspended.
     pub fn clip_position(&self, state: StateIndex, clip: Clip) -> Option<Micros> {
-        let mut stack_entries = self.stack_entries(self.tables().state(state).region);
-        let StackEntry { time, phase, .. } =
-            stack_entries.find(|occupant| occupant.state == state)?;
-        Some(self.tables().animation.position(clip, self.pose(state).playhead(time, phase)))
+        let animation = &self.tables().animation;
+        let mut entries = self.stack_entries(self.tables().state(state).region);
+        let playback = animation.playback_of(entries.find(|entry| entry.state == state)?);
+        Some(animation.position(clip, self.pose(state).playhead(playback.played)))
     }
 
     /// The play position of the highest-weighted timeline of `state`, if it is active or suspended.
@@ -237,52 +327,90 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
 
     /// The highest-weighted timeline of `state` that is longer than zero.
     pub(crate) fn leader(&self, state: StateIndex) -> Option<Clip> {
-        self.cycle(state).map(|cycle| cycle.leader)
+        self.cycle(self.pose(state)).map(|cycle| cycle.leader)
     }
 
-    fn cycle(&self, state: StateIndex) -> Option<Cycle> {
-        let (animation, weights) = (&self.tables().animation, self.weights(self.pose(state)));
-        animation.cycle(animation.weighted(weights, |input| self.number(input)))
+    pub(super) fn cycle(&self, pose: Pose) -> Option<Cycle> {
+        self.tables().animation.cycle(pose, self.weighted(&self.weights(pose)))
     }
 
-    /// How much of its lap `state` has played. Zero unless it is active and `exitTime` can close in it.
-    pub fn progress(&self, state: StateIndex) -> f32 {
-        if !self.uses(Features::TIMELINES) || !self.is_active(state) {
-            return 0.0;
+    /// The speed of `pose` now, unless it has no timing. `dt` is what the expression reads as that.
+    #[inline]
+    pub(super) fn speed(&self, pose: Pose, dt: Micros) -> Option<f32> {
+        let speed = self.tables().animation.timings[pose.timing?.index()].speed;
+        let slowest = if pose.mixing() == Mixing::Layered { 0.0 } else { -MAX_SPEED };
+        Some(self.plain_number(speed, dt).unwrap_or(1.0).clamp(slowest, MAX_SPEED))
+    }
+
+    /// What an update of `dt` does to `playback`.
+    #[inline]
+    pub(crate) fn travel(&self, playback: Playback, dt: Micros) -> Travel {
+        let pose = self.pose(playback.state);
+        let (dt, backwards) = match self.speed(pose, 0) {
+            // The cast saturates.
+            Some(speed) => ((dt as f64 * f64::from(speed.abs()) + 0.5) as Micros, speed < 0.0),
+            None => (dt, false),
+        };
+        let (from, to) = (playback.played, |played| Playback { played, backwards, ..playback });
+        if let Playhead::Time(time) = pose.playhead(from) {
+            return Travel { from, to: to(time.saturating_add(dt)), distance: dt, leader: None };
         }
-        let region = self.tables().state(state).region;
-        let (part, whole) = match self.tables().animation.exit_window(state, Test::WHOLE) {
-            ExitWindow::Always | ExitWindow::From(0) => return 0.0,
-            ExitWindow::From(end) => (self.time(region).min(end), end),
-            ExitWindow::EachLap { duration, .. } => (self.time(region) % duration, duration),
-            ExitWindow::Phase(_) if self.cycle(state).is_none() => return 0.0,
-            ExitWindow::Phase(_) => (self.phase(region).into(), LAP),
+        let Some(cycle) = self.cycle(pose) else {
+            return Travel { from, to: to(from), distance: 0, leader: None };
         };
-        (part as f64 / whole as f64) as f32
-    }
-
-    /// Whether an `exitTime` of `fraction` is open in the active `state`.
-    pub(crate) fn is_exit_open(&self, state: StateIndex, fraction: u64, update_pass: bool) -> bool {
-        let region = self.tables().state(state).region;
-        let reached = match self.tables().animation.exit_window(state, fraction) {
-            ExitWindow::Always => true,
-            ExitWindow::From(point) => self.time(region) >= point,
-            ExitWindow::EachLap { point, duration } => self.time(region) % duration >= point,
-            ExitWindow::Phase(point) => self.phase(region) >= point || self.cycle(state).is_none(),
+        let lap = cycle.lap(pose);
+        let from =
+            if backwards == playback.backwards { from } else { lap.start_at(from, backwards) };
+        let start = lap.travelled(from, backwards);
+        let ((end, laps), distance) = if pose.is_synced() {
+            let ((phase, laps), (whole_laps, step)) =
+                (cycle.advance(start as u32, dt), cycle.step(dt));
+            ((phase.into(), laps), whole_laps.saturating_mul(LAP).saturating_add(step))
+        } else {
+            (cycle.advance_position(start, dt), dt)
         };
-        reached || (update_pass && self.is_marked(region, LAPPED))
+        Travel {
+            from,
+            to: to(lap.travelled(end, backwards)),
+            distance,
+            leader: Some((cycle.leader, laps)),
+        }
     }
 }
 
 impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
-    /// Advances the phase of `state` by `dt`. Returns the interval that its leader played.
-    pub(crate) fn advance_phase(&mut self, state: StateIndex, dt: Micros) -> Option<Sweep> {
-        let (cycle, region) = (self.cycle(state)?, self.tables().state(state).region);
-        let (animation, before) = (&self.tables().animation, self.phase(region));
-        let (phase, laps) = cycle.advance(before, dt);
-        self.set_phase(region, phase);
-        let [from, to] =
-            [before, phase].map(|it| animation.position(cycle.leader, Playhead::Phase(it)));
-        Some(Sweep { clip: cycle.leader, from, to, laps })
+    /// Stores the playback of an active state.
+    #[inline(always)]
+    pub(crate) fn set_playback(&mut self, Playback { state, played, backwards }: Playback) {
+        let (pose, region) = (self.pose(state), self.tables().state(state).region);
+        if pose.is_synced() {
+            self.set_phase(region, played as u32);
+        }
+        if pose.timing.is_some() {
+            self.set_position(region, if pose.is_synced() { 0 } else { played }, backwards);
+        }
+    }
+
+    /// Puts `state`, which has just been entered, at its offset or at the transition's.
+    #[inline]
+    pub(crate) fn start_playback(
+        &mut self,
+        state: StateIndex,
+        offset: Option<Fraction>,
+        dt: Micros,
+    ) {
+        let (animation, pose) = (&self.tables().animation, self.pose(state));
+        let (Some(timing), Mixing::Mean) = (pose.timing, pose.mixing()) else { return };
+        let backwards = self.speed(pose, dt).is_some_and(|speed| speed < 0.0);
+        let offset = offset.unwrap_or_else(|| {
+            let own = self.plain_number(animation.timings[timing.index()].offset, dt);
+            Fraction::new(own.unwrap_or(backwards.into()))
+        });
+        let played = match self.cycle(pose).map(|cycle| cycle.lap(pose)) {
+            Some(lap) => lap.start_at(offset.of(lap.length), backwards),
+            None if pose.is_synced() => offset.of(LAP),
+            None => 0,
+        };
+        self.set_playback(Playback { state, played, backwards });
     }
 }

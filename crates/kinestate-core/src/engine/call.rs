@@ -77,6 +77,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
         }
         machine.set_running(true);
         machine.thaw_properties();
+        machine.settle_smoothing();
         self.engine::<GENERAL>(&mut Chain::new(), &mut FieldQueue::default()).call(Round::Start)
     }
 

@@ -99,7 +99,9 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             Test::ExitTime(fraction) => {
                 let update_pass = event == EventIndex::UPDATE;
                 !self.uses(Features::TIMELINES)
-                    || self.machine.is_exit_open(state, fraction, update_pass)
+                    || self
+                        .machine
+                        .is_exit_open(state, fraction, update_pass, |it| self.hooks.observe(it))
             }
             Test::Holds(steps) => self.evaluate(steps) != 0,
             Test::Cooled(cooldown) => {

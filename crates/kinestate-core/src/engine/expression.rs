@@ -5,7 +5,7 @@ use crate::tables::{
     Command, CommandIndex, ExpressionStep, Features, Operand, Operator, Span, StepIndex,
     TableIndex, TableSource,
 };
-use crate::time::seconds;
+use crate::time::{Micros, seconds};
 use crate::{EventFields, Hooks, Round, Store, TraceEvent};
 
 impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
@@ -83,35 +83,19 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             #[inline(always)]
             |step| {
                 let ExpressionStep { operator, operand } = self.tables().steps[step.index()];
-                let decided = matches!((operator, value), (Operator::And, 0) | (Operator::Or, 1));
-                if decided {
-                    return;
+                if !operator.is_decided_by(value) {
+                    let operands = [value, self.read(operand)];
+                    value = operator.apply(self.source(), operands, || self.machine.draw());
                 }
-                let right = self.read(operand);
-                value = match operator {
-                    Operator::Same => u32::from(value == right),
-                    Operator::Differs => u32::from(value != right),
-                    Operator::Number(arithmetic) if self.uses(Features::NUMBERS) => {
-                        arithmetic.apply(f32::from_bits(value), f32::from_bits(right))
-                    }
-                    Operator::Function(function) if self.uses(Features::FUNCTIONS) => {
-                        function.apply(f32::from_bits(value), f32::from_bits(right)).to_bits()
-                    }
-                    Operator::Random if self.uses(Features::RANDOM) => {
-                        let (low, high) = (f32::from_bits(value), f32::from_bits(right));
-                        (low + (high - low) * self.machine.draw()).to_bits()
-                    }
-                    Operator::Load
-                    | Operator::And
-                    | Operator::Or
-                    | Operator::Number(_)
-                    | Operator::Function(_)
-                    | Operator::Random
-                    | Operator::Field(_) => right,
-                };
             },
         );
         value
+    }
+
+    /// What an expression reads as `dt`.
+    #[inline(always)]
+    pub(super) fn pass_dt(&self) -> Micros {
+        if self.moment.round == Some(Round::Update) { self.dt } else { 0 }
     }
 
     #[inline(always)]
@@ -134,19 +118,13 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             Operand::Field(field) if self.uses(Features::FIELDS) => {
                 self.host().1.fields().get(field.into()).to_bits()
             }
-            Operand::Time(state)
-                if self.uses(Features::CLOCKS) && self.machine.is_active(state) =>
-            {
-                seconds(self.machine.time(self.tables().state(state).region)).to_bits()
+            Operand::Time(state) if self.uses(Features::CLOCKS) => {
+                self.machine.seconds_in(state).to_bits()
             }
             Operand::Progress(state) if self.uses(Features::CLOCKS) => {
                 self.machine.progress(state).to_bits()
             }
-            Operand::Dt
-                if self.uses(Features::CLOCKS) && self.moment.round == Some(Round::Update) =>
-            {
-                seconds(self.dt).to_bits()
-            }
+            Operand::Dt if self.uses(Features::CLOCKS) => seconds(self.pass_dt()).to_bits(),
             Operand::Field(_) | Operand::Time(_) | Operand::Progress(_) | Operand::Dt => 0,
         };
         self.hooks.observe(TraceEvent::Read { operand, bits });

@@ -1,6 +1,7 @@
 //! The engine: it runs a call's round, and then the chain of rounds queued during it.
 
 pub(crate) mod call;
+mod carry;
 pub(crate) mod chain;
 mod chance;
 mod eligibility;
@@ -9,6 +10,7 @@ pub(crate) mod fields;
 pub(crate) mod hooks;
 pub(crate) mod outcome;
 mod pass;
+mod play;
 pub(crate) mod trace;
 mod transition;
 mod unroll;
@@ -19,6 +21,7 @@ use chain::{Chain, MAX_ROUNDS};
 use fields::FieldQueue;
 use hooks::HookPhase;
 
+use crate::animation::playback::Fraction;
 use crate::tables::{EventIndex, Features, History, RegionIndex, StateIndex, TableSource, Tables};
 use crate::time::Micros;
 use crate::{Handle, Hooks, Outcome, RawMachine, Report, Round, Store, TraceEvent};
@@ -50,6 +53,8 @@ struct Engine<'a, T, S: ?Sized, H: ?Sized, const PATH: u8> {
     asked: bool,
     /// The owner of the region in which this round last took a transition.
     moved_inside: Option<StateIndex>,
+    /// The `offset` of the current transition.
+    offset: Option<Fraction>,
 }
 
 impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
@@ -75,6 +80,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             marked: false,
             asked: false,
             moved_inside: None,
+            offset: None,
         }
     }
 

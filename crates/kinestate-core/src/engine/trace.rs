@@ -71,6 +71,13 @@ pub enum TraceEvent {
         /// The time to go.
         left: Micros,
     },
+    /// An `exitTime` read a playhead that does not follow from the time in state.
+    Travelled {
+        /// How far it is into its lap, counted in the direction of play.
+        distance: u64,
+        /// Whether it plays backwards.
+        backwards: bool,
+    },
     /// A transition on the round's event was tested. The `Read` events of its tests came just before.
     Asked {
         /// The transition.

@@ -4,8 +4,8 @@ use super::Engine;
 use super::walk::{Visitor, WalkExtent};
 use crate::store::regions::FRESH;
 use crate::tables::{
-    FadeIndex, Features, History, RegionIndex, Route, Span, StateIndex, TableIndex, TableSource,
-    TableStorage, Tables, TransitionIndex,
+    EventIndex, FadeIndex, Features, History, RegionIndex, Route, Span, StateIndex, TableIndex,
+    TableSource, TableStorage, Tables, TransitionIndex,
 };
 use crate::{Hooks, Round, Store, TraceEvent};
 
@@ -62,8 +62,21 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             target,
         });
         (self.moment.source, self.moment.target) = (left, target);
-        if self.uses(Features::PROPERTIES) {
-            self.hand_over_properties(change, transition.and_then(|transition| transition.fade));
+        let fade = transition.and_then(|transition| transition.fade);
+        if let Some(layer) = self.machine.layer_of(region) {
+            // A `__done__` with no duration leaves the cross-fade that the `__exit__` began.
+            if fade.is_some() || transition.is_none_or(|it| it.event != EventIndex::DONE) {
+                self.machine.start_crossfade(layer, fade);
+            }
+        } else if self.uses(Features::PROPERTIES) {
+            self.hand_over_properties(change, fade);
+        }
+        if self.uses(Features::CROSSFADES) {
+            // A layer's weight may read the time in any state.
+            self.machine.mark_stale();
+        }
+        if self.uses(Features::TIMING) {
+            self.offset = id.and_then(|id| self.offset_of(id, region));
         }
 
         match change {
@@ -143,7 +156,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                 hooks.enter(id, handle);
                 engine.run_commands(state.on_enter);
                 if engine.uses(Features::TIMELINES) {
-                    engine.report_opening_cues(id);
+                    engine.start_playing(id);
                 }
             },
         );

@@ -205,7 +205,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     #[inline(always)]
     fn put_number(&mut self, input: InputIndex, value: f32) {
         self.put(self.layout().number, self.cell(input), value.to_bits());
-        if self.uses(Features::BLENDS) {
+        if self.uses(Features::BLENDS.and(Features::BINDINGS).and(Features::CROSSFADES)) {
             self.mark_stale();
         }
     }
@@ -213,5 +213,8 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     #[inline(always)]
     fn put_flag(&mut self, input: InputIndex, flag: Flag) {
         self.put(self.layout().flag, self.cell(input), flag.0);
+        if self.uses(Features::BINDINGS) {
+            self.mark_stale();
+        }
     }
 }

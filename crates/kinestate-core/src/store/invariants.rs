@@ -8,7 +8,7 @@ use crate::tables::{
     InputIndex, InputKind, PropertyIndex, RawValue, RegionIndex, StateIndex, TableIndex,
     TableSource,
 };
-use crate::{Flag, LAP, RawMachine, Store};
+use crate::{Flag, LAP, RawMachine, SmoothingState, Store};
 
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The first field that breaks an invariant.
@@ -43,6 +43,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             tables.states.get(state.index()).is_some_and(|state| state.region == region)
         };
         let is_finite = |value| !matches!(value, Some(RawValue::Number(it)) if !f32::is_finite(it));
+        let fits = |playback| tables.animation.fitted(playback) == playback;
         match field {
             Field::Active => regions.all(|region| {
                 let owner_is_active =
@@ -76,6 +77,43 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             }
             Field::SlotPhase => {
                 cells.all(|it| self.slot(it).is_none_or(|it| u64::from(it.phase) <= LAP))
+            }
+            Field::Position | Field::Backwards => regions.all(|region| {
+                let is_unused = self.position(region) == 0 && !self.is_backwards(region);
+                match self.active(region).filter(|&state| self.pose(state).timing.is_some()) {
+                    Some(state) => fits(self.playback(state)),
+                    None => is_unused,
+                }
+            }),
+            Field::SlotPosition | Field::SlotBackwards => cells.all(|it| match self.slot(it) {
+                Some(entry) => fits(tables.animation.playback_of(entry)),
+                None => self.get(layout.slot_position, it) == 0,
+            }),
+            Field::SmoothingLeft | Field::Smoothed | Field::SmoothingTarget => {
+                self.smoothings().all(|it| {
+                    let SmoothingState { value, target, left } = self.smoothing_state(it);
+                    value.is_finite()
+                        && target.is_finite()
+                        && left <= tables.smoothings[it.index()].time
+                })
+            }
+            Field::Crossfade | Field::CrossfadeElapsed => {
+                self.layers().all(|layer| match self.crossfade(layer) {
+                    Some(it) => !tables.animation.fades[it.fade.index()].is_over(it.elapsed),
+                    None => self.get(layout.crossfade_elapsed, layer.index()) == 0,
+                })
+            }
+            Field::OutgoingWeight => self.layers().filter_map(|it| self.crossfade(it)).all(|it| {
+                let total: f32 = it.outgoing.iter().flatten().map(|it| it.from).sum();
+                it.outgoing.is_sorted_by_key(Option::is_none) && (total - 1.0).abs() < 1e-3
+            }),
+            Field::OutgoingState | Field::OutgoingPlayed | Field::OutgoingBackwards => {
+                self.layers().all(|layer| {
+                    self.playbacks(layer).filter_map(|(playback, _)| playback).all(|playback| {
+                        let region = tables.state(playback.state).region;
+                        tables.layer_of(region) == Some(layer) && fits(playback)
+                    })
+                })
             }
             Field::Carried => regions.all(|it| !self.is_carried(it) || self.time(it) > 0),
             Field::SlotCarried => cells.all(|it| {
@@ -111,6 +149,8 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             Field::Status => self.status(FADING) || properties.all(|it| self.fade(it).is_none()),
             Field::Generator
             | Field::Marks
+            | Field::TravelFrom
+            | Field::TravelDistance
             | Field::Overflows
             | Field::Reported
             | Field::ReportedType

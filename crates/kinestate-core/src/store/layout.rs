@@ -7,6 +7,7 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
+use super::crossfades::MAX_OUTGOING;
 use crate::tables::Features;
 
 /// How many of each thing an instance keeps.
@@ -26,6 +27,10 @@ pub struct Counts {
     pub buffers: u32,
     /// Properties that the machine names.
     pub properties: u32,
+    /// Inputs with smoothing.
+    pub smoothings: u32,
+    /// Cross-fading layers.
+    pub layers: u32,
 }
 
 impl Counts {
@@ -38,7 +43,14 @@ impl Counts {
         flags: 0,
         buffers: 0,
         properties: 0,
+        smoothings: 0,
+        layers: 0,
     };
+
+    /// The places for outgoing playbacks, over all layers.
+    const fn outgoing(self) -> u32 {
+        self.layers * MAX_OUTGOING as u32
+    }
 }
 
 /// What a [`Field`] is for.
@@ -147,6 +159,20 @@ fields! {
     Clock FadeElapsed fade_elapsed: [u64; counts.properties];
     /// The time left of each cooldown.
     Clock Cooldown cooldown: [u64; counts.cooldowns];
+    /// The play position of each region's active state, if that has a timing and no phase.
+    Clock Position position: [u64; counts.regions] if TIMING;
+    /// The same for each suspended state.
+    Clock SlotPosition slot_position: [u64; counts.slots] if TIMING;
+    /// How long each smoothed value has left to reach its input.
+    Clock SmoothingLeft smoothing_left: [u64; counts.smoothings];
+    /// How long each layer's cross-fade has run.
+    Clock CrossfadeElapsed crossfade_elapsed: [u64; counts.layers];
+    /// How far each outgoing playback has played.
+    Clock OutgoingPlayed outgoing_played: [u64; counts.outgoing()];
+    /// Where each region's playhead stood before this update moved it.
+    Scratch TravelFrom travel_from: [u64; counts.regions] if EXIT_CARRY;
+    /// How far this update moved it.
+    Scratch TravelDistance travel_distance: [u64; counts.regions] if EXIT_CARRY;
     /// The state of the random number generator.
     Status Generator generator: [u64; 1] if RANDOM;
     /// The bits of each number or enum input.
@@ -155,6 +181,12 @@ fields! {
     Clock Phase phase: [u32; counts.regions] if PHASES;
     /// The phase of each suspended state, which stands still.
     Clock SlotPhase slot_phase: [u32; counts.slots] if PHASES;
+    /// The bits of each smoothed value.
+    Clock Smoothed smoothed: [u32; counts.smoothings];
+    /// The bits of the input's value that it is moving towards.
+    Clock SmoothingTarget smoothing_target: [u32; counts.smoothings];
+    /// The bits of each outgoing playback's weight when its cross-fade began. Zero for a free place.
+    Clock OutgoingWeight outgoing_weight: [u32; counts.outgoing()];
     /// The bits of each property's held value.
     Value Held held: [u32; counts.properties];
     /// The bits of the value that each fade started from, or that a stopped machine still shows.
@@ -171,6 +203,16 @@ fields! {
     Configuration SlotState slot_state: [u16; counts.slots];
     /// The fade that each property is in.
     Value Fade fade: [u16; counts.properties];
+    /// The cross-fade that each layer is in.
+    Clock Crossfade crossfade: [u16; counts.layers];
+    /// The state of each outgoing playback, which is none if the layer had finished.
+    Clock OutgoingState outgoing_state: [u16; counts.outgoing()];
+    /// Whether each outgoing playback plays backwards.
+    Clock OutgoingBackwards outgoing_backwards: [u8; counts.outgoing()];
+    /// The same for each region's active state.
+    Clock Backwards backwards: [u8; counts.regions] if TIMING;
+    /// The same for each suspended state.
+    Clock SlotBackwards slot_backwards: [u8; counts.slots] if TIMING;
     /// Whether all the time in each region's active state was carried, with no update since.
     Clock Carried carried: [u8; counts.regions] if CARRY;
     /// The same for each suspended state.

@@ -106,6 +106,8 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     pub(crate) fn clear(&mut self) {
         self.clear_regions();
         self.clear_cooldowns();
+        self.clear_smoothing();
+        self.clear_crossfades();
         self.reset_inputs();
         self.set_running(false);
     }

@@ -1,6 +1,7 @@
 //! One instance: its bytes, and reading and writing them through its chart.
 
 mod cooldowns;
+pub(crate) mod crossfades;
 pub(crate) mod digest;
 pub(crate) mod flag;
 pub(crate) mod generator;
@@ -11,6 +12,7 @@ pub(crate) mod machine;
 pub(crate) mod parts;
 pub(crate) mod properties;
 pub(crate) mod regions;
+pub(crate) mod smoothing;
 
 /// The bytes of one instance, as cells that a [`Layout`](crate::Layout) places.
 pub trait Store {

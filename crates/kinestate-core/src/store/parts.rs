@@ -8,7 +8,7 @@ use crate::tables::{
     TableIndex, TableSource, TextIndex,
 };
 use crate::time::Micros;
-use crate::{Digest, Store};
+use crate::{Crossfade, Digest, Outgoing, Playback, SmoothingState, Store};
 
 /// A state that is active or suspended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +17,21 @@ pub struct StackEntry {
     pub state: StateIndex,
     /// Its time in state.
     pub time: Micros,
-    /// The phase of its timelines if it is a 1D blend, in billionths of a lap.
+    /// The phase of its timelines if it is a 1D or 2D blend, in billionths of a lap.
     pub phase: u32,
+    /// Its play position, if it has a timing and no phase.
+    pub position: Micros,
+    /// Whether it plays backwards.
+    pub backwards: bool,
     /// Whether all its time was carried, with no update since.
     pub carried: bool,
+}
+
+impl StackEntry {
+    /// `state`, with all its clocks at zero.
+    pub const fn new(state: StateIndex) -> Self {
+        Self { state, time: 0, phase: 0, position: 0, backwards: false, carried: false }
+    }
 }
 
 /// The value of an input.
@@ -88,12 +99,16 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         digest.number(self.overflows());
         for region in (0..tables.regions.len()).map(RegionIndex::new) {
             digest.each(self.stack_entries(region), |digest, entry| {
-                let StackEntry { state, time, phase, carried } = entry;
+                let StackEntry { state, time, phase, position, backwards, carried } = entry;
                 digest.number(state.0);
                 digest.number(time);
                 digest.number(phase);
                 if self.uses(Features::CARRY) {
                     digest.number(carried);
+                }
+                if self.uses(Features::TIMING) {
+                    digest.number(position);
+                    digest.number(backwards);
                 }
             });
             for state in [self.active(region), self.previous(region), self.history(region)] {
@@ -129,8 +144,27 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         for number in self.cooldowns().map(|it| self.cooldown_left(it)).chain(self.generator()) {
             digest.number(number);
         }
+        for SmoothingState { value, target, left } in
+            self.smoothings().map(|it| self.smoothing_state(it))
+        {
+            digest.each([value.to_bits().into(), target.to_bits().into(), left], Digest::number);
+        }
+        for layer in self.layers() {
+            digest.each(self.crossfade(layer), add_crossfade);
+        }
         digest.0
     }
+}
+
+fn add_crossfade(digest: &mut Digest, Crossfade { fade, elapsed, outgoing }: Crossfade) {
+    digest.number(fade.0);
+    digest.number(elapsed);
+    digest.each(outgoing.into_iter().flatten(), |digest, Outgoing { playback, from }| {
+        digest.number(from.to_bits());
+        digest.each(playback, |digest, Playback { state, played, backwards }| {
+            digest.each([state.0.into(), played, backwards.into()], Digest::number);
+        });
+    });
 }
 
 /// These rebuild an instance, starting from a new one. The result must have no
@@ -142,15 +176,15 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         self.put(self.layout().overflows, 0, overflows);
     }
 
-    /// Pushes a state onto its region, which must have no active state.
+    /// Pushes a state onto its region, which must have no active state. Its playhead is
+    /// [fitted](crate::tables::Animation::fitted) to its timelines.
     pub fn push_entry(&mut self, entry: StackEntry, suspended: bool) {
         let region = self.tables().state(entry.state).region;
-        let phase = if self.pose(entry.state).is_synced() { entry.phase } else { 0 };
         self.occupy(region, entry.state);
-        self.set_clocks(
-            region,
-            StackEntry { phase, carried: entry.carried && entry.time > 0, ..entry },
-        );
+        self.set_time(region, entry.time);
+        self.set_carried(region, entry.carried && entry.time > 0);
+        let animation = &self.tables().animation;
+        self.set_playback(animation.fitted(animation.playback_of(entry)));
         if suspended {
             self.suspend_active(region);
         }

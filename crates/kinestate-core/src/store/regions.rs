@@ -9,7 +9,7 @@ use core::ops::{Deref, DerefMut};
 use super::layout::Array;
 use super::machine::RawMachine;
 use crate::tables::{Features, RegionIndex, Span, StateIndex, TableIndex, TableSource};
-use crate::time::Micros;
+use crate::time::{Micros, seconds};
 use crate::{StackEntry, Store};
 
 /// The region's active state was entered or resumed during this update.
@@ -133,10 +133,36 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             .flatten()
     }
 
-    /// The shared phase of the 1D blend that is active in `region`.
+    /// The shared phase of the 1D or 2D blend that is active in `region`.
     #[inline]
     pub fn phase(&self, region: RegionIndex) -> u32 {
         if self.uses(Features::PHASES) { self.get(self.layout().phase, region.index()) } else { 0 }
+    }
+
+    /// The play position of the active state of `region`, if that has a timing and no phase.
+    #[inline(always)]
+    pub(crate) fn position(&self, region: RegionIndex) -> Micros {
+        if self.uses(Features::TIMING) {
+            self.get(self.layout().position, region.index())
+        } else {
+            0
+        }
+    }
+
+    /// Whether the active state of `region` plays backwards.
+    #[inline(always)]
+    pub(crate) fn is_backwards(&self, region: RegionIndex) -> bool {
+        self.uses(Features::TIMING) && self.get(self.layout().backwards, region.index()) != 0
+    }
+
+    /// What `time(state)` gives.
+    #[inline(always)]
+    pub(crate) fn seconds_in(&self, state: StateIndex) -> f32 {
+        if self.is_active(state) {
+            seconds(self.time(self.tables().state(state).region))
+        } else {
+            0.0
+        }
     }
 
     /// Whether all the time in the active state of `region` was carried, with no update since.
@@ -152,6 +178,8 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             state: self.active(region)?,
             time: self.time(region),
             phase: self.phase(region),
+            position: self.position(region),
+            backwards: self.is_backwards(region),
             carried: self.is_carried(region),
         })
     }
@@ -185,10 +213,13 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     pub(super) fn slot(&self, slot: usize) -> Option<StackEntry> {
         let layout = self.layout();
         let phase = if self.uses(Features::PHASES) { self.get(layout.slot_phase, slot) } else { 0 };
+        let has_timing = self.uses(Features::TIMING);
         Some(StackEntry {
             state: self.state_in(layout.slot_state, slot)?,
             time: self.get(layout.slot_time, slot),
             phase,
+            position: if has_timing { self.get(layout.slot_position, slot) } else { 0 },
+            backwards: has_timing && self.get(layout.slot_backwards, slot) != 0,
             carried: self.uses(Features::CARRY) && self.get(layout.slot_carried, slot) != 0,
         })
     }
@@ -200,7 +231,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     }
 
     #[inline(always)]
-    fn state_in(&self, array: Array<u16>, index: usize) -> Option<StateIndex> {
+    pub(super) fn state_in(&self, array: Array<u16>, index: usize) -> Option<StateIndex> {
         self.get(array, index).checked_sub(1).map(StateIndex)
     }
 }
@@ -223,6 +254,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         self.put_state(self.layout().active, region.index(), None);
         self.set_time(region, 0);
         self.set_phase(region, 0);
+        self.set_position(region, 0, false);
         self.set_carried(region, false);
         self.clear_marks(region);
     }
@@ -249,6 +281,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     pub(super) fn set_clocks(&mut self, region: RegionIndex, entry: StackEntry) {
         self.set_time(region, entry.time);
         self.set_phase(region, entry.phase);
+        self.set_position(region, entry.position, entry.backwards);
         self.set_carried(region, entry.carried);
     }
 
@@ -283,6 +316,23 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     }
 
     #[inline(always)]
+    pub(crate) fn set_position(&mut self, region: RegionIndex, position: Micros, backwards: bool) {
+        if self.uses(Features::TIMING) {
+            self.put(self.layout().position, region.index(), position);
+            self.put(self.layout().backwards, region.index(), backwards.into());
+        }
+    }
+
+    /// Notes how this update moved the playhead of `region`, until its marks are cleared.
+    #[inline(always)]
+    pub(crate) fn set_travel(&mut self, region: RegionIndex, from: u64, distance: u64) {
+        if self.uses(Features::EXIT_CARRY) {
+            self.put(self.layout().travel_from, region.index(), from);
+            self.put(self.layout().travel_distance, region.index(), distance);
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn set_carried(&mut self, region: RegionIndex, carried: bool) {
         if self.uses(Features::CARRY) {
             self.put(self.layout().carried, region.index(), carried.into());
@@ -298,6 +348,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     #[inline(always)]
     pub(crate) fn clear_marks(&mut self, region: RegionIndex) {
         self.put(self.layout().marks, region.index(), 0);
+        self.set_travel(region, 0, 0);
     }
 
     pub(super) fn clear_regions(&mut self) {
@@ -317,6 +368,14 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         if self.uses(Features::PHASES) {
             self.put(self.layout().slot_phase, slot, entry.map_or(0, |it| it.phase));
         }
+        if self.uses(Features::TIMING) {
+            self.put(self.layout().slot_position, slot, entry.map_or(0, |it| it.position));
+            self.put(
+                self.layout().slot_backwards,
+                slot,
+                entry.is_some_and(|it| it.backwards).into(),
+            );
+        }
         if self.uses(Features::CARRY) {
             self.put(self.layout().slot_carried, slot, entry.is_some_and(|it| it.carried).into());
         }
@@ -327,7 +386,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     }
 
     #[inline(always)]
-    fn put_state(&mut self, array: Array<u16>, index: usize, state: Option<StateIndex>) {
+    pub(super) fn put_state(&mut self, array: Array<u16>, index: usize, state: Option<StateIndex>) {
         self.put(array, index, state.map_or(0, |state| state.0 + 1));
     }
 }

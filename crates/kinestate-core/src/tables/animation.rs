@@ -1,14 +1,18 @@
 //! The tables that give properties their values.
 
 use super::ids::*;
-use super::{Easing, Static, TableStorage};
+use super::{
+    Blend, BlendNode, Branch, Channel, CueDef, Easing, Keyframe, Static, Switch, TableStorage,
+    Timeline,
+};
 use crate::time::Micros;
 
 /// The animation of a machine.
 pub struct Animation<L: TableStorage> {
     /// Every property that the machine names.
     pub properties: L::List<PropertyDef>,
-    /// For each property, the regions with a state that names it, in entry order.
+    /// For each property, the regions with a state that names it, in entry order. A cross-fading layer
+    /// stands for all the regions inside it.
     pub writers: L::List<RegionIndex>,
     /// The properties that have at least one string value, sorted.
     pub text_properties: L::List<PropertyIndex>,
@@ -18,6 +22,16 @@ pub struct Animation<L: TableStorage> {
     pub entries: L::List<PoseEntry>,
     /// The fixed values of entries.
     pub settings: L::List<Setting>,
+    /// The blends of trees.
+    pub nodes: L::List<BlendNode>,
+    /// The entries of those blends.
+    pub branches: L::List<Branch>,
+    /// The timings of poses.
+    pub timings: L::List<Timing>,
+    /// The offsets of transitions, sorted by transition.
+    pub offsets: L::List<TransitionOffset>,
+    /// The cross-fading layers, in order.
+    pub layers: L::List<Layer>,
     /// The fades of transitions.
     pub fades: L::List<Fade>,
     /// Timelines, each once however many states play it.
@@ -43,6 +57,11 @@ impl Animation<Static> {
         poses: &[],
         entries: &[],
         settings: &[],
+        nodes: &[],
+        branches: &[],
+        timings: &[],
+        offsets: &[],
+        layers: &[],
         fades: &[],
         timelines: &[],
         channels: &[],
@@ -64,15 +83,63 @@ pub enum RawValue {
     Text(TextIndex),
 }
 
+/// What the root or a state gives a property, other than through a timeline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SettingValue {
+    /// A constant.
+    Fixed(RawValue),
+    /// `bind`, with an expression that gives a number.
+    BoundNumber(Span<StepIndex>),
+    /// `bind`, with an expression that gives a bool.
+    BoundBool(Span<StepIndex>),
+}
+
+impl SettingValue {
+    /// The constant, if it is one.
+    #[inline(always)]
+    pub fn fixed(self) -> Option<RawValue> {
+        match self {
+            Self::Fixed(value) => Some(value),
+            Self::BoundNumber(_) | Self::BoundBool(_) => None,
+        }
+    }
+
+    /// A value of the type that it gives.
+    pub fn example(self) -> RawValue {
+        match self {
+            Self::Fixed(value) => value,
+            Self::BoundNumber(_) => RawValue::Number(0.0),
+            Self::BoundBool(_) => RawValue::Bool(false),
+        }
+    }
+}
+
 /// A property.
 #[derive(Clone, Copy, Debug)]
 pub struct PropertyDef {
     /// The value that the root sets.
-    pub root: Option<RawValue>,
+    pub root: Option<SettingValue>,
     /// Its span of [`Animation::writers`].
     pub writers: Span<ListIndex>,
     /// Whether an activation track drives it, so that its held value is always false.
     pub activation: bool,
+    /// How its numbers mix.
+    pub kind: PropertyKind,
+}
+
+/// How the numbers of a property mix: its entry in `propertyKinds`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PropertyKind {
+    /// Along a straight line.
+    #[default]
+    Plain,
+    /// Not at all, like strings. A frame index is a step.
+    Step,
+    /// The short way round a turn of 360.
+    Degrees,
+    /// The short way round a turn of 2π.
+    Radians,
 }
 
 /// A state's animation: its property values, timelines and blend.
@@ -82,17 +149,42 @@ pub struct Pose {
     pub blend: Blend,
     /// Its entries.
     pub entries: Span<ListIndex>,
+    /// Its `speed` and `offset`, if it has a timeline and they or a transition's `offset` can move it.
+    pub timing: Option<TimingIndex>,
 }
 
-/// How the entries of a [`Pose`] combine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blend {
-    /// A standard state, with one entry at most.
-    Standard,
-    /// `blend1d` on this input. The entries are sorted by threshold, ties in file order.
-    OneD(InputIndex),
-    /// `blendDirect`. The entries are in file order.
-    Direct,
+impl Pose {
+    /// The pose of a state that animates nothing.
+    pub const NONE: Self = Self { blend: Blend::Standard, entries: Span::EMPTY, timing: None };
+}
+
+/// The `speed` and `offset` of a state. Each is an expression, which is empty if the key is absent.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    /// How fast its timelines play.
+    pub speed: Span<StepIndex>,
+    /// The fraction of a lap at which they start.
+    pub offset: Span<StepIndex>,
+}
+
+/// The `offset` of a transition.
+#[derive(Clone, Copy, Debug)]
+pub struct TransitionOffset {
+    /// The transition.
+    pub transition: TransitionIndex,
+    /// The fraction of a lap at which the states that it enters start. `None` for `"sync"`.
+    pub fraction: Option<f32>,
+}
+
+/// A region of the root in which both sides of a fade go on playing.
+#[derive(Clone, Copy, Debug)]
+pub struct Layer {
+    /// The region.
+    pub region: RegionIndex,
+    /// Its `weight`: an expression, which is empty if the key is absent.
+    pub weight: Span<StepIndex>,
+    /// Whether its numbers are added to those beneath.
+    pub additive: bool,
 }
 
 /// Fixed values with a timeline on top: a standard state, or one entry of a blend.
@@ -113,118 +205,47 @@ pub struct PoseEntry {
 pub struct Clip {
     /// The timeline.
     pub timeline: TimelineIndex,
-    /// True if it loops, false if it holds its last values.
-    pub looping: bool,
+    /// What happens at its end.
+    pub wrap: WrapMode,
+    /// The entry's `speed`, times those of the blends around it: finite and above zero.
+    pub speed: f32,
 }
 
-/// A fixed value of a property.
+/// `timelineWrapMode`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WrapMode {
+    /// The timeline holds its end.
+    #[default]
+    Once,
+    /// It starts again.
+    Loop,
+    /// It plays back to its start, and then starts again.
+    PingPong,
+}
+
+impl Clip {
+    /// Whether a new lap follows each one.
+    #[inline(always)]
+    pub fn loops(self) -> bool {
+        self.wrap != WrapMode::Once
+    }
+}
+
+/// A fixed or bound value of a property.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
     /// The property.
     pub property: PropertyIndex,
     /// The value.
-    pub value: RawValue,
+    pub value: SettingValue,
 }
 
-/// The crossfade of number properties after a transition.
+/// The `duration` and `easing` of a transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fade {
     /// How long it takes: above zero.
     pub duration: Micros,
     /// Its curve.
     pub easing: Easing,
-}
-
-/// A timeline.
-#[derive(Clone, Copy, Debug)]
-pub struct Timeline {
-    /// Its length.
-    pub duration: Micros,
-    /// Its channels, one for each property that it names, sorted by property.
-    pub channels: Span<ListIndex>,
-    /// Its cues up to its end, sorted by time, ties in file order.
-    pub cues: Span<CueIndex>,
-}
-
-/// One property over time.
-#[derive(Clone, Copy, Debug)]
-pub struct Channel {
-    /// The property.
-    pub property: PropertyIndex,
-    /// Its keys.
-    pub curve: Curve,
-}
-
-/// At least one key, sorted by time.
-#[derive(Clone, Copy, Debug)]
-pub enum Curve {
-    /// A span of [`Animation::keys`].
-    Keys(Span<ListIndex>),
-    /// A span of [`Animation::switches`].
-    Switches(Span<ListIndex>),
-}
-
-/// A keyframe of a number.
-#[derive(Clone, Copy, Debug)]
-pub struct Keyframe {
-    /// Its time in the timeline.
-    pub time: Micros,
-    /// Its value.
-    pub value: f32,
-    /// The incoming slope, per second.
-    pub in_tangent: f32,
-    /// The outgoing slope, per second.
-    pub out_tangent: f32,
-    /// The interpolation to the next key.
-    pub interpolation: Interpolation,
-}
-
-/// The interpolation from a [`Keyframe`] to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interpolation {
-    /// A cubic through both tangents.
-    Hermite,
-    /// A straight line.
-    Linear,
-    /// The key's value holds.
-    Step,
-    /// A quadratic that starts flat.
-    EaseIn,
-    /// A quadratic that ends flat.
-    EaseOut,
-    /// Two quadratics, flat at both ends.
-    EaseInOut,
-}
-
-/// A keyframe of a bool or string. Its value holds until the next one.
-#[derive(Clone, Copy, Debug)]
-pub struct Switch {
-    /// Its time in the timeline.
-    pub time: Micros,
-    /// The value.
-    pub value: RawValue,
-}
-
-/// Something that the host is told when a timeline reaches it.
-#[derive(Clone, Copy, Debug)]
-pub struct CueDef {
-    /// Its time in the timeline.
-    pub time: Micros,
-    /// The marker's or event's name, or the clip's.
-    pub name: TextIndex,
-    /// Its track's `childPath`.
-    pub child_path: TextIndex,
-    /// The fields of its kind.
-    pub kind: RawCueKind,
-}
-
-/// The kind of track that a [`CueDef`] is on.
-#[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "these are the timeline file's own fields")]
-pub enum RawCueKind {
-    Marker,
-    Event { payload: TextIndex },
-    Audio { volume: f32 },
-    SpriteAnimation,
-    Spine { duration: Micros, looping: bool, speed: f32, blend_in: Micros },
 }

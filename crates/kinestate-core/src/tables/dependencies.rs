@@ -2,8 +2,8 @@
 //! [`pose_reads`](super::Animation::pose_reads).
 
 use super::{
-    Arithmetic, Bound, Command, CooldownIndex, GuardIndex, InputIndex, Operand, Operator, Span,
-    StateIndex, StepIndex, TableIndex, TableStorage, Tables, Test, TransitionDef,
+    Arithmetic, Bound, Command, CooldownIndex, GuardIndex, InputIndex, Operand, Operator, Pose,
+    Span, StateIndex, StepIndex, TableIndex, TableStorage, Tables, Test, Timing, TransitionDef,
 };
 use crate::time::Micros;
 
@@ -147,6 +147,19 @@ impl<L: TableStorage> Tables<L> {
                 self.expression_reads(steps, visit);
             }
             Command::Request(_) | Command::Do(_) => {}
+        }
+    }
+
+    /// Visits everything that decides where the timelines of `pose` start and how they advance, other
+    /// than the delta.
+    pub fn playback_reads(&self, pose: Pose, visit: &mut impl FnMut(Dependency)) {
+        if pose.is_synced() {
+            self.animation.pose_reads(pose, &mut |input| visit(Dependency::Number(input)));
+        }
+        if let Some(timing) = pose.timing {
+            let Timing { speed, offset } = self.animation.timings[timing.index()];
+            self.expression_reads(speed, visit);
+            self.expression_reads(offset, visit);
         }
     }
 

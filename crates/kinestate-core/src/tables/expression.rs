@@ -1,6 +1,7 @@
 //! Expressions and commands, as flat lists of steps.
 
 use super::ids::*;
+use super::{Features, TableSource};
 
 /// One step of an expression: it combines the value so far with its operand.
 ///
@@ -35,6 +36,46 @@ pub enum Operator {
     Random,
     /// The operand is the value of this field. Only the steps of a [`Command::Send`] have it.
     Field(u8),
+}
+
+impl Operator {
+    /// Whether `value`, the value so far, is the result whatever the operand is.
+    #[inline(always)]
+    pub(crate) fn is_decided_by(self, value: u32) -> bool {
+        matches!((self, value), (Self::And, 0) | (Self::Or, 1))
+    }
+
+    /// The result of a step that is not [decided](Self::is_decided_by). `draw` makes a draw.
+    #[inline(always)]
+    pub(crate) fn apply(
+        self,
+        source: impl TableSource,
+        [value, right]: [u32; 2],
+        draw: impl FnOnce() -> f32,
+    ) -> u32 {
+        let numbers = (f32::from_bits(value), f32::from_bits(right));
+        match self {
+            Self::Same => u32::from(value == right),
+            Self::Differs => u32::from(value != right),
+            Self::Number(arithmetic) if source.uses(Features::NUMBERS) => {
+                arithmetic.apply(numbers.0, numbers.1)
+            }
+            Self::Function(function) if source.uses(Features::FUNCTIONS) => {
+                function.apply(numbers.0, numbers.1).to_bits()
+            }
+            Self::Random if source.uses(Features::RANDOM) => {
+                let (low, high) = numbers;
+                (low + (high - low) * draw()).to_bits()
+            }
+            Self::Load
+            | Self::And
+            | Self::Or
+            | Self::Number(_)
+            | Self::Function(_)
+            | Self::Random
+            | Self::Field(_) => right,
+        }
+    }
 }
 
 /// A function of one or two numbers. They are apart from [`Arithmetic`], so that a chart with only

@@ -29,7 +29,7 @@ impl Features {
     pub const TIMELINES: Self = Self(1 << 9);
     /// Blend states.
     pub const BLENDS: Self = Self(1 << 10);
-    /// 1D blends of timelines.
+    /// 1D and 2D blends of timelines.
     pub const PHASES: Self = Self(1 << 11);
     /// States with a `cooldown`.
     pub const COOLDOWNS: Self = Self(1 << 12);
@@ -47,6 +47,22 @@ impl Features {
     pub const RANDOM: Self = Self(1 << 18);
     /// Transitions with a `chance`.
     pub const CHANCE: Self = Self(1 << 19);
+    /// A `speed` or an `offset`, so that a play position is kept apart from the time in state.
+    pub const TIMING: Self = Self(1 << 20);
+    /// Transitions with both `carry` and `exitTime`.
+    pub const EXIT_CARRY: Self = Self(1 << 21);
+    /// Inputs with `smoothing`.
+    pub const SMOOTHING: Self = Self(1 << 22);
+    /// Property values with `bind`.
+    pub const BINDINGS: Self = Self(1 << 23);
+    /// Blend trees, which include 2D and `nearest` blends.
+    pub const TREES: Self = Self(1 << 24);
+    /// Properties that are steps.
+    pub const STEPS: Self = Self(1 << 25);
+    /// Properties that are angles.
+    pub const ANGLES: Self = Self(1 << 26);
+    /// Cross-fading layers.
+    pub const CROSSFADES: Self = Self(1 << 27);
     /// Every feature.
     pub const ALL: Self = Self(u64::MAX);
 

@@ -42,6 +42,14 @@ ids! {
     FadeIndex(u16);
     /// The cooldown of a state.
     CooldownIndex(u16);
+    /// The `speed` and `offset` of a state.
+    TimingIndex(u16);
+    /// A cross-fading layer.
+    LayerIndex(u16);
+    /// The smoothing of an input.
+    SmoothingIndex(u32);
+    /// A 1D or 2D blend in a tree.
+    NodeIndex(u32);
     /// One test of a transition.
     TestIndex(u32);
     /// One step of an expression.

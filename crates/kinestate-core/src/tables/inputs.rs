@@ -39,6 +39,17 @@ pub struct Buffer {
     pub cell: u32,
 }
 
+/// The `smoothing` of a number input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Smoothing {
+    /// The input.
+    pub input: InputIndex,
+    /// How long the smoothed value takes to reach a new one.
+    pub time: Micros,
+    /// The `period` after which its values repeat: above zero.
+    pub period: Option<f32>,
+}
+
 /// What a pointer did, for a machine's listeners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -111,9 +111,9 @@ pub struct TransitionDef {
     pub actions: Span<CommandIndex>,
     /// Where it goes.
     pub target: Target,
-    /// Its fade. `None` if properties switch at once.
+    /// Its fade or, in a cross-fading layer, its cross-fade. `None` if values switch at once.
     pub fade: Option<FadeIndex>,
-    /// Whether it keeps the time left over past its `after`.
+    /// Whether it keeps the time left over past its `after` or `exitTime`.
     pub carries: bool,
     /// Whether it is in [`Tables::chances`](super::Tables::chances).
     pub has_chance: bool,

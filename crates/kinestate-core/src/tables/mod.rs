@@ -3,6 +3,7 @@
 //! The engine trusts them. Only the compiler, which has checked every id, should make one.
 
 mod animation;
+mod blends;
 mod dependencies;
 mod easing;
 mod expression;
@@ -10,10 +11,12 @@ mod features;
 mod ids;
 mod inputs;
 mod logic;
+mod timelines;
 
 use core::ops::Deref;
 
 pub use animation::*;
+pub use blends::*;
 pub use dependencies::{Comparison, Dependency};
 pub use easing::Easing;
 pub use expression::*;
@@ -21,6 +24,7 @@ pub use features::Features;
 pub use ids::*;
 pub use inputs::*;
 pub use logic::*;
+pub use timelines::*;
 
 use crate::store::layout::Layout;
 
@@ -69,6 +73,8 @@ pub struct Tables<L: TableStorage> {
     pub commands: L::List<Command>,
     /// Inputs, in file order.
     pub inputs: L::List<InputDef>,
+    /// The smoothing of inputs, sorted by input.
+    pub smoothings: L::List<Smoothing>,
     /// Lists of triggers: one of all the chart's, and one for each transition.
     pub trigger_lists: L::List<InputIndex>,
     /// Every trigger.
@@ -131,6 +137,26 @@ impl<L: TableStorage> Tables<L> {
     #[inline]
     pub fn cooldown_of(&self, state: StateIndex) -> Option<CooldownIndex> {
         self.cooldowns.binary_search_by_key(&state, |it| it.state).ok().map(CooldownIndex::new)
+    }
+
+    /// The smoothing of `input`, if it has any.
+    #[inline]
+    pub fn smoothing_of(&self, input: InputIndex) -> Option<SmoothingIndex> {
+        self.smoothings.binary_search_by_key(&input, |it| it.input).ok().map(SmoothingIndex::new)
+    }
+
+    /// The root's region that is `region`, or contains it.
+    #[inline]
+    pub fn root_of(&self, region: RegionIndex) -> RegionIndex {
+        let outermost = |owner| self.state(owner).lineage.of(&self.lineages)[0];
+        self.region(region).owner.map_or(region, |owner| self.state(outermost(owner)).region)
+    }
+
+    /// The cross-fading layer that is `region`, or contains it.
+    #[inline]
+    pub fn layer_of(&self, region: RegionIndex) -> Option<LayerIndex> {
+        let (layers, root) = (&self.animation.layers, self.root_of(region));
+        layers.binary_search_by_key(&root, |layer| layer.region).ok().map(LayerIndex::new)
     }
 
     /// The chances of `transitions`, in order.

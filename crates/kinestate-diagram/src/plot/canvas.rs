@@ -63,6 +63,16 @@ impl PlotCanvas<'_> {
         self.0.draw(&Rectangle::new(corners.map(place), colour.filled()))
     }
 
+    pub(super) fn area(
+        &self,
+        outline: impl IntoIterator<Item = PixelPosition>,
+        colour: RGBColor,
+    ) -> DrawResult {
+        let mut points: Vec<_> = outline.into_iter().map(place).collect();
+        points.dedup();
+        self.0.draw(&Polygon::new(points, colour.filled()))
+    }
+
     pub(super) fn dot(&self, centre: PixelPosition, colour: RGBColor) -> DrawResult {
         self.0.draw(&Circle::new(place(centre), fine(3.0), colour.filled()))
     }

@@ -21,6 +21,7 @@ const TITLE: f64 = 48.0;
 const HEADING: f64 = 26.0;
 const CURVE: f64 = 110.0;
 const BAND: f64 = 24.0;
+const CLIP_ROW: f64 = 30.0;
 const GAP: f64 = 10.0;
 const CUE_ROW: f64 = 16.0;
 /// The space on either side of a cue's label.
@@ -61,7 +62,12 @@ impl Recording {
             flags::place(self.cues.iter().map(|(time, name)| (self.x(*time), width(name))), WIDTH);
         let properties =
             self.properties.iter().map(|lane| self.curve_extent(lane).map_or(BAND, |_| CURVE));
-        let lanes = properties.chain(self.layers.iter().map(|_| BAND)).chain(cue_height(&flags));
+        let clips =
+            self.clips.iter().filter(|it| !it.is_empty()).map(|it| it.len() as f64 * CLIP_ROW);
+        let lanes = properties
+            .chain(self.layers.iter().map(|_| BAND))
+            .chain(clips)
+            .chain(cue_height(&flags));
         let height = TITLE + lanes.map(|lane| HEADING + lane + GAP).sum::<f64>() + AXIS;
         canvas::picture((WIDTH, height), |canvas| {
             PlotPage { canvas, recording: self, top: TITLE }.draw(&flags)
@@ -107,11 +113,12 @@ impl PlotPage<'_, '_> {
                 None => self.band(&lane.name, &lane.labels(), palette::value_fill)?,
             }
         }
-        for lane in &recording.layers {
+        for (lane, clips) in recording.layers.iter().zip(&recording.clips) {
             let of = if lane.name.is_empty() { "" } else { " of " };
             let states: Vec<_> = lane.points.iter().map(|(_, label)| label.as_str()).collect();
             let fills = palette::state_fills(&states);
             self.band(&format!("states{of}{}", lane.name), &lane.points, |label| fills[label])?;
+            self.clip_weights(&format!("clip weights{of}{}", lane.name), clips)?;
         }
         self.cues(flags)?;
         self.axis()
@@ -160,6 +167,33 @@ impl PlotPage<'_, '_> {
                 .iter()
                 .filter_map(|(time, sample)| Some((recording.x(*time), y(sample.number()?))));
             canvas.line(points, colour, 2.0)?;
+        }
+        Ok(())
+    }
+
+    /// One row for each clip, filled to the top where its weight is 1.
+    fn clip_weights(&mut self, name: &str, clips: &[TimeSeries<PlotSample>]) -> DrawResult {
+        if clips.is_empty() {
+            return Ok(());
+        }
+        let (top, _) = self.lane(name, clips.len() as f64 * CLIP_ROW)?;
+        let Self { canvas, recording, .. } = *self;
+        let names: Vec<_> = clips.iter().map(|clip| clip.name.as_str()).collect();
+        let fills = palette::state_fills(&names);
+        for (row, clip) in clips.iter().enumerate() {
+            let (bottom, height) = (top + (row + 1) as f64 * CLIP_ROW, CLIP_ROW - 3.0);
+            let point = |(time, weight): &(Micros, PlotSample)| {
+                Some((recording.x(*time), bottom - weight.number()?.min(1.0) * height))
+            };
+            let mut outline: Vec<_> = clip.points.iter().filter_map(point).collect();
+            outline.extend(outline.last().map(|&(_, y)| (RIGHT, y)));
+            canvas.fill([(LEFT, bottom - height), (RIGHT, bottom)], PANEL)?;
+            canvas.area(
+                outline.iter().copied().chain([(RIGHT, bottom), (LEFT, bottom)]),
+                fills[&*clip.name],
+            )?;
+            canvas.line(outline, FAINT, 1.0)?;
+            canvas.text(&clip.name, (LEFT + 5.0, bottom - height / 2.0), RIGHT - LEFT, LABEL)?;
         }
         Ok(())
     }

@@ -44,7 +44,10 @@ pub struct Recording {
     pub(super) properties: Vec<TimeSeries<PlotSample>>,
     /// For each of the root's regions, its innermost active states.
     pub(super) layers: Vec<TimeSeries<String>>,
+    /// For each of those, the weight of each clip that had any, by its name.
+    pub(super) clips: Vec<Vec<TimeSeries<PlotSample>>>,
     pub(super) cues: Vec<(Micros, String)>,
+    last_sampled: Micros,
     /// How many properties, and layers, there is no room for.
     pub left_out: usize,
 }
@@ -78,7 +81,9 @@ impl Recording {
                 .iter()
                 .map(|root| TimeSeries { name: root.name().into(), points: Vec::new() })
                 .collect(),
+            clips: roots.iter().map(|_| Vec::new()).collect(),
             cues: Vec::new(),
+            last_sampled: 0,
             left_out,
         };
         let (mut session, mut now) = (Session::new(chart), 0);
@@ -104,12 +109,12 @@ impl Recording {
                 for time in columns.filter(|&time| time < end).chain([end]).collect::<Vec<_>>() {
                     let mut copy = instance.clone();
                     copy.advance_time(Duration::from_micros(time - *now));
-                    self.sample_properties(&copy, time);
+                    self.sample_values(&copy, time);
                 }
                 *now = end;
             }
             SessionEvent::Called { entries, .. } => {
-                self.sample_properties(instance, *now);
+                self.sample_values(instance, *now);
                 self.sample_layers(instance, *now);
                 for entry in entries {
                     if let JournalEntry::Log(entry) = entry
@@ -121,10 +126,10 @@ impl Recording {
                 }
             }
             SessionEvent::Restored(_) => {
-                self.sample_properties(instance, *now);
+                self.sample_values(instance, *now);
                 self.sample_layers(instance, *now);
             }
-            SessionEvent::Given(_) => self.sample_properties(instance, *now),
+            SessionEvent::Given(_) => self.sample_values(instance, *now),
             SessionEvent::Calling(_) | SessionEvent::Asked(_) | SessionEvent::Checked(_) => {}
         }
     }
@@ -133,7 +138,7 @@ impl Recording {
         self.duration.div_ceil(COLUMNS).max(1)
     }
 
-    fn sample_properties(&mut self, instance: &Instance, time: Micros) {
+    fn sample_values(&mut self, instance: &Instance, time: Micros) {
         let column = self.column();
         for lane in &mut self.properties {
             let sample = match instance.value(&lane.name) {
@@ -143,6 +148,31 @@ impl Recording {
             };
             add_sample(&mut lane.points, column, time, sample);
         }
+        self.sample_clips(instance, time);
+    }
+
+    fn sample_clips(&mut self, instance: &Instance, time: Micros) {
+        let column = self.column();
+        let mut weights: Vec<_> = self.clips.iter().map(|layer| vec![0.0; layer.len()]).collect();
+        for clip in instance.clips() {
+            let layer = clip.layer().index();
+            let Some(known) = self.clips.get_mut(layer) else { continue };
+            match known.iter().position(|series| series.name == clip.name()) {
+                Some(index) => weights[layer][index] += clip.weight(),
+                None if known.len() < MAX_LANES => {
+                    // It had no weight up to the last sample.
+                    let before = [0, self.last_sampled].map(|time| (time, PlotSample::Number(0.0)));
+                    let points = if time == 0 { Vec::new() } else { before.into() };
+                    known.push(TimeSeries { name: clip.name().into(), points });
+                    weights[layer].push(clip.weight());
+                }
+                None => {}
+            }
+        }
+        for (series, weight) in self.clips.iter_mut().flatten().zip(weights.into_iter().flatten()) {
+            add_sample(&mut series.points, column, time, PlotSample::Number(weight));
+        }
+        self.last_sampled = time;
     }
 
     fn sample_layers(&mut self, instance: &Instance, time: Micros) {

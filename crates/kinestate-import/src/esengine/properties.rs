@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use kinestate_compiler::limits;
+use kinestate_compiler::{Code, limits};
 
 use super::refusals::Refusals;
 use super::tree::{JsonShape, SceneValue};
@@ -19,19 +19,29 @@ pub(super) fn repair(
     let properties = owner.get_mut("properties").filter(|all| all.shape == JsonShape::Object);
     let Some(properties) = properties else { return Some(()) };
     let mut flat = Vec::new();
-    for property in std::mem::take(&mut properties.children) {
-        let place = property.place;
-        match refusals.of(&property) {
-            None => flat.push(property),
-            Some(error) if property.children.is_empty() || property.key.is_empty() => {
+    let errors: Vec<_> = properties.children.iter().map(|it| refusals.of(it)).collect();
+    let has_duplicates = errors.iter().flatten().any(|error| error.code() == Code::Duplicate);
+    for (property, error) in std::mem::take(&mut properties.children).into_iter().zip(errors) {
+        let (place, is_whole) = (property.place, property.children.is_empty());
+        match error {
+            None if !has_duplicates => {
+                flat.push(property);
+                continue;
+            }
+            None => {}
+            Some(error) if is_whole && error.code() == Code::Duplicate => {
+                refusals.warn(place, "this replaces the earlier value", error);
+            }
+            Some(error) if is_whole || property.key.is_empty() => {
                 refusals.warn(place, "this property is left out", error);
+                continue;
             }
             Some(error) => {
                 refusals.warn(place, "this becomes one property for each of its parts", error);
-                flatten(property, path_bytes, &mut flat)
-                    .or_else(|| report_file_limit(place, refusals.report))?;
             }
         }
+        flatten(property, path_bytes, &mut flat)
+            .or_else(|| report_file_limit(place, refusals.report))?;
     }
     // Properties were applied in order, so of `color: {a: 1}` and `color.a` the later one wins.
     let mut seen = HashSet::new();

@@ -96,9 +96,11 @@ impl Generator<'_> {
             actions,
             properties,
             texts: _,
+            masks,
+            sheets,
         } = names;
         let tables = [states, regions, inputs, events, guards, actions, properties].map(slice);
-        let [values, fields] = [values, fields].map(|lists| {
+        let [values, fields, masks] = [values, fields, masks].map(|lists| {
             let used =
                 lists.iter().rposition(|list| list.iter().len() > 0).map_or(0, |last| last + 1);
             lists[..used].iter().map(slice)
@@ -123,17 +125,25 @@ impl Generator<'_> {
         let sources =
             Vec::from_iter(origins.transitions.iter().map(|origin| origin.source)).constant();
         let timeline_paths = origins.entries.iter().map(|entry| entry.timeline_path());
+        let clips = origins.entries.iter().map(|entry| &entry.clip);
+        let sheets = sheets.iter().map(|(texture, sheet)| {
+            let canvases = sheet.canvases.iter().map(|[width, height]| quote!([#width, #height]));
+            quote!((#texture, &[#(#canvases),*]))
+        });
         let name = &self.declaration.name;
         quote! {
             ::kinestate::__private::StaticNames {
                 tables: [#(#tables),*],
                 values: &[#(#values),*],
                 fields: &[#(#fields),*],
+                masks: &[#(#masks),*],
                 former_states: &[#(#former_states),*],
                 former_inputs: &[#(#former_inputs),*],
                 tests: &[#(#tests),*],
                 sources: { #[allow(unused_imports)] use ::kinestate::__private::tables::*; #sources },
                 timeline_paths: &[#(#timeline_paths),*],
+                clips: &[#(#clips),*],
+                sheets: &[#(#sheets),*],
                 machine: #machine,
                 path: #path,
                 json: #name::JSON,

@@ -23,6 +23,15 @@ macro_rules! constants {
             }
         }
     )*};
+    // Floats are written as bits, so that printing loses no precision.
+    (floats: $($name:ident),*) => {$(
+        impl ToConstant for $name {
+            fn constant(&self) -> TokenStream {
+                let bits = self.to_bits();
+                quote!($name::from_bits(#bits))
+            }
+        }
+    )*};
     (newtypes: $($name:ident),*) => {$(
         impl ToConstant for $name {
             fn constant(&self) -> TokenStream {
@@ -64,12 +73,13 @@ macro_rules! constants {
 }
 
 constants!(literals: bool, u8, u16, u32, u64, Box<str>);
-constants!(newtypes: StateIndex, RegionIndex, TransitionIndex, CooldownIndex, FadeIndex, InputIndex, EventIndex, GuardIndex, ActionIndex, PropertyIndex, TextIndex, TimelineIndex, Features, EventSet);
-constants!(plain enums: History, Reenter, Bound, Arithmetic, Function, Interpolation, Easing, Pointer);
+constants!(floats: f32, f64);
+constants!(newtypes: StateIndex, RegionIndex, TransitionIndex, CooldownIndex, FadeIndex, InputIndex, EventIndex, GuardIndex, ActionIndex, PropertyIndex, TextIndex, TimelineIndex, TimingIndex, NodeIndex, Features, EventSet);
+constants!(plain enums: History, Reenter, Bound, Arithmetic, Function, Interpolation, Easing, Pointer, PropertyKind, WrapMode, BlendMode);
 
 constants! {
     structs:
-    Counts { regions, slots, cooldowns, numbers, flags, buffers, properties }
+    Counts { regions, slots, cooldowns, numbers, flags, buffers, properties, smoothings, layers }
     RegionDef { owner, depth, initial, last_inside, wildcards, slots }
     StateDef { region, last_inside, regions, lineage, transitions, handled_events, on_enter, on_exit }
     TransitionList { interrupts, plain }
@@ -84,13 +94,21 @@ constants! {
     Buffer { time, cell }
     Listener { pointer, input, write }
     Animation<Owned> {
-        properties, writers, text_properties, poses, entries, settings, fades, timelines, channels, keys,
+        properties, writers, text_properties, poses, entries, settings, nodes, branches, timings, offsets, layers,
+        fades, timelines, channels, keys,
         switches, cues, texts
     }
-    PropertyDef { root, writers, activation }
-    Pose { blend, entries }
+    PropertyDef { root, writers, activation, kind }
+    Pose { blend, entries, timing }
+    Timing { speed, offset }
+    TransitionOffset { transition, fraction }
+    Layer { region, weight, additive }
+    Smoothing { input, time, period }
+    BlendNode { x, y, mode, branches }
+    Branch { position, first_leaf, node }
+    Point { x, y, length, angle }
     PoseEntry { settings, clip, amount, mix_input }
-    Clip { timeline, looping }
+    Clip { timeline, wrap, speed }
     Setting { property, value }
     Fade { duration, easing }
     Timeline { duration, channels, cues }
@@ -110,18 +128,11 @@ constants! {
     InputKind { Bool(default), Number(default), Trigger(buffer), Enum { default, len } }
     ListenerEffect { Flag(value), Number(value), Toggle }
     RawValue { Number(number), Bool(flag), Text(text) }
-    Blend { Standard, OneD(input), Direct }
+    Blend { Standard, OneD(input), Direct, Tree(top) }
+    SettingValue { Fixed(value), BoundNumber(steps), BoundBool(steps) }
     Curve { Keys(keys), Switches(switches) }
     RawCueKind {
         Marker, Event { payload }, Audio { volume }, SpriteAnimation, Spine { duration, looping, speed, blend_in }
-    }
-}
-
-/// Written as bits, so that printing loses no precision.
-impl ToConstant for f32 {
-    fn constant(&self) -> TokenStream {
-        let bits = self.to_bits();
-        quote!(f32::from_bits(#bits))
     }
 }
 
@@ -174,6 +185,7 @@ impl ToConstant for Tables<Owned> {
             steps,
             commands,
             inputs,
+            smoothings,
             trigger_lists,
             triggers,
             listeners,

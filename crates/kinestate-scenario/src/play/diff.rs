@@ -9,7 +9,7 @@ use kinestate_compiler::scenario::{Scenario, ScenarioCommand};
 use kinestate_compiler::text::{self, printable};
 use kinestate_compiler::{Diagnostic, Place, Reporter, Source};
 use kinestate_core::tables::TableIndex;
-use kinestate_core::time::Micros;
+use kinestate_core::time::{self, Micros};
 
 use super::resolve::NameResolver;
 use super::{CallKind, ChangeTracker, Operation, Session, SessionEvent};
@@ -144,6 +144,7 @@ fn compare(
     let instances = versions.map(|version| version.session.instance());
     add("suspended", instances.map(|it| list(it.suspended_states().map(|state| state.name()))));
     add("overflows", instances.map(|it| it.overflows().to_string()));
+    add("clips", versions.map(ComparedMachine::clips));
     for name in inputs {
         // An input that only one version has matters only through what it causes.
         if let [Some(old), Some(new)] = versions.map(|version| version.input(&name)) {
@@ -193,6 +194,19 @@ impl ComparedMachine {
     fn log(&self) -> String {
         let chart = self.session.instance().chart();
         list(self.session.log.iter().map(|entry| entry.spelled(chart)))
+    }
+
+    /// The clips that a host plays. The others show in their properties.
+    fn clips(&self) -> String {
+        let machine = MachineView::of(self.session.instance());
+        let clips = machine.clips().filter(|clip| {
+            clip.layer().is_crossfading() || clip.timeline().properties().next().is_none()
+        });
+        list(clips.map(|clip| {
+            let position = text::time(time::delta(clip.position()));
+            let weight = clip.weight() * machine.layer_weight(clip.layer());
+            format!("{} at {position} × {weight}", clip.name())
+        }))
     }
 
     fn input(&self, name: &str) -> Option<String> {

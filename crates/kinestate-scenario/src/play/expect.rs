@@ -128,24 +128,10 @@ impl Session {
         }
     }
 
-    /// The weight and the play position of each clip called `name` that an active state plays.
+    /// The weight and the play position of each clip called `name`.
     fn clips(&self, name: &str) -> impl Iterator<Item = (f32, Micros)> {
-        let (compiled, machine) = (self.instance.chart().compiled(), self.instance.machine());
-        let animation = &compiled.tables.animation;
-        let mut clips = Vec::new();
-        for state in machine.active_states() {
-            let weighted =
-                animation.weighted(machine.weights(machine.pose(state)), |it| machine.number(it));
-            for (entry, weight) in
-                weighted.filter(|it| compiled.origins.entries[it.0.index()].clip == name)
-            {
-                let position = animation.entries[entry.index()]
-                    .clip
-                    .and_then(|clip| machine.clip_position(state, clip));
-                clips.extend(position.filter(|_| weight > 0.0).map(|position| (weight, position)));
-            }
-        }
-        clips.into_iter()
+        let named = self.instance.clips().filter(move |clip| clip.name() == name);
+        named.map(|clip| (clip.weight(), clip.position().as_micros() as Micros))
     }
 
     fn path(&self, state: StateIndex) -> String {

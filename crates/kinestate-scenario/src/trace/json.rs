@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use kinestate::Value;
 use kinestate::why::{ExplainedRound, ExplainedTransition, Verdict};
+use kinestate::{Instance, Value};
 use kinestate_compiler::scenario::LOG_KINDS;
 use kinestate_compiler::text::{printable, printable_json};
-use kinestate_core::tables::StateIndex;
+use kinestate_core::tables::{Features, StateIndex};
 use serde::{Serialize, Serializer};
 
 use crate::play::{CallKind, JournalEntry, Session, SessionEvent};
@@ -22,8 +22,29 @@ struct JsonLine<'a> {
     overflows: u8,
     #[serde(serialize_with = "values")]
     properties: &'a Session,
+    /// Only for a machine that has timelines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clips: Option<Vec<JsonClip<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<Vec<JsonRound>>,
+}
+
+#[derive(Serialize)]
+struct JsonClip<'a> {
+    state: &'a str,
+    clip: &'a str,
+    time: f64,
+    weight: f32,
+}
+
+fn clips(instance: &Instance) -> Option<Vec<JsonClip<'_>>> {
+    let clips = instance.clips().map(|clip| JsonClip {
+        state: clip.state().name(),
+        clip: clip.name(),
+        time: clip.position().as_micros() as f64 / 1e6,
+        weight: clip.weight(),
+    });
+    instance.chart().compiled().tables.features.has(Features::TIMELINES).then(|| clips.collect())
 }
 
 #[derive(Serialize)]
@@ -115,6 +136,7 @@ pub fn write_json(
         outcome,
         overflows: session.instance().overflows(),
         properties: session,
+        clips: clips(session.instance()),
         why,
     };
     writeln!(out, "{}", printable_json(&serde_json::to_string(&line)?))

@@ -264,7 +264,7 @@ impl<'s> CallFormatter<'s> {
             TraceEvent::Overflow => self.lines.push(format!(
                 "{OVERFLOW}overflow{OVERFLOW:#}: a chain holds {MAX_ROUNDS} rounds and {MAX_WAITING} that wait, and the rest was discarded"
             )),
-            TraceEvent::Fields(_) | TraceEvent::Read { .. } | TraceEvent::DataTime { .. } | TraceEvent::Cooling { .. } | TraceEvent::Activated(_) | TraceEvent::Deactivated(_) | TraceEvent::TriggerDropped { .. } | TraceEvent::FadeChanged(..) | TraceEvent::Held(_) => {}
+            TraceEvent::Fields(_) | TraceEvent::Read { .. } | TraceEvent::DataTime { .. } | TraceEvent::Cooling { .. } | TraceEvent::Travelled { .. } | TraceEvent::Activated(_) | TraceEvent::Deactivated(_) | TraceEvent::TriggerDropped { .. } | TraceEvent::FadeChanged(..) | TraceEvent::Held(_) => {}
         }
     }
 

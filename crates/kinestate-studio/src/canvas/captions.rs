@@ -75,9 +75,12 @@ fn commands(object: &Node, key: &str) -> Option<String> {
 }
 
 fn notes(state: &Node) -> Vec<String> {
-    use kinestate_compiler::document::StateType::{Blend1d, BlendDirect};
+    use kinestate_compiler::document::StateType::{Blend1d, Blend2d, BlendDirect};
     let pose = match STATE_TYPES.meaning(state.text_of("type")) {
         Some(Blend1d) => format!("blend on {}", state.text_of("blendInput")),
+        Some(Blend2d) => {
+            format!("blend on {}, {}", state.text_of("blendInput"), state.text_of("blendInputY"))
+        }
         Some(BlendDirect) => "direct blend".into(),
         _ if let Some(timeline) = state.get("timeline").filter(|it| it.is_object()) => {
             timeline.text_of("clip").into()
@@ -91,6 +94,7 @@ fn notes(state: &Node) -> Vec<String> {
     let pose = Some(pose).filter(|it| !it.is_empty());
     let notes = [
         pose,
+        keyed("speed"),
         keyed("include"),
         keyed("cooldown"),
         hook("onEnter", "enter"),

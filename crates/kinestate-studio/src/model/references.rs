@@ -172,6 +172,15 @@ fn collect(
                 found.push(Reference { kind, name, holder, within, range: None });
             }
         }
+        Properties => {
+            let members = values
+                .iter()
+                .flat_map(|(at, all)| all.members().map(|(name, it)| (at.join(name), it)));
+            let (bindings, others): (Vec<_>, Vec<_>) =
+                members.partition(|(_, value)| value.is_binding());
+            collect(&bindings, Object(ObjectKind::Binding), holder, found);
+            collect(&others, Properties, holder, found);
+        }
         NumberInput => collect(values, RefersTo(Mentioned::Input), holder, found),
         Expression | Command => {
             let mentions =
@@ -186,7 +195,7 @@ fn collect(
         // `all` visits each state itself, and the edits that rename or move a state update these.
         States | ChildState | LayerName => {}
         Version | Note | Text | Flag | Number | Fraction | Time | Word(_) | Timeline
-        | WarningCodes | Properties | EnumValue | MachineFile | Params => {}
+        | WarningCodes | PropertyKinds | Point | EnumValue | MachineFile | Params => {}
     }
 }
 

@@ -4,6 +4,7 @@ use egui::{
     Align2, CursorIcon, FontId, Id, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
     pos2, remap, vec2,
 };
+use kinestate::view::MachineView;
 use kinestate_compiler::tree::Node;
 
 use super::form::Form;
@@ -76,10 +77,14 @@ pub(super) fn axis(ui: &mut Ui, state: &mut Form<'_>) {
         }
         handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     }
-    let session = state.view.player.map(|player| player.run.session());
-    if let Some(Ok(input)) =
-        session.map(|it| it.instance().get::<f32>(state.node.text_of("blendInput")))
-    {
+    if let Some(input) = live_input(state, "blendInput") {
         painter.vline(x(input), graph.y_range(), (2.0, palette.live));
     }
+}
+
+/// The value that the blend reads from the input that `key` names, while the machine plays.
+pub(super) fn live_input(blend: &Form<'_>, key: &str) -> Option<f32> {
+    let machine = MachineView::of(blend.view.player?.run.session().instance());
+    let input = machine.chart().input(blend.node.text_of(key))?;
+    machine.smoothed(input).or_else(|| machine.input(input)?.as_number())
 }

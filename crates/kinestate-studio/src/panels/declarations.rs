@@ -55,7 +55,9 @@ fn inputs(ui: &mut Ui, machine: &mut Form<'_>) {
                     Some(DeclaredType::Bool) => {
                         input.custom_line(ui, "defaultValue", Control::Flag)
                     }
-                    Some(DeclaredType::Number) | None => input.lines(ui, &["defaultValue"]),
+                    Some(DeclaredType::Number) | None => {
+                        input.lines(ui, &["defaultValue", "smoothing", "period"])
+                    }
                     Some(DeclaredType::Enum) => {
                         enum_line(ui, input, "defaultValue", input.node.text_of("name"));
                         lists::names(ui, input, "values", "Value", "value");

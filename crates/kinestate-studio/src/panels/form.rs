@@ -11,7 +11,7 @@ use kinestate_compiler::tree::{Address, AddressPart, Node};
 use kinestate_compiler::words::{DONE, INPUT_TYPES};
 
 use crate::model::{Draft, Edit, kind_at};
-use crate::storage::files_in;
+use crate::storage::{files_in, parts_beside};
 use crate::ui::{EditorState, Icon, Palette, widgets};
 use crate::view::DraftView;
 
@@ -181,7 +181,7 @@ impl<'a> Form<'a> {
     /// The control that suits the type of `key`, showing its default while it is absent.
     pub(super) fn control(&mut self, ui: &mut Ui, key: &str, width: f32) {
         use ValueType::*;
-        let (spec, draft) = (self.spec(key), self.view.draft);
+        let (spec, draft, node) = (self.spec(key), self.view.draft, self.node);
         let default = spec.absent.text();
         let absent = default.unwrap_or("");
         // The default comes first, and choosing it removes the key.
@@ -201,6 +201,7 @@ impl<'a> Form<'a> {
         let control = match spec.value {
             Note | Text => Control::Text(absent),
             Expression => Control::Text(default.unwrap_or("e.g. speed > 3 && !in(hurt)")),
+            Point => return self.point(ui, key, width),
             Number | OneOf(_) => Control::Scalar(absent),
             Fraction => Control::Scalar(default.unwrap_or("0 to 1 of the timeline")),
             Time => Control::Time(absent),
@@ -220,7 +221,10 @@ impl<'a> Form<'a> {
             Timeline if self.node.get(key).is_some_and(Node::is_object) => {
                 return widgets::hint(ui, "Written in the machine's file");
             }
-            Timeline => Control::Suggested(absent, &|| nearby(".estl")),
+            Timeline => Control::Suggested(absent, &|| {
+                let written = node.text_of(key);
+                [parts_beside(draft.source().path(), written), nearby(".estl")].concat()
+            }),
             MachineFile => Control::Suggested(absent, &|| nearby(".fsm.json")),
             WarningCodes => return self.allowances(ui),
             RefersTo(Mentioned::State)
@@ -229,6 +233,7 @@ impl<'a> Form<'a> {
             | ChildState
             | Command
             | Properties
+            | PropertyKinds
             | Params
             | EnumValue
             | States
@@ -302,6 +307,31 @@ impl<'a> Form<'a> {
         let id = Id::unique(self.address.join(key));
         let hint = egui::RichText::new(absent).color(Palette::of(ui).weak.gamma_multiply(0.6));
         self.editor.field(ui, id, shown, |field| field.hint_text(hint).desired_width(width), edit)
+    }
+
+    /// A field for each of the two numbers of `key`.
+    fn point(&mut self, ui: &mut Ui, key: &str, width: f32) {
+        let &KeySpec { name: key, label, .. } = self.spec(key);
+        let mut written = self.node.list(key).map(Node::text);
+        let (texts, address) =
+            ([(); 2].map(|()| written.next().unwrap_or("0")), self.address.join(key));
+        let width = (width - ui.spacing().item_spacing.x) / 2.0;
+        for (index, axis) in ["x", "y"].into_iter().enumerate() {
+            let edit = |text: &str| {
+                let mut numbers = texts.map(scalar);
+                numbers[index] = scalar(text);
+                Edit::Set(self.address.clone(), key, Some(Json::List(numbers.into())))
+            };
+            let field = self.editor.field(
+                ui,
+                Id::unique(address.join(index)),
+                texts[index],
+                |it| it.desired_width(width),
+                edit,
+            );
+            self.flag_findings(ui, &field, &address);
+            self.bind(field, key, &format!("{label} {axis}"));
+        }
     }
 
     /// The field for `name`. Renaming also updates references, so the caller supplies the edit.

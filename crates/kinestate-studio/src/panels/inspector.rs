@@ -54,8 +54,14 @@ fn machine(ui: &mut Ui, view: &DraftView<'_>, editor: &mut EditorState) {
         ui.separator();
         properties::properties(ui, &mut machine, "Values beneath every state's.");
         ui.separator();
+        properties::kinds(ui, &mut machine);
+        ui.separator();
         lists::params(ui, &mut machine, "params", "Param");
         ui.separator();
+        if machine.node.list("layers").next().is_none() || machine.node.get("crossfade").is_some() {
+            layers::crossfade(ui, &mut machine);
+            ui.separator();
+        }
         layers::regions(ui, &mut machine, None);
         layers::inclusion(ui, &mut machine);
     });

@@ -108,11 +108,23 @@ pub(super) fn regions(ui: &mut Ui, form: &mut Form<'_>, owner: Option<usize>) {
                 (add, is_open)
             });
             states(ui, layer, region, line.inner.0);
+            if owner.is_none() {
+                crossfade(ui, layer);
+            }
             if line.inner.1 {
                 layer.details(ui);
             }
         });
     });
+}
+
+/// Whether a region of the root cross-fades, and the keys that go with that.
+pub(super) fn crossfade(ui: &mut Ui, form: &mut Form<'_>) {
+    form.lines(ui, &["crossfade"]);
+    if ["crossfade", "weight", "additive", "mask"].iter().any(|key| form.node.get(key).is_some()) {
+        form.lines(ui, &["weight", "additive"]);
+        lists::names(ui, form, "mask", "Bone", "Bone");
+    }
 }
 
 fn new_state_button(ui: &mut Ui, form: &Form<'_>) -> bool {

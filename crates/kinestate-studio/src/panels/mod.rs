@@ -7,6 +7,7 @@ mod form;
 mod inspector;
 mod layers;
 mod lists;
+mod plane;
 mod pose;
 mod problems;
 mod properties;

@@ -1,9 +1,12 @@
-//! The fixed values of the machine, a state or a blend entry.
+//! The values that the machine, a state or a blend entry gives properties, and the kinds of those.
 
-use egui::Ui;
+use egui::{Id, RichText, Ui};
+use kinestate_compiler::Json;
+use kinestate_compiler::tree::{Address, Node};
+use kinestate_compiler::words::PROPERTY_KINDS;
 
-use super::form::{Form, pick};
-use super::lists;
+use super::form::{Form, choose, object, pick};
+use super::lists::{self, Member, VALUE_WIDTH};
 use crate::model::{Edit, unused_name};
 use crate::play::STAGE_PROPERTIES;
 use crate::ui::widgets;
@@ -41,7 +44,64 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
     if members.is_empty() && !purpose.is_empty() {
         widgets::hint(ui, purpose);
     }
-    lists::members(ui, form, "properties", "Property");
+    if let Some(all) = node.get("properties") {
+        values(ui, form, (&address, all), &form.called("Property"));
+    }
+}
+
+/// A line for each member of an object. One that is an object itself has its members beneath it.
+fn values(ui: &mut Ui, form: &mut Form<'_>, (address, all): (&Address, &Node), noun: &str) {
+    for (index, (name, value)) in all.members().enumerate() {
+        let member =
+            Member { object: address, index, name, label: format!("{noun} {}", index + 1) };
+        member.line(ui, form, |ui, form| {
+            if !value.is_object() {
+                let help = "A number, true or false, or any text. `=` and an expression binds it to inputs";
+                member.value_field(ui, form, value, typed_value).on_hover_text(help);
+            } else {
+                widgets::cell(ui, VALUE_WIDTH, RichText::new(if value.is_binding() { "follows" } else { "has" }).weak());
+            }
+        });
+        if value.is_object() {
+            widgets::card(ui, |ui| match form.inner(member.address(), member.label.clone()) {
+                Some(mut binding) if value.is_binding() => {
+                    binding.lines(ui, &["bind", "description"])
+                }
+                _ => {
+                    values(ui, form, (&member.address(), value), &format!("{} part", member.label))
+                }
+            });
+        }
+    }
+}
+
+fn typed_value(text: &str) -> Json {
+    text.strip_prefix('=')
+        .map_or_else(|| lists::literal(text), |it| object([("bind", it.trim().into())]))
+}
+
+/// The machine's `propertyKinds`.
+pub(super) fn kinds(ui: &mut Ui, machine: &mut Form<'_>) {
+    const KEY: &str = "propertyKinds";
+    let (address, all) = (machine.address.join(KEY), machine.node.get(KEY));
+    let add = machine.section(ui, KEY, "Add property kind");
+    let is_new = |name: &String| name != OTHER && all.is_none_or(|all| all.get(name).is_none());
+    if let Some(name) = pick(&add, &|| suggestions(machine).into_iter().filter(is_new).collect()) {
+        machine.editor.request(Edit::AddMember(machine.address.clone(), KEY, name, "step".into()));
+    }
+    for (index, (name, kind)) in all.into_iter().flat_map(Node::members).enumerate() {
+        let member =
+            Member { object: &address, index, name, label: format!("Property kind {}", index + 1) };
+        member.line(ui, machine, |ui, form| {
+            let words = || PROPERTY_KINDS.all().map(|word| (word.to_owned(), word)).collect();
+            let (list, chosen) =
+                choose(ui, Id::unique(member.address()), kind.text(), VALUE_WIDTH, &words);
+            list.accessible_name(format!("{} value", member.label));
+            if let Some(word) = chosen {
+                form.editor.request(Edit::Replace(member.address(), word.into()));
+            }
+        });
+    }
 }
 
 /// The machine's existing properties, followed by those that the stage shows.

@@ -23,11 +23,17 @@ pub(super) fn timeline(ui: &mut Ui, form: &Form<'_>, path: &str) {
     let session = form.view.player.map(|player| player.run.session());
     let chart = session.map(|it| it.instance().chart()).or(form.view.findings.chart.as_ref());
     let state = chart.and_then(|chart| chart.view().state(path));
-    let is_it = |it: &TimelineView<'_>| it.path() == form.node.text_of("timeline");
+    let clip = form.node.get("timeline").map_or("", |timeline| timeline.text_of("clip"));
+    let is_it = |it: &TimelineView<'_>| {
+        it.path() == form.node.text_of("timeline") && (clip.is_empty() || it.name() == clip)
+    };
     let Some(timeline) = state.and_then(|state| state.timelines().find(is_it)) else { return };
     let palette = Palette::of(ui);
     let head = session.and_then(|it| MachineView::of(it.instance()).timeline_position(timeline));
     let curves: Vec<_> = timeline.properties().map(|it| points(timeline, it)).collect();
+    if curves.is_empty() && timeline.cues().next().is_none() {
+        return legend(ui, palette.weak, timeline.name(), &spelled(timeline.duration()));
+    }
     let top = curves.iter().flatten().map(|point| point[1]).fold(0.0, f64::max);
 
     let plot = widgets::plot(ui, (&form.address, "timeline"))

@@ -141,6 +141,7 @@ pub(super) fn transition(
     widgets::section(ui, "Fade", |_| ());
     form.lines(ui, &["duration", "easing"]);
     widgets::row(ui, "", |ui| easing(ui, form.node.text_of("easing")));
+    form.custom_line(ui, "offset", Control::Scalar("0 to 1, or sync"));
     ui.separator();
     commands(ui, &mut form, "actions", transition.source);
     ui.separator();

@@ -206,3 +206,44 @@ fn fields_enums_and_times_from_data_are_made_with_controls() {
     );
     window.assert_says("No problems");
 }
+
+#[test]
+fn a_crossfading_2d_blend_is_made_with_controls() {
+    let mut window = Window::with(DOOR);
+    window.choose(&["Cross-fade", "Additive"]);
+    window.fill("Weight", "keys / 2");
+    window.choose(&["State shut", "Type", "blend2d", "Blend on", "keys", "And on", "keys"]);
+    window.choose(&["Add entry", "Add entry", "Entry 2 add property", "Transform.scale"]);
+    window.enter("=keys * 2");
+    window.fill("Speed", "-1");
+    let knob = window.centre("Entry 2 on the plane");
+    window.drag(knob, knob.lerp(window.centre("Entry 1 on the plane"), 0.5));
+
+    let json = window.json();
+    assert_eq!(
+        [&json["crossfade"], &json["additive"], &json["weight"]],
+        [&json!(true), &json!(true), &json!("keys / 2")]
+    );
+    let bound = json!({"Transform.scale": {"bind": "keys * 2"}});
+    let shut = &json["states"]["shut"];
+    assert_eq!(
+        shut["blendStates"],
+        json!([{"position": [0, 0]}, {"position": [0.5, 0], "properties": bound}])
+    );
+    assert_eq!((&shut["blendInputY"], &shut["speed"]), (&json!("keys"), &json!(-1)));
+}
+
+#[test]
+fn a_rename_reaches_the_expressions_of_animation() {
+    let machine =
+        "{crossfade: true, weight: 'pace', inputs: [{name: 'pace', type: 'number'}], states: {a: {
+        speed: 'pace', offset: 'pace', type: 'blend1d', blendInput: 'pace', blendStates: [{
+            type: 'blend2d', blendInput: 'pace', blendInputY: 'pace',
+            blendStates: [{position: [0, 0], properties: {tint: {r: {bind: 'pace'}}}}],
+        }],
+    }}}"
+        .replace('\'', "\"");
+    let mut window = Window::with(&machine);
+    window.fill("Input 1 name", "gait");
+    assert_eq!(window.text(), machine.replace("pace", "gait"));
+}

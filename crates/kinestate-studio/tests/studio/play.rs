@@ -143,7 +143,7 @@ fn every_scenario_of_the_games_and_saves_opens_as_a_run_and_is_saved_to_the_same
         .flat_map(|it| fs::read_dir(project("conformance").join(it)).unwrap());
     let scenarios = files
         .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().unwrap() == "scenario");
+        .filter(|path| path.extension().is_some_and(|it| it == "scenario"));
     let mut count = 0;
     for scenario in scenarios {
         let source =

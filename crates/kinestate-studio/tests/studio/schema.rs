@@ -11,11 +11,12 @@ use crate::support::Window;
 const EVERYTHING: &str = r#"{
   "inputs": [{"name": "n", "type": "number"}, {"name": "t", "type": "trigger"}, {"name": "e", "type": "enum", "values": ["a"]}],
   "events": [{"name": "HIT"}],
-  "with": {},
+  "with": {}, "crossfade": true,
   "listeners": [{"event": "pointerDown", "inputName": "t", "action": "set"}],
   "states": {
-    "clip": {"timeline": "a.estl", "states": {"inner": {}}},
+    "clip": {"timeline": "a.estl", "properties": {"x": {"bind": "n"}}, "states": {"inner": {}}},
     "axis": {"type": "blend1d", "blendInput": "n", "blendStates": [{"timeline": "a.estl"}]},
+    "plane": {"type": "blend2d", "blendStates": [{"type": "blend2d"}]},
     "direct": {
       "type": "blendDirect", "blendStates": [{}], "with": {},
       "transitions": [{"target": "clip", "after": {"frames": "n", "description": "d"}, "before": {"seconds": "n"}}]
@@ -37,11 +38,20 @@ fn keys_of_the_format() -> BTreeSet<String> {
 #[test]
 fn every_key_of_the_format_has_a_control() {
     let (mut window, mut bound) = (Window::with(EVERYTHING), BTreeSet::new());
-    let views: [&[&str]; 8] = [
+    let mut note_controls = |window: &Window| {
+        let nodes = window.harness.root().children_recursive().map(|node| node.accesskit_node());
+        let usable = nodes.filter(|node| !node.is_disabled());
+        bound.extend(usable.filter_map(|node| node.data().author_id().map(String::from)));
+    };
+    note_controls(&Window::with(
+        r#"{"layers": [{"name": "L", "crossfade": true, "states": {"a": {}}}]}"#,
+    ));
+    let views: [&[&str]; 9] = [
         &["Event 1 details", "Input 3 details"],
         &["Input 2 details", "Input 1 details", "Listener 1 details"],
         &["State clip"],
         &["State axis", "Entry 1 details"],
+        &["State plane"],
         &["State direct"],
         &["Arrow direct → clip"],
         &["State parallel", "Layer 1 details"],
@@ -49,9 +59,7 @@ fn every_key_of_the_format_has_a_control() {
     ];
     for clicks in views {
         window.choose(clicks);
-        let nodes = window.harness.root().children_recursive().map(|node| node.accesskit_node());
-        let usable = nodes.filter(|node| !node.is_disabled());
-        bound.extend(usable.filter_map(|node| node.data().author_id().map(String::from)));
+        note_controls(&window);
     }
     assert_eq!(bound, keys_of_the_format());
     assert_eq!(window.text(), EVERYTHING, "looking changes nothing");

@@ -104,7 +104,7 @@ impl Assumptions<'_> {
                 {
                     Some(ExitWindow::Always) => return true,
                     Some(ExitWindow::From(time)) => (Variable::Time, time.into()),
-                    Some(ExitWindow::EachLap { .. } | ExitWindow::Phase(_)) | None => {
+                    Some(ExitWindow::EachLap { .. } | ExitWindow::Travelled(_)) | None => {
                         (Variable::Progress, fraction.into())
                     }
                 }

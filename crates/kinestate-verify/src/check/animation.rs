@@ -6,24 +6,29 @@ use kinestate_compiler::Code;
 use kinestate_compiler::text::{self, quote};
 use kinestate_core::Mixing;
 use kinestate_core::tables::{
-    Curve, ListIndex, Pose, PropertyIndex, RawValue, StateIndex, TableIndex, Target, TimelineIndex,
+    Curve, ExpressionStep, ListIndex, Operand, Pose, PropertyIndex, RawValue, StateIndex,
+    TableIndex, Target, TimelineIndex,
 };
 use kinestate_core::time::Micros;
 
-use super::{Checker, SLOW_FRAME};
+use super::{Checker, slow_frame_at};
 
 impl Checker<'_> {
     pub(super) fn check_animation(&mut self) {
         let animation = &self.analysis.tables.animation;
-        let mut played = HashSet::new();
+        let mut shortest = HashMap::new();
         for pose in &animation.poses {
             self.check_thresholds(pose);
+            let speed = self.constant_speed(pose).unwrap_or(1.0);
             for entry in pose.entries.ids() {
-                if let Some(clip) = animation.entries[entry.index()]
-                    .clip
-                    .filter(|clip| played.insert(clip.timeline))
-                {
-                    self.check_activations(entry, clip.timeline);
+                let Some(clip) = animation.entries[entry.index()].clip else { continue };
+                let frame = slow_frame_at(speed * clip.speed);
+                let (range, is_reported) = shortest
+                    .entry(clip.timeline)
+                    .or_insert_with(|| (self.shortest_activation(clip.timeline), false));
+                if let Some(range) = range.filter(|range| range.2 < frame && !*is_reported) {
+                    *is_reported = true;
+                    self.report_short_range(entry, range, frame);
                 }
             }
         }
@@ -31,13 +36,14 @@ impl Checker<'_> {
     }
 
     fn check_thresholds(&mut self, pose: &Pose) {
-        if pose.axis().is_none() {
-            return;
-        }
-        let (entries, origins) = (&self.analysis.tables.animation.entries, &self.origins.entries);
-        for later in pose.entries.ids().skip(1).map(TableIndex::index) {
-            let threshold = entries[later].amount;
-            if threshold == entries[later - 1].amount {
+        let (animation, origins) = (&self.analysis.tables.animation, &self.origins.entries);
+        let mut neighbours = Vec::new();
+        animation.each_axis(*pose, &mut |axis| {
+            neighbours.extend(axis.collect::<Vec<_>>().array_windows().copied())
+        });
+        for [(earlier, previous), (later, threshold)] in neighbours {
+            let [earlier, later] = [earlier, later].map(ListIndex::index);
+            if threshold == previous {
                 let cause = format!(
                     "two entries have the threshold {threshold}, so the blend jumps there from one to the other"
                 );
@@ -47,27 +53,45 @@ impl Checker<'_> {
                     cause,
                     "give each entry a `threshold` of its own",
                 ) {
-                    warning.related(origins[later - 1].place, "the same threshold");
+                    warning.related(origins[earlier].place, "the same threshold");
                 }
             }
         }
     }
 
-    fn check_activations(&mut self, entry: ListIndex, timeline: TimelineIndex) {
+    /// The `speed` of `pose`, unless it can change.
+    pub(super) fn constant_speed(&self, pose: &Pose) -> Option<f32> {
+        let tables = self.analysis.tables;
+        let speed = pose.timing.map(|timing| tables.animation.timings[timing.index()].speed);
+        match speed.map_or(&[][..], |speed| speed.of(&tables.steps)) {
+            [] => Some(1.0),
+            [ExpressionStep { operand: Operand::Constant(bits), .. }] => {
+                Some(f32::from_bits(*bits))
+            }
+            _ => None,
+        }
+    }
+
+    fn report_short_range(
+        &mut self,
+        entry: ListIndex,
+        (property, from, length): (PropertyIndex, Micros, Micros),
+        frame: Micros,
+    ) {
         let Some(path) = &self.origins.entries[entry.index()].timeline else { return };
-        let Some((property, from, length)) =
-            self.shortest_activation(timeline).filter(|range| range.2 < SLOW_FRAME)
-        else {
-            return;
-        };
         let cause = format!(
             "{} turns {} on at {} for {}, so a frame at 30 Hz can step over it",
-            quote(&path.value),
+            quote(if path.value.is_empty() {
+                &self.origins.entries[entry.index()].clip
+            } else {
+                &path.value
+            }),
             self.property(property),
             text::time(from),
             text::time(length)
         );
-        self.warn(Code::ShortWindow, path.place, cause, "make that range at least 34ms long");
+        let fix = format!("make that range at least {}ms long", frame.div_ceil(1000));
+        self.warn(Code::ShortWindow, path.place, cause, fix);
     }
 
     /// The property, start and length of the shortest activation range in `timeline`.
@@ -124,7 +148,9 @@ impl Checker<'_> {
             };
             let given_back = animation.properties[property.index()].root.is_some()
                 || animated.contains(&property);
-            if !only_mixes && !given_back && can_be_left[state.index()] {
+            let is_crossfaded =
+                self.analysis.tables.layer_of(self.analysis.tables.state(*state).region).is_some();
+            if !only_mixes && !is_crossfaded && !given_back && can_be_left[state.index()] {
                 let (name, setter) = (self.property(property), self.state(*state));
                 self.warn(
                     Code::StickyProperty,

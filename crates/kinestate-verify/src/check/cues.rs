@@ -7,10 +7,11 @@ use kinestate_compiler::text::{self, quote};
 use kinestate_core::Mixing;
 use kinestate_core::tables::{
     Clip, CueDef, EventIndex, ListIndex, Pose, StateIndex, TableIndex, Target, Test, TextIndex,
-    TransitionIndex,
+    TransitionIndex, WrapMode,
 };
+use kinestate_core::time::Micros;
 
-use super::{Checker, SLOW_FRAME};
+use super::{Checker, slow_frame_at};
 
 /// Phases that differ by no more than this part of a lap count as equal, as rounded times do.
 const PHASE_TOLERANCE: f64 = 0.01;
@@ -20,6 +21,8 @@ const PHASE_TOLERANCE: f64 = 0.01;
 struct EarlyCue {
     state: StateIndex,
     cue: CueDef,
+    /// How much of the timeline a slow frame plays.
+    frame: Micros,
     /// The greatest `exitTime` that leaves a slow frame between the exit and the cue.
     latest_safe_exit: f64,
 }
@@ -30,6 +33,7 @@ impl Checker<'_> {
         let mut earliest_in_region = vec![None; tables.regions.len()];
         for (state, pose) in analysis.states().zip(&tables.animation.poses) {
             self.check_alignment(pose);
+            self.check_wrap_modes(pose);
             let early = self.early_cue(state, pose);
             for transition in tables.state(state).transitions.ids() {
                 self.check_exit(transition, early);
@@ -44,13 +48,13 @@ impl Checker<'_> {
         }
     }
 
-    /// A 1D blend reports the cues of its heavier entry, so neighbours must agree on their phases.
+    /// A blend reports the cues of its heavier entry, so neighbours must agree on their phases.
     fn check_alignment(&mut self, pose: &Pose) {
         let origins = &self.origins.entries;
         for &[(lower, lower_clip), (upper, upper_clip)] in self.leading_clips(pose).array_windows()
         {
             let (lower_phases, upper_phases) = (self.phases(lower_clip), self.phases(upper_clip));
-            let looping = lower_clip.looping && upper_clip.looping;
+            let looping = lower_clip.loops() && upper_clip.loops();
             let misaligned = lower_phases.iter().find_map(|(cue, lower)| {
                 let upper = upper_phases.get(cue)?;
                 (!are_aligned(lower, upper, looping)).then_some((cue.0, lower, upper))
@@ -72,10 +76,27 @@ impl Checker<'_> {
         }
     }
 
+    /// A blend wraps as its heaviest entry does, so it would loop or stop as the weights happen to be.
+    fn check_wrap_modes(&mut self, pose: &Pose) {
+        let clips = self.leading_clips(pose);
+        let place = |loops| {
+            Some(
+                self.origins.entries[clips.iter().find(|it| it.1.loops() == loops)?.0.index()]
+                    .place,
+            )
+        };
+        let Some((looping, once)) = place(true).zip(place(false)) else { return };
+        let cause = "this entry plays once while another loops, so the whole blend stops at its end whenever this one is the heaviest";
+        let fix = r#"give every entry of the blend `"timelineWrapMode": "loop"`, or none of them"#;
+        if let Some(warning) = self.warn(Code::MixedWrapModes, once, cause.into(), fix) {
+            warning.related(looping, "this one loops");
+        }
+    }
+
     /// Cues are reported before the pass, so an exit at the end of a lap comes after the next lap's first.
     fn check_exit(&mut self, id: TransitionIndex, early: Option<EarlyCue>) {
         let (analysis, transition) = (self.analysis, self.analysis.transition(id));
-        let Some(EarlyCue { state, cue, latest_safe_exit }) = early else { return };
+        let Some(EarlyCue { state, cue, frame, latest_safe_exit }) = early else { return };
         if transition.event != EventIndex::UPDATE
             || transition.target == Target::None
             || analysis.dead(id).is_some()
@@ -95,7 +116,7 @@ impl Checker<'_> {
                 self.cue_name(cue.name),
                 text::time(cue.time)
             );
-            let mut fix = String::from("move the cue at least 34ms into the timeline");
+            let mut fix = format!("move the cue at least {}ms into the lap", frame.div_ceil(1000));
             let safe = (latest_safe_exit * 100.0).floor() / 100.0;
             if safe > 0.0 {
                 fix += &format!(", or lower `exitTime` to {safe}");
@@ -107,14 +128,20 @@ impl Checker<'_> {
 
     fn early_cue(&self, state: StateIndex, pose: &Pose) -> Option<EarlyCue> {
         let animation = &self.analysis.tables.animation;
+        let speed = self.constant_speed(pose)?;
         earliest(self.leading_clips(pose).into_iter().filter_map(|(_, clip)| {
             let timeline = animation.timelines[clip.timeline.index()];
-            let cue = *timeline.cues.of(&animation.cues).first()?;
+            let cues = timeline.cues.of(&animation.cues);
+            let (cue, distance) = match speed < 0.0 && clip.wrap != WrapMode::PingPong {
+                true => cues.last().map(|&cue| (cue, timeline.duration - cue.time))?,
+                false => cues.first().map(|&cue| (cue, cue.time))?,
+            };
+            let frame = slow_frame_at(speed * clip.speed);
             // A cue at the very end belongs to the lap that it ends.
-            let is_early = clip.looping && cue.time < SLOW_FRAME.min(timeline.duration);
+            let is_early = clip.loops() && distance < frame.min(timeline.duration);
             is_early.then(|| {
-                let margin = (SLOW_FRAME - cue.time) as f64 / timeline.duration as f64;
-                EarlyCue { state, cue, latest_safe_exit: 1.0 - margin }
+                let margin = (frame - distance) as f64 / animation.duration(clip) as f64;
+                EarlyCue { state, cue, frame, latest_safe_exit: 1.0 - margin }
             })
         }))
     }

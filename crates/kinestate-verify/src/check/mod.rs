@@ -3,6 +3,7 @@
 mod animation;
 mod behaviour;
 mod cues;
+mod kinds;
 mod strings;
 mod times;
 mod transitions;
@@ -19,6 +20,11 @@ use crate::analysis::Analysis;
 /// A frame at 30 Hz, rounded up: a game that slow can step over anything shorter.
 const SLOW_FRAME: Micros = 33_334;
 
+/// How much of a timeline that frame plays at `speed`.
+fn slow_frame_at(speed: f32) -> Micros {
+    (SLOW_FRAME as f64 * f64::from(speed.abs())) as Micros
+}
+
 /// The machine's warnings in file order, then its timelines'. Those that `$allow` names are left out.
 pub fn warnings(chart: &Chart) -> Vec<Diagnostic> {
     let compiled = chart.compiled();
@@ -33,6 +39,7 @@ pub fn warnings(chart: &Chart) -> Vec<Diagnostic> {
     checker.check_times();
     checker.check_animation();
     checker.check_cues();
+    checker.check_kinds();
     checker.check_strings();
     checker.check_behaviour();
     checker.report.adopt(chart.warnings().iter().cloned());

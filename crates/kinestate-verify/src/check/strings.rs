@@ -24,7 +24,7 @@ impl Checker<'_> {
         let of_states = of_states.map(|(setting, &place)| (setting.property, setting.value, place));
         let mut strings = BTreeMap::<PropertyIndex, Vec<(&str, Place)>>::new();
         for (property, value, place) in of_root.chain(of_states) {
-            match value {
+            match value.example() {
                 RawValue::Text(text) => strings
                     .entry(property)
                     .or_default()

@@ -113,7 +113,7 @@ fn deadline(tables: &Tables<Owned>, dependency: Dependency, state: StateIndex) -
         Dependency::Deadline(time) => Some(time),
         Dependency::ExitTime(fraction) => match tables.animation.exit_window(state, fraction) {
             ExitWindow::From(point) | ExitWindow::EachLap { point, .. } => Some(point),
-            ExitWindow::Always | ExitWindow::Phase(_) => None,
+            ExitWindow::Always | ExitWindow::Travelled(_) => None,
         },
         Dependency::Flag(_)
         | Dependency::Number(_)

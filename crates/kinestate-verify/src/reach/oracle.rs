@@ -35,7 +35,9 @@ impl Approximation {
         match self {
             Self::Arithmetic => "how arithmetic relates to its inputs",
             Self::Guard => "whether a guard gives the same answer twice",
-            Self::PlayPosition => "the position in a looping timeline or a blend",
+            Self::PlayPosition => {
+                "the position in a looping timeline, a blend or a state with a `speed` or an `offset`"
+            }
             Self::SuspendedTime => "the time of a state that was suspended",
             Self::CarriedTime => "the time that `carry` keeps",
             Self::DataTime => "a time that an expression gives",
@@ -154,13 +156,13 @@ impl<'a> ProofHost<'a> {
                 }) {
                     ExitWindow::Always
                     | ExitWindow::EachLap { point: 0, .. }
-                    | ExitWindow::Phase(0) => true,
+                    | ExitWindow::Travelled(0) => true,
                     ExitWindow::From(point) => self.is_at_least(clock, ZERO, point),
                     ExitWindow::EachLap { point, .. } => {
                         self.is_at_least(clock, ZERO, point)
                             && self.guess(Approximation::PlayPosition)
                     }
-                    ExitWindow::Phase(_) => self.guess(Approximation::PlayPosition),
+                    ExitWindow::Travelled(_) => self.guess(Approximation::PlayPosition),
                 }
             }
         }

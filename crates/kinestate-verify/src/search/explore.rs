@@ -173,8 +173,8 @@ impl<'s> Search<'s> {
             budget.spend(node.call_cost + trace.len());
 
             let has_drawn = before.machine().generator() != after.machine().generator();
-            let reads = values::reads(space.analysis, self.focus, &trace, has_drawn);
             let tried = TriedCall { call, before: &before, active: node.active, trace: &trace };
+            let reads = values::reads(space.analysis, self.focus, &tried, has_drawn);
             for (index, &read) in reads.iter().enumerate().skip(varied) {
                 if queued >= COMBINATIONS || budget.is_spent() {
                     break;

@@ -61,12 +61,9 @@ impl<'m> LayerDependencies<'m> {
             let (layer, state) = (analysis.layer(id), tables.state(id));
             this.add_commands(layer, state.on_enter);
             this.add_commands(layer, state.on_exit);
-            // The weights set the speed of a shared phase, and so when `exitTime` opens.
-            let pose = tables.animation.pose(id);
-            if pose.is_synced() {
-                let reads = &mut this.of(layer).reads;
-                tables.animation.pose_reads(pose, &mut |it| _ = reads.insert(Operand::Number(it)));
-            }
+            // These decide when `exitTime` opens.
+            let reads = &mut this.of(layer).reads;
+            tables.playback_reads(tables.animation.pose(id), &mut |it| reads.extend(it.operand()));
         }
         for transition in analysis.transitions() {
             this.add_transition(transition);

@@ -213,7 +213,7 @@ impl<'a> InputSolver<'a> {
             (Unknown::Delta, deadline.saturating_sub(time_in(state)).into())
         };
         let until_open = |state, fraction| {
-            let deltas = until_open(tables, state, fraction, time_in(state));
+            let deltas = until_open(self.simulation, state, fraction);
             (Unknown::Delta, deltas.first().map_or(0, |&delta| delta.into()))
         };
         Some(match atom {

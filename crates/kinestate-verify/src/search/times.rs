@@ -1,7 +1,6 @@
 //! Deadlines: the times in a state at which one of its transitions opens or closes.
 
-use kinestate_compiler::Owned;
-use kinestate_core::tables::{EventIndex, Operand, StateIndex, TableIndex, Tables, Test};
+use kinestate_core::tables::{EventIndex, Operand, StateIndex, TableIndex, Test};
 use kinestate_core::time::Micros;
 use kinestate_core::{ExitWindow, StackEntry};
 
@@ -94,7 +93,7 @@ impl<'a> Deadlines<'a> {
         simulation: &Simulation<'_>,
         active: &[StateIndex],
     ) -> impl Iterator<Item = Micros> + use<> {
-        let (tables, machine) = (self.analysis.tables, simulation.machine());
+        let machine = simulation.machine();
         let mut ahead: Vec<_> = machine.cooldowns().map(|it| machine.cooldown_left(it)).collect();
         let mut updates = false;
         for &state in active {
@@ -106,7 +105,7 @@ impl<'a> Deadlines<'a> {
                 ahead.extend(deadlines.map(|deadline| deadline.saturating_sub(time)));
                 ahead.extend(&waits.deltas);
                 ahead.extend(
-                    waits.exits.iter().flat_map(|&exit| until_open(tables, state, exit, time)),
+                    waits.exits.iter().flat_map(|&exit| until_open(simulation, state, exit)),
                 );
             }
         }
@@ -125,7 +124,8 @@ impl<'a> Deadlines<'a> {
         simulation: &Simulation<'_>,
         entry: StackEntry,
     ) -> (usize, [Micros; 2]) {
-        let StackEntry { state, time, phase, .. } = entry;
+        let StackEntry { state, time, .. } = entry;
+        let animation = &self.analysis.tables.animation;
         let (mut passed, mut last, mut lap) = (0, 0, 0);
         for waits in self.of(state) {
             passed += waits.times.partition_point(|&deadline| deadline <= time);
@@ -135,13 +135,18 @@ impl<'a> Deadlines<'a> {
                 last = last.max(deadline);
             }
             for &exit in &waits.exits {
-                let (position, point) =
-                    match self.analysis.tables.animation.exit_window(state, exit) {
-                        ExitWindow::Always => continue,
-                        ExitWindow::From(point) => (time.min(point), point),
-                        ExitWindow::EachLap { point, duration } => (time % duration, point),
-                        ExitWindow::Phase(point) => (phase.into(), point.into()),
-                    };
+                let (position, point) = match animation.exit_window(state, exit) {
+                    ExitWindow::Always => continue,
+                    ExitWindow::From(point) => (time.min(point), point),
+                    ExitWindow::EachLap { point, duration } => (time % duration, point),
+                    ExitWindow::Travelled(point) => (
+                        simulation
+                            .machine()
+                            .travelled(animation.playback_of(entry))
+                            .unwrap_or(point),
+                        point,
+                    ),
+                };
                 passed += usize::from(position >= point);
                 lap = position;
             }
@@ -181,25 +186,24 @@ pub(super) fn fraction_at(rank: i128) -> u64 {
 }
 
 /// The delta that opens an `exitTime`, and then any others at which it may open or close.
-pub(super) fn until_open(
-    tables: &Tables<Owned>,
-    state: StateIndex,
-    exit: u64,
-    time: Micros,
-) -> Vec<Micros> {
-    let animation = &tables.animation;
+pub(super) fn until_open(simulation: &Simulation<'_>, state: StateIndex, exit: u64) -> Vec<Micros> {
+    let machine = simulation.machine();
+    let (animation, time) =
+        (&machine.tables().animation, machine.time_in(state).unwrap_or_default());
     match animation.exit_window(state, exit) {
         ExitWindow::Always => Vec::new(),
         ExitWindow::From(point) => vec![point.saturating_sub(time)],
         ExitWindow::EachLap { point, duration } => {
             vec![point.saturating_sub(time % duration), duration - time % duration]
         }
-        ExitWindow::Phase(_) => {
+        ExitWindow::Travelled(_) => {
+            let exact = [exit, Test::WHOLE].map(|it| machine.time_to_exit(state, it));
+            // These serve if the search goes on to change the speed or the weights.
             let laps = animation.clips(animation.pose(state)).map(|clip| animation.duration(clip));
             let part = |lap: Micros| {
                 (u128::from(lap) * u128::from(exit)).div_ceil(Test::WHOLE.into()) as Micros
             };
-            laps.flat_map(|lap| [part(lap), lap]).collect()
+            exact.into_iter().flatten().chain(laps.flat_map(|lap| [part(lap), lap])).collect()
         }
     }
 }

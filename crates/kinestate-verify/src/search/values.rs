@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
+use kinestate_compiler::Owned;
 use kinestate_compiler::document::Scalar;
-use kinestate_core::TraceEvent;
-use kinestate_core::tables::{Command, Operand, Operator, StateIndex, TableIndex};
+use kinestate_core::tables::{Command, Operand, Operator, StateIndex, TableIndex, Tables, Test};
+use kinestate_core::{Eligibility, TraceEvent};
 use kinestate_scenario::CallKind;
 
 use super::budget::Budget;
@@ -45,11 +46,24 @@ pub(super) struct TriedCall<'a> {
 pub(super) fn reads(
     analysis: &Analysis<'_>,
     focus: &Focus,
-    trace: &[TraceEvent],
+    &TriedCall { before, trace, .. }: &TriedCall<'_>,
     has_drawn: bool,
 ) -> Vec<(Decider, u32)> {
-    let mut reads = IndexMap::new();
+    let (tables, mut reads) = (analysis.tables, IndexMap::new());
     for event in trace {
+        // A `speed` or an `offset` decides what `exitTime` and `progress` find.
+        let timed = match *event {
+            TraceEvent::Asked { state, eligibility: Eligibility::Failed(test), .. } => {
+                matches!(tables.tests[test.index()], Test::ExitTime(_)).then_some(state)
+            }
+            TraceEvent::Read { operand: Operand::Progress(state), .. } => Some(state),
+            _ => None,
+        };
+        for operand in timed.into_iter().flat_map(|state| timing_inputs(tables, state)) {
+            if focus.reads(operand) {
+                reads.entry(Decider::Operand(operand)).or_insert(before.number(operand).to_bits());
+            }
+        }
         match *event {
             TraceEvent::Read { operand, bits } if focus.reads(operand) => {
                 _ = reads.insert(Decider::Operand(operand), bits)
@@ -71,11 +85,21 @@ pub(super) fn reads(
     reads.into_iter().collect()
 }
 
+/// The inputs that decide how `state` plays, if it has a `speed` or an `offset`.
+fn timing_inputs(tables: &Tables<Owned>, state: StateIndex) -> Vec<Operand> {
+    let (pose, mut inputs) = (tables.animation.pose(state), Vec::new());
+    if pose.timing.is_some() {
+        tables.playback_reads(pose, &mut |it| inputs.extend(it.operand()));
+    }
+    inputs.retain(|operand| matches!(operand, Operand::Number(_)));
+    inputs
+}
+
 pub(super) struct InputCandidates<'m> {
     analysis: &'m Analysis<'m>,
     /// The questions that depend on each input and field.
     questions: HashMap<Operand, Vec<Atom>>,
-    /// The numbers that a command reads in order to set another input or a field.
+    /// The numbers that a command reads in order to set another input or a field, or that set a speed.
     feeding: HashSet<Operand>,
     has_random: bool,
 }
@@ -112,7 +136,9 @@ impl<'m> InputCandidates<'m> {
         Self {
             analysis,
             questions,
-            feeding: tables.commands.iter().flat_map(sources).collect(),
+            feeding: (tables.commands.iter().flat_map(sources))
+                .chain(analysis.states().flat_map(|state| timing_inputs(tables, state)))
+                .collect(),
             has_random,
         }
     }

@@ -487,3 +487,56 @@ fn the_values_of_an_enum_exclude_each_other_and_leave_no_gap() {
     );
     assert_eq!(["e != p && e != r", "e == r"].map(codes), [[""; 0]; 2]);
 }
+
+#[test]
+fn missing_property_kind() {
+    let machine = |path: &str, [from, to]: [f32; 2], more: &str| {
+        let go =
+            |target| format!("transitions: [{{event: 'GO', target: '{target}', duration: 1}}]");
+        let (first, second) = (go("b"), go("a"));
+        format!(
+            "{more} states: {{a: {{properties: {{'{path}': {from}}}, {first}}}, b: {{properties: {{'{path}': {to}}}, {second}}}}}"
+        )
+    };
+    let mistakes = [
+        machine("Sprite.frame", [0.0, 12.0], ""),
+        machine("Sprite.texture_atlas.index", [3.0, 4.0], ""),
+        machine("Turret.angle", [350.0, 10.0], ""),
+        machine("Transform.rotation", [-3.0, 3.0], ""),
+    ];
+    let near = [
+        machine("Sprite.frame", [0.0, 12.0], "propertyKinds: {'Sprite.frame': 'step'},"),
+        machine("Sprite.frame", [0.0, 12.0], "").replace("duration: 1", "duration: 0"),
+        machine("Door.angle", [0.0, 90.0], ""),
+        machine("Coin.angle", [0.0, 360.0], ""),
+        machine("Door.x", [350.0, 10.0], ""),
+    ];
+    let (mistakes, near) = (mistakes.each_ref().map(|it| &**it), near.each_ref().map(|it| &**it));
+    assert_warns("missing-property-kind", "@", &mistakes, &near);
+}
+
+#[test]
+fn mixed_wrap_modes() {
+    let machine = "states: {a: {type: 'blend2d', blendInput: 'x', blendInputY: 'y', blendStates: [
+        {position: [0, 0], timeline: {duration: 1}, timelineWrapMode: 'loop'}, {position: [0, 1], @},
+    ]}}";
+    let near =
+        ["timeline: {duration: 2}, timelineWrapMode: 'pingpong'", "timeline: {duration: 0}", ""];
+    assert_warns("mixed-wrap-modes", machine, &["timeline: {duration: 2}"], &near);
+}
+
+#[test]
+fn a_constant_speed_decides_what_a_frame_can_step_over() {
+    let hitbox = "{type: 'activation', childPath: 'Hitbox', ranges: [{start: 0.1, end: 0.15}]}";
+    let machine =
+        format!("states: {{a: {{timeline: {{duration: 1, tracks: [{hitbox}]}}, speed: @}}}}");
+    assert_warns("short-window", &machine, &["2", "-2"], &["1", "0.5", "'x'"]);
+
+    let markers =
+        "{type: 'marker', markers: [{time: 0.05, name: 'left'}, {time: 0.99, name: 'right'}]}";
+    let machine = format!(
+        "states: {{a: {{timeline: {{duration: 1, tracks: [{markers}]}}, timelineWrapMode: 'loop', speed: @,
+            transitions: [{{exitTime: 1, target: 'b'}}]}}, b: {{}}}}"
+    );
+    assert_warns("cue-before-exit", &machine, &["2", "-1"], &["1", "-0.1", "'x'"]);
+}

@@ -251,3 +251,14 @@ fn a_never_holds_for_every_seed_and_field() {
         );
     }
 }
+
+#[test]
+fn an_exit_time_is_reached_by_setting_the_speed_and_is_never_wrongly_ruled_out() {
+    for playback in ["speed: 'x'", "speed: -4", "offset: 0.9", "speed: 'x - 3', offset: 'y'"] {
+        // At a speed of 1 from the start, `before` would have closed by then.
+        let transition = "{exitTime: 1, before: 0.5, target: 'b'}";
+        let state =
+            format!("{{timeline: {{duration: 1}}, {playback}, transitions: [{transition}]}}");
+        scenario(&with_inputs(&format!("states: {{a: {state}, b: {{}}}}")), "b");
+    }
+}

@@ -27,12 +27,12 @@ mod transition;
 use std::time::Duration;
 
 use kinestate_compiler::Json;
-use kinestate_compiler::words::POINTER_EVENTS;
-use object::{Object, frames, region, regions, time};
+use kinestate_compiler::words::{POINTER_EVENTS, PROPERTY_KINDS};
+use object::{Object, crossfade, frames, region, regions, time};
 pub use state::{BlendEntry, Layer, State};
 pub use transition::Transition;
 
-use crate::{Chart, LoadError, Loader, Pointer, Value};
+use crate::{Chart, LoadError, Loader, Pointer, PropertyKind, Value};
 
 /// A whole machine.
 #[derive(Clone, Debug, Default)]
@@ -97,7 +97,19 @@ impl Machine {
 
     /// Gives a name that `input`, which has been added, once had. Old saves then still find it.
     pub fn input_formerly(self, input: &str, former: &str) -> Self {
-        Self(self.0.with_item_of(("inputs", input), "formerly", former))
+        Self(self.0.with_edited("inputs", input, |input| input.with_item("formerly", former)))
+    }
+
+    /// Makes animation take `smoothing` to follow a change of the number `input`, which has been added.
+    pub fn input_smoothing(self, input: &str, smoothing: Duration) -> Self {
+        Self(self.0.with_edited("inputs", input, |input| input.with("smoothing", time(smoothing))))
+    }
+
+    /// Makes the smoothing of `input` take the short way round a `period`, such as 360.
+    pub fn input_period(self, input: &str, period: f32) -> Self {
+        Self(self.0.with_edited("inputs", input, |input| {
+            input.with("period", object::value(period.into()))
+        }))
     }
 
     /// Adds a bool input.
@@ -167,7 +179,21 @@ impl Machine {
         Self(self.0.with_property(path, value.into()))
     }
 
+    /// Gives a property a base value that follows an expression of inputs.
+    pub fn bind(self, path: &str, expression: &str) -> Self {
+        Self(self.0.with_binding(path, expression))
+    }
+
+    /// Says that a property is a step or an angle.
+    pub fn property_kind(self, path: &str, kind: PropertyKind) -> Self {
+        match kind {
+            PropertyKind::Plain => self,
+            _ => Self(self.0.with_member("propertyKinds", path, PROPERTY_KINDS.word(kind))),
+        }
+    }
+
     regions!();
+    crossfade!();
 
     /// The machine as the text of a machine file.
     #[must_use]

@@ -48,18 +48,22 @@ impl Object {
         self.with_member("properties", path, value(given))
     }
 
+    pub(super) fn with_binding(self, path: &str, expression: &str) -> Self {
+        self.with_member("properties", path, Self::default().with("bind", expression))
+    }
+
     pub(super) fn with_wildcard(mut self, transition: Self) -> Self {
         self.wildcards.push(transition.into());
         self
     }
 
-    /// Adds `item` to the list `key` of the object in `list` that has this `name`. If there is none, it
-    /// adds such an object, for the validator to report.
-    pub(super) fn with_item_of(
+    /// Edits the object in `list` that has this `name`. If there is none, it adds such an object, for the
+    /// validator to report.
+    pub(super) fn with_edited(
         mut self,
-        (list, name): (&str, &str),
-        key: &str,
-        item: &str,
+        list: &str,
+        name: &str,
+        edit: impl FnOnce(Self) -> Self,
     ) -> Self {
         if let Json::List(objects) = self.slot(list, Json::List(Vec::new())) {
             let named = ("name".to_owned(), Json::from(name));
@@ -71,9 +75,8 @@ impl Object {
                 None => objects.push_mut(Json::Object(vec![named])),
             };
             if let Json::Object(members) = object {
-                *object = Self { members: std::mem::take(members), wildcards: Vec::new() }
-                    .with_item(key, item)
-                    .into();
+                *object =
+                    edit(Self { members: std::mem::take(members), wildcards: Vec::new() }).into();
             }
         }
         self
@@ -174,4 +177,29 @@ macro_rules! regions {
     };
 }
 
-pub(super) use {region, regions};
+/// The methods of a builder whose region can be a cross-fading layer.
+macro_rules! crossfade {
+    () => {
+        /// Makes both sides of a fade among its states go on playing, as skeletal animation needs.
+        pub fn crossfade(self) -> Self {
+            Self(self.0.with("crossfade", true))
+        }
+
+        /// Sets how much a cross-fading layer counts, from 0 to 1: a number, or an expression.
+        pub fn weight(self, weight: impl std::fmt::Display) -> Self {
+            Self(self.0.with("weight", &*weight.to_string()))
+        }
+
+        /// Adds the numbers of a cross-fading layer to those beneath.
+        pub fn additive(self) -> Self {
+            Self(self.0.with("additive", true))
+        }
+
+        /// Adds a bone to those that a cross-fading layer moves.
+        pub fn mask(self, bone: &str) -> Self {
+            Self(self.0.with_item("mask", bone))
+        }
+    };
+}
+
+pub(super) use {crossfade, region, regions};

@@ -1,10 +1,14 @@
 //! Builders for layers, states and blend entries.
 
+use std::fmt::Display;
 use std::time::Duration;
 
+use kinestate_compiler::Json;
+use kinestate_compiler::words::{BLEND_MODES, WRAP_MODES};
+
 use super::Transition;
-use super::object::{self, Object, region, regions};
-use crate::Value;
+use super::object::{self, Object, crossfade, region, regions};
+use crate::{BlendMode, Value, WrapMode};
 
 /// A region with a name.
 #[derive(Clone, Debug)]
@@ -18,6 +22,7 @@ impl Layer {
     }
 
     region!();
+    crossfade!();
 }
 
 /// The methods of a builder that has property values and a timeline.
@@ -29,15 +34,46 @@ macro_rules! pose {
             self
         }
 
-        /// Plays a timeline file once, and holds its end.
+        /// Gives a property a value that follows an expression of inputs.
+        pub fn bind(mut self, path: &str, expression: &str) -> Self {
+            self.0 = self.0.with_binding(path, expression);
+            self
+        }
+
+        /// Plays a clip that the game animates itself, of which the machine needs only the length.
+        pub fn clip(mut self, name: &str, duration: Duration) -> Self {
+            let timeline =
+                Object::default().with("clip", name).with("duration", object::time(duration));
+            self.0 = self.0.with("timeline", timeline);
+            self
+        }
+
+        /// Plays a timeline file, `SHEET.json#TAG` or `MODEL.glb#ANIMATION` once, and holds its end.
         pub fn timeline(mut self, path: &str) -> Self {
             self.0 = self.0.with("timeline", path);
             self
         }
 
         /// Makes the timeline loop.
-        pub fn looping(mut self) -> Self {
-            self.0 = self.0.with("timelineWrapMode", "loop");
+        pub fn looping(self) -> Self {
+            self.wrap_mode(WrapMode::Loop)
+        }
+
+        /// Chooses what happens at the end of the timeline.
+        pub fn wrap_mode(mut self, mode: WrapMode) -> Self {
+            self.0 = self.0.with("timelineWrapMode", WRAP_MODES.word(mode));
+            self
+        }
+
+        /// Chooses how a 1D or 2D blend shares its weight.
+        pub fn blend_mode(mut self, mode: BlendMode) -> Self {
+            self.0 = self.0.with("blendMode", BLEND_MODES.word(mode));
+            self
+        }
+
+        /// Adds an entry to a blend. A blend's values come from its entries only.
+        pub fn entry(mut self, entry: BlendEntry) -> Self {
+            self.0 = self.0.with_item("blendStates", entry.0);
             self
         }
     };
@@ -56,7 +92,29 @@ impl State {
 
     /// A state that blends between its entries along the number `input`.
     pub fn blend_1d(name: &str, input: &str) -> Self {
-        Self(Object::default().with("type", "blend1d").with("blendInput", input), name.to_owned())
+        Self(blend_1d(input), name.to_owned())
+    }
+
+    /// A state that blends between its entries by how near they lie to the point of two number inputs.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use kinestate::build::{BlendEntry, Machine, State};
+    ///
+    /// let entry = |x, y, clip| BlendEntry::position(x, y).clip(clip, Duration::from_secs(1)).looping();
+    /// let chart = Machine::new()
+    ///     .number("vx", 0.0)
+    ///     .number("vy", 0.5)
+    ///     .crossfade()
+    ///     .state(State::blend_2d("move", "vx", "vy").entry(entry(0.0, 0.0, "Idle")).entry(entry(0.0, 1.0, "Walk")))
+    ///     .build()?;
+    /// let mut hero = kinestate::Instance::new(&chart);
+    /// hero.start(&mut ());
+    /// assert!(hero.clips().map(|clip| (clip.name(), clip.weight())).eq([("Idle", 0.5), ("Walk", 0.5)]));
+    /// # Ok::<(), kinestate::LoadError>(())
+    /// ```
+    pub fn blend_2d(name: &str, x: &str, y: &str) -> Self {
+        Self(blend_2d(x, y), name.to_owned())
     }
 
     /// A state that applies each of its entries by that entry's own weight.
@@ -94,9 +152,14 @@ impl State {
         Self(self.0.with_item("formerly", path), self.1)
     }
 
-    /// Adds an entry to a blend state. A blend state's values come from its entries only.
-    pub fn entry(self, entry: BlendEntry) -> Self {
-        Self(self.0.with_item("blendStates", entry.0), self.1)
+    /// Sets how fast its timelines play: a number, or an expression. Below 0 they play backwards.
+    pub fn speed(self, speed: impl Display) -> Self {
+        Self(self.0.with("speed", &*speed.to_string()), self.1)
+    }
+
+    /// Sets the fraction of its timelines at which it starts: a number, or an expression.
+    pub fn offset(self, fraction: impl Display) -> Self {
+        Self(self.0.with("offset", &*fraction.to_string()), self.1)
     }
 
     pose!();
@@ -114,6 +177,12 @@ impl BlendEntry {
         Self(Object::default().with("threshold", object::value(threshold.into())))
     }
 
+    /// An entry of a 2D blend, which has full weight when the two inputs equal `x` and `y`.
+    pub fn position(x: f32, y: f32) -> Self {
+        let position = [x, y].map(|number| object::value(number.into()));
+        Self(Object::default().with("position", Json::List(position.into())))
+    }
+
     /// An entry of a direct blend, with a fixed weight.
     pub fn mix_value(weight: f32) -> Self {
         Self(Object::default().with("mixValue", object::value(weight.into())))
@@ -124,5 +193,28 @@ impl BlendEntry {
         Self(Object::default().with("mixInput", input))
     }
 
+    /// Sets how fast an entry of a 1D or 2D blend plays when it stands alone.
+    pub fn speed(self, speed: f32) -> Self {
+        Self(self.0.with("speed", object::value(speed.into())))
+    }
+
+    /// Makes an entry of a 1D or 2D blend a 1D blend itself.
+    pub fn blend_1d(self, input: &str) -> Self {
+        Self(self.0.and(blend_1d(input)))
+    }
+
+    /// Makes an entry of a 1D or 2D blend a 2D blend itself.
+    pub fn blend_2d(self, x: &str, y: &str) -> Self {
+        Self(self.0.and(blend_2d(x, y)))
+    }
+
     pose!();
+}
+
+fn blend_1d(input: &str) -> Object {
+    Object::default().with("type", "blend1d").with("blendInput", input)
+}
+
+fn blend_2d(x: &str, y: &str) -> Object {
+    Object::default().with("type", "blend2d").with("blendInput", x).with("blendInputY", y)
 }

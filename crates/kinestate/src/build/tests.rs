@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use kinestate_compiler::keys::{ObjectKind, ValueType};
 
 use super::*;
-use crate::Easing;
+use crate::{BlendMode, Easing};
 
 /// Keys that the builder has no use for. `when` can say all that `conditions` can.
 const NOT_BUILT: [&str; 5] = [
@@ -26,6 +26,7 @@ fn everything() -> Machine {
         .before_seconds("n")
         .chance(1.0)
         .carry()
+        .sync()
         .exit_time(0.5)
         .action("do it")
         .duration(second)
@@ -34,8 +35,27 @@ fn everything() -> Machine {
         .reenter(true)
         .deep_history()
         .push();
-    let layer = || Layer::new("L").initial("a").state(State::new("a"));
-    let state = State::blend_1d("a", "n")
+    let layer = || {
+        Layer::new("L")
+            .crossfade()
+            .weight(1)
+            .additive()
+            .mask("m")
+            .initial("a")
+            .state(State::new("a"))
+    };
+    let state = State::blend_2d("a", "n", "n")
+        .blend_mode(BlendMode::Nearest)
+        .speed("n")
+        .offset(0.5)
+        .bind("y", "n")
+        .entry(
+            BlendEntry::position(0.0, 1.0)
+                .speed(2.0)
+                .blend_2d("n", "n")
+                .blend_mode(BlendMode::Nearest)
+                .entry(BlendEntry::position(0.0, 0.0)),
+        )
         .transition(transition)
         .cooldown(second)
         .formerly("b")
@@ -60,6 +80,13 @@ fn everything() -> Machine {
         .with("p", 1.0)
         .number("n", 1.0)
         .input_formerly("n", "m")
+        .input_smoothing("n", second)
+        .input_period("n", 360.0)
+        .property_kind("x", PropertyKind::Step)
+        .crossfade()
+        .weight("n")
+        .additive()
+        .mask("m")
         .enum_input("e", &["a"], "a")
         .event_with_fields("F", &["x"])
         .buffered_trigger("t", second)
@@ -74,6 +101,7 @@ fn everything() -> Machine {
 /// Removes from `keys` each `object.key` that `json` has.
 fn cross_off(json: &Json, of: ValueType, keys: &mut BTreeSet<String>) {
     match json {
+        Json::List(_) if matches!(of, ValueType::Point) => {}
         Json::List(items) => {
             for item in items {
                 cross_off(item, of.element().unwrap(), keys);

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use kinestate_compiler::words::{DONE, EASINGS, EXIT, POP};
+use kinestate_compiler::words::{DONE, EASINGS, EXIT, POP, SYNC};
 
 use super::object::{self, Object, time};
 use crate::Easing;
@@ -92,7 +92,7 @@ impl Transition {
         Self(self.0.with("chance", object::value(weight.into())))
     }
 
-    /// Gives the target the time that was left over past its `after`.
+    /// Gives the target the time that was left over past its `after` or `exitTime`.
     pub fn carry(self) -> Self {
         Self(self.0.with("carry", true))
     }
@@ -100,6 +100,16 @@ impl Transition {
     /// Enables it from this fraction of the state's timeline on.
     pub fn exit_time(self, fraction: f32) -> Self {
         Self(self.0.with("exitTime", object::value(fraction.into())))
+    }
+
+    /// Starts the states that it enters at this fraction of their timelines.
+    pub fn offset(self, fraction: f32) -> Self {
+        Self(self.0.with("offset", object::value(fraction.into())))
+    }
+
+    /// Starts the states that it enters at the fraction that the state it leaves had reached.
+    pub fn sync(self) -> Self {
+        Self(self.0.with("offset", SYNC))
     }
 
     /// Adds a command to run between the exit and the entry.

@@ -313,6 +313,18 @@ impl ChartNames for ChartData {
         self.compiled.origins.entries[entry.index()].timeline_path()
     }
 
+    fn clip(&self, entry: ListIndex) -> &str {
+        &self.compiled.origins.entries[entry.index()].clip
+    }
+
+    fn canvases(&self, texture: &str) -> Option<&[[u32; 2]]> {
+        Some(&self.compiled.names.sheets.get(texture)?.canvases)
+    }
+
+    fn sheet_image(&self, texture: &str) -> Option<&Path> {
+        Some(&self.compiled.names.sheets.get(texture)?.path)
+    }
+
     fn name(&self, table: NameKind, index: usize) -> &str {
         names(&self.compiled, table).name(index)
     }
@@ -325,6 +337,7 @@ impl ChartNames for ChartData {
         let names = match list {
             Members::Values(input) => self.compiled.names.values.get(input.index()),
             Members::Fields(event) => self.compiled.names.fields.get(event.index()),
+            Members::Mask(layer) => self.compiled.names.masks.get(layer.index()),
         };
         names.filter(|names| index < names.iter().len()).map(|names| names.name(index))
     }

@@ -125,7 +125,7 @@ impl Wakers {
             Dependency::ExitTime(fraction) => match tables.animation.exit_window(id, fraction) {
                 ExitWindow::Always => {}
                 ExitWindow::From(time) => deadlines.push(time),
-                ExitWindow::EachLap { .. } | ExitWindow::Phase(_) => self.is_regular = false,
+                ExitWindow::EachLap { .. } | ExitWindow::Travelled(_) => self.is_regular = false,
             },
         };
         let transitions =
@@ -199,6 +199,7 @@ impl ModeFacts {
         let cuts: Box<[_]> = cuts.into_iter().map(|cuts| Thresholds(cuts.map(sorted))).collect();
         // With no active state the instance may be stopped, and then its triggers do not drop.
         let regular = is_regular
+            && !plan.stays_awake
             && !active.is_empty()
             && awake_until.is_empty()
             && cuts.iter().all(|cuts| cuts.0.is_some());
@@ -221,7 +222,7 @@ impl ModeFacts {
             deadlines: deadlines.into(),
             awake_until,
             fixed: properties().zip(goals).map(fixed).collect(),
-            players: played.into_iter().filter_map(player).collect(),
+            players: played.into_iter().filter(|_| !plan.stays_awake).filter_map(player).collect(),
             cases: cases.unwrap_or(0),
         }
     }

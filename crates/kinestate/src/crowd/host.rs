@@ -237,6 +237,7 @@ impl<'t, H: CrowdHost + ?Sized> Hooks<&'t LoadedTables, [u8]> for CrowdHooks<'_,
             | TraceEvent::Activated(_)
             | TraceEvent::Fields(_)
             | TraceEvent::Carried(_)
+            | TraceEvent::Travelled { .. }
             | TraceEvent::NotFinite(_)
             | TraceEvent::TriggerDropped { .. }
             | TraceEvent::Overflow => {}

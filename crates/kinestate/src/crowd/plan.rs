@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use kinestate_core::Field;
-use kinestate_core::tables::{InputIndex, InputKind, StateIndex, TableIndex, Target};
+use kinestate_core::tables::{Features, InputIndex, InputKind, StateIndex, TableIndex, Target};
 use kinestate_core::time::Micros;
 
 use crate::{Chart, held};
 
 pub(super) struct CrowdPlan {
     pub(super) chart: Chart,
+    /// Whether only the engine can advance the chart's animation, so that no instance sleeps.
+    pub(super) stays_awake: bool,
     /// The parts of a store that a shard [copies as they are](is_copied).
     pub(super) copied: Vec<Range<usize>>,
     /// By state: whether the host has an `update` hook for it.
@@ -29,6 +31,14 @@ pub(super) struct CrowdPlan {
     pub(super) cooldown_clocks: usize,
 }
 
+/// The features that a shard cannot play from its columns.
+const ENGINE_ONLY: Features = Features::TIMING
+    .and(Features::SMOOTHING)
+    .and(Features::BINDINGS)
+    .and(Features::TREES)
+    .and(Features::ANGLES)
+    .and(Features::CROSSFADES);
+
 /// Whether a shard keeps `field` as plain bytes, which do not change while the instance sleeps.
 /// Any other needs a column of its own, in `gather` and `scatter`.
 fn is_copied(field: Field) -> bool {
@@ -43,14 +53,29 @@ fn is_copied(field: Field) -> bool {
         Field::Time | Field::Phase | Field::Number | Field::Flag => false,
         Field::Fade | Field::FadeFrom | Field::FadeElapsed => false,
         // These are zero between calls, or the crowd tracks the same information itself.
-        Field::Marks | Field::Reported | Field::ReportedType | Field::Stale => false,
+        Field::Marks | Field::TravelFrom | Field::TravelDistance => false,
+        Field::Reported | Field::ReportedType | Field::Stale => false,
         // A buffered trigger keeps its instance awake while it ages.
         Field::TriggerAge => true,
         // So does carried time, until the next update.
         Field::Carried => true,
         // These are kept as they were at a noted time, and `gather` runs them down from there.
         Field::Cooldown => true,
-        Field::SlotTime
+        // A chart with any of these keeps its instances awake.
+        Field::Position
+        | Field::Backwards
+        | Field::Smoothed
+        | Field::SmoothingTarget
+        | Field::SmoothingLeft
+        | Field::Crossfade
+        | Field::CrossfadeElapsed
+        | Field::OutgoingState
+        | Field::OutgoingPlayed
+        | Field::OutgoingWeight
+        | Field::OutgoingBackwards => true,
+        Field::SlotPosition
+        | Field::SlotBackwards
+        | Field::SlotTime
         | Field::SlotPhase
         | Field::SlotCarried
         | Field::Generator
@@ -85,6 +110,7 @@ impl CrowdPlan {
             }
         }
         Self {
+            stays_awake: tables.features.has(ENGINE_ONLY),
             is_carried_into,
             cooldown_clocks: len(Field::Cooldown).min(1),
             chart: chart.clone(),

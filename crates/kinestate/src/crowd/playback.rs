@@ -4,7 +4,7 @@
 
 use kinestate_core::tables::{ListIndex, Pose, RawValue, TableIndex};
 use kinestate_core::time::Micros;
-use kinestate_core::{Mixing, Playhead, Segment};
+use kinestate_core::{Mean, Playhead, PropertyKind, Segment};
 
 use super::bits::Lanes;
 use super::packed::PackedValue;
@@ -45,7 +45,7 @@ impl Shard {
                 self.weights[region].resize(self.heads.len(), None);
             }
             let fixed = input.is_none().then(|| CachedWeights::new(plan, state, 0.0));
-            let width = pose.most_weighted() as u32;
+            let width = pose.most_weighted();
             for lane in lanes.iter().filter(|&lane| !visited.has(lane)) {
                 let number = input.map_or(0.0, |cell| self.numbers[cell].values[lane]);
                 let cached = match &fixed {
@@ -66,22 +66,20 @@ impl Shard {
                     Playhead::Time(time)
                 };
                 self.batch.lanes.push((lane, playhead));
-                let own = cached.weights.entries;
-                self.batch.entries.extend((own.start..own.start + width).map(|index| {
-                    let entry = ListIndex(index.min(own.end - 1));
-                    let (clip, weight) = (
-                        animation.entries[entry.index()].clip,
-                        animation.weight(cached.weights, entry, |_| number),
-                    );
-                    PlayingEntry {
-                        index: entry.0 - pose.entries.start,
-                        // A repeat with this weight changes no bit of a mean, even of a negative zero.
-                        weight: if index < own.end { weight } else { -0.0 },
-                        position: clip.map_or(0, |clip| animation.position(clip, playhead)),
-                        segment: Segment::START,
-                        value: 0.0,
-                    }
-                }));
+                let own = cached.entries;
+                self.batch.entries.extend((own.start..).zip(&cached.weights[..width]).map(
+                    |(index, &weight)| {
+                        let entry = ListIndex(index.min(own.end - 1));
+                        let clip = animation.entries[entry.index()].clip;
+                        PlayingEntry {
+                            index: entry.0 - pose.entries.start,
+                            weight,
+                            position: clip.map_or(0, |clip| animation.position(clip, playhead)),
+                            segment: Segment::START,
+                            value: 0.0,
+                        }
+                    },
+                ));
                 if self.batch.lanes.len() == BATCH {
                     self.show_batch(plan, pose, &tracks);
                 }
@@ -92,8 +90,7 @@ impl Shard {
 
     #[inline(never)]
     fn show_batch(&mut self, plan: &CrowdPlan, pose: Pose, tracks: &[Track]) {
-        let (animation, mixing, width) =
-            (&plan.chart.tables().animation, pose.mixing(), pose.most_weighted());
+        let (animation, width) = (&plan.chart.tables().animation, pose.most_weighted());
         let Batch { lanes, entries } = &mut self.batch;
         for Track { property, curves } in tracks {
             let values = &mut self.values[property.index()];
@@ -102,23 +99,28 @@ impl Shard {
                 let all = pose.entries.of(&animation.entries);
                 for (&(lane, playhead), own) in lanes.iter().zip(entries.chunks(width)) {
                     let own = own.iter().map(|it| {
-                        (animation.value(&all[it.index as usize], *property, playhead), it.weight)
+                        let value = animation.value(&all[it.index as usize], *property, playhead);
+                        (value.and_then(|value| value.fixed()), it.weight)
                     });
-                    values.aim(lane, PackedValue::new(mixing.fold(None, own)));
+                    let kind = animation.properties[property.index()].kind;
+                    values.aim(lane, PackedValue::new(pose.fold(kind, None, own)));
                 }
                 continue;
             };
             sample(curves, entries);
-            let mut show = |lane, goal| values.aim(lane, PackedValue::new(goal));
-            let number = |it: &PlayingEntry| (Some(RawValue::Number(it.value)), it.weight);
-            // With a known length and mixing, the optimiser unrolls the fold.
-            if (width, mixing) == (2, Mixing::Mean) {
+            let mut show = |lane, own: &[PlayingEntry]| {
+                let mut mean = Mean::new(PropertyKind::Plain);
+                own.iter().for_each(|entry| mean.add(entry.value, entry.weight));
+                values.aim(lane, PackedValue::new(mean.get().map(RawValue::Number)));
+            };
+            // With a known length, the optimiser unrolls the mean.
+            if width == 2 {
                 for (&(lane, _), pair) in lanes.iter().zip(entries.as_chunks::<2>().0) {
-                    show(lane, Mixing::Mean.fold(None, pair.iter().map(number)));
+                    show(lane, pair);
                 }
             } else {
                 for (&(lane, _), own) in lanes.iter().zip(entries.chunks(width)) {
-                    show(lane, mixing.fold(None, own.iter().map(number)));
+                    show(lane, own);
                 }
             }
         }

@@ -9,6 +9,7 @@ use super::packed::PackedValue;
 use super::plan::CrowdPlan;
 use super::{Crowd, InstanceId};
 use crate::instance::held_value::HeldText;
+use crate::view::ClipView;
 use crate::{
     Cue, EnumId, Error, InputId, InputValue, Key, Named, Property, PropertyId, RegionId, State,
     StateId, Value, held,
@@ -144,6 +145,14 @@ impl Crowd {
         let (property, (shard, lane)) = (self.chart().resolve(property)?, self.locate(id)?);
         let shard = &self.shards[shard];
         Ok(unpack(&self.plan, &shard.texts, lane, shard.values[property.index()].shown(lane)))
+    }
+
+    /// The [clips](crate::Instance::clips) of one instance.
+    pub fn clips(&mut self, id: InstanceId) -> Result<impl Iterator<Item = ClipView<'_>>, Error> {
+        let (shard, lane) = self.locate(id)?;
+        let instance = &mut self.scratches[shard].instance;
+        self.shards[shard].gather(lane, &self.plan, self.clock, instance);
+        Ok(instance.clips())
     }
 
     /// The numbers that `property` shows, by slot. Where a slot is empty or shows no number, it has NaN.

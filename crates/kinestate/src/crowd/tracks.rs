@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use kinestate_core::tables::{
-    Curve, Interpolation, Keyframe, PoseEntry, PropertyIndex, RawValue, StateIndex,
+    Curve, Interpolation, Keyframe, ListIndex, PoseEntry, PropertyIndex, RawValue, Span,
+    StateIndex, TableIndex,
 };
 use kinestate_core::time::Micros;
-use kinestate_core::{Cycle, Segment, Weights};
+use kinestate_core::{Cycle, PropertyKind, Segment};
 
 use super::plan::CrowdPlan;
 
 /// One property that a state's timelines drive.
 pub(super) struct Track {
     pub(super) property: PropertyIndex,
-    /// One curve per pose entry, if every entry gives the property a number.
+    /// One curve per pose entry, if every entry gives the property a number that mixes.
     pub(super) curves: Option<Box<[NumberCurve]>>,
 }
 
@@ -66,7 +67,7 @@ pub(super) fn tracks(
             let keys: Box<[Keyframe]> = match animation.curve(entry, property) {
                 Some(Curve::Keys(keys)) => keys.of(&animation.keys).into(),
                 Some(Curve::Switches(_)) => return None,
-                None => match animation.setting(entry, property)? {
+                None => match animation.setting(entry, property)?.fixed()? {
                     RawValue::Number(value) => {
                         let interpolation = Interpolation::Step;
                         [Keyframe {
@@ -85,7 +86,8 @@ pub(super) fn tracks(
                 .is_some_and(|it| it[index].keys.iter().map(timing).eq(keys.iter().map(timing)));
             Some(NumberCurve { keys, same_timing })
         };
-        let curves = entries.iter().enumerate().map(curve).collect();
+        let mixes = animation.properties[property.index()].kind == PropertyKind::Plain;
+        let curves = entries.iter().enumerate().map(curve).collect::<Option<_>>().filter(|_| mixes);
         tracks.push(Track { property, curves });
     }
     tracks.into()
@@ -97,7 +99,9 @@ pub(super) struct CachedWeights {
     state: StateIndex,
     /// The bits of the input.
     input: u32,
-    pub(super) weights: Weights,
+    /// The one or two entries that have weight.
+    pub(super) entries: Span<ListIndex>,
+    pub(super) weights: [f32; 2],
     pub(super) cycle: Option<Cycle>,
 }
 
@@ -106,8 +110,11 @@ impl CachedWeights {
     pub(super) fn new(plan: &CrowdPlan, state: StateIndex, input: f32) -> Self {
         let animation = &plan.chart.tables().animation;
         let weights = animation.weights(animation.pose(state), |_| input);
-        let cycle = animation.cycle(animation.weighted(weights, |_| input));
-        Self { state, input: input.to_bits(), weights, cycle }
+        let mut weighted = animation.weighted(&weights, |_| input);
+        let cycle = animation.cycle(animation.pose(state), weighted.clone());
+        // A repeat with a weight of −0 changes no bit of a mean, even of a negative zero.
+        let pair = [(); 2].map(|()| weighted.next().map_or(-0.0, |(_, weight)| weight));
+        Self { state, input: input.to_bits(), entries: weights.entries, weights: pair, cycle }
     }
 
     #[inline(always)]

@@ -105,7 +105,7 @@ impl Shard {
             }
         }
         self.play(plan, frame.dt, frame.now, &visited);
-        for values in &mut self.values {
+        for values in self.values.iter_mut().filter(|_| !plan.stays_awake) {
             values.show_fades(&plan.chart.tables().animation.fades, frame.now);
         }
         self.start_fades(plan, frame.now);
@@ -225,9 +225,11 @@ impl Shard {
     /// Lets an instance whose update did nothing sleep until an input or a deadline can change that.
     fn sleep(&mut self, lane: usize, plan: &CrowdPlan, now: Micros, wake_in: Option<Micros>) {
         let facts = &*self.modes.get(self.heads[lane].mode).facts;
-        if facts.awake_until.iter().any(|&(region, until)| {
-            now.wrapping_sub(self.since[lane * plan.regions + region]) < until
-        }) {
+        if plan.stays_awake
+            || facts.awake_until.iter().any(|&(region, until)| {
+                now.wrapping_sub(self.since[lane * plan.regions + region]) < until
+            })
+        {
             return self.awake.insert(lane);
         }
         for (cuts, numbers) in facts.cuts.iter().zip(&mut self.numbers) {

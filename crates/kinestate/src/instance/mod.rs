@@ -26,6 +26,7 @@ use crate::chart::named::Property;
 use crate::error::Error;
 use crate::held::OwnText;
 use crate::names::ChartNames;
+use crate::view::ClipView;
 use crate::{Value, held};
 
 /// One running copy of a [`Chart`]: plain data, with no pointers into the game.
@@ -170,6 +171,13 @@ impl Instance {
     }
 
     states_and_inputs!();
+
+    /// Every timeline that has weight, for a game that poses a skeleton itself. They come in entry
+    /// order, with the outgoing ones of a cross-fading layer first. [`ClipView`] has an example.
+    pub fn clips(&self) -> impl Iterator<Item = ClipView<'_>> {
+        let chart = self.chart.view();
+        self.machine().clips().map(move |playing| ClipView { chart, playing })
+    }
 
     /// The value that `property` shows, or `None` if nothing has given it one.
     #[inline]

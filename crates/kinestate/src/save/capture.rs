@@ -2,13 +2,16 @@
 
 use kinestate_compiler::words::EASINGS;
 use kinestate_core::tables::{
-    self, InputIndex, PropertyIndex, RegionIndex, StateIndex, TableIndex, TableStorage, Tables,
+    self, InputIndex, LayerIndex, PropertyIndex, RegionIndex, SmoothingIndex, StateIndex,
+    TableIndex, TableStorage, Tables,
 };
-use kinestate_core::{InputState, PropertyState, RawMachine};
+use kinestate_core::{
+    Crossfade, InputState, PropertyState, RawMachine, SmoothingState, StackEntry,
+};
 
 use super::contents::{
-    Bits, SavedFade, SavedInput, SavedInstance, SavedProperty, SavedRegion, SavedState,
-    SavedTrigger, SavedValue,
+    Bits, SavedCrossfade, SavedFade, SavedInput, SavedInstance, SavedOutgoing, SavedProperty,
+    SavedRegion, SavedSmoothing, SavedState, SavedTrigger, SavedValue,
 };
 use crate::held;
 use crate::names::{ChartNames, NameKind};
@@ -24,14 +27,52 @@ pub(super) fn capture<'t, L: TableStorage>(
     let name = |table, index| names.name(table, index).to_owned();
     let path = |state: StateIndex| name(NameKind::States, state.index());
 
-    let region = |id: RegionIndex| {
-        let occupant = |each: kinestate_core::StackEntry| SavedState {
-            state: path(each.state),
-            micros: each.time,
-            phase: each.phase,
-            carried: each.carried,
+    let state = |entry: StackEntry| {
+        let pose = tables.animation.pose(entry.state);
+        SavedState {
+            state: path(entry.state),
+            micros: entry.time,
+            phase: entry.phase,
+            carried: entry.carried,
+            position: (pose.timing.is_some() && !pose.is_synced()).then_some(entry.position),
+            backwards: entry.backwards,
+        }
+    };
+
+    let smoothing = |id: SmoothingIndex| {
+        let SmoothingState { value, target, left } = machine.smoothing_state(id);
+        let input = tables.smoothings[id.index()].input;
+        let is_at_rest =
+            left == 0 && [value, target].map(f32::to_bits) == [machine.number(input).to_bits(); 2];
+        (machine.is_running() && !is_at_rest).then(|| {
+            (
+                name(NameKind::Inputs, input.index()),
+                SavedSmoothing { value, target, micros_left: left },
+            )
+        })
+    };
+
+    let crossfade = |layer: LayerIndex| {
+        let Crossfade { fade, elapsed, outgoing } = machine.crossfade(layer)?;
+        let tables::Fade { duration, easing } = tables.animation.fades[fade.index()];
+        let outgoing = outgoing.into_iter().flatten().map(|it| SavedOutgoing {
+            weight: it.from,
+            playback: it.playback.map(|playback| state(tables.animation.entry_of(playback))),
+        });
+        let saved = SavedCrossfade {
+            micros: elapsed,
+            duration_micros: duration,
+            easing: EASINGS.word(easing).into(),
+            outgoing: outgoing.collect(),
         };
-        let mut suspended: Vec<_> = machine.stack_entries(id).map(occupant).collect();
+        Some((
+            name(NameKind::Regions, tables.animation.layers[layer.index()].region.index()),
+            saved,
+        ))
+    };
+
+    let region = |id: RegionIndex| {
+        let mut suspended: Vec<_> = machine.stack_entries(id).map(state).collect();
         let active = machine.active(id).and_then(|_| suspended.pop());
         let (previous, history) = (machine.previous(id).map(path), machine.history(id).map(path));
         let owner = tables.region(id).owner;
@@ -97,5 +138,7 @@ pub(super) fn capture<'t, L: TableStorage>(
             .filter(|&(_, left)| left > 0)
             .collect(),
         generator: machine.generator().map(Bits),
+        smoothing: machine.smoothings().filter_map(smoothing).collect(),
+        crossfades: machine.layers().filter_map(crossfade).collect(),
     }
 }

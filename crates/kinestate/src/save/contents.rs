@@ -40,6 +40,10 @@ sparse! {
         /// The microseconds left of each cooldown that is running, by its state's path.
         cooldowns: BTreeMap<String, u64>,
         generator: Option<Bits>,
+        /// By input, each smoothed value that is not at rest on it.
+        smoothing: BTreeMap<String, SavedSmoothing>,
+        /// By layer.
+        crossfades: BTreeMap<String, SavedCrossfade>,
     }
 
     /// A region has finished if its owner is active or suspended and none of its own states is.
@@ -53,8 +57,21 @@ sparse! {
         history: Option<String>,
     }
 
-    /// An active or suspended state.
-    SavedState { state: String, micros: u64; phase: u32, carried: bool }
+    /// An active, suspended or outgoing state.
+    SavedState {
+        state: String, micros: u64;
+        phase: u32,
+        carried: bool,
+        /// The play position in microseconds, if that is kept apart from its time and is no phase.
+        position: Option<u64>,
+        backwards: bool,
+    }
+
+    SavedSmoothing { value: f32, target: f32, micros_left: u64; }
+
+    SavedCrossfade { micros: u64, duration_micros: u64, easing: String, outgoing: Vec<SavedOutgoing>; }
+
+    SavedOutgoing { weight: f32; playback: Option<SavedState> }
 
     SavedProperty {
         ;
@@ -119,6 +136,13 @@ impl SavedRegion {
     /// The suspended states, bottom first, and then the active one.
     pub(super) fn states(&self) -> impl Iterator<Item = &SavedState> {
         self.suspended.iter().chain(&self.active)
+    }
+}
+
+impl SavedState {
+    /// The state at `path` with the time of this one, and nothing played.
+    pub(super) fn with_time_only(&self, path: &str) -> Self {
+        Self { state: path.into(), phase: 0, position: None, backwards: false, ..*self }
     }
 }
 

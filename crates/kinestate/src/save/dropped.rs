@@ -28,11 +28,19 @@ pub enum Dropped {
     /// The state with this path has finished, but its transition on `__done__` was never tested.
     /// [`Save::restore_with`](crate::Save::restore_with) sends that event if the state is active.
     Done(String),
-    /// The state with this path is no longer a 1D blend of timelines, so its phase was dropped.
+    /// The state with this path is no longer a 1D or 2D blend of timelines, so its phase was dropped.
     Phase(String),
     /// The cooldown of the state with this path was running. It is gone, or is now shorter than what
     /// was left, and has been cut to that.
     Cooldown(String),
+    /// The state with this path has a shorter timeline now, or no longer has a `speed` or an `offset`,
+    /// so its play position has moved.
+    Position(String),
+    /// The input's smoothed value was on its way. It has less `smoothing` now, or none.
+    Smoothing(String),
+    /// The layer with this path was in a cross-fade. It no longer cross-fades, an outgoing state is
+    /// gone, or no transition has that duration and easing now. Its current state stands alone.
+    Crossfade(String),
 }
 
 impl fmt::Display for Dropped {
@@ -49,6 +57,9 @@ impl fmt::Display for Dropped {
             Self::Fade(path) => write!(f, "dropped the fade of {}", quote(path)),
             Self::Phase(path) => write!(f, "dropped the blend phase of {}", quote(path)),
             Self::Cooldown(path) => write!(f, "cut the cooldown of {} short", quote(path)),
+            Self::Position(path) => write!(f, "moved the play position of {}", quote(path)),
+            Self::Smoothing(name) => write!(f, "cut the smoothing of {} short", quote(name)),
+            Self::Crossfade(path) => write!(f, "dropped the cross-fade of {}", region(path)),
             Self::NewRegion(path) => {
                 write!(f, "{} starts afresh: it had no state before the edit", region(path))
             }

@@ -26,7 +26,8 @@ use crate::any::Hosted;
 use crate::{AnyMachine, Value};
 
 /// The whole state of an instance, by name: states, times, history, the stack, inputs,
-/// triggers, cooldowns, the random number generator, blend phases, held values and fades.
+/// triggers, cooldowns, the random number generator, play positions, smoothed values, held values,
+/// fades and cross-fades.
 ///
 /// With the feature `serde` it prints as JSON, parses from it, and can be a field of a game's own
 /// save. A save is validated when it is read, so restoring one cannot fail.

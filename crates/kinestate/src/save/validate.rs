@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use kinestate_compiler::text::quote;
 use kinestate_compiler::words::EASINGS;
-use kinestate_core::{Digest, LAP};
+use kinestate_core::{Digest, LAP, MAX_OUTGOING};
 
 use super::contents::{
-    SavedInput, SavedInstance, SavedProperty, SavedRegion, SavedState, SavedValue,
+    SavedCrossfade, SavedInput, SavedInstance, SavedOutgoing, SavedProperty, SavedRegion,
+    SavedSmoothing, SavedState, SavedValue,
 };
 
 /// Fails with `cause` unless `holds`.
@@ -18,13 +19,15 @@ fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
 impl SavedInstance {
     /// The oldest version of the format that can hold it.
     pub(super) fn version(&self) -> u64 {
-        let is_carried = self.regions.values().flat_map(SavedRegion::states).any(|it| it.carried);
-        let has_enum = self.inputs.values().any(|input| matches!(input, SavedInput::Enum(_)));
-        if is_carried || has_enum || !self.cooldowns.is_empty() || self.generator.is_some() {
-            2
-        } else {
-            1
-        }
+        let is_new =
+            |state: &SavedState| state.carried || state.position.is_some() || state.backwards;
+        let is_first = !self.regions.values().flat_map(SavedRegion::states).any(is_new)
+            && !self.inputs.values().any(|input| matches!(input, SavedInput::Enum(_)))
+            && self.cooldowns.is_empty()
+            && self.generator.is_none()
+            && self.smoothing.is_empty()
+            && self.crossfades.is_empty();
+        if is_first { 1 } else { 2 }
     }
 
     /// Hashes the values, not the text, so a save may be reformatted or kept in another format.
@@ -39,6 +42,8 @@ impl SavedInstance {
             scenario,
             cooldowns,
             generator,
+            smoothing,
+            crossfades,
         } = self;
         let mut digest = Digest::EMPTY;
         digest.number(*running);
@@ -91,6 +96,22 @@ impl SavedInstance {
                 digest.number(*left);
             });
             digest.each(generator, |digest, generator| digest.number(generator.0));
+        }
+        for (name, SavedSmoothing { value, target, micros_left }) in smoothing {
+            digest.text(name);
+            digest.each(
+                [value.to_bits().into(), target.to_bits().into(), *micros_left],
+                Digest::number,
+            );
+        }
+        for (layer, SavedCrossfade { micros, duration_micros, easing, outgoing }) in crossfades {
+            digest.text(layer);
+            digest.each([*micros, *duration_micros], Digest::number);
+            digest.text(easing);
+            digest.each(outgoing, |digest, SavedOutgoing { weight, playback }| {
+                digest.number(weight.to_bits());
+                digest.each(playback, add_state);
+            });
         }
         digest.0
     }
@@ -156,6 +177,17 @@ impl SavedInstance {
         require(self.running || self.cooldowns.is_empty(), || {
             "a cooldown is running in a machine that is not".into()
         })?;
+        for (name, smoothing) in &self.smoothing {
+            require(
+                self.running && smoothing.value.is_finite() && smoothing.target.is_finite(),
+                || format!("{} has a smoothed value that it cannot have", quote(name)),
+            )?;
+        }
+        for (layer, crossfade) in &self.crossfades {
+            require(self.running && crossfade.is_possible(), || {
+                format!("the layer {} has a cross-fade that cannot be under way", quote(layer))
+            })?;
+        }
         self.properties
             .iter()
             .try_for_each(|(name, property)| self.validate_property(name, property))
@@ -184,10 +216,25 @@ impl SavedInstance {
     }
 }
 
-fn add_state(digest: &mut Digest, SavedState { state, micros, phase, carried }: &SavedState) {
+impl SavedCrossfade {
+    fn is_possible(&self) -> bool {
+        let weights = || self.outgoing.iter().map(|it| it.weight);
+        self.micros < self.duration_micros
+            && EASINGS.meaning(&self.easing).is_some()
+            && self.outgoing.len() <= MAX_OUTGOING
+            && weights().all(|weight| weight > 0.0)
+            && (weights().sum::<f32>() - 1.0).abs() < 1e-4
+    }
+}
+
+fn add_state(digest: &mut Digest, state: &SavedState) {
+    let SavedState { state, micros, phase, carried, position, backwards } = state;
     digest.text(state);
     digest.number(*micros);
-    digest.number(u64::from(*phase) | u64::from(*carried) << 32);
+    digest.number(u64::from(*phase) | u64::from(*carried) << 32 | u64::from(*backwards) << 33);
+    if let Some(position) = position {
+        digest.number(*position);
+    }
 }
 
 fn add_value(digest: &mut Digest, value: &SavedValue) {

@@ -4,7 +4,9 @@ use core::fmt;
 
 use kinestate_core::tables::TableIndex;
 
-use super::{InputView, PropertyView, RegionView, StateView, TimelineView, TransitionView};
+use super::{
+    InputView, PropertyView, RegionView, SheetView, StateView, TimelineView, TransitionView,
+};
 use crate::any::AnyTables;
 use crate::names::{ChartNames, Members, NameKind};
 
@@ -114,6 +116,18 @@ impl<'c> ChartView<'c> {
         Some(PropertyView {
             chart: self,
             id: TableIndex::new(self.find(NameKind::Properties, path)?),
+        })
+    }
+
+    /// The sheet whose frames have this `Sprite.texture`, if the chart plays one.
+    pub fn sheet<'t>(self, texture: &'t str) -> Option<SheetView<'t>>
+    where
+        'c: 't,
+    {
+        Some(SheetView {
+            canvases: self.names.canvases(texture)?,
+            #[cfg(feature = "std")]
+            image: self.names.sheet_image(texture).unwrap_or(texture.as_ref()),
         })
     }
 

@@ -93,7 +93,7 @@ impl<'c> InputView<'c> {
                 });
             }
             for &pose in tables.animation.poses.iter() {
-                tables.animation.thresholds(pose, self.id).for_each(&mut include);
+                tables.animation.thresholds(pose, self.id, &mut include);
             }
         });
         (least <= greatest).then_some(least..=greatest)

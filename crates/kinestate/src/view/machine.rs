@@ -1,13 +1,13 @@
 //! The view of one instance.
 
 use core::fmt;
-use core::iter::successors;
+use core::iter::{from_fn, successors};
 use core::time::Duration;
 
 use kinestate_core::tables::StateIndex;
-use kinestate_core::{InputState, RawMachine};
+use kinestate_core::{ClipCursor, InputState, RawMachine};
 
-use super::{ChartView, InputView, PropertyView, RegionView, StateView, TimelineView};
+use super::{ChartView, ClipView, InputView, PropertyView, RegionView, StateView, TimelineView};
 use crate::any::{KnownStorage, OwnTexts};
 use crate::{AnyMachine, Value, held};
 
@@ -115,11 +115,37 @@ impl<'m> MachineView<'m> {
     pub fn timeline_position(self, timeline: TimelineView<'_>) -> Option<Duration> {
         let state = StateView { chart: self.chart, id: timeline.state().id_in(self.chart)? };
         let is_it = |own: &TimelineView<'_>| {
-            (own.path(), own.is_looping()) == (timeline.path(), timeline.is_looping())
+            (own.path(), own.name(), own.wrap_mode())
+                == (timeline.path(), timeline.name(), timeline.wrap_mode())
         };
-        let clip = state.timelines().find(is_it)?.clip;
+        let clip = state.timelines().find(is_it)?.clip();
         with_machine!(self, |machine| machine.clip_position(state.id, clip))
             .map(Duration::from_micros)
+    }
+
+    /// Every timeline that has weight, in entry order. In a cross-fading layer the outgoing ones come
+    /// first, oldest first.
+    pub fn clips(self) -> impl Iterator<Item = ClipView<'m>> {
+        let mut cursor = ClipCursor::default();
+        from_fn(move || with_machine!(self, |machine| machine.next_clip(&mut cursor)))
+            .map(move |playing| ClipView { chart: self.chart, playing })
+    }
+
+    /// The `weight` of a cross-fading layer now. It is 1 for any other region.
+    pub fn layer_weight(self, layer: RegionView<'_>) -> f32 {
+        let layer = layer
+            .id_in(self.chart)
+            .and_then(|id| RegionView { chart: self.chart, id }.crossfading());
+        layer.map_or(1.0, |layer| with_machine!(self, |machine| machine.layer_weight(layer)))
+    }
+
+    /// The value that animation reads for a number with `smoothing`, while the machine is running.
+    pub fn smoothed(self, input: InputView<'_>) -> Option<f32> {
+        let input = input.id_in(self.chart).filter(|_| self.is_running())?;
+        with_machine!(self, |machine| machine
+            .tables()
+            .smoothing_of(input)
+            .map(|_| machine.smoothed(input)))
     }
 
     /// The value of `input`. A trigger reads as a bool, and an enum as the name of its value.

@@ -115,17 +115,21 @@ macro_rules! entry_view {
 }
 
 mod chart;
+mod clip;
 mod input;
 mod machine;
 mod property;
+mod sheet;
 mod state;
 mod timeline;
 mod transition;
 
 pub use chart::ChartView;
+pub use clip::ClipView;
 pub use input::{InputType, InputView};
 pub use machine::MachineView;
 pub use property::{PropertyMeaning, PropertyPath, PropertyView};
+pub use sheet::SheetView;
 pub use state::{RegionView, StateView};
 pub use timeline::TimelineView;
 pub use transition::{TransitionTarget, TransitionView};

@@ -2,7 +2,7 @@
 
 use kinestate_core::tables::{Curve, PropertyIndex};
 
-use crate::held;
+use crate::{PropertyKind, held};
 
 entry_view! {
     /// A property, such as `Sprite.color.a`. [`MachineView::value`](super::MachineView::value) reads it.
@@ -26,18 +26,26 @@ impl<'c> PropertyView<'c> {
         PropertyPath::parse(self.name())
     }
 
+    /// How its numbers mix.
+    pub fn kind(self) -> PropertyKind {
+        with_tables!(self.chart, |tables| tables.animation.properties[self.index()].kind)
+    }
+
     /// The strings that the machine can give it, such as textures to preload. There may be duplicates.
     pub fn texts(self) -> impl Iterator<Item = &'c str> {
         let (root, settings, channels, switches) = with_tables!(self.chart, |tables| {
             let animation = &tables.animation;
-            let root = animation.properties[self.index()].root;
+            let root = animation.properties[self.index()].root.and_then(|root| root.fixed());
             // Most properties are numbers, and need no search.
             match animation.text_properties.binary_search(&self.id) {
                 Ok(_) => (root, &*animation.settings, &*animation.channels, &*animation.switches),
                 Err(_) => (root, &[][..], &[][..], &[][..]),
             }
         });
-        let fixed = settings.iter().filter(move |it| it.property == self.id).map(|it| it.value);
+        let fixed = settings
+            .iter()
+            .filter(move |it| it.property == self.id)
+            .filter_map(|it| it.value.fixed());
         let channels = channels.iter().filter(move |it| it.property == self.id);
         let keyed = channels.flat_map(move |channel| match channel.curve {
             Curve::Switches(span) => span.of(switches),
@@ -89,6 +97,13 @@ pub enum PropertyMeaning {
     Color,
     /// `Sprite.texture`: the path of an image.
     Texture,
+    /// `Sprite.frame`: the index of a frame in a sheet.
+    Frame,
+    /// `Sprite.rect`, with the parts `x`, `y`, `w` and `h`: the pixels of the texture to show, from its top left.
+    FrameRect,
+    /// `Sprite.trim`, with the parts `x` and `y`: where those pixels lie on the frame's
+    /// [canvas](super::SheetView::canvas).
+    FrameTrim,
     /// `Sprite.size`, with the parts `x` and `y`.
     SpriteSize,
     /// `UIRect.size`, with the parts `x` and `y`: the size of a UI element, or else of a sprite.
@@ -105,6 +120,9 @@ const FIELDS: &[(&str, PropertyMeaning)] = &[
     ("Sprite.color", PropertyMeaning::Color),
     ("Sprite.texture", PropertyMeaning::Texture),
     ("Sprite.image", PropertyMeaning::Texture),
+    ("Sprite.frame", PropertyMeaning::Frame),
+    ("Sprite.rect", PropertyMeaning::FrameRect),
+    ("Sprite.trim", PropertyMeaning::FrameTrim),
     ("Sprite.size", PropertyMeaning::SpriteSize),
     ("Sprite.custom_size", PropertyMeaning::SpriteSize),
     ("UIRect.size", PropertyMeaning::RectSize),
@@ -117,6 +135,10 @@ impl<'p> PropertyPath<'p> {
         let known = FIELDS.iter().find_map(|&(name, meaning)| match field.strip_prefix(name)? {
             "" => Some((meaning, "")),
             rest => Some((meaning, rest.strip_prefix('.').filter(|part| !part.is_empty())?)),
+        });
+        // An engine's own `Sprite.rect` may have other fields.
+        let known = known.filter(|&(meaning, part)| {
+            meaning != PropertyMeaning::FrameRect || ["x", "y", "w", "h"].contains(&part)
         });
         let part = match known {
             Some((PropertyMeaning::Color, "red")) => "r",

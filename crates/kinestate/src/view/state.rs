@@ -3,9 +3,10 @@
 use core::iter::successors;
 use core::time::Duration;
 
-use kinestate_core::tables::{self, RegionIndex, StateIndex, TableIndex};
+use kinestate_core::tables::{self, LayerIndex, RegionIndex, StateIndex, TableIndex};
 
 use super::{TimelineView, TransitionView};
+use crate::names::Members;
 
 entry_view! {
     /// A state.
@@ -24,6 +25,13 @@ impl<'c> StateView<'c> {
     /// The region that it belongs to.
     pub fn region(self) -> RegionView<'c> {
         RegionView { chart: self.chart, id: self.definition().region }
+    }
+
+    /// The root's region that it lies in, at any depth.
+    #[inline]
+    pub fn layer(self) -> RegionView<'c> {
+        let id = with_tables!(self.chart, |tables| tables.root_of(self.definition().region));
+        RegionView { chart: self.chart, id }
     }
 
     /// The state that directly contains it.
@@ -104,6 +112,30 @@ impl<'c> RegionView<'c> {
     /// The transitions of its `__any__`, in the order in which they are tested.
     pub fn wildcards(self) -> impl Iterator<Item = TransitionView<'c>> {
         self.definition().wildcards.ids().map(move |id| TransitionView { chart: self.chart, id })
+    }
+
+    /// Whether it is a layer with `crossfade`.
+    pub fn is_crossfading(self) -> bool {
+        self.crossfading().is_some()
+    }
+
+    /// Whether it is a cross-fading layer whose animation is added to that of the layers before it.
+    pub fn is_additive(self) -> bool {
+        self.crossfading().is_some_and(|it| {
+            with_tables!(self.chart, |tables| tables.animation.layers[it.index()].additive)
+        })
+    }
+
+    /// Its `mask`: the bones that it moves. With none, it moves them all.
+    pub fn mask(self) -> impl Iterator<Item = &'c str> {
+        self.crossfading()
+            .into_iter()
+            .flat_map(move |layer| self.chart.names.members(Members::Mask(layer)))
+    }
+
+    pub(super) fn crossfading(self) -> Option<LayerIndex> {
+        with_tables!(self.chart, |tables| tables.layer_of(self.id))
+            .filter(|_| self.owner().is_none())
     }
 
     fn definition(self) -> &'c tables::RegionDef {

@@ -7,9 +7,10 @@ use kinestate_core::tables::{Clip, ListIndex, TableIndex, Timeline};
 use kinestate_core::time;
 
 use super::{PropertyView, StateView};
-use crate::{Cue, Value, held};
+use crate::{Cue, Value, WrapMode, held};
 
-/// A timeline, as a state or one entry of its blend plays it. It prints as its path.
+/// A timeline, as a state or one entry of its blend plays it. It prints as its path or, if it has
+/// none, as its name.
 ///
 /// ```
 /// use std::time::Duration;
@@ -29,16 +30,20 @@ use crate::{Cue, Value, held};
 /// ```
 #[derive(Clone, Copy)]
 pub struct TimelineView<'c> {
-    state: StateView<'c>,
-    entry: ListIndex,
-    pub(super) clip: Clip,
+    pub(super) state: StateView<'c>,
+    /// An entry that has a clip.
+    pub(super) entry: ListIndex,
 }
 
 impl<'c> TimelineView<'c> {
     pub(super) fn of(state: StateView<'c>, entry: ListIndex) -> Option<Self> {
-        let clip =
-            with_tables!(state.chart, |tables| tables.animation.entries[entry.index()].clip)?;
-        Some(Self { state, entry, clip })
+        let clip = with_tables!(state.chart, |tables| tables.animation.entries[entry.index()].clip);
+        clip.map(|_| Self { state, entry })
+    }
+
+    /// Its name as a clip: its `clip`, the part after `#`, its file's name, or else its state's.
+    pub fn name(self) -> &'c str {
+        self.state.chart.names.clip(self.entry)
     }
 
     /// The state that plays it.
@@ -46,7 +51,7 @@ impl<'c> TimelineView<'c> {
         self.state
     }
 
-    /// Its `timeline`, as the machine file spells it.
+    /// Its `timeline`, as the machine file spells it. That is empty if it is written in place.
     pub fn path(self) -> &'c str {
         self.state.chart.names.timeline_path(self.entry)
     }
@@ -56,9 +61,14 @@ impl<'c> TimelineView<'c> {
         Duration::from_micros(self.definition().duration)
     }
 
-    /// Whether it loops. Otherwise it holds its end.
+    /// Whether it loops, or plays there and back. Otherwise it holds its end.
     pub fn is_looping(self) -> bool {
-        self.clip.looping
+        self.clip().loops()
+    }
+
+    /// What happens at its end.
+    pub fn wrap_mode(self) -> WrapMode {
+        self.clip().wrap
     }
 
     /// The properties that it gives values to.
@@ -87,14 +97,19 @@ impl<'c> TimelineView<'c> {
         })
     }
 
+    pub(super) fn clip(self) -> Clip {
+        let entry = with_tables!(self.state.chart, |it| it.animation.entries[self.entry.index()]);
+        entry.clip.expect("only an entry with a clip has a view")
+    }
+
     fn definition(self) -> Timeline {
-        with_tables!(self.state.chart, |it| it.animation.timelines[self.clip.timeline.index()])
+        with_tables!(self.state.chart, |it| it.animation.timelines[self.clip().timeline.index()])
     }
 }
 
 impl fmt::Display for TimelineView<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.path())
+        f.pad(if self.path().is_empty() { self.name() } else { self.path() })
     }
 }
 

@@ -10,7 +10,7 @@ use kinestate_core::tables::{
     Tables, Test, TestIndex, TransitionIndex,
 };
 use kinestate_core::time::{self, Micros};
-use kinestate_core::{Easing, Eligibility, EventFields, ExitWindow, Round, TraceEvent};
+use kinestate_core::{Easing, Eligibility, EventFields, ExitWindow, LAP, Round, TraceEvent};
 
 use crate::Chart;
 use crate::names::{Members, NameKind};
@@ -26,6 +26,8 @@ pub struct Evidence {
     limit: Micros,
     /// The state whose cooldown was running, and the time to go.
     cooling: Option<(StateIndex, Micros)>,
+    /// How far the playhead that an `exitTime` read had travelled, and whether backwards.
+    travelled: (u64, bool),
     is_complete: bool,
 }
 
@@ -42,6 +44,7 @@ impl Evidence {
             TraceEvent::Round(_) => *self = Self::default(),
             TraceEvent::Read { operand, bits } => self.reads.push((operand, bits)),
             TraceEvent::DataTime { limit, .. } => self.limit = limit,
+            TraceEvent::Travelled { distance, backwards } => self.travelled = (distance, backwards),
             TraceEvent::Cooling { state, left } => self.cooling = Some((state, left)),
             TraceEvent::Asked { .. } => self.is_complete = true,
             _ => {}
@@ -177,8 +180,20 @@ impl<'c, L: TableStorage> Describer<'c, L> {
                 ExitWindow::EachLap { point, duration } => {
                     format!("{} to go", text::time(point.saturating_sub(time % duration)))
                 }
-                ExitWindow::Always | ExitWindow::Phase(_) => {
-                    "the blend's phase is not there yet".into()
+                ExitWindow::Always => "it is open".into(),
+                ExitWindow::Travelled(point) => {
+                    let (distance, backwards) = evidence.travelled;
+                    let direction = if backwards { ", playing backwards" } else { "" };
+                    match self.tables.animation.pose(state).is_synced() {
+                        true => format!(
+                            "the blend's phase is not there yet: {}% of a lap is played{direction}",
+                            distance * 100 / LAP
+                        ),
+                        false => format!(
+                            "{} of its timeline to go{direction}",
+                            text::time(point.saturating_sub(distance))
+                        ),
+                    }
                 }
             },
             Test::Holds(_) => {

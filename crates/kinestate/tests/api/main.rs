@@ -1,6 +1,7 @@
 //! The library as a game sees it: the public API, and nothing else.
 
 mod allocation;
+mod art;
 mod calls;
 mod crowd;
 mod edits;
@@ -10,6 +11,7 @@ mod hooks;
 mod includes;
 mod invariants;
 mod limits;
+mod playback;
 mod random_edits;
 mod reading;
 mod saves;

@@ -73,7 +73,7 @@ fn edit(file: &mut Value, random: &mut Random) {
     let outline = Outline::of(file);
     let (path, pointer) = random.pick(&Vec::from_iter(&outline.states));
     let (region, name) = pointer.rsplit_once("/states/").unwrap();
-    match random.pick(&Vec::from_iter(0..12)) {
+    match random.pick(&Vec::from_iter(0..14)) {
         0 if outline.states.len() > 12 => {
             let region = file.pointer_mut(region).unwrap();
             region["states"].as_object_mut().unwrap().remove(name);
@@ -106,7 +106,15 @@ fn edit(file: &mut Value, random: &mut Random) {
         7 => replace(file, "Body.z", "Body.w"),
         8 => file["inputs"][5]["buffer"] = 0.001.into(),
         9 => replace(file, "flag", "switch"),
-        10 => replace(file, "blend1d", "blendDirect"),
+        10 => {
+            for pointer in outline.states.values() {
+                if let Some(kind) = file.pointer_mut(&format!("{pointer}/type")) {
+                    replace(kind, "blend1d", "blendDirect");
+                }
+            }
+        }
+        11 => each_object(file, &mut |object| _ = object.as_object_mut().unwrap().remove("speed")),
+        12 => file["inputs"][1]["smoothing"] = 0.001.into(),
         _ => replace(file, r#""duration":0.25"#, r#""duration":0.3"#),
     }
 }
@@ -164,8 +172,17 @@ fn assert_differences_are_reported(old: &Value, new: &Value, report: &[Dropped])
     for (path, state) in &old_states {
         let time = new_states.get(path).map(|state| &state["micros"]);
         assert!(time == Some(&state["micros"]) || has(Dropped::State, path), "{path}");
-        let is_same = new_states.get(path) == Some(state);
-        assert!(is_same || has(Dropped::State, path) || has(Dropped::Phase, path), "{path}");
+        let clocks = |state: &Value| {
+            let position = state.get("position").unwrap_or(&state["micros"]);
+            [position, &state["phase"], &state["backwards"], &state["carried"]].map(Value::clone)
+        };
+        let is_same = new_states.get(path).is_some_and(|new| clocks(new) == clocks(state));
+        let reasons = [Dropped::State, Dropped::Phase, Dropped::Position];
+        assert!(
+            is_same || reasons.into_iter().any(|kind| has(kind, path)),
+            "{state} became {:?}",
+            new_states.get(path)
+        );
     }
     let starts_afresh = |region: &str| {
         let top = stack(&old["regions"][region]).pop().and_then(|top| top["state"].as_str());
@@ -179,6 +196,15 @@ fn assert_differences_are_reported(old: &Value, new: &Value, report: &[Dropped])
     }
     for (name, input) in members(&old["inputs"]) {
         assert_eq!(new["inputs"][name] != *input, has(Dropped::Input, name), "{name}");
+    }
+    for (name, smoothing) in members(&old["smoothing"]) {
+        assert_eq!(new["smoothing"][name] != *smoothing, has(Dropped::Smoothing, name), "{name}");
+    }
+    for (layer, crossfade) in members(&old["crossfades"]) {
+        let is_moved =
+            report.iter().any(|it| matches!(it, Dropped::Position(_) | Dropped::Phase(_)));
+        let is_same = new["crossfades"][layer] == *crossfade;
+        assert!(is_same || is_moved || has(Dropped::Crossfade, layer), "{layer}");
     }
     for (path, left) in members(&old["cooldowns"]) {
         assert_eq!(new["cooldowns"][path] != *left, has(Dropped::Cooldown, path), "{path}");
@@ -197,7 +223,7 @@ fn assert_differences_are_reported(old: &Value, new: &Value, report: &[Dropped])
 #[test]
 fn an_old_save_gives_a_valid_instance_with_every_difference_reported() {
     let mut kinds = HashSet::new();
-    for seed in 0..150 {
+    for seed in 0..250 {
         println!("seed {seed}");
         let mut random = Random::new(seed, Style::Ordinary);
         let definition = random.definition();
@@ -230,7 +256,7 @@ fn an_old_save_gives_a_valid_instance_with_every_difference_reported() {
             contents(&new);
         }
     }
-    assert_eq!(kinds.len(), 10, "the edits must cause each kind of `Dropped`");
+    assert_eq!(kinds.len(), 13, "the edits must cause each kind of `Dropped`");
 }
 
 #[test]

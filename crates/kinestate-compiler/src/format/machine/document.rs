@@ -5,7 +5,7 @@
 
 #![expect(missing_docs, reason = "the fields are the file's keys, which docs/format.md describes")]
 
-use kinestate_core::tables::{Arithmetic, History};
+use kinestate_core::tables::{Arithmetic, BlendMode, History, PropertyKind, WrapMode};
 use kinestate_core::time::Micros;
 use kinestate_core::{Easing, Pointer};
 
@@ -22,6 +22,7 @@ pub struct Document {
     pub events: Vec<EventDecl>,
     pub listeners: Vec<ListenerDecl>,
     pub properties: Vec<PropertyDecl>,
+    pub property_kinds: Vec<(PlacedText, PropertyKind)>,
     pub regions: Vec<RegionDecl>,
     pub frame: Option<FrameLength>,
     pub include: Option<IncludeDecl>,
@@ -90,6 +91,8 @@ pub struct InputDecl {
     pub kind: Option<DeclaredType>,
     pub default: Option<Placed<Literal>>,
     pub buffer: Option<Placed<TimeDecl>>,
+    pub smoothing: Option<Placed<TimeDecl>>,
+    pub period: Option<Placed<f32>>,
     pub values: Vec<PlacedText>,
     pub formerly: Vec<PlacedText>,
 }
@@ -129,8 +132,15 @@ pub struct ListenerDecl {
 }
 
 pub struct PropertyDecl {
+    /// Its whole path, at the place of the last key in it.
     pub name: PlacedText,
-    pub value: Literal,
+    pub value: PropertyValue,
+}
+
+pub enum PropertyValue {
+    Fixed(Literal),
+    /// The expression of a `bind`.
+    Bound(PlacedText),
 }
 
 /// The value of a property or an input.
@@ -183,6 +193,16 @@ pub struct RegionDecl {
     pub wildcards: Vec<TransitionDecl>,
     /// Whether it belongs to the root of an included file, outside which that file can name nothing.
     pub is_included: bool,
+    pub crossfade: Option<CrossfadeDecl>,
+}
+
+/// What a cross-fading layer has beside its states.
+pub struct CrossfadeDecl {
+    /// The place of `"crossfade": true`.
+    pub place: Place,
+    pub weight: Option<PlacedText>,
+    pub additive: bool,
+    pub mask: Vec<PlacedText>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -190,6 +210,7 @@ pub enum StateType {
     #[default]
     Standard,
     Blend1d,
+    Blend2d,
     BlendDirect,
 }
 
@@ -198,14 +219,24 @@ pub struct StateDecl {
     pub transitions: Vec<TransitionDecl>,
     pub on_enter: Vec<PlacedText>,
     pub on_exit: Vec<PlacedText>,
-    pub kind: StateType,
-    pub blend_input: Option<PlacedText>,
-    /// Its `blendStates`, or a standard state's own properties and timeline as one entry.
-    pub entries: Vec<EntryDecl>,
+    pub pose: PoseDecl,
+    pub speed: Option<PlacedText>,
+    pub offset: Option<PlacedText>,
     pub regions: Vec<RegionDecl>,
     pub cooldown: Option<Placed<TimeDecl>>,
     pub formerly: Vec<PlacedText>,
     pub include: Option<IncludeDecl>,
+}
+
+/// How a state, or a blend inside one, gives properties their values.
+#[derive(Default)]
+pub struct PoseDecl {
+    pub kind: StateType,
+    pub blend_input: Option<PlacedText>,
+    pub blend_input_y: Option<PlacedText>,
+    pub mode: BlendMode,
+    /// Its `blendStates`, or a standard state's own properties and timeline as one entry.
+    pub entries: Vec<EntryDecl>,
 }
 
 #[derive(Default)]
@@ -213,15 +244,24 @@ pub struct EntryDecl {
     pub place: Place,
     pub properties: Vec<PropertyDecl>,
     pub(crate) timeline: Option<Placed<TimelineDecl>>,
-    pub looping: bool,
+    pub wrap: WrapMode,
     /// `threshold` in a 1D blend, and `mixValue` in a direct one.
     pub amount: Option<f32>,
     pub mix_input: Option<PlacedText>,
+    pub position: Option<Placed<[f32; 2]>>,
+    pub speed: Option<f32>,
+    /// The blend that it is, in place of properties and a timeline.
+    pub blend: Option<PoseDecl>,
 }
 
-pub(crate) enum TimelineDecl {
-    /// A path, with the frame of the file that has it.
-    File(String, Option<FrameLength>),
+pub(crate) struct TimelineDecl {
+    pub(crate) source: TimelineSource,
+    /// The frame of the file that has it.
+    pub(crate) frame: Option<FrameLength>,
+}
+
+pub(crate) enum TimelineSource {
+    Path(String),
     Inline(TimelineFile),
 }
 
@@ -246,6 +286,8 @@ pub struct TransitionDecl {
     /// The place of `"carry": true`.
     pub carry: Option<Place>,
     pub chance: Option<Placed<f32>>,
+    /// A fraction, or `None` for `"sync"`.
+    pub offset: Option<Placed<Option<f32>>>,
 }
 
 pub struct Condition {

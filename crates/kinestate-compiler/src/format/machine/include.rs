@@ -61,7 +61,7 @@ struct MachineReader<'a, 'f> {
     files: &'a mut NamedFiles<'f>,
     report: &'a mut Reporter,
     size: SizeCounter,
-    /// The inputs, events and listeners of the files so far.
+    /// The inputs, events, listeners and property kinds of the files so far.
     joined: Document,
 }
 
@@ -77,6 +77,7 @@ impl MachineReader<'_, '_> {
         self.joined.inputs.append(&mut document.inputs);
         self.joined.events.append(&mut document.events);
         self.joined.listeners.append(&mut document.listeners);
+        self.joined.property_kinds.append(&mut document.property_kinds);
         self.joined.event_lists.append(&mut document.event_lists);
         if let Some(include) = document.include.take() {
             let whole = self.included(include, nesting)?;
@@ -104,7 +105,8 @@ impl MachineReader<'_, '_> {
 
     fn included(&mut self, include: IncludeDecl, nesting: Nesting) -> Option<Document> {
         let IncludeDecl { path, values, frame } = include;
-        let (route, found) = self.files.find(&path.value, path.place, &self.report.inclusions);
+        let (route, found) =
+            self.files.find(&path.value, self.report.inclusions.referrer(path.place));
         let source = found
             .map_err(|error| {
                 error.report("the included file", &path.value, path.place, self.report)
@@ -144,13 +146,13 @@ fn adopt(state: &mut StateDecl, Document { mut properties, regions, .. }: Docume
     for region in &mut state.regions {
         region.is_included = true;
     }
-    if state.kind != StateType::Standard || properties.is_empty() {
+    if state.pose.kind != StateType::Standard || properties.is_empty() {
         return;
     }
-    if state.entries.is_empty() {
-        state.entries.push(EntryDecl { place: state.name.place, ..EntryDecl::default() });
+    if state.pose.entries.is_empty() {
+        state.pose.entries.push(EntryDecl { place: state.name.place, ..EntryDecl::default() });
     }
-    let own = &mut state.entries[0].properties;
+    let own = &mut state.pose.entries[0].properties;
     let overridden: HashSet<_> = own.iter().map(|property| &property.name.value).collect();
     properties.retain(|property| !overridden.contains(&property.name.value));
     own.append(&mut properties);

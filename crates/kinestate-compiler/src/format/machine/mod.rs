@@ -7,6 +7,8 @@ pub(crate) mod include;
 pub mod keys;
 pub mod mention;
 mod params;
+mod pose;
+pub(crate) mod properties;
 mod size;
 mod state;
 #[cfg(test)]
@@ -14,7 +16,7 @@ mod tests;
 mod transition;
 
 use self::size::{Nesting, SizeCounter};
-use crate::document::{DeclaredType, Document, EventDecl, InputDecl, ListenerDecl, PropertyDecl};
+use crate::document::{DeclaredType, Document, EventDecl, InputDecl, ListenerDecl};
 use crate::json::{self, Fields, Keys, Value, decimal_of};
 use crate::keys::ObjectKind;
 use crate::words::{INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS};
@@ -47,6 +49,8 @@ impl Reporter {
             "a root with `include` is that whole machine; to add to it, include it in a state",
         );
         let event_list = fields.get("events").filter(|events| events.as_array().is_some());
+        let mut regions = self.regions(fields);
+        self.crossfade_of_root(fields, &mut regions);
         Some(Document {
             name: self.optional(fields, "name", Self::text),
             frame: self.frame,
@@ -56,7 +60,8 @@ impl Reporter {
             event_lists: event_list.map(json::place).into_iter().collect(),
             listeners: self.list(fields, "listeners", Self::listener),
             properties: self.properties(fields),
-            regions: self.regions(fields),
+            property_kinds: self.property_kinds(fields),
+            regions,
         })
     }
 
@@ -106,7 +111,9 @@ impl Reporter {
         let buffer = self.optional(fields, "buffer", Self::time);
         let values = self.list(fields, "values", Self::name);
         let formerly = self.list(fields, "formerly", Self::name);
-        Some(InputDecl { name: name?, kind, default, buffer, values, formerly })
+        let smoothing = self.optional(fields, "smoothing", Self::time);
+        let period = self.optional(fields, "period", |report, it| report.above_zero(it, "period"));
+        Some(InputDecl { name: name?, kind, default, buffer, smoothing, period, values, formerly })
     }
 
     fn event(&mut self, value: &Value<'_>) -> Option<EventDecl> {
@@ -127,16 +134,5 @@ impl Reporter {
         let value = self.optional(fields, "value", Self::literal);
         let input = self.required(fields, "inputName", Self::text)?;
         Some(ListenerDecl { event: event.map(|event| event.value), input, action, value })
-    }
-
-    fn properties(&mut self, fields: Fields<'_>) -> Vec<PropertyDecl> {
-        let members = self
-            .optional(fields, "properties", |report, value| report.members(value, "`properties`"));
-        let property = |member| {
-            let name = json::key(member);
-            let value = self.literal(&member.value)?.value;
-            self.check_name(&name).then_some(PropertyDecl { name, value })
-        };
-        members.into_iter().flatten().filter_map(property).collect()
     }
 }

@@ -1,13 +1,13 @@
-//! Reading regions, states and blend entries.
+//! Reading regions and states.
 
 use std::collections::HashMap;
 
-use crate::document::{EntryDecl, RegionDecl, StateDecl, StateType, TimelineDecl, TransitionDecl};
+use crate::document::{CrossfadeDecl, PoseDecl, RegionDecl, StateDecl, TransitionDecl};
 use crate::json::{self, Fields, Value};
 use crate::keys::ObjectKind;
 use crate::text::quote;
-use crate::words::{ANY, DONE, ENTRY, EXIT, POP, STATE_TYPES, WRAP_MODES};
-use crate::{Code, Placed, PlacedText, Reporter};
+use crate::words::{ANY, DONE, ENTRY, EXIT, POP};
+use crate::{Code, PlacedText, Reporter};
 
 /// The `layers` of the root or a state, unless there are none. They override its `states`.
 pub(super) fn layers<'v>(owner: Fields<'v>) -> Option<&'v [Value<'v>]> {
@@ -27,16 +27,44 @@ impl Reporter {
                     report.duplicate("layer", &name.value, name.place, first);
                 }
             }
-            report.region(
-                fields,
-                Some(name.unwrap_or(PlacedText { value: "?".into(), place: fields.place })),
-            )
+            let name = name.unwrap_or(PlacedText { value: "?".into(), place: fields.place });
+            let crossfade = report.crossfade(fields);
+            Some(RegionDecl { crossfade, ..report.region(fields, Some(name))? })
         });
         if layers(owner).is_some() {
             regions
         } else {
             self.region(owner, None).into_iter().collect()
         }
+    }
+
+    /// Makes the root's own region a cross-fading layer, if the root says so.
+    pub(super) fn crossfade_of_root(&mut self, root: Fields<'_>, regions: &mut [RegionDecl]) {
+        let Some(crossfade) = self.crossfade(root) else { return };
+        if layers(root).is_some() {
+            self.error(
+                Code::BadValue,
+                crossfade.place,
+                "a root with `layers` cannot have `crossfade`",
+            )
+            .help("put it on each layer that is to cross-fade");
+        } else if let Some(region) = regions.first_mut() {
+            region.crossfade = Some(crossfade);
+        }
+    }
+
+    fn crossfade(&mut self, fields: Fields<'_>) -> Option<CrossfadeDecl> {
+        let place = self.optional(fields, "crossfade", Self::place_if_true);
+        let weight = self.optional(fields, "weight", Self::expression);
+        let additive = self.optional(fields, "additive", Self::flag).unwrap_or(false);
+        let mask = self.list(fields, "mask", Self::name);
+        let given =
+            [("weight", weight.is_some()), ("additive", additive), ("mask", !mask.is_empty())];
+        for (key, _) in given.into_iter().filter(|&(_, is_given)| is_given && place.is_none()) {
+            let at = fields.get(key).map_or(fields.place, json::place);
+            self.error(Code::BadValue, at, format!("`{key}` needs `\"crossfade\": true`"));
+        }
+        Some(CrossfadeDecl { place: place?, weight, additive, mask })
     }
 
     fn region(&mut self, fields: Fields<'_>, layer: Option<PlacedText>) -> Option<RegionDecl> {
@@ -47,6 +75,7 @@ impl Reporter {
             states: Vec::new(),
             wildcards: Vec::new(),
             is_included: false,
+            crossfade: None,
         };
         let members =
             self.optional(fields, "states", |report, states| report.members(states, "`states`"));
@@ -100,9 +129,9 @@ impl Reporter {
             transitions: Vec::new(),
             on_enter: Vec::new(),
             on_exit: Vec::new(),
-            kind: StateType::Standard,
-            blend_input: None,
-            entries: Vec::new(),
+            pose: PoseDecl::default(),
+            speed: None,
+            offset: None,
             regions: Vec::new(),
             cooldown: None,
             formerly: Vec::new(),
@@ -123,65 +152,11 @@ impl Reporter {
             if state.include.is_none() {
                 state.regions = self.regions(fields);
             }
-            self.read_pose(fields, &mut state);
+            state.pose = self.pose(fields, state.name.place);
+            state.speed = self.optional(fields, "speed", Self::expression);
+            state.offset = self.optional(fields, "offset", Self::expression);
         }
         state
-    }
-
-    fn read_pose(&mut self, fields: Fields<'_>, state: &mut StateDecl) {
-        let kind = self.optional(fields, "type", |report, kind| report.word(kind, STATE_TYPES));
-        state.kind = kind.map(|kind| kind.value).unwrap_or_default();
-        if state.kind == StateType::Standard {
-            let entry = self.entry(fields, state.kind);
-            if entry.timeline.is_some() || !entry.properties.is_empty() {
-                state.entries.push(entry);
-            }
-            return;
-        }
-        state.entries = self.list(fields, "blendStates", |report, entry| {
-            let fields = report.object(entry, ObjectKind::BlendEntry)?;
-            Some(report.entry(fields, state.kind))
-        });
-        if state.kind == StateType::Blend1d {
-            state.blend_input = self.optional(fields, "blendInput", Self::text);
-            if fields.get("blendInput").is_none() && !state.entries.is_empty() {
-                self.error(
-                    Code::BadValue,
-                    state.name.place,
-                    "a `blend1d` state needs `blendInput`",
-                );
-            }
-        }
-    }
-
-    fn entry(&mut self, fields: Fields<'_>, kind: StateType) -> EntryDecl {
-        let (amount, mix_input) = match kind {
-            StateType::Standard => (None, None),
-            StateType::Blend1d => (self.optional(fields, "threshold", Self::number), None),
-            StateType::BlendDirect => (
-                self.optional(fields, "mixValue", Self::number),
-                self.optional(fields, "mixInput", Self::text),
-            ),
-        };
-        let wrap =
-            self.optional(fields, "timelineWrapMode", |report, mode| report.word(mode, WRAP_MODES));
-        EntryDecl {
-            place: fields.place,
-            properties: self.properties(fields),
-            timeline: self.optional(fields, "timeline", Self::timeline_decl),
-            looping: wrap.is_some_and(|looping| looping.value),
-            amount,
-            mix_input,
-        }
-    }
-
-    fn timeline_decl(&mut self, value: &Value<'_>) -> Option<Placed<TimelineDecl>> {
-        let timeline = match value {
-            Value::StringLit(path) => TimelineDecl::File(path.value.to_string(), self.frame),
-            Value::Object(_) => TimelineDecl::Inline(self.inline_timeline(value)?),
-            _ => return self.wrong_type(value, "a path or a timeline"),
-        };
-        Some(Placed { value: timeline, place: json::place(value) })
     }
 
     fn check_no_slash(&mut self, name: &PlacedText, kind: &str) {

@@ -12,8 +12,11 @@ const SAMPLE: &str = r#"{
   events: [{name: "E"}],
   listeners: [{event: "pointerDown", inputName: "t", action: "set"}],
   states: {
-    plain: {properties: {x: 1}, transitions: [{target: "axis", after: {seconds: "n"}}]},
+    plain: {properties: {x: 1, y: {bind: "n"}}, transitions: [{target: "axis", after: {seconds: "n"}}]},
     axis: {type: "blend1d", blendInput: "n", blendStates: [{properties: {x: 2}}]},
+    plane: {type: "blend2d", blendInput: "n", blendInputY: "n", blendStates: [
+      {position: [0, 0], type: "blend2d", blendInput: "n", blendInputY: "n", blendStates: [{position: [0, 1]}]},
+    ]},
     direct: {type: "blendDirect", blendStates: [{properties: {x: 3}}]},
     parallel: {
       layers: [{name: "L", states: {inner: {}}}],
@@ -55,6 +58,7 @@ fn variants(json: &Json, of: ValueType, change: (ObjectKind, &str, Option<&Json>
     let (kind, key, value) = change;
     let mut found = Vec::new();
     match json {
+        Json::List(_) if matches!(of, ValueType::Point) => {}
         Json::List(items) => {
             for (index, item) in items.iter().enumerate() {
                 for variant in variants(item, of.element().unwrap(), change) {

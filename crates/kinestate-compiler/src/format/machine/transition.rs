@@ -5,8 +5,8 @@ use kinestate_core::tables::Test;
 use crate::document::{Condition, TimeLimit, TransitionDecl};
 use crate::json::{self, Value, decimal_of};
 use crate::keys::ObjectKind;
-use crate::words::{COMPARATORS, EASINGS, HISTORIES};
-use crate::{Code, Place, Placed, PlacedText, Reporter};
+use crate::words::{COMPARATORS, EASINGS, HISTORIES, SYNC};
+use crate::{Code, Place, Placed, Reporter};
 
 /// No sum of the chances of one source overflows.
 const LARGEST_CHANCE: f32 = 1e30;
@@ -37,10 +37,11 @@ impl Reporter {
             push: self.optional(fields, "push", Self::place_if_true),
             carry: self.optional(fields, "carry", Self::place_if_true),
             chance: self.optional(fields, "chance", Self::chance),
+            offset: self.optional(fields, "offset", Self::offset),
         })
     }
 
-    fn place_if_true(&mut self, value: &Value<'_>) -> Option<Place> {
+    pub(super) fn place_if_true(&mut self, value: &Value<'_>) -> Option<Place> {
         self.flag(value)?.then(|| json::place(value))
     }
 
@@ -75,16 +76,15 @@ impl Reporter {
         Some(Placed { value: TimeLimit::Data(self.expression(expression)?, frame), place })
     }
 
-    /// An expression, or a number that stands for one.
-    fn expression(&mut self, value: &Value<'_>) -> Option<PlacedText> {
-        match value {
-            Value::NumberLit(number) => Some(PlacedText {
-                value: number.value.trim_start_matches('+').into(),
-                place: json::place(value),
-            }),
-            Value::StringLit(_) => self.text(value),
-            _ => self.wrong_type(value, "an expression or a number"),
-        }
+    fn offset(&mut self, value: &Value<'_>) -> Option<Placed<Option<f32>>> {
+        let fraction = match (decimal_of(value), value.as_string_lit()) {
+            (Some(_), _) => Some(self.number(value)?),
+            (None, Some(word)) if word.value.trim().eq_ignore_ascii_case(SYNC) => None,
+            (None, _) => {
+                return self.wrong_type(value, &format!("a number from 0 to 1, or `{SYNC}`"));
+            }
+        };
+        Some(Placed { value: fraction, place: json::place(value) })
     }
 
     fn condition(&mut self, value: &Value<'_>) -> Option<Condition> {

@@ -13,26 +13,33 @@ use kinestate_core::time::Micros;
 use crate::json::{self, Fields, Keys, Value, decimal_of};
 use crate::text::quote;
 use crate::words::Words;
-use crate::{Code, Diagnostic, FrameLength, Reporter, Source, limits};
+use crate::{Code, FrameLength, PlacedText, Reporter, limits};
 
 /// A parsed timeline, upgraded to the latest version, with names instead of ids.
 #[derive(Clone, Default)]
 pub(crate) struct TimelineFile {
     /// Its `clip`.
     pub(crate) name: Option<String>,
+    /// The path of the timeline that it starts as.
+    pub(crate) base: Option<PlacedText>,
+    /// Its `duration`, or zero.
     pub(crate) duration: Micros,
+    /// Whether it has no `duration`, and so has that of its base.
+    pub(crate) inherits_duration: bool,
     /// By property path. A later channel replaces an earlier one.
     pub(crate) curves: IndexMap<String, TrackCurve>,
     /// In file order.
     pub(crate) cues: Vec<TrackCue>,
     /// The total bytes of the property paths, to check against the limit.
-    path_bytes: usize,
+    pub(crate) path_bytes: usize,
 }
 
 /// At least one key, sorted by time.
 #[derive(Clone)]
 pub(crate) enum TrackCurve {
     Numbers(Vec<Keyframe>),
+    /// Numbers of a property that never mixes.
+    Steps(Vec<Keyframe>),
     Activation(Vec<(Micros, bool)>),
     Frames(Vec<(Micros, String)>),
 }
@@ -99,19 +106,12 @@ impl TrackType {
     }
 }
 
-/// The timeline unless it has errors, and all its diagnostics. `frame` is the machine's.
-pub(crate) fn read(
-    source: &Arc<Source>,
-    frame: Option<FrameLength>,
-) -> (Option<TimelineFile>, Vec<Diagnostic>) {
-    let mut report = Reporter::new(source.clone());
-    report.frame = frame;
-    let timeline = json::parse(source.text(), &mut report)
-        .and_then(|root| report.timeline(&root, TimelineVersion::V1_0));
-    (timeline.filter(|_| !report.has_errors()), report.finish())
-}
-
 impl Reporter {
+    /// A timeline that is a file of its own.
+    pub(crate) fn timeline_file(&mut self, root: &Value<'_>) -> Option<TimelineFile> {
+        self.timeline(root, TimelineVersion::V1_0)
+    }
+
     /// A timeline that is written inside a machine file.
     pub(crate) fn inline_timeline(&mut self, object: &Value<'_>) -> Option<TimelineFile> {
         let frame = self.frame;
@@ -121,20 +121,36 @@ impl Reporter {
     }
 
     fn timeline(&mut self, root: &Value<'_>, default: TimelineVersion) -> Option<TimelineFile> {
-        let keys = ["version", "type", "clip", "frameRate", "duration", "wrapMode", "tracks"];
+        let keys =
+            ["version", "type", "clip", "base", "frameRate", "duration", "wrapMode", "tracks"];
         let fields = self.fields(root, "a timeline", &keys, Keys::Open)?;
         let version = fields
             .get("version")
             .map_or(Some(default), |version| self.timeline_version(version))?;
-        // Other tools may use these two keys in their own way, so a value that does not fit is no error.
+        // Other tools may use these three keys in their own way, so a value that does not fit is no error.
         let rate = self.if_it_fits(fields, "frameRate", |rate| {
             FrameLength::at_rate(decimal_of(rate)?.to_f64())
         });
         self.frame = rate.or(self.frame);
         let name =
             self.if_it_fits(fields, "clip", |name| Some(name.as_string_lit()?.value.to_string()));
-        let duration = self.required(fields, "duration", Self::seconds).unwrap_or(0);
-        let mut timeline = TimelineFile { name, duration, ..TimelineFile::default() };
+        let base = self.if_it_fits(fields, "base", |path| {
+            Some(PlacedText {
+                value: path.as_string_lit()?.value.to_string(),
+                place: json::place(path),
+            })
+        });
+        let duration = match base {
+            Some(_) => self.optional(fields, "duration", Self::seconds),
+            None => self.required(fields, "duration", Self::seconds),
+        };
+        let mut timeline = TimelineFile {
+            name,
+            base,
+            duration: duration.unwrap_or(0),
+            inherits_duration: duration.is_none(),
+            ..TimelineFile::default()
+        };
         self.list(fields, "tracks", |report, track| report.track(track, version, &mut timeline));
         if version >= TimelineVersion::V1_2 {
             quaternions::align(&mut timeline.curves);

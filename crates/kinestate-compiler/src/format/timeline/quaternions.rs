@@ -59,7 +59,8 @@ fn align_channels(mut channels: Vec<&mut [Keyframe]>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Source, format::timeline};
+    use crate::Source;
+    use crate::format::art::{self, AnimationFile};
 
     /// Loads channels whose keys are a second apart with a slope of 1, and returns their keys.
     fn load(field: &str, channels: &[(&str, &[f32])]) -> Vec<Vec<Keyframe>> {
@@ -73,7 +74,8 @@ mod tests {
         };
         let tracks = channels.iter().map(track).collect::<Vec<_>>().join(",");
         let text = format!("{{version: '1.2', duration: 9, tracks: [{tracks}]}}");
-        let timeline = timeline::read(&Source::new("", text).unwrap(), None).0.unwrap();
+        let file = art::read(&Source::new("", text).unwrap(), None).0;
+        let Some(AnimationFile::Timeline(timeline)) = file else { panic!("it is a timeline") };
         let keys = |curve| if let TrackCurve::Numbers(keys) = curve { keys } else { Vec::new() };
         timeline.curves.into_values().map(keys).collect()
     }

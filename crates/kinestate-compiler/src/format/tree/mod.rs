@@ -183,6 +183,11 @@ impl Node {
         }
     }
 
+    /// Whether, as the value of a property, it is a binding.
+    pub fn is_binding(&self) -> bool {
+        super::machine::properties::is_binding(self.members().map(|(key, _)| key))
+    }
+
     /// Whether it is an object.
     pub fn is_object(&self) -> bool {
         self.group().is_some_and(|group| group.is_object)

@@ -1,5 +1,6 @@
-//! Where the bytes of machines, included files and timelines come from.
+//! Where the bytes of machines, included files, timelines, sheets and models come from.
 
+pub(crate) mod model;
 mod named;
 #[cfg(feature = "write")]
 mod write;
@@ -9,12 +10,13 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use self::named::{NamedFiles, Unreadable};
+pub(crate) use self::named::{NamedFiles, Referrer, Unreadable};
+use crate::text::{as_argument, printable};
 use crate::{Code, Diagnostic, Source, limits};
 
 /// Supplies files by path.
 pub trait Files {
-    /// The bytes of a file.
+    /// The bytes of a file. Those of a `.glb` may end where its JSON does.
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// The paths at which to look for a timeline or an included file that `machine` names, nearest first.
@@ -32,8 +34,49 @@ pub trait Files {
                 format!("cannot read the file: {error}"),
             )
         })?;
-        Source::decode(path, bytes)
+        decode(path, bytes)
     }
+}
+
+/// The text of a file or, for a model, of the little that Kinestate reads in it.
+fn decode(path: &Path, bytes: Vec<u8>) -> Result<Arc<Source>, Diagnostic> {
+    if bytes.get(4..6) == Some(&[0xE0, 0xA5]) && is_aseprite_binary(path) {
+        let message = "this is Aseprite's own file, which holds no sheet";
+        let mut error = Diagnostic::about_file(path, Code::BadValue, message);
+        error.help(export_advice(path));
+        return Err(error);
+    }
+    if model::is_model(path) { model::summary(path, bytes) } else { Source::decode(path, bytes) }
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
+fn is_aseprite_binary(path: &Path) -> bool {
+    has_ending(path, &["aseprite", "ase"])
+}
+
+fn export_advice(path: &Path) -> String {
+    let [own, image, data] =
+        [path.to_owned(), path.with_extension("png"), path.with_extension("json")]
+            .map(|path| as_argument(printable(&path.to_string_lossy()).into_owned()));
+    format!(
+        "export one, and name the JSON file: aseprite -b {own} --sheet {image} --data {data} --format json-array --list-tags"
+    )
+}
+
+/// Splits `FILE#PART` after the first ending that a file with parts has.
+pub fn split_part(spelling: &str) -> Option<(&str, &str)> {
+    let has_parts = |file: &str| {
+        // Only the end is looked at, so that many `#` cost little.
+        let end = Path::new(&file[file.ceil_char_boundary(file.len().saturating_sub(16))..]);
+        model::is_model(end) || is_aseprite_binary(end) || has_ending(end, &["json"])
+    };
+    let at =
+        spelling.match_indices('#').map(|(at, _)| at).find(|&at| has_parts(&spelling[..at]))?;
+    Some((&spelling[..at], &spelling[at + 1..]))
 }
 
 impl<F: FnMut(&Path) -> io::Result<Vec<u8>>> Files for F {
@@ -57,7 +100,8 @@ impl Disk {
 
 impl Files for Disk {
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        Self::read_bounded(File::open(path)?)
+        let file = File::open(path)?;
+        if model::is_model(path) { model::read_json_part(file) } else { Self::read_bounded(file) }
     }
 
     fn candidates(&self, machine: &Path, timeline: &Path) -> Vec<PathBuf> {

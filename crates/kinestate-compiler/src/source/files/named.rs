@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{plain_path, route};
+use super::{decode, plain_path, route};
 use crate::json::BACKSLASH_ADVICE;
 use crate::text::quote;
 use crate::{Code, Diagnostic, Files, Inclusions, Place, Reporter, Source};
@@ -17,6 +17,8 @@ type Found = Result<Arc<Source>, Unreadable>;
 pub(crate) enum Unreadable {
     Missing,
     Failed(String),
+    /// It cannot be used in this way. The cause completes "the timeline `x` …", and advice may follow.
+    Refused(Code, String, Option<String>),
     NotText(Diagnostic),
     /// Its errors, of which the first has this code, have been reported.
     HasErrors(Code),
@@ -25,7 +27,12 @@ pub(crate) enum Unreadable {
 impl Unreadable {
     /// Reports it at the `spelling` of the path. `what` is the kind of file.
     pub(crate) fn report(self, what: &str, spelling: &str, place: Place, report: &mut Reporter) {
+        let mut advice = None;
         let (code, cause) = match self {
+            Self::Refused(code, cause, help) => {
+                advice = help;
+                (code, cause)
+            }
             Self::Missing => {
                 (Code::MissingFile, "is neither in the machine's folder nor in one above it".into())
             }
@@ -38,6 +45,7 @@ impl Unreadable {
             }
         };
         let error = report.error(code, place, format!("{what} {} {cause}", quote(spelling)));
+        error.0.help = advice;
         // `anim\run.estl` contains a carriage return, which prints as `\r` and so looks right.
         if spelling.contains(char::is_control) {
             error.help(BACKSLASH_ADVICE);
@@ -45,7 +53,23 @@ impl Unreadable {
     }
 }
 
-/// The timelines and included files of one machine.
+/// The file that names another.
+#[derive(Clone, Copy)]
+pub(crate) struct Referrer<'a> {
+    pub(crate) path: &'a Path,
+    /// Its own [`route`].
+    pub(crate) route: &'a str,
+}
+
+impl Inclusions {
+    /// The file that has `place`.
+    pub(crate) fn referrer(&self, place: Place) -> Referrer<'_> {
+        let route = self.around(place).next().map_or("", |it| &it.route);
+        Referrer { path: self.locate(place).0.path(), route }
+    }
+}
+
+/// The timelines, sheets, models and included files of one machine.
 pub(crate) struct NamedFiles<'f> {
     files: &'f mut dyn Files,
     /// By the file that has the spelling, and the spelling.
@@ -65,15 +89,10 @@ impl<'f> NamedFiles<'f> {
         }
     }
 
-    /// The route and the file that `spelling`, which is written at `place`, leads to.
-    pub(crate) fn find(
-        &mut self,
-        spelling: &str,
-        place: Place,
-        inclusions: &Inclusions,
-    ) -> (String, Found) {
-        let key = (inclusions.locate(place).0.path().to_owned(), plain_path(spelling));
-        let route = route(inclusions.around(place).next().map_or("", |it| &it.route), &key.1);
+    /// The route and the file that `spelling` leads to.
+    pub(crate) fn find(&mut self, spelling: &str, from: Referrer<'_>) -> (String, Found) {
+        let key = (from.path.to_owned(), plain_path(spelling));
+        let route = route(from.route, &key.1);
         let found = self.by_spelling.get(&key).cloned().unwrap_or_else(|| {
             let found = self.search(&key.0, key.1.as_ref());
             self.by_spelling.insert(key, repeated(&found));
@@ -91,7 +110,7 @@ impl<'f> NamedFiles<'f> {
                 return known.clone();
             }
             let found = match self.files.read(&path) {
-                Ok(bytes) => Source::decode(&path, bytes).map_err(Unreadable::NotText),
+                Ok(bytes) => decode(&path, bytes).map_err(Unreadable::NotText),
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(error) => Err(Unreadable::Failed(error.to_string())),
             };

@@ -28,6 +28,7 @@ pub(super) fn with_current_names<'s, L: TableStorage>(
     };
     if save.inputs.keys().any(|name| former_input(name).is_some()) {
         rename_keys(&mut save.to_mut().inputs, former_input);
+        rename_keys(&mut save.to_mut().smoothing, former_input);
     }
     let former_state = |path: &String| current_path(names, path);
     if save.cooldowns.keys().any(|path| former_state(path).is_some()) {
@@ -227,8 +228,11 @@ impl<L: TableStorage> StateMover<'_, L> {
                 continue;
             }
             added.extend((id != state.to).then_some(id));
-            let phase = if id == state.to { state.saved.phase } else { 0 };
-            let entry = SavedState { state: path(id).into(), phase, ..state.saved };
+            let entry = if id == state.to {
+                state.saved.clone()
+            } else {
+                state.saved.with_time_only(path(id))
+            };
             match stack.iter().position(was_around) {
                 Some(level) => {
                     let replaced = std::mem::replace(&mut stack[level], entry);

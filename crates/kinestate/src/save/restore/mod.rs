@@ -2,6 +2,7 @@
 
 mod done;
 mod former;
+mod playback;
 mod regions;
 mod values;
 
@@ -84,6 +85,8 @@ pub(super) fn restore(
     restorer.restore_cooldowns();
     restorer.find_missed_done(lacked_done);
     restorer.restore_inputs();
+    restorer.restore_smoothing();
+    restorer.restore_crossfades();
     restorer.restore_properties();
     let Restorer { texts, report, .. } = restorer;
     target.__overwrite(&store, &|place| texts[place].clone());

@@ -41,7 +41,7 @@ impl Reachable {
     }
 }
 
-impl<L: TableStorage> Restorer<'_, L> {
+impl<'a, L: TableStorage> Restorer<'a, L> {
     pub(super) fn restore_regions(&mut self) {
         for (path, saved) in &self.save.regions {
             let region = self.names.find(NameKind::Regions, path).map(RegionIndex::new);
@@ -103,17 +103,12 @@ impl<L: TableStorage> Restorer<'_, L> {
                 }
                 continue;
             };
-            for (level, &occupant) in stack.iter().enumerate() {
+            for (level, &(state, saved)) in stack.iter().enumerate() {
                 let suspended = suspended || level + 1 < stack.len();
-                self.machine.push_entry(occupant, suspended);
-                restored.insert(occupant.state);
-                if self.machine.stack_entries(region).last().map(|it| it.phase)
-                    != Some(occupant.phase)
-                {
-                    let path = self.names.name(NameKind::States, occupant.state.index());
-                    self.report.dropped.push(Dropped::Phase(path.into()));
-                }
-                let inner = self.tables.state(occupant.state).regions;
+                let entry = self.fitted_entry(state, saved);
+                self.machine.push_entry(entry, suspended);
+                restored.insert(state);
+                let inner = self.tables.state(state).regions;
                 self.restore_states(inner, suspended, reachable, restored);
             }
         }
@@ -121,7 +116,7 @@ impl<L: TableStorage> Restorer<'_, L> {
 
     fn put_initial_states(&mut self, region: RegionIndex, suspended: bool) {
         let state = self.tables.region(region).initial;
-        self.machine.push_entry(StackEntry { state, time: 0, phase: 0, carried: false }, suspended);
+        self.machine.push_entry(StackEntry::new(state), suspended);
         for inner in self.tables.state(state).regions.ids() {
             self.put_initial_states(inner, suspended);
         }
@@ -133,7 +128,7 @@ impl<L: TableStorage> Restorer<'_, L> {
         &mut self,
         region: RegionIndex,
         reachable: &Reachable,
-    ) -> Option<Vec<StackEntry>> {
+    ) -> Option<Vec<(StateIndex, &'a SavedState)>> {
         let path = self.names.name(NameKind::Regions, region.index());
         let saved = self.save.regions.get(path);
         let Some(top) = saved.and_then(|saved| saved.states().last()) else {
@@ -149,23 +144,15 @@ impl<L: TableStorage> Restorer<'_, L> {
             self.report.dropped.push(why(path.into()));
             return None;
         };
-        let find = |saved: &SavedState| {
-            let state = self.state(region, &saved.state)?;
-            Some(StackEntry {
-                state,
-                time: saved.micros,
-                phase: saved.phase,
-                carried: saved.carried,
-            })
-        };
+        let find = |saved: &'a SavedState| Some((self.state(region, &saved.state)?, saved));
         let top = find(top)?;
         // A stack has one slot for each state that is pushed, so all above the bottom must be pushed.
-        if !reachable.pushed.contains(&top.state) {
+        if !reachable.pushed.contains(&top.0) {
             return Some(vec![top]);
         }
         let mut stack: Vec<_> = saved?.states().filter_map(find).collect();
-        let bottom = stack[0].state;
-        stack.retain(|each| each.state == bottom || reachable.pushed.contains(&each.state));
+        let bottom = stack[0].0;
+        stack.retain(|(state, _)| *state == bottom || reachable.pushed.contains(state));
         Some(stack)
     }
 

@@ -8,11 +8,12 @@ use kinestate_core::tables::{
     Animation, Fade, FadeIndex, InputIndex, InputKind, PropertyIndex, RawValue, TableIndex,
     TableStorage, TextIndex,
 };
-use kinestate_core::{FiredTrigger, InputState, PropertyState};
+use kinestate_core::time::Micros;
+use kinestate_core::{FiredTrigger, InputState, PropertyKind, PropertyState};
 
 use super::Restorer;
 use crate::names::{Members, NameKind};
-use crate::save::contents::{SavedFade, SavedInput, SavedProperty, SavedValue};
+use crate::save::contents::{SavedInput, SavedProperty, SavedValue};
 use crate::{Dropped, held};
 
 /// The types of the values that a machine gives each property.
@@ -21,8 +22,10 @@ struct PropertyTypes(HashMap<usize, HashSet<Discriminant<RawValue>>>);
 impl PropertyTypes {
     fn of<L: TableStorage>(animation: &Animation<L>) -> Self {
         let roots = animation.properties.iter().enumerate();
-        let roots = roots.filter_map(|(index, each)| Some((PropertyIndex::new(index), each.root?)));
-        let fixed = animation.settings.iter().map(|setting| (setting.property, setting.value));
+        let roots = roots
+            .filter_map(|(index, each)| Some((PropertyIndex::new(index), each.root?.example())));
+        let fixed =
+            animation.settings.iter().map(|setting| (setting.property, setting.value.example()));
         let animated = animation.channels.iter();
         let animated = animated.map(|each| (each.property, animation.sample(each.curve, 0)));
         let mut types = HashMap::<_, HashSet<_>>::new();
@@ -114,7 +117,8 @@ impl<L: TableStorage> Restorer<'_, L> {
         let frozen = if saved.frozen == saved.held { held } else { value(1, &saved.frozen) };
         if let Some(saved) = &saved.fade
             && types.allow(property, RawValue::Number(saved.from))
-            && let Some(fade) = self.fade(saved)
+            && self.tables.animation.properties[property.index()].kind != PropertyKind::Step
+            && let Some(fade) = self.fade(saved.duration_micros, &saved.easing)
         {
             return PropertyState {
                 held,
@@ -147,9 +151,9 @@ impl<L: TableStorage> Restorer<'_, L> {
         Some(RawValue::Text(TextIndex::new(index)))
     }
 
-    fn fade(&self, saved: &SavedFade) -> Option<FadeIndex> {
-        let wanted =
-            Fade { duration: saved.duration_micros, easing: EASINGS.meaning(&saved.easing)? };
+    /// The fade of some transition that has this duration and easing.
+    pub(super) fn fade(&self, duration: Micros, easing: &str) -> Option<FadeIndex> {
+        let wanted = Fade { duration, easing: EASINGS.meaning(easing)? };
         self.tables.animation.fades.iter().position(|&fade| fade == wanted).map(FadeIndex::new)
     }
 }

@@ -25,6 +25,7 @@ pub enum ObjectKind {
     Transition,
     Condition,
     DataTime,
+    Binding,
 }
 
 /// What the table says about one kind of object.
@@ -104,8 +105,12 @@ pub enum ValueType {
     Command,
     /// A list of warning codes.
     WarningCodes,
-    /// Property values by path.
+    /// Property values by path. An object is a binding, or stands for a path with each of its keys.
     Properties,
+    /// The kinds of properties, by path.
+    PropertyKinds,
+    /// Two numbers: `[x, y]`.
+    Point,
     /// States by name.
     States,
     /// An object with fixed keys.
@@ -169,6 +174,10 @@ impl ObjectKind {
     }
 }
 
+/// The value of a property, as far as it has members.
+const PROPERTY: ValueType =
+    ValueType::OneOf(&[ValueType::Object(ObjectKind::Binding), ValueType::Properties]);
+
 impl ValueType {
     /// The kind of object that a value of this type can be.
     pub fn object(self) -> Option<ObjectKind> {
@@ -183,10 +192,9 @@ impl ValueType {
     /// The type of its member `key`, if it can be an object with such a member.
     pub fn member(self, key: &str) -> Option<Self> {
         let state = || self.find(|it| matches!(it, Self::States).then_some(ObjectKind::State));
-        match self.object() {
-            Some(kind) => kind.key(key).map(|key| key.value),
-            None => state().map(Self::Object),
-        }
+        let in_properties = || self.find(|it| matches!(it, Self::Properties).then_some(PROPERTY));
+        let own = self.object().and_then(|kind| Some(kind.key(key)?.value));
+        own.or_else(|| state().map(Self::Object)).or_else(in_properties)
     }
 
     /// The kind of object that it is, or that it is a collection of.

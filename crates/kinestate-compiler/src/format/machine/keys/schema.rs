@@ -2,6 +2,7 @@
 
 use super::{Absent, KeySpec, ObjectKind, ValueType};
 use crate::mention::Mentioned;
+use crate::words::PROPERTY_KINDS;
 use crate::{Code, Json};
 
 const TIME_PATTERN: &str =
@@ -28,7 +29,7 @@ pub fn schema() -> String {
 }
 
 /// The types that many keys have, and that are too long to repeat.
-fn shared_types() -> [(&'static str, Json); 6] {
+fn shared_types() -> [(&'static str, Json); 7] {
     let codes = strings(Code::WARNINGS.iter().map(|code| code.as_str()));
     let seconds = object([typed("number"), ("minimum", 0.0.into())]);
     let with_unit = object([typed("string"), ("pattern", TIME_PATTERN.into())]);
@@ -37,6 +38,12 @@ fn shared_types() -> [(&'static str, Json); 6] {
         ("examples", strings(["400ms", "1.5s", "12f"])),
     ];
     let literal = object([("type", strings(["number", "boolean", "string"]))]);
+    let property = [
+        literal.clone(),
+        object([reference(ObjectKind::Binding.spec().name)]),
+        object([reference("properties")]),
+    ];
+    let property = object([("anyOf", Json::List(property.into()))]);
     let states = [
         typed("object"),
         ("propertyNames", object([("pattern", NAME_PATTERN.into())])),
@@ -47,7 +54,8 @@ fn shared_types() -> [(&'static str, Json); 6] {
         ("param", object([typed("string"), ("pattern", PARAM_PATTERN.into())])),
         ("time", object(time)),
         ("command", object([("description", COMMANDS.into()), typed("string")])),
-        ("properties", object([typed("object"), ("additionalProperties", literal)])),
+        ("params", object([typed("object"), ("additionalProperties", literal)])),
+        ("properties", object([typed("object"), ("additionalProperties", property)])),
         ("states", object(states)),
     ]
 }
@@ -98,7 +106,21 @@ fn of_type(value: ValueType, is_optional: bool) -> Keywords {
         WarningCodes => vec![reference("allow")],
         Time => vec![reference("time")],
         Command => vec![reference("command")],
-        Properties | Params => vec![reference("properties")],
+        Params => vec![reference("params")],
+        Properties => vec![reference("properties")],
+        PropertyKinds => {
+            let kind = of_type(Word(|| PROPERTY_KINDS.all().collect()), false);
+            let free = object([("^[_$]|^description$", true.into())]);
+            vec![
+                typed("object"),
+                ("patternProperties", free),
+                ("additionalProperties", object(kind)),
+            ]
+        }
+        Point => {
+            let two = [("minItems", 2.0.into()), ("maxItems", 2.0.into())];
+            of_type(List(&Number), false).into_iter().chain(two).collect()
+        }
         States => vec![reference("states")],
         Object(kind) => vec![reference(kind.spec().name)],
         List(element) => vec![typed("array"), ("items", object(of_type(*element, false)))],

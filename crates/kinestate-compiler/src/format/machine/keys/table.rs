@@ -5,8 +5,8 @@ use super::ValueType::*;
 use super::{Absent, KeySpec, ObjectKind, ObjectSpec, Placement, ValueType};
 use crate::mention::Mentioned;
 use crate::words::{
-    COMPARATORS, EASINGS, HISTORIES, INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS, STATE_TYPES,
-    WRAP_MODES,
+    BLEND_MODES, COMPARATORS, EASINGS, HISTORIES, INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS,
+    STATE_TYPES, SYNC, WRAP_MODES,
 };
 
 impl ObjectKind {
@@ -17,6 +17,7 @@ impl ObjectKind {
             Self::Input => &INPUT,
             Self::Event => &EVENT,
             Self::DataTime => &DATA_TIME,
+            Self::Binding => &BINDING,
             Self::Listener => &LISTENER,
             Self::Layer => &LAYER,
             Self::State => &STATE,
@@ -52,6 +53,12 @@ static MACHINE: ObjectSpec = ObjectSpec {
         key("listeners", "Listeners", List(&Object(ObjectKind::Listener)))
             .doc("What pointer events do to inputs."),
         key("properties", "Properties", Properties).doc("Values that apply beneath every state's."),
+        key("propertyKinds", "Property kinds", PropertyKinds)
+            .doc("Numbers that do not mix as plain ones: a `step` never does, and `degrees` and `radians` take the short way."),
+        CROSSFADE,
+        WEIGHT,
+        ADDITIVE,
+        MASK,
         INITIAL_STATE,
         STATES,
         LAYERS,
@@ -77,6 +84,12 @@ static INPUT: ObjectSpec = ObjectSpec {
         key("buffer", "Buffer", Time)
             .absent_means("one update")
             .doc("How long a trigger stays true while no transition uses it."),
+        key("smoothing", "Smoothing", Time)
+            .absent_means("none")
+            .doc("How long animation takes to follow a change of this number. Conditions read it at once."),
+        key("period", "Period", Number)
+            .absent_means("none")
+            .doc("After how much its values repeat, such as 360. Smoothing then takes the short way."),
         key("formerly", "Formerly", List(&Text))
             .doc("Names that it once had, so that old saves still find it."),
     ],
@@ -118,6 +131,10 @@ static LAYER: ObjectSpec = ObjectSpec {
     takes_allow: true,
     keys: &[
         key("name", "Name", LayerName).required().placed(Heading).doc("Its name in paths."),
+        CROSSFADE,
+        WEIGHT,
+        ADDITIVE,
+        MASK,
         INITIAL_STATE,
         STATES,
     ],
@@ -142,14 +159,17 @@ static STATE: ObjectSpec = ObjectSpec {
         PROPERTIES,
         TIMELINE,
         WRAP_MODE,
-        key("type", "Type", Word(|| STATE_TYPES.all().collect()))
-            .defaults_to("standard")
-            .placed(Early)
-            .doc("How the state gives properties their values."),
-        key("blendInput", "Blend on", NumberInput)
-            .doc("The number input along which a `blend1d` state blends."),
-        key("blendStates", "Entries", List(&Object(ObjectKind::BlendEntry)))
-            .doc("The entries of a blend state."),
+        key("speed", "Speed", PLAIN_EXPRESSION)
+            .defaults_to("1")
+            .doc("An expression for how fast its timelines play. Below 0 they play backwards."),
+        key("offset", "Offset", PLAIN_EXPRESSION)
+            .absent_means("the start")
+            .doc("An expression for the fraction of its timelines at which it starts."),
+        TYPE,
+        BLEND_INPUT,
+        BLEND_INPUT_Y,
+        BLEND_MODE,
+        BLEND_STATES,
         INITIAL_STATE,
         STATES,
         LAYERS,
@@ -161,7 +181,7 @@ static STATE: ObjectSpec = ObjectSpec {
 static BLEND_ENTRY: ObjectSpec = ObjectSpec {
     name: "blendEntry",
     noun: "a blend entry",
-    meaning: "One entry of a blend state.",
+    meaning: "One entry of a blend. In a 1D or 2D blend, it may be such a blend itself.",
     takes_allow: true,
     keys: &[
         PROPERTIES,
@@ -179,6 +199,17 @@ static BLEND_ENTRY: ObjectSpec = ObjectSpec {
             .defaults_to("1")
             .placed(Early)
             .doc("Its weight if there is no `mixInput`. Without either, 1."),
+        key("position", "Position", Point)
+            .placed(Early)
+            .doc("The two inputs' values at which this entry of a `blend2d` stands alone."),
+        key("speed", "Speed", Number)
+            .defaults_to("1")
+            .doc("How fast this entry of a 1D or 2D blend plays when it stands alone: above 0."),
+        TYPE,
+        BLEND_INPUT,
+        BLEND_INPUT_Y,
+        BLEND_MODE,
+        BLEND_STATES,
     ],
 };
 
@@ -219,12 +250,15 @@ static TRANSITION: ObjectSpec = ObjectSpec {
             .doc("Its weight in a draw among the enabled transitions that have one."),
         key("carry", "Carry", Flag)
             .defaults_to("false")
-            .doc("Give the target the time that was left over past `after`."),
+            .doc("Give the target the time that was left over past `after` or `exitTime`."),
+        key("offset", "Offset", OneOf(&[Number, Word(|| vec![SYNC])]))
+            .absent_means("the state's own")
+            .doc("The fraction of their timelines at which the states that it enters start. `sync` keeps that of the state it leaves."),
         key("actions", "Actions", List(&Command))
             .doc("Commands run between the exit and the entry."),
         key("duration", "Duration", Time)
             .defaults_to("0ms")
-            .doc("How long numbers take to fade to their new values."),
+            .doc("How long numbers take to fade to their new values, or clips to cross-fade."),
         key("easing", "Easing", Word(|| EASINGS.all().collect()))
             .defaults_to("linear")
             .doc("The curve of the fade."),
@@ -268,7 +302,41 @@ static DATA_TIME: ObjectSpec = ObjectSpec {
     ],
 };
 
+static BINDING: ObjectSpec = ObjectSpec {
+    name: "binding",
+    noun: "a binding",
+    meaning: "A property's value that follows inputs.",
+    takes_allow: false,
+    keys: &[key("bind", "Bind", PLAIN_EXPRESSION)
+        .doc("An expression of inputs, read whenever the value is.")],
+};
+
 // Keys that several kinds of object share.
+
+const CROSSFADE: KeySpec = key("crossfade", "Cross-fade", Flag)
+    .defaults_to("false")
+    .doc("Let both sides of a fade go on playing, as skeletal animation needs.");
+const WEIGHT: KeySpec = key("weight", "Weight", PLAIN_EXPRESSION)
+    .absent_means("1")
+    .doc("An expression for how much a cross-fading layer counts, from 0 to 1.");
+const ADDITIVE: KeySpec = key("additive", "Additive", Flag)
+    .defaults_to("false")
+    .doc("Add the numbers of a cross-fading layer to those beneath.");
+const MASK: KeySpec = key("mask", "Mask", List(&Text))
+    .doc("The bones that a cross-fading layer moves. The game's engine applies them.");
+const TYPE: KeySpec = key("type", "Type", Word(|| STATE_TYPES.all().collect()))
+    .defaults_to("standard")
+    .placed(Early)
+    .doc("How it gives properties their values.");
+const BLEND_INPUT: KeySpec = key("blendInput", "Blend on", NumberInput)
+    .doc("The number input along which a `blend1d` blends, or the first of a `blend2d`.");
+const BLEND_INPUT_Y: KeySpec =
+    key("blendInputY", "And on", NumberInput).doc("The second number input of a `blend2d`.");
+const BLEND_MODE: KeySpec = key("blendMode", "Mode", Word(|| BLEND_MODES.all().collect()))
+    .defaults_to("smooth")
+    .doc("`directional` is for a `blend2d` of velocities. With `nearest` one entry stands alone, as sprites need.");
+const BLEND_STATES: KeySpec = key("blendStates", "Entries", List(&Object(ObjectKind::BlendEntry)))
+    .doc("The entries of a blend.");
 
 const INITIAL_STATE: KeySpec = key("initialState", "Starts in", ChildState)
     .placed(Late)
@@ -284,14 +352,14 @@ const INCLUDE: KeySpec = key("include", "Include", MachineFile)
     .doc("Another machine file, whose regions it takes. It is found as a timeline is.");
 const WITH: KeySpec =
     key("with", "With", Params).doc("Values for the `params` of the included file.");
-const PROPERTIES: KeySpec =
-    key("properties", "Properties", Properties).doc("Fixed values of properties.");
+const PROPERTIES: KeySpec = key("properties", "Properties", Properties)
+    .doc("The values of properties: fixed, or `{\"bind\": EXPRESSION}`.");
 const TIMELINE: KeySpec = key("timeline", "Timeline", Timeline).absent_means("none").doc(
-    "A timeline file, relative to this file or to a folder above it. Or else the timeline itself.",
+    "A timeline file, `SHEET.json#TAG` or `MODEL.glb#ANIMATION`, relative to this file or to a folder above it. Or else the timeline itself.",
 );
 const WRAP_MODE: KeySpec = key("timelineWrapMode", "Wrap", Word(|| WRAP_MODES.all().collect()))
     .defaults_to("once")
-    .doc("Whether the timeline holds its end or wraps.");
+    .doc("Whether the timeline holds its end, wraps, or plays there and back.");
 pub(super) static ALLOW: KeySpec = key("$allow", "Silence", WarningCodes)
     .placed(Late)
     .doc("The warnings of `kinestate check` to silence within this object.");

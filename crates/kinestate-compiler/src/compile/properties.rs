@@ -1,16 +1,20 @@
-//! Lowering poses, and working out which regions write each property.
+//! Lowering the values of properties and their kinds, and working out which regions write each.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use kinestate_core::tables::{
-    Blend, Clip, Curve, Features, Pose, PoseEntry, PropertyDef, PropertyIndex, RawValue,
-    RegionIndex, Setting, Span, TableIndex, TextIndex,
+    Curve, Features, PoseEntry, PropertyDef, PropertyIndex, PropertyKind, RawValue, RegionIndex,
+    Setting, SettingValue, Span, TableIndex, TextIndex,
 };
 
-use super::{Compiler, EntryOrigin, append};
-use crate::document::{self, Literal, StateType, TimelineDecl};
+use super::expressions::{ExpressionScope, ExpressionType};
+use super::{Compiler, append};
+use crate::document::{self, Literal, PropertyValue};
+use crate::format::machine::expression;
 use crate::json::decimal::Decimal;
 use crate::source::files::NamedFiles;
+use crate::text::quote;
+use crate::words::PROPERTY_KINDS;
 use crate::{Code, Place, PlacedText, limits};
 
 impl Compiler<'_> {
@@ -19,7 +23,7 @@ impl Compiler<'_> {
         self.origins.root_settings =
             root.iter().map(|setting| setting.property).zip(places).collect();
         let states: Vec<_> = self.outline.states.iter().map(|state| state.written).collect();
-        if states.iter().any(|state| !state.entries.is_empty()) {
+        if states.iter().any(|state| !state.pose.entries.is_empty()) {
             self.tables.animation.poses =
                 states.iter().map(|state| self.pose(state, files)).collect();
         }
@@ -32,90 +36,82 @@ impl Compiler<'_> {
         if self.counts.properties > 0 {
             self.require(Features::PROPERTIES);
         }
+        self.lower_property_kinds();
         self.list_writers();
     }
 
-    fn pose(&mut self, state: &document::StateDecl, files: &mut NamedFiles<'_>) -> Pose {
-        let mut entries: Vec<_> =
-            state.entries.iter().map(|entry| self.entry(entry, state, files)).collect();
-        let blend = match state.kind {
-            StateType::Standard => Blend::Standard,
-            StateType::BlendDirect => Blend::Direct,
-            StateType::Blend1d => {
-                entries.sort_by(|(a, _), (b, _)| a.amount.total_cmp(&b.amount));
-                let input = state.blend_input.as_ref();
-                let input = input.and_then(|name| self.blend_input(name.as_name(), "blendInput"));
-                input.map_or(Blend::Standard, Blend::OneD)
-            }
-        };
-        if blend != Blend::Standard {
-            self.require(Features::BLENDS);
-        }
-        let (entries, origins): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
-        self.origins.entries.extend(origins);
-        let pose = Pose { blend, entries: append(&mut self.tables.animation.entries, entries) };
-        if pose.is_synced() && self.tables.animation.clips(pose).next().is_some() {
-            self.require(Features::PHASES);
-        }
-        pose
-    }
-
-    fn entry(
+    /// The settings of `properties`, sorted by property, and the place of each.
+    pub(super) fn settings(
         &mut self,
-        entry: &document::EntryDecl,
-        state: &document::StateDecl,
-        files: &mut NamedFiles<'_>,
-    ) -> (PoseEntry, EntryOrigin) {
-        let (settings, places) = self.settings(&entry.properties);
-        self.origins.settings.extend(places);
-        let (timeline, clip) =
-            entry.timeline.as_ref().and_then(|it| self.timeline(it, files)).unzip();
-        let origin = EntryOrigin {
-            place: entry.place,
-            timeline: entry.timeline.as_ref().map(|timeline| PlacedText {
-                value: match &timeline.value {
-                    TimelineDecl::File(path, _) => path.clone(),
-                    TimelineDecl::Inline(_) => String::new(),
-                },
-                place: timeline.place,
-            }),
-            clip: clip.map_or(String::new(), |own| own.unwrap_or_else(|| state.name.value.clone())),
+        properties: &[document::PropertyDecl],
+    ) -> (Vec<Setting>, Vec<Place>) {
+        let mut setting = |declared: &document::PropertyDecl| {
+            let property = self.property(&declared.name.value);
+            let value = match &declared.value {
+                PropertyValue::Fixed(literal) => SettingValue::Fixed(self.literal(literal)),
+                PropertyValue::Bound(text) => self.binding(text)?,
+            };
+            Some((Setting { property, value }, declared.name.place))
         };
-        let mix_input = entry.mix_input.as_ref();
-        let lowered = PoseEntry {
-            settings: append(&mut self.tables.animation.settings, settings),
-            clip: timeline.map(|timeline| Clip { timeline, looping: entry.looping }),
-            // Adding zero turns -0 into 0, so that the two sort as equal thresholds.
-            amount: entry.amount.unwrap_or(if state.kind == StateType::BlendDirect {
-                1.0
-            } else {
-                0.0
-            }) + 0.0,
-            mix_input: mix_input.and_then(|name| self.blend_input(name.as_name(), "mixInput")),
-        };
-        (lowered, origin)
-    }
-
-    fn settings(&mut self, properties: &[document::PropertyDecl]) -> (Vec<Setting>, Vec<Place>) {
-        let mut setting = |property: &document::PropertyDecl| Setting {
-            property: self.property(&property.name.value),
-            value: match &property.value {
-                Literal::Number(number) => RawValue::Number(*number),
-                Literal::Bool(flag) => RawValue::Bool(*flag),
-                Literal::Text(text) => RawValue::Text(self.text(text)),
-            },
-        };
-        let mut settings: Vec<_> =
-            properties.iter().map(|property| (setting(property), property.name.place)).collect();
+        let mut settings: Vec<_> = properties.iter().filter_map(&mut setting).collect();
         settings.sort_unstable_by_key(|(setting, _)| setting.property);
         settings.into_iter().unzip()
+    }
+
+    fn literal(&mut self, literal: &Literal) -> RawValue {
+        match literal {
+            Literal::Number(number) => RawValue::Number(*number),
+            Literal::Bool(flag) => RawValue::Bool(*flag),
+            Literal::Text(text) => RawValue::Text(self.text(text)),
+        }
+    }
+
+    fn binding(&mut self, text: &PlacedText) -> Option<SettingValue> {
+        self.require(Features::BINDINGS);
+        let (parsed, context) =
+            (expression::parse(text, &mut self.report)?, &mut ExpressionScope::of_binding(text));
+        let lowered = self.lower(&parsed, context)?;
+        if lowered.result == ExpressionType::Bool {
+            return Some(SettingValue::BoundBool(self.emit(lowered)));
+        }
+        self.check(lowered.result, ExpressionType::Number, &parsed, context)?;
+        Some(SettingValue::BoundNumber(self.emit(lowered)))
+    }
+
+    pub(super) fn set_kind(&mut self, property: PropertyIndex, kind: PropertyKind) {
+        self.require(if kind == PropertyKind::Step { Features::STEPS } else { Features::ANGLES });
+        self.tables.animation.properties[property.index()].kind = kind;
+    }
+
+    fn lower_property_kinds(&mut self) {
+        let mut declared = HashMap::new();
+        for (path, kind) in &self.document.property_kinds {
+            let (first, place) = *declared.entry(&path.value).or_insert((*kind, path.place));
+            if first != *kind {
+                let kinds =
+                    [*kind, first].map(|kind| format!("the kind `{}`", PROPERTY_KINDS.word(kind)));
+                self.report_clash("property", path, place, kinds);
+            } else if let Some(property) = self.names.properties.find(&path.value) {
+                self.set_kind(PropertyIndex::new(property), *kind);
+            } else if !self.report.has_errors() {
+                let advice = self.report.advise(&path.value, self.names.properties.iter());
+                let message =
+                    format!("nothing gives {} a value, so its kind is ignored", quote(&path.value));
+                self.report.warning(Code::UnknownName, path.place, message).0.help = advice;
+            }
+        }
     }
 
     pub(super) fn property(&mut self, path: &str) -> PropertyIndex {
         let index = self.names.properties.intern(path);
         let properties = &mut self.tables.animation.properties;
         if index == properties.len() {
-            properties.push(PropertyDef { root: None, writers: Span::EMPTY, activation: false });
+            properties.push(PropertyDef {
+                root: None,
+                writers: Span::EMPTY,
+                activation: false,
+                kind: PropertyKind::Plain,
+            });
         }
         PropertyIndex::new(index)
     }
@@ -131,7 +127,7 @@ impl Compiler<'_> {
             .settings
             .iter()
             .chain(&*root)
-            .filter(|setting| matches!(setting.value, RawValue::Number(_)));
+            .filter(|setting| matches!(setting.value.example(), RawValue::Number(_)));
         let keyed =
             animation.channels.iter().filter(|channel| matches!(channel.curve, Curve::Keys(_)));
         let numeric: HashSet<_> = fixed
@@ -139,26 +135,32 @@ impl Compiler<'_> {
             .chain(keyed.map(|channel| channel.property))
             .collect();
         for setting in animation.settings.iter_mut().chain(root) {
-            if let RawValue::Text(text) = setting.value
+            if let SettingValue::Fixed(RawValue::Text(text)) = setting.value
                 && numeric.contains(&setting.property)
                 && let Some(number) =
                     Decimal::parse(self.names.texts.name(text.index())).map(Decimal::to_f32)
                 && number.is_finite()
             {
-                setting.value = RawValue::Number(number);
+                setting.value = SettingValue::Fixed(RawValue::Number(number));
             }
         }
     }
 
     /// Lists, for each property, the regions with a state that names it.
     fn list_writers(&mut self) {
+        let writer = |region| {
+            let layer = self.tables.layer_of(region);
+            layer.map_or(region, |layer| self.tables.animation.layers[layer.index()].region)
+        };
+        let ids: Vec<_> =
+            (0..self.outline.regions.len()).map(RegionIndex::new).map(writer).collect();
         let animation = &mut self.tables.animation;
         let mut writers: Vec<Vec<RegionIndex>> = vec![Vec::new(); animation.properties.len()];
         let mut regions: Vec<_> = self.outline.regions.iter().enumerate().collect();
         regions.sort_by_key(|(_, region)| region.states[0]);
         let mut channels = 0;
         for (index, region) in regions {
-            let id = RegionIndex::new(index);
+            let id = ids[index];
             let mut played = HashSet::new();
             for (&state, pose) in region
                 .states
