@@ -36,7 +36,7 @@ struct Cli {
     chart: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Workload {
     Flat,
     Nested,
@@ -45,17 +45,44 @@ enum Workload {
     CrowdJitter,
     CrowdChaos,
     CrowdClips,
+    CrowdHooks,
+    CrowdCharacter,
+    /// A crowd for each feature of the format. It is not among the default workloads
+    CrowdFeatures,
     #[cfg(feature = "bevy")]
     BevyIdle,
     #[cfg(feature = "bevy")]
     BevyFading,
 }
 
+impl Workload {
+    /// Each part of each workload, with its name. Only `crowd-features` has several.
+    fn parts() -> impl Iterator<Item = ((Self, usize), String)> {
+        Self::value_variants().iter().flat_map(|&workload| {
+            let names: Vec<_> = match workload {
+                Self::CrowdFeatures => {
+                    crowd::FEATURES.iter().map(|(name, _)| format!("feature-{name}")).collect()
+                }
+                _ => workload
+                    .to_possible_value()
+                    .map(|value| value.get_name().to_owned())
+                    .into_iter()
+                    .collect(),
+            };
+            (0..).map(move |part| (workload, part)).zip(names)
+        })
+    }
+}
+
 /// Too many for a branch predictor to learn.
 const EVENTS: usize = 1_000_000;
 
 impl Cli {
-    fn measure(&self, workload: Workload, events: usize) -> Result<Vec<Figure>, String> {
+    fn measure(
+        &self,
+        (workload, part): (Workload, usize),
+        events: usize,
+    ) -> Result<Vec<Figure>, String> {
         let wanted = |name: &str| self.only.is_empty() || self.only.iter().any(|only| only == name);
         let samples = self.samples.into();
         let of_events = |mut subjects: Vec<Subject>| {
@@ -72,6 +99,9 @@ impl Cli {
             Workload::CrowdJitter => of_crowd(crowd::Workload::Jitter),
             Workload::CrowdChaos => of_crowd(crowd::Workload::Chaos),
             Workload::CrowdClips => of_crowd(crowd::Workload::Clips),
+            Workload::CrowdHooks => of_crowd(crowd::Workload::Hooks),
+            Workload::CrowdCharacter => of_crowd(crowd::Workload::Character),
+            Workload::CrowdFeatures => of_crowd(crowd::Workload::Feature(part)),
             #[cfg(feature = "bevy")]
             Workload::BevyIdle => bevy::measure(false, samples),
             #[cfg(feature = "bevy")]
@@ -81,20 +111,18 @@ impl Cli {
 
     fn run(&self) -> Result<(), String> {
         let mut crowds = Vec::new();
-        for &workload in
-            if self.workloads.is_empty() { Workload::value_variants() } else { &self.workloads }
-        {
-            let name = workload
-                .to_possible_value()
-                .map(|value| value.get_name().to_owned())
-                .unwrap_or_default();
+        let is_wanted = |workload: &Workload| match self.workloads.is_empty() {
+            true => *workload != Workload::CrowdFeatures,
+            false => self.workloads.contains(workload),
+        };
+        for (workload, name) in Workload::parts().filter(|((workload, _), _)| is_wanted(workload)) {
             let figures =
                 self.measure(workload, EVENTS).map_err(|error| format!("in {name}, {error}"))?;
             if figures.is_empty() {
                 continue;
             }
             (if self.json { report::json } else { report::table })(&name, &figures);
-            if name.starts_with("crowd") {
+            if name.starts_with("crowd") && figures[0].subject == "hand" {
                 crowds.push((name, figures));
             }
         }
@@ -117,9 +145,14 @@ fn main() -> ExitCode {
 fn the_subjects_of_every_workload_agree() {
     // Not a multiple of the SIMD width, so that the leftover lanes are tested too.
     let cli = Cli::parse_from(["bench", "--samples", "10", "--instances", "1003"]);
-    for &workload in Workload::value_variants() {
+    for (workload, _) in Workload::parts() {
         let figures = cli.measure(workload, 5_000).unwrap();
         let subjects = figures.iter().filter(|figure| figure.subject != "fyrox").count();
-        assert_eq!(subjects, if figures[0].subject == "plugin" { 1 } else { 5 });
+        let expected = match workload.0 {
+            Workload::CrowdCharacter | Workload::CrowdFeatures => 3,
+            _ if figures[0].subject == "plugin" => 1,
+            _ => 5,
+        };
+        assert_eq!(subjects, expected);
     }
 }

@@ -7,6 +7,10 @@
 pub(super) const PROPERTIES: [&str; 4] = ["Body.bob", "Body.lean", "Body.stride", "Weapon.glow"];
 pub(super) const GLOW: usize = 3;
 
+/// The indices of the weapon's states, which follow those of the three gaits.
+pub(super) const NO_ACTION: usize = 3;
+pub(super) const ATTACKING: usize = 4;
+
 pub(super) type Pose = [f32; 3];
 
 /// A frame at 60 Hz, rounded up as Kinestate rounds it.
@@ -36,6 +40,11 @@ pub(super) struct Clip {
 impl Clip {
     pub(super) fn duration(&self) -> u32 {
         self.times[4]
+    }
+
+    /// The time of its footstep marker.
+    pub(super) fn footstep(&self) -> u32 {
+        self.times[1]
     }
 }
 

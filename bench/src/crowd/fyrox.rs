@@ -148,7 +148,7 @@ pub(super) fn check(workload: Workload, instances: usize) -> Result<(), String> 
 
     let prefab = Character::new();
     let mut theirs = Agents::new(instances, || prefab.clone());
-    let mut hand = Agents::new(instances, Fading::new);
+    let mut hand = Agents::new(instances, Fading::<false>::new);
     let mut script = Script::new(workload, instances);
     let (mut busy_until, mut excused_until) = (vec![0; instances], vec![0; instances]);
     for frame in 0..FRAMES {

@@ -5,7 +5,8 @@
 
 use super::Workload;
 use super::character::{
-    ATTACK, ATTACK_GLOW, GLOW, IDLE, Pose, RESTING_GLOW, RUN, RUN_SPEED, WALK, WALK_SPEED,
+    ATTACK, ATTACK_GLOW, ATTACKING, GLOW, IDLE, NO_ACTION, Pose, RESTING_GLOW, RUN, RUN_SPEED,
+    WALK, WALK_SPEED,
 };
 use super::pose::{Blend, Fade};
 use super::subject::{Agent, Agents, Checksum, Subject};
@@ -15,7 +16,8 @@ pub(super) fn spawn(workload: Workload, instances: usize) -> Box<dyn Subject> {
         Workload::Clips => {
             Agents::boxed(instances, || Blending { blend: Blend::new(), weapon: Weapon::AT_REST })
         }
-        _ => Agents::boxed(instances, Fading::new),
+        Workload::Hooks => Agents::boxed(instances, Fading::<true>::new),
+        _ => Agents::boxed(instances, Fading::<false>::new),
     }
 }
 
@@ -65,7 +67,7 @@ impl Weapon {
     }
 
     #[inline]
-    fn update(&mut self, slot: usize, now: u64, changes: &mut Checksum) {
+    fn update<const HOOKS: bool>(&mut self, slot: usize, now: u64, changes: &mut Checksum) {
         if !self.is_due(now) {
             return;
         }
@@ -74,17 +76,19 @@ impl Weapon {
             Action::None => {
                 (self.action, self.deadline) = (Action::Attack, now + u64::from(ATTACK));
                 changes.add(slot, GLOW, ATTACK_GLOW);
+                changes.add_move::<HOOKS>(slot, NO_ACTION, ATTACKING);
             }
             Action::Attack if now >= self.deadline => {
                 *self = Self::AT_REST;
                 changes.add(slot, GLOW, RESTING_GLOW);
+                changes.add_move::<HOOKS>(slot, ATTACKING, NO_ACTION);
             }
             Action::Attack => {}
         }
     }
 }
 
-pub(super) struct Fading {
+pub(super) struct Fading<const HOOKS: bool = false> {
     fade: Fade,
     weapon: Weapon,
     pub(super) gait: Gait,
@@ -92,7 +96,7 @@ pub(super) struct Fading {
     wanted: Gait,
 }
 
-impl Fading {
+impl<const HOOKS: bool> Fading<HOOKS> {
     pub(super) fn new() -> Self {
         Self { fade: Fade::AT_REST, weapon: Weapon::AT_REST, gait: Gait::Idle, wanted: Gait::Idle }
     }
@@ -107,7 +111,7 @@ impl Fading {
     }
 }
 
-impl Agent for Fading {
+impl<const HOOKS: bool> Agent for Fading<HOOKS> {
     #[inline]
     fn set_speed(&mut self, speed: f32) {
         self.wanted = Gait::at(speed);
@@ -131,8 +135,9 @@ impl Agent for Fading {
             self.fade.advance(self.gait.pose(), slot, dt, changes);
         }
         self.fade.restart_if(self.wanted != self.gait);
+        changes.add_move::<HOOKS>(slot, self.gait as usize, self.wanted as usize);
         self.gait = self.wanted;
-        self.weapon.update(slot, now, changes);
+        self.weapon.update::<HOOKS>(slot, now, changes);
     }
 }
 
@@ -155,6 +160,6 @@ impl Agent for Blending {
     #[inline(always)]
     fn update(&mut self, slot: usize, now: u64, dt: u32, changes: &mut Checksum) {
         self.blend.advance(slot, dt, changes);
-        self.weapon.update(slot, now, changes);
+        self.weapon.update::<false>(slot, now, changes);
     }
 }

@@ -3,13 +3,20 @@
 use kinestate::{Chart, Loader};
 use serde_json::{Map, Value, json};
 
-use super::Workload;
 use super::character::{
     ATTACK, ATTACK_GLOW, CLIPS, Clip, FADE, GLOW, IDLE, PROPERTIES, RESTING_GLOW, RUN, RUN_SPEED,
     WALK, WALK_SPEED,
 };
+use super::{Workload, features};
+
+const VALID: &str = "the character is a valid machine";
 
 pub(super) fn chart(workload: Workload) -> Chart {
+    match workload {
+        Workload::Character => return include_str!("soldier.fsm.json").parse().expect(VALID),
+        Workload::Feature(index) => return features::chart(index),
+        _ => {}
+    }
     let machine = json!({
         "inputs": [{"name": "speed", "type": "number"}, {"name": "attack", "type": "trigger"}],
         "layers": [
@@ -23,7 +30,7 @@ pub(super) fn chart(workload: Workload) -> Chart {
             Some(timeline(clip).to_string().into())
         })
         .parse("character.fsm.json", machine.to_string())
-        .expect("the character is a valid machine")
+        .expect(VALID)
 }
 
 fn seconds(micros: u32) -> f64 {
@@ -79,5 +86,8 @@ fn timeline(clip: &Clip) -> Value {
         let channel = json!({"property": property, "keyframes": keys.collect::<Value>()});
         json!({"type": "property", "component": component, "channels": [channel]})
     });
-    json!({"version": "1.2", "duration": seconds(clip.duration()), "tracks": tracks.collect::<Value>()})
+    let footstep =
+        json!({"type": "marker", "markers": [{"time": seconds(clip.footstep()), "name": "step"}]});
+    let tracks: Value = tracks.chain([footstep]).collect();
+    json!({"version": "1.2", "duration": seconds(clip.duration()), "tracks": tracks})
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod bars;
 mod character;
+mod features;
 #[cfg(feature = "fyrox")]
 mod fyrox;
 mod hand;
@@ -13,6 +14,7 @@ mod script;
 mod statig;
 mod subject;
 
+pub(crate) use features::FEATURES;
 use runner::{Runner, Spawn};
 
 use crate::measure::Figure;
@@ -27,8 +29,14 @@ pub(crate) enum Workload {
     Jitter,
     /// Every instance gets a random speed.
     Chaos,
-    /// As `Sparse`, but the first layer blends three looping timelines.
+    /// As `Sparse`, but the first layer blends three looping timelines, each with a footstep.
     Clips,
+    /// As `Sparse`, with `enter` and `exit` hooks.
+    Hooks,
+    /// As `Sparse`, for a soldier with 20 states whose clips are read. Only Kinestate plays it.
+    Character,
+    /// As `Sparse`, for the machine at this index of [`FEATURES`]. Only Kinestate plays it.
+    Feature(usize),
 }
 
 const EXACT_SUBJECTS: [(&str, Spawn); 5] = [
@@ -46,8 +54,10 @@ pub(crate) fn measure(
     samples: usize,
     wanted: impl Fn(&str) -> bool,
 ) -> Result<Vec<Figure>, String> {
+    let peers_sit_out = matches!(workload, Workload::Character | Workload::Feature(_));
     let runners = EXACT_SUBJECTS
         .into_iter()
+        .skip(if peers_sit_out { 2 } else { 0 })
         .filter(|(name, _)| wanted(name))
         .map(|(name, spawn)| Runner::warmed_up(name, spawn, workload, instances));
     #[cfg(feature = "fyrox")]
@@ -58,7 +68,7 @@ pub(crate) fn measure(
 
 #[cfg(feature = "fyrox")]
 fn fyrox_runner(workload: Workload, instances: usize) -> Result<Option<Runner>, String> {
-    if matches!(workload, Workload::Chaos | Workload::Clips) {
+    if !matches!(workload, Workload::Idle | Workload::Sparse | Workload::Jitter) {
         return Ok(None);
     }
     let instances = instances.min(fyrox::MAX_INSTANCES);

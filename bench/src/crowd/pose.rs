@@ -52,6 +52,8 @@ pub(super) struct Blend {
     phase: u32,
     /// How long a lap takes.
     cycle: u32,
+    /// The phase of the heavier clip's footstep.
+    footstep: u32,
     weight: f32,
     lower: u8,
     upper: u8,
@@ -59,7 +61,10 @@ pub(super) struct Blend {
 
 impl Blend {
     pub(super) fn new() -> Self {
-        Self { shown: IDLE, phase: 0, cycle: CLIPS[0].duration(), weight: 0.0, lower: 0, upper: 0 }
+        let mut blend =
+            Self { shown: IDLE, phase: 0, cycle: 0, footstep: 0, weight: 0.0, lower: 0, upper: 0 };
+        blend.set_speed(0.0);
+        blend
     }
 
     #[inline]
@@ -72,12 +77,20 @@ impl Blend {
         self.weight = if span > 0.0 { (speed - lower.threshold) / span } else { 0.0 };
         let (first, second) = (f64::from(lower.duration()), f64::from(upper.duration()));
         self.cycle = (first + (second - first) * f64::from(self.weight) + 0.5) as u32;
+        let heavier = if self.weight > 1.0 - self.weight { upper } else { lower };
+        self.footstep =
+            (u64::from(heavier.footstep()) * LAP).div_ceil(heavier.duration().into()) as u32;
     }
 
     #[inline(always)]
     pub(super) fn advance(&mut self, slot: usize, dt: u32, changes: &mut Checksum) {
         let step = (u64::from(dt) * LAP).div_ceil(self.cycle.into());
         let phase = (u64::from(self.phase) + step) % LAP;
+        // Counted from the footstep, the phase wraps as it passes it.
+        let since_footstep = |phase: u32| phase.wrapping_sub(self.footstep);
+        if since_footstep(phase as u32) < since_footstep(self.phase) {
+            changes.add_footstep(slot);
+        }
         self.phase = phase as u32;
         let lower = sample(&CLIPS[usize::from(self.lower)], phase);
         let upper = sample(&CLIPS[usize::from(self.upper)], phase);

@@ -13,6 +13,8 @@ pub(super) type Spawn = fn(Workload, usize) -> Box<dyn Subject>;
 
 /// Long enough for as many attacks and fades to end as begin.
 const WARM_UP_FRAMES: u32 = ATTACK / DT + 6;
+/// Long enough for the random delays of `crowd-character` to spread.
+const LONG_WARM_UP_FRAMES: u32 = 240;
 const FRAMES_PER_SAMPLE: usize = 6;
 /// An idle frame can be quicker than reading the clock, so it is repeated for about this long.
 const IDLE_SPAN_NS: f64 = 1e6;
@@ -42,10 +44,11 @@ impl Runner {
         let (script, samples) = (Script::new(workload, instances), Vec::new());
         let mut runner =
             Self { name, is_exact: true, workload, instances, subject, script, bytes, samples };
-        for _ in 0..WARM_UP_FRAMES {
+        for _ in
+            0..if workload == Workload::Character { LONG_WARM_UP_FRAMES } else { WARM_UP_FRAMES }
+        {
             runner.play(1);
         }
-        runner.bytes += heap_growth(|| runner.subject.settle()).1;
         runner
     }
 
@@ -122,8 +125,8 @@ mod tests {
 
     #[test]
     fn values_change_in_every_frame_unless_the_crowd_is_idle() {
-        use Workload::{Chaos, Clips, Idle, Jitter, Sparse};
-        for workload in [Idle, Sparse, Jitter, Chaos, Clips] {
+        use Workload::{Chaos, Clips, Hooks, Idle, Jitter, Sparse};
+        for workload in [Idle, Sparse, Jitter, Chaos, Clips, Hooks] {
             for checksum in Runner::warmed_up("hand", hand::spawn, workload, 300).take_turn() {
                 assert_eq!(checksum == Checksum::default(), workload == Idle, "{workload:?}");
             }

@@ -1,5 +1,7 @@
 //! The random inputs of each workload, a frame at a time.
 
+use std::f32::consts::TAU;
+
 use super::Workload;
 use super::character::TOP_SPEED;
 
@@ -13,6 +15,8 @@ pub(super) struct Inputs {
     pub(super) column: Vec<f32>,
     /// Slots and their speeds, in no order. A frame with a column has none.
     pub(super) speeds: Vec<(usize, f32)>,
+    /// In `crowd-character`, a heading and a threat for each of those.
+    pub(super) bearings: Vec<[f32; 2]>,
     /// The slots whose trigger fires.
     pub(super) attacks: Vec<usize>,
 }
@@ -39,6 +43,7 @@ impl Script {
         let Self { workload, random, speeds, has_begun, inputs } = self;
         inputs.column.clear();
         inputs.speeds.clear();
+        inputs.bearings.clear();
         inputs.attacks.clear();
         // At 1% a frame, the states would take hundreds of frames to mix.
         if !std::mem::replace(has_begun, true) {
@@ -51,12 +56,15 @@ impl Script {
                 inputs.column.extend(speeds.iter().map(|_| random.f32() * TOP_SPEED));
                 return inputs;
             }
-            Workload::Sparse | Workload::Jitter | Workload::Clips => {}
+            _ => {}
         }
         for _ in 0..speeds.len().div_ceil(100) {
             let slot = random.usize(..speeds.len());
             speeds[slot] = random.f32() * TOP_SPEED;
             inputs.speeds.push((slot, speeds[slot]));
+            if *workload == Workload::Character {
+                inputs.bearings.push([random.f32() * TAU, random.f32()]);
+            }
             if random.u8(..4) == 0 {
                 inputs.attacks.push(slot);
             }

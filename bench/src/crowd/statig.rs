@@ -8,7 +8,7 @@ use statig::blocking::InitializedStateMachine;
 use statig::prelude::*;
 
 use super::Workload;
-use super::character::{ATTACK_GLOW, GLOW, IDLE, RESTING_GLOW, RUN, WALK};
+use super::character::{ATTACK_GLOW, ATTACKING, GLOW, IDLE, NO_ACTION, RESTING_GLOW, RUN, WALK};
 use super::pose::{Blend, Fade};
 use super::subject::{Agent, Agents, Checksum, Subject};
 
@@ -17,12 +17,8 @@ pub(super) fn spawn(workload: Workload, instances: usize) -> Box<dyn Subject> {
         Workload::Clips => {
             Agents::boxed(instances, || Blending { blend: Blend::new(), weapon: Weapon::new() })
         }
-        _ => Agents::boxed(instances, || Fading {
-            gait: gait::Gait.uninitialized_state_machine().init(),
-            speed: None,
-            fade: Fade::AT_REST,
-            weapon: Weapon::new(),
-        }),
+        Workload::Hooks => Agents::boxed(instances, Fading::<true>::new),
+        _ => Agents::boxed(instances, Fading::<false>::new),
     }
 }
 
@@ -104,21 +100,22 @@ impl Weapon {
     }
 
     #[inline]
-    fn update(&mut self, slot: usize, dt: u32, changes: &mut Checksum) {
+    fn update<const HOOKS: bool>(&mut self, slot: usize, dt: u32, changes: &mut Checksum) {
         let tick = action::Tick { dt, triggered: std::mem::take(&mut self.triggered) };
         let before = discriminant(self.action.state());
         self.action.handle(&tick);
         if discriminant(self.action.state()) != before {
-            let glow = match self.action.state() {
-                action::State::None {} => RESTING_GLOW,
-                action::State::Attack { .. } => ATTACK_GLOW,
+            let (glow, from, to) = match self.action.state() {
+                action::State::None {} => (RESTING_GLOW, ATTACKING, NO_ACTION),
+                action::State::Attack { .. } => (ATTACK_GLOW, NO_ACTION, ATTACKING),
             };
+            changes.add_move::<HOOKS>(slot, from, to);
             changes.add(slot, GLOW, glow);
         }
     }
 }
 
-struct Fading {
+struct Fading<const HOOKS: bool> {
     gait: InitializedStateMachine<gait::Gait>,
     /// A speed that has not been sent to the machine yet. Other frames send it nothing.
     speed: Option<f32>,
@@ -126,7 +123,23 @@ struct Fading {
     weapon: Weapon,
 }
 
-impl Agent for Fading {
+impl<const HOOKS: bool> Fading<HOOKS> {
+    fn new() -> Self {
+        let gait = gait::Gait.uninitialized_state_machine().init();
+        Self { gait, speed: None, fade: Fade::AT_REST, weapon: Weapon::new() }
+    }
+
+    #[inline]
+    fn gait(&self) -> usize {
+        match self.gait.state() {
+            gait::State::Idle {} => 0,
+            gait::State::Walk {} => 1,
+            gait::State::Run {} => 2,
+        }
+    }
+}
+
+impl<const HOOKS: bool> Agent for Fading<HOOKS> {
     #[inline]
     fn set_speed(&mut self, speed: f32) {
         self.speed = Some(speed);
@@ -140,19 +153,15 @@ impl Agent for Fading {
     #[inline(always)]
     fn update(&mut self, slot: usize, _: u64, dt: u32, changes: &mut Checksum) {
         if self.fade.is_under_way() {
-            let goal = match self.gait.state() {
-                gait::State::Idle {} => &IDLE,
-                gait::State::Walk {} => &WALK,
-                gait::State::Run {} => &RUN,
-            };
-            self.fade.advance(goal, slot, dt, changes);
+            self.fade.advance(&[IDLE, WALK, RUN][self.gait()], slot, dt, changes);
         }
         if let Some(speed) = self.speed.take() {
-            let before = discriminant(self.gait.state());
+            let before = self.gait();
             self.gait.handle(&speed);
-            self.fade.restart_if(discriminant(self.gait.state()) != before);
+            self.fade.restart_if(self.gait() != before);
+            changes.add_move::<HOOKS>(slot, before, self.gait());
         }
-        self.weapon.update(slot, dt, changes);
+        self.weapon.update::<HOOKS>(slot, dt, changes);
     }
 }
 
@@ -175,6 +184,6 @@ impl Agent for Blending {
     #[inline(always)]
     fn update(&mut self, slot: usize, _: u64, dt: u32, changes: &mut Checksum) {
         self.blend.advance(slot, dt, changes);
-        self.weapon.update(slot, dt, changes);
+        self.weapon.update::<false>(slot, dt, changes);
     }
 }

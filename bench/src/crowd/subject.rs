@@ -6,14 +6,11 @@ use super::script::Inputs;
 pub(super) trait Subject {
     /// Sets the inputs, updates by one frame, and gives the checksum of every value that changed.
     fn frame(&mut self, inputs: &Inputs) -> Checksum;
-
-    /// Frees memory that only the first frames needed, in which nearly every instance fades at once.
-    fn settle(&mut self) {}
 }
 
 /// A sum of hashes, so that subjects may report their changes in any order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Checksum(u64);
+pub(super) struct Checksum(pub(super) u64);
 
 impl Checksum {
     #[inline]
@@ -21,6 +18,32 @@ impl Checksum {
         let change = (slot as u64 * 4 + property as u64) << 32 | u64::from(value.to_bits());
         let hash = change.wrapping_mul(0x9E37_79B9_7F4A_7C15);
         self.0 = self.0.wrapping_add(hash ^ hash >> 32);
+    }
+
+    // These add numbers that no property has.
+
+    #[inline]
+    pub(super) fn add_footstep(&mut self, slot: usize) {
+        self.add(slot, 0, f32::INFINITY);
+    }
+
+    #[inline]
+    pub(super) fn add_entry(&mut self, slot: usize, state: usize) {
+        self.add(slot, 1, f32::from_bits(state as u32 + 1));
+    }
+
+    #[inline]
+    pub(super) fn add_exit(&mut self, slot: usize, state: usize) {
+        self.add(slot, 2, f32::from_bits(state as u32 + 1));
+    }
+
+    /// What the hooks of a transition add, if there are `HOOKS`.
+    #[inline]
+    pub(super) fn add_move<const HOOKS: bool>(&mut self, slot: usize, from: usize, to: usize) {
+        if HOOKS && from != to {
+            self.add_exit(slot, from);
+            self.add_entry(slot, to);
+        }
     }
 
     /// Makes `pose` the one shown, and adds the values that differ.

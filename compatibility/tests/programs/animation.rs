@@ -142,6 +142,31 @@ fn the_builder_has_them() {
 }
 
 #[test]
+fn a_crowds_host_can_do_without_cues() {
+    struct Deaf;
+    impl kinestate::CrowdHost for Deaf {
+        fn has_cue_hook(&self) -> bool {
+            false
+        }
+
+        fn cue(
+            &mut self,
+            _: kinestate::InstanceId,
+            _: kinestate::Cue<'_>,
+            _: kinestate::State<'_>,
+            _: &mut kinestate::Context<'_>,
+        ) {
+            unreachable!();
+        }
+    }
+    let machine = "{states: {a: {timeline: {duration: 1, tracks: [{type: 'marker', markers: [{time: 0.1, name: 'step'}]}]}}}}";
+    let mut crowd = Crowd::new(&machine.parse().unwrap());
+    crowd.spawn(&mut Deaf);
+    crowd.update(ms(200), &mut Deaf);
+    assert_eq!(crowd.cues().count(), 1);
+}
+
+#[test]
 fn the_codes_keep_their_words() {
     let words = [Code::MissingPropertyKind, Code::MixedWrapModes].map(Code::as_str);
     assert_eq!(words, ["missing-property-kind", "mixed-wrap-modes"]);

@@ -44,6 +44,12 @@ pub(crate) fn names(instance: &impl Inspect) -> &dyn ChartNames {
 
 /// All the mutable state of `instance`.
 #[inline]
+pub(crate) fn store(instance: &impl Inspect) -> &[u8] {
+    instance.__parts().2
+}
+
+/// The same, to change. That wakes the instance.
+#[inline]
 pub(crate) fn store_mut(instance: &mut impl Inspect) -> &mut [u8] {
     instance.__parts_mut().1
 }
@@ -57,13 +63,16 @@ pub(crate) fn state_bytes(instance: &impl Inspect) -> &[u8] {
 
 /// Writes an input at once. For anything else it returns the call to make.
 pub(crate) fn apply(instance: &mut impl Inspect, call: HookCall) -> Option<CallKind> {
-    match call {
-        HookCall::Flag(input, flag) => edit(instance).set_flag(input, flag),
-        HookCall::Number(input, number) => _ = edit(instance).set_number(input, number),
-        HookCall::Enum(input, position) => edit(instance).set_enum(input, position),
-        HookCall::Send(event, fields) => return Some(CallKind::Send(event, fields)),
-        HookCall::Request(state) => return Some(CallKind::Request(state)),
-        HookCall::Restart(state) => return Some(CallKind::Restart(state)),
+    match (call, instance.__as_instance()) {
+        // These let a loaded instance sleep on, unless the change matters.
+        (HookCall::Flag(input, flag), Some(loaded)) => loaded.set_flag(input, flag),
+        (HookCall::Number(input, number), Some(loaded)) => _ = loaded.set_number(input, number),
+        (HookCall::Flag(input, flag), None) => edit(instance).set_flag(input, flag),
+        (HookCall::Number(input, number), None) => _ = edit(instance).set_number(input, number),
+        (HookCall::Enum(input, position), _) => edit(instance).set_enum(input, position),
+        (HookCall::Send(event, fields), _) => return Some(CallKind::Send(event, fields)),
+        (HookCall::Request(state), _) => return Some(CallKind::Request(state)),
+        (HookCall::Restart(state), _) => return Some(CallKind::Restart(state)),
     }
     None
 }

@@ -1,7 +1,9 @@
 //! What a loaded instance and a generated one have in common, for views, saves and the recorder.
 
-use kinestate_core::tables::{EventIndex, StateIndex, Static, TableStorage, Tables};
-use kinestate_core::{Call, CallKind, EventFields, Hooks, Report};
+use kinestate_core::tables::{
+    EventIndex, PropertyIndex, RawValue, StateIndex, Static, TableStorage, Tables,
+};
+use kinestate_core::{Call, CallKind, EventFields, Hooks, RawMachine, Report};
 
 use crate::held::OwnText;
 use crate::names::ChartNames;
@@ -87,6 +89,22 @@ pub trait Inspect {
     /// Its tables and its mutable store.
     #[doc(hidden)]
     fn __parts_mut(&mut self) -> (&Tables<Self::Storage>, &mut [u8]);
+
+    /// Itself, if it is a loaded instance.
+    #[doc(hidden)]
+    #[cfg(feature = "std")]
+    #[inline]
+    fn __as_instance(&mut self) -> Option<&mut crate::Instance> {
+        None
+    }
+
+    /// As [`RawMachine::next_change`]. Unlike other writes, it lets the instance sleep on.
+    #[doc(hidden)]
+    #[inline]
+    fn __next_change(&mut self, start: usize) -> Option<(PropertyIndex, RawValue)> {
+        let (tables, store) = self.__parts_mut();
+        RawMachine::new(tables, store).next_change(start)
+    }
 
     /// The instance's own held string at index `place`.
     #[doc(hidden)]

@@ -223,7 +223,7 @@ impl Bindings {
         writes: &mut Vec<PropertyWrite>,
     ) {
         let mut next = 0;
-        while let Some(change) = engine::edit(instance).next_change(next) {
+        while let Some(change) = instance.__next_change(next) {
             next = change.0.index() + 1;
             writes.extend(self.write(instance, change, order, steps));
         }

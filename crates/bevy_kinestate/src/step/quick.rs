@@ -8,6 +8,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, QueryFilter};
 use bevy_ecs::system::SystemState;
+use kinestate::{Action, Context, Guard, Host};
 
 use super::{PendingStep, PendingWork, Stepper, full, sync};
 use crate::bind::{HierarchyChanges, PropertyWrite, SyncCause};
@@ -138,9 +139,13 @@ impl QuickStep<'_> {
         let runtime = item.runtime.bypass_change_detection();
         let (entity, order) = (item.entity, runtime.order(machine));
         let dt = item.time_scale.map_or(Some(self.dt), |scale| scale.apply(self.delta));
+        #[cfg(feature = "why")]
+        let is_traced = machine.trace.is_some();
+        #[cfg(not(feature = "why"))]
+        let is_traced = false;
         if machine.is_settled()
             && let Some(instance) = &mut machine.instance
-            && dt.is_none_or(|dt| self.try_update(entity, instance, dt))
+            && dt.is_none_or(|dt| self.try_update(entity, instance, dt, is_traced))
         {
             #[cfg(feature = "why")]
             if let Some(trace) = &mut machine.trace {
@@ -157,12 +162,25 @@ impl QuickStep<'_> {
 
     /// Updates `instance`. If that needed the world, it undoes the update and returns false.
     #[inline(always)]
-    fn try_update(&mut self, _entity: Entity, instance: &mut impl Inspect, dt: Micros) -> bool {
+    fn try_update(
+        &mut self,
+        _entity: Entity,
+        instance: &mut impl Inspect,
+        dt: Micros,
+        is_traced: bool,
+    ) -> bool {
         #[cfg(feature = "link")]
         let watched_call = self.watched.begin(_entity, instance);
-        engine::store_mut(instance)[..].clone_into(self.backup);
+        // Only a cue can make a sleeping instance need the world.
+        let is_asleep = instance.__as_instance().is_some_and(|it| dt < it.wake_in());
+        if is_traced || !is_asleep || !engine::read(instance).tables().animation.cues.is_empty() {
+            engine::store(instance).clone_into(self.backup);
+        }
         let mut needs_world = NeedsWorld(false);
-        engine::update(instance, dt, &mut needs_world);
+        match instance.__as_instance() {
+            Some(loaded) => _ = loaded.update(Duration::from_micros(dt), &mut needs_world),
+            None => engine::update(instance, dt, &mut needs_world),
+        }
         if needs_world.0 {
             engine::store_mut(instance).copy_from_slice(self.backup);
             return false;
@@ -195,5 +213,25 @@ impl<T> Hooks<T, [u8]> for NeedsWorld {
     #[inline(always)]
     fn observe(&mut self, event: TraceEvent) {
         self.0 |= matches!(event, TraceEvent::Moving { .. } | TraceEvent::Overflow);
+    }
+}
+
+impl Host for NeedsWorld {
+    fn guard(&mut self, _: Guard<'_>, _: &Context<'_>) -> bool {
+        self.0 = true;
+        false
+    }
+
+    fn action(&mut self, _: Action<'_>, _: &mut Context<'_>) {
+        self.0 = true;
+    }
+
+    fn observe_cue(&mut self, _: CueIndex, _: StateIndex) {
+        self.0 = true;
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, event: TraceEvent) {
+        Hooks::<(), [u8]>::observe(self, event);
     }
 }

@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kinestate::{Chart, Diagnostic, Instance, Severity};
-use kinestate_compiler::text::printable_json;
-use kinestate_verify::check;
+use kinestate_compiler::text::{printable, printable_json};
+use kinestate_verify::{check, sleep};
 use serde_json::json;
 
 use crate::files::Entity;
@@ -74,7 +74,11 @@ impl CheckArgs {
             (compiled.tables.states.len(), compiled.tables.transitions.len());
         let (bytes, inspected) =
             (Instance::heap_bytes(chart), compiled.most_transitions_per_round());
+        let awake = sleep::what_keeps_awake(chart);
         if self.json {
+            let awake = awake
+                .iter()
+                .map(|(transition, cause)| json!({"transition": transition, "cause": cause}));
             let file = file.to_string_lossy();
             let stats = json!({
                 "file": file,
@@ -82,15 +86,20 @@ impl CheckArgs {
                 "transitions": transitions,
                 "bytesPerInstance": bytes,
                 "rowsPerRound": inspected,
+                "keepsAwake": awake.collect::<Vec<_>>(),
             });
             return printable_json(&stats.to_string()).into_owned();
         }
         let [states, transitions, inspected] =
             [(states, "state"), (transitions, "transition"), (inspected, "transition")]
                 .map(counted);
+        let line = |(transition, cause): &(String, _)| {
+            format!("\n  awake: {} {cause}", printable(transition))
+        };
         format!(
-            "{}: {states}, {transitions}, {bytes} bytes per instance, at most {inspected} inspected in a round",
-            shown(file)
+            "{}: {states}, {transitions}, {bytes} bytes per instance, at most {inspected} inspected in a round{}",
+            shown(file),
+            awake.iter().map(line).collect::<String>()
         )
     }
 }

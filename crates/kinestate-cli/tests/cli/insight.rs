@@ -105,3 +105,26 @@ fn the_example_machines_have_no_warnings() {
     let machines = folders.iter().flat_map(|folder| files_in(&project(folder), ".fsm.json"));
     finish(Folder::new().command("check --deny-warnings").args(machines), 0);
 }
+
+#[test]
+fn stats_say_what_keeps_instances_awake() {
+    let machine = "{states: {
+        idle: {transitions: [{when: 'sees()', target: 'run'}, {event: 'GO', when: 'sees()', target: 'run'}]},
+        run: {timeline: {duration: 1}, speed: 2, transitions: [{exitTime: 1, target: 'rest'}, {after: 1, actions: ['do pant']}]},
+        rest: {transitions: [{when: 'time(rest) > 1', target: 'idle'}, {actions: ['do heal']}]},
+    }}";
+    let folder = Folder::new().with("m", machine);
+    let out = folder.run("check m --stats", 0).out;
+    assert_says(
+        &out,
+        &[
+            "awake: idle → run asks a guard",
+            "run → rest waits",
+            "rest → idle reads",
+            "every update",
+        ],
+    );
+    assert_eq!(out.matches("awake:").count(), 4);
+    let lines = folder.run("check door.fsm.json --stats --json", 0).json_lines();
+    assert_eq!(lines.last().unwrap()["keepsAwake"], serde_json::json!([]));
+}

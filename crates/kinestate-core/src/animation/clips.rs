@@ -3,9 +3,12 @@
 use core::iter::from_fn;
 use core::ops::Deref;
 
-use super::playback::Playback;
+use super::playback::{Playback, Playhead};
 use super::weights::Weights;
-use crate::tables::{Features, ListIndex, RegionIndex, Span, StateIndex, TableIndex, TableSource};
+use crate::tables::{
+    Animation, Features, ListIndex, RegionIndex, Span, StateIndex, TableIndex, TableSource,
+    TableStorage,
+};
 use crate::time::Micros;
 use crate::{RawMachine, Store};
 
@@ -20,6 +23,21 @@ pub struct PlayingClip {
     pub position: Micros,
     /// Its weight in its blend, times that of its playback in a cross-fading layer.
     pub weight: f32,
+}
+
+impl<L: TableStorage> Animation<L> {
+    /// The clip that `entry` of `state` plays, unless it has no timeline or no weight.
+    #[inline(always)]
+    pub fn playing_clip(
+        &self,
+        state: StateIndex,
+        entry: ListIndex,
+        playhead: Playhead,
+        weight: f32,
+    ) -> Option<PlayingClip> {
+        let clip = self.entries[entry.index()].clip.filter(|_| weight > 0.0)?;
+        Some(PlayingClip { state, entry, position: self.position(clip, playhead), weight })
+    }
 }
 
 /// A place in the list of an instance's clips. The default is the start.
@@ -72,9 +90,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         open.entries.ids().find_map(|entry| {
             open.entries.start += 1;
             let weight = self.weight(&open.weights, entry) * open.weight;
-            let clip = animation.entries[entry.index()].clip.filter(|_| weight > 0.0)?;
-            let position = animation.position(clip, self.pose(state).playhead(played));
-            Some(PlayingClip { state, entry, position, weight })
+            animation.playing_clip(state, entry, self.pose(state).playhead(played), weight)
         })
     }
 

@@ -74,14 +74,14 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
             let naming = playback.filter(|it| self.claim(it.state, property).is_some());
             current = naming.map_or(base, |playback| self.apply(playback, property, base));
             if let Some(number) = number(current).filter(|_| share > 0.0) {
-                mean.add(number, share);
+                mean.add([number], share);
                 is_named |= naming.is_some();
             }
         }
         if current.is_some() && number(current).is_none() {
             return current;
         }
-        let Some(own) = mean.get().or(number(current)) else { return beneath };
+        let Some(own) = mean.get().map(|[it]| it).or(number(current)) else { return beneath };
         Some(RawValue::Number(match (adds, number(beneath)) {
             (true, _) if !is_named => return beneath,
             (true, below) => (below.unwrap_or(0.0) + own * weight).clamp(f32::MIN, f32::MAX),

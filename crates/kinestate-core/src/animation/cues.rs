@@ -121,6 +121,18 @@ impl<L: TableStorage> Animation<L> {
         (from..this_lap).chain(0..next_lap).map(move |number| cues.nth(number))
     }
 
+    /// The cues that `travel` passed in a `pose` whose entries [mix into a mean](super::weights::Mixing).
+    pub fn cues_of(&self, pose: Pose, travel: Travel) -> impl Iterator<Item = CueIndex> {
+        let clip = self.clip_with_cues(pose, travel.leader.map(|(leader, _)| leader));
+        clip.into_iter().flat_map(move |clip| self.cues_passed(self.sweep(pose, clip, travel)))
+    }
+
+    /// The clip that gives such a pose its cues, if it has any.
+    pub(super) fn clip_with_cues(&self, pose: Pose, leader: Option<Clip>) -> Option<Clip> {
+        let clip = leader.or_else(|| self.clips(pose).next().filter(|_| !pose.is_synced()));
+        clip.filter(|clip| !self.timelines[clip.timeline.index()].cues.is_empty())
+    }
+
     /// The cues of `clip` that lie exactly at `playhead`, in play order.
     #[inline]
     pub(crate) fn cues_at(

@@ -1,6 +1,6 @@
 //! Sampling one channel of a timeline.
 
-use super::{mix, ratio};
+use super::{mix, mix_each, ratio};
 use crate::tables::{Animation, Curve, Easing, Interpolation, Keyframe, RawValue, TableStorage};
 use crate::time::Micros;
 
@@ -11,7 +11,9 @@ impl<L: TableStorage> Animation<L> {
         match curve {
             Curve::Keys(keys) => {
                 let keys = keys.of(&self.keys);
-                RawValue::Number(Segment::of(keys, time).value(keys))
+                RawValue::Number(
+                    Segment::of(keys, time).values(|key| [keys[key].value], |_| keys)[0],
+                )
             }
             Curve::Switches(switches) => {
                 let switches = switches.of(&self.switches);
@@ -26,7 +28,6 @@ impl<L: TableStorage> Animation<L> {
 /// share one.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
-    /// The last key that has been reached, or else the first.
     key: usize,
     progress: Progress,
 }
@@ -58,6 +59,28 @@ impl Segment {
             ..=8 => keys[1..].iter().filter(|key| is_reached(key)).count(),
             _ => keys.partition_point(is_reached) - 1,
         };
+        Self::after(keys, key, time)
+    }
+
+    /// As [`of`](Self::of), given a key that lies no later than the one that it finds.
+    #[inline(always)]
+    pub fn from_key(keys: &[Keyframe], mut key: usize, time: Micros) -> Self {
+        if time <= keys[0].time {
+            return Self::START;
+        }
+        while keys.get(key + 1).is_some_and(|next| next.time <= time) {
+            key += 1;
+        }
+        Self::after(keys, key, time)
+    }
+
+    /// The last key that has been reached, or else the first.
+    pub fn key(self) -> usize {
+        self.key
+    }
+
+    #[inline(always)]
+    fn after(keys: &[Keyframe], key: usize, time: Micros) -> Self {
         let (from, Some(to)) = (&keys[key], keys.get(key + 1)) else {
             return Self { key, progress: Progress::Hold };
         };
@@ -73,14 +96,21 @@ impl Segment {
         Self { key, progress }
     }
 
-    /// The value of `keys` at this position.
+    /// The values of `N` curves at this position. `at` gives their values at one key, and `keys` the keys
+    /// of one curve.
     #[inline(always)]
-    pub fn value(self, keys: &[Keyframe]) -> f32 {
-        let from = &keys[self.key];
+    pub fn values<'k, const N: usize>(
+        self,
+        at: impl Fn(usize) -> [f32; N],
+        keys: impl Fn(usize) -> &'k [Keyframe],
+    ) -> [f32; N] {
+        let key = self.key;
         match self.progress {
-            Progress::Hold => from.value,
-            Progress::Mix(amount) => mix(from.value, keys[self.key + 1].value, amount),
-            Progress::Hermite(fraction) => hermite(from, &keys[self.key + 1], fraction),
+            Progress::Hold => at(key),
+            Progress::Mix(amount) => mix_each(at(key), at(key + 1), amount),
+            Progress::Hermite(fraction) => {
+                core::array::from_fn(|it| hermite(&keys(it)[key], &keys(it)[key + 1], fraction))
+            }
         }
     }
 }

@@ -21,26 +21,12 @@ impl Fade {
         elapsed >= self.duration
     }
 
-    /// The number shown at `elapsed`, for `N` instances at once. The result is meaningless for an
-    /// instance whose fade is [over](Self::is_over).
+    /// What `N` numbers show at `elapsed`, when it is not yet [over](Self::is_over).
     #[inline(always)]
-    pub fn at<const N: usize>(
-        self,
-        from: [f32; N],
-        to: [f32; N],
-        elapsed: [Micros; N],
-    ) -> [f32; N] {
-        let progress = match i32::try_from(self.duration) {
-            // This gives the same bits, and SIMD can only convert 32-bit integers.
-            Ok(duration) if N > 1 => elapsed.map(|elapsed| elapsed as i32 as f32 / duration as f32),
-            _ => elapsed.map(|elapsed| ratio(elapsed, self.duration)),
-        };
-        let eased = if self.easing == Easing::Linear {
-            progress
-        } else {
-            progress.map(|progress| self.easing.at(progress))
-        };
-        mix_each(from, to, eased)
+    pub fn at<const N: usize>(self, from: [f32; N], to: [f32; N], elapsed: Micros) -> [f32; N] {
+        let progress = ratio(elapsed, self.duration);
+        let is_linear = self.easing == Easing::Linear;
+        mix_each(from, to, if is_linear { progress } else { self.easing.at(progress) })
     }
 }
 
@@ -71,7 +57,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         };
         let (fade, to) =
             (self.tables().animation.fades[fade.index()], near(self.kind(property), to, from));
-        Some(RawValue::Number(fade.at([from], [to], [elapsed])[0]))
+        Some(RawValue::Number(fade.at([from], [to], elapsed)[0]))
     }
 
     /// Whether the root, a state that plays or a fade affects `property`, so that it is not just held.
@@ -229,11 +215,14 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         self.set_status(FADING, false);
     }
 
-    /// Drops the values that [`freeze_properties`](Self::freeze_properties) kept.
+    /// Ends every fade, and drops the values that a stopped machine still showed.
     #[inline]
-    pub(crate) fn thaw_properties(&mut self) {
+    pub fn clear_fades(&mut self) {
         for property in self.properties() {
             self.set_fade(property, None, None);
+        }
+        if self.uses(Features::PROPERTIES) {
+            self.set_status(FADING, false);
         }
         self.mark_stale();
     }

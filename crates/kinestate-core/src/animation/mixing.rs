@@ -2,8 +2,8 @@
 
 use core::f32::consts::TAU;
 
-use super::mix;
 use super::weights::{Mixing, heaviest};
+use super::{mix, mix_each};
 use crate::tables::{Pose, PropertyKind, RawValue};
 
 impl Pose {
@@ -42,12 +42,14 @@ fn blend(
     let (mut mean, mut all_mix) = (Mean::new(kind), true);
     for (value, weight) in values.clone() {
         match mixable(kind, value) {
-            Some(number) => mean.add(number, weight),
+            Some(number) => mean.add([number], weight),
             None => all_mix = false,
         }
     }
     let switched = if all_mix { None } else { heaviest(values, tie) };
-    switched.filter(|&value| mixable(kind, value).is_none()).or(mean.get().map(RawValue::Number))
+    switched
+        .filter(|&value| mixable(kind, value).is_none())
+        .or(mean.get().map(|[it]| RawValue::Number(it)))
 }
 
 /// Interpolates from `beneath` to `value` by `weight`. With no number beneath, a number starts from 0.
@@ -67,38 +69,44 @@ fn pull(
     }
 }
 
-/// A running weighted mean.
+/// `N` running means with the same weights.
 #[derive(Clone, Copy, Debug)]
-pub struct Mean {
+pub struct Mean<const N: usize> {
     kind: PropertyKind,
-    /// The first number, which angles are moved near to, and the mean so far.
-    numbers: Option<(f32, f32)>,
+    is_empty: bool,
+    /// The first numbers, which angles are moved near to.
+    first: [f32; N],
+    means: [f32; N],
     total: f32,
 }
 
-impl Mean {
+impl<const N: usize> Mean<N> {
     /// The mean of no numbers of this kind.
     #[inline(always)]
     pub fn new(kind: PropertyKind) -> Self {
-        Self { kind, numbers: None, total: 0.0 }
+        Self { kind, is_empty: true, first: [0.0; N], means: [0.0; N], total: 0.0 }
     }
 
-    /// Adds a number.
+    /// Adds a number to each.
     #[inline(always)]
-    pub fn add(&mut self, number: f32, weight: f32) {
+    pub fn add(&mut self, mut numbers: [f32; N], weight: f32) {
         self.total += weight;
-        self.numbers = Some(match self.numbers {
-            Some((first, mean)) => {
-                (first, mix(mean, near(self.kind, number, first), weight / self.total))
+        if core::mem::take(&mut self.is_empty) {
+            (self.first, self.means) = (numbers, numbers);
+            return;
+        }
+        if self.kind != PropertyKind::Plain {
+            for (number, first) in numbers.iter_mut().zip(self.first) {
+                *number = near(self.kind, *number, first);
             }
-            None => (number, number),
-        });
+        }
+        self.means = mix_each(self.means, numbers, weight / self.total);
     }
 
-    /// The mean, unless no number was added.
+    /// The means, unless nothing was added.
     #[inline(always)]
-    pub fn get(self) -> Option<f32> {
-        self.numbers.map(|(_, mean)| mean)
+    pub fn get(self) -> Option<[f32; N]> {
+        if self.is_empty { None } else { Some(self.means) }
     }
 }
 

@@ -13,6 +13,7 @@ mod fade;
 pub(crate) mod goal;
 pub(crate) mod mixing;
 pub(crate) mod playback;
+mod rest;
 mod tree;
 pub(crate) mod weights;
 
@@ -22,17 +23,22 @@ const TIE: f32 = 0.0001;
 /// `from + (to − from) × amount`, kept finite where the difference or the result overflows.
 #[inline]
 pub(crate) fn mix(from: f32, to: f32, amount: f32) -> f32 {
-    mix_each([from], [to], [amount])[0]
+    mix_each([from], [to], amount)[0]
 }
 
-/// [`mix`] for `N` instances at once. It has one branch, so the optimiser can use SIMD.
+/// [`mix`] for `N` numbers at once. It has one branch, so the optimiser can use SIMD.
 #[inline(always)]
-fn mix_each<const N: usize>(from: [f32; N], to: [f32; N], amount: [f32; N]) -> [f32; N] {
-    let mut mixed = core::array::from_fn(|at| from[at] + (to[at] - from[at]) * amount[at]);
-    if !mixed.iter().fold(true, |all, number: &f32| all & number.is_finite()) {
-        for at in (0..N).filter(move |&at| !mixed[at].is_finite()) {
-            let apart = from[at] * (1.0 - amount[at]) + to[at] * amount[at];
-            mixed[at] = apart.clamp(f32::MIN, f32::MAX);
+fn mix_each<const N: usize>(from: [f32; N], to: [f32; N], amount: f32) -> [f32; N] {
+    let (mut mixed, mut all_finite) = (from, true);
+    for at in 0..N {
+        mixed[at] = from[at] + (to[at] - from[at]) * amount;
+        all_finite &= mixed[at].is_finite();
+    }
+    if !all_finite {
+        core::hint::cold_path();
+        for at in 0..N {
+            let apart = (from[at] * (1.0 - amount) + to[at] * amount).clamp(f32::MIN, f32::MAX);
+            mixed[at] = if mixed[at].is_finite() { mixed[at] } else { apart };
         }
     }
     mixed

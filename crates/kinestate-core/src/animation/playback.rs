@@ -2,7 +2,7 @@
 
 use core::ops::{Deref, DerefMut};
 
-use super::weights::{Mixing, heaviest};
+use super::weights::{Mixing, Weights, heaviest};
 use crate::tables::{
     Animation, Clip, ListIndex, Pose, StateIndex, TableIndex, TableSource, TableStorage, WrapMode,
 };
@@ -52,6 +52,86 @@ impl Pose {
     #[inline(always)]
     pub fn plays_at_its_time(self) -> bool {
         !self.is_synced() && self.timing.is_none()
+    }
+
+    /// What an update of `dt` at `pace` does to a `playback` of this pose.
+    #[inline(always)]
+    pub fn travel(self, playback: Playback, Pace { speed, cycle }: Pace, dt: Micros) -> Travel {
+        let (dt, backwards) = match self.timing {
+            // The cast saturates.
+            Some(_) if speed != 1.0 => {
+                ((dt as f64 * f64::from(speed.abs()) + 0.5) as Micros, speed < 0.0)
+            }
+            _ => (dt, false),
+        };
+        let (from, to) = (playback.played, |played| Playback { played, backwards, ..playback });
+        if let Playhead::Time(time) = self.playhead(from) {
+            return Travel { from, to: to(time.saturating_add(dt)), distance: dt, leader: None };
+        }
+        let Some(cycle) = cycle else {
+            return Travel { from, to: to(from), distance: 0, leader: None };
+        };
+        let lap = cycle.lap(self);
+        let from =
+            if backwards == playback.backwards { from } else { lap.start_at(from, backwards) };
+        let start = lap.travelled(from, backwards);
+        let ((end, laps), distance) = if self.is_synced() {
+            let ((phase, laps), (whole_laps, step)) =
+                (cycle.advance(start as u32, dt), cycle.step(dt));
+            ((phase.into(), laps), whole_laps.saturating_mul(LAP).saturating_add(step))
+        } else {
+            (cycle.advance_position(start, dt), dt)
+        };
+        Travel {
+            from,
+            to: to(lap.travelled(end, backwards)),
+            distance,
+            leader: Some((cycle.leader, laps)),
+        }
+    }
+}
+
+/// All that decides where a playhead lies in a clip.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TimedClip {
+    wrap: WrapMode,
+    /// That of its timeline.
+    duration: Micros,
+}
+
+impl TimedClip {
+    /// The length of one lap: the duration, or twice that for a ping-pong.
+    #[inline(always)]
+    fn lap(self) -> Micros {
+        match self.wrap {
+            WrapMode::Once | WrapMode::Loop => self.duration,
+            WrapMode::PingPong => self.duration.saturating_mul(2),
+        }
+    }
+
+    #[inline(always)]
+    fn lap_position(self, playhead: Playhead) -> Micros {
+        let lap = self.lap();
+        match playhead {
+            Playhead::Time(time) if self.wrap != WrapMode::Once && lap > 0 => time % lap,
+            Playhead::Time(time) | Playhead::Position(time) => time.min(lap),
+            Playhead::Phase(phase) => match lap.checked_mul(phase.into()) {
+                Some(scaled) => scaled / LAP,
+                None => lap / LAP * u64::from(phase) + lap % LAP * u64::from(phase) / LAP,
+            },
+        }
+    }
+
+    /// The play position within the timeline.
+    #[inline(always)]
+    pub fn position(self, playhead: Playhead) -> Micros {
+        match self.wrap {
+            WrapMode::Once | WrapMode::Loop => self.lap_position(playhead),
+            WrapMode::PingPong => {
+                let position = self.lap_position(playhead);
+                position.min(self.lap() - position)
+            }
+        }
     }
 }
 
@@ -114,8 +194,8 @@ pub struct Cycle {
 
 impl Cycle {
     /// Advances `phase` by `dt`. Returns the new phase and the number of times that it wrapped.
-    #[inline]
-    pub fn advance(self, phase: u32, dt: Micros) -> (u32, u64) {
+    #[inline(always)]
+    fn advance(self, phase: u32, dt: Micros) -> (u32, u64) {
         let (whole_laps, step) = self.step(dt);
         let reached = u64::from(phase) + step;
         match whole_laps.saturating_add(reached / LAP) {
@@ -154,12 +234,22 @@ impl Cycle {
     }
 }
 
+/// How fast a state plays, for given inputs.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// Its `speed`.
+    pub speed: f32,
+    /// `None` if its playhead is a [`Playhead::Time`], or no timeline with weight is longer than zero.
+    pub cycle: Option<Cycle>,
+}
+
 /// What one update did to a playback.
-#[derive(Clone, Copy)]
-pub(crate) struct Travel {
+#[derive(Clone, Copy, Debug)]
+pub struct Travel {
     /// How far it had played before, once it had turned round.
     pub(crate) from: u64,
-    pub(crate) to: Playback,
+    /// Where it ended.
+    pub to: Playback,
     /// How far it went. That counts on past the end of a `once`.
     pub(crate) distance: u64,
     /// The timeline that led and how often it wrapped, unless the playhead is a [`Playhead::Time`].
@@ -167,14 +257,16 @@ pub(crate) struct Travel {
 }
 
 impl<L: TableStorage> Animation<L> {
-    /// The length of one lap of `clip`: its timeline's duration, or twice that for a ping-pong.
+    /// `clip` with the duration of its timeline.
+    #[inline(always)]
+    pub fn timed(&self, clip: Clip) -> TimedClip {
+        TimedClip { wrap: clip.wrap, duration: self.timelines[clip.timeline.index()].duration }
+    }
+
+    /// The length of one lap of `clip`.
     #[inline]
     pub fn duration(&self, clip: Clip) -> Micros {
-        let duration = self.timelines[clip.timeline.index()].duration;
-        match clip.wrap {
-            WrapMode::Once | WrapMode::Loop => duration,
-            WrapMode::PingPong => duration.saturating_mul(2),
-        }
+        self.timed(clip).lap()
     }
 
     /// The timelines of the entries of `pose`.
@@ -206,27 +298,15 @@ impl<L: TableStorage> Animation<L> {
     }
 
     /// The position of `clip` within its lap.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lap_position(&self, clip: Clip, playhead: Playhead) -> Micros {
-        let duration = self.duration(clip);
-        match playhead {
-            Playhead::Time(time) if clip.loops() && duration > 0 => time % duration,
-            Playhead::Time(time) | Playhead::Position(time) => time.min(duration),
-            Playhead::Phase(phase) => match duration.checked_mul(phase.into()) {
-                Some(scaled) => scaled / LAP,
-                None => duration / LAP * u64::from(phase) + duration % LAP * u64::from(phase) / LAP,
-            },
-        }
+        self.timed(clip).lap_position(playhead)
     }
 
     /// The play position of `clip` within its timeline.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, clip: Clip, playhead: Playhead) -> Micros {
-        let position = self.lap_position(clip, playhead);
-        match clip.wrap {
-            WrapMode::Once | WrapMode::Loop => position,
-            WrapMode::PingPong => position.min(self.duration(clip) - position),
-        }
+        self.timed(clip).position(playhead)
     }
 
     /// The time in state after which the timelines of `pose` no longer advance, whatever the inputs.
@@ -342,46 +422,30 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         Some(self.plain_number(speed, dt).unwrap_or(1.0).clamp(slowest, MAX_SPEED))
     }
 
+    /// The pace of `pose`, whose weights are `weights` now.
+    #[inline(always)]
+    pub fn pace_with(&self, pose: Pose, weights: &Weights) -> Pace {
+        let cycle = match pose.playhead(0) {
+            Playhead::Time(_) => None,
+            Playhead::Position(_) | Playhead::Phase(_) => {
+                self.tables().animation.cycle(pose, self.weighted(weights))
+            }
+        };
+        Pace { speed: self.speed(pose, 0).unwrap_or(1.0), cycle }
+    }
+
     /// What an update of `dt` does to `playback`.
     #[inline]
     pub(crate) fn travel(&self, playback: Playback, dt: Micros) -> Travel {
         let pose = self.pose(playback.state);
-        let (dt, backwards) = match self.speed(pose, 0) {
-            // The cast saturates.
-            Some(speed) => ((dt as f64 * f64::from(speed.abs()) + 0.5) as Micros, speed < 0.0),
-            None => (dt, false),
-        };
-        let (from, to) = (playback.played, |played| Playback { played, backwards, ..playback });
-        if let Playhead::Time(time) = pose.playhead(from) {
-            return Travel { from, to: to(time.saturating_add(dt)), distance: dt, leader: None };
-        }
-        let Some(cycle) = self.cycle(pose) else {
-            return Travel { from, to: to(from), distance: 0, leader: None };
-        };
-        let lap = cycle.lap(pose);
-        let from =
-            if backwards == playback.backwards { from } else { lap.start_at(from, backwards) };
-        let start = lap.travelled(from, backwards);
-        let ((end, laps), distance) = if pose.is_synced() {
-            let ((phase, laps), (whole_laps, step)) =
-                (cycle.advance(start as u32, dt), cycle.step(dt));
-            ((phase.into(), laps), whole_laps.saturating_mul(LAP).saturating_add(step))
-        } else {
-            (cycle.advance_position(start, dt), dt)
-        };
-        Travel {
-            from,
-            to: to(lap.travelled(end, backwards)),
-            distance,
-            leader: Some((cycle.leader, laps)),
-        }
+        pose.travel(playback, self.pace_with(pose, &self.weights(pose)), dt)
     }
 }
 
 impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     /// Stores the playback of an active state.
     #[inline(always)]
-    pub(crate) fn set_playback(&mut self, Playback { state, played, backwards }: Playback) {
+    pub fn set_playback(&mut self, Playback { state, played, backwards }: Playback) {
         let (pose, region) = (self.pose(state), self.tables().state(state).region);
         if pose.is_synced() {
             self.set_phase(region, played as u32);

@@ -52,14 +52,6 @@ impl Pose {
         }
     }
 
-    /// The most entries that can have weight at once.
-    pub fn most_weighted(self) -> usize {
-        match self.blend {
-            Blend::OneD(_) => self.entries.len().min(2),
-            Blend::Standard | Blend::Direct | Blend::Tree(_) => self.entries.len(),
-        }
-    }
-
     /// Whether its timelines share one phase. Otherwise each plays at the state's play position.
     #[inline]
     pub fn is_synced(self) -> bool {
@@ -115,6 +107,15 @@ impl<L: TableStorage> Animation<L> {
                     visit(y);
                 }
             }),
+        }
+    }
+
+    /// The most entries of `pose` that can have weight at once.
+    pub fn most_weighted(&self, pose: Pose) -> usize {
+        match pose.blend {
+            Blend::OneD(_) => pose.entries.len().min(2),
+            Blend::Tree(_) if !self.interpolates(pose) => 1,
+            Blend::Standard | Blend::Direct | Blend::Tree(_) => pose.entries.len(),
         }
     }
 

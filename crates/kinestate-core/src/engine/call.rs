@@ -5,7 +5,7 @@ use super::fields::FieldQueue;
 use super::{Engine, GENERAL, SEND, UPDATE};
 use crate::tables::{EventIndex, RegionIndex, StateIndex, TableSource};
 use crate::time::Micros;
-use crate::{EventFields, Hooks, Outcome, RawMachine, Report, Round, Store};
+use crate::{EventFields, Hooks, Outcome, PlainMove, RawMachine, Report, Round, Store};
 
 /// Checking a store reads all of it, which would make each call on a very large machine slow.
 const LARGEST_CHECKED_STORE: usize = 2048;
@@ -76,7 +76,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
             return Report::of(Outcome::Refused);
         }
         machine.set_running(true);
-        machine.thaw_properties();
+        machine.clear_fades();
         machine.settle_smoothing();
         self.engine::<GENERAL>(&mut Chain::new(), &mut FieldQueue::default()).call(Round::Start)
     }
@@ -88,10 +88,24 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
             .call(Round::Event(event))
     }
 
+    /// As [`send`](Self::send), for an event that is known to make `plain` in the states that are active.
+    /// Also returns whether a hook asked for more rounds.
+    #[inline(always)]
+    pub fn replay(self, event: EventIndex, plain: PlainMove<'_>) -> (Report, bool) {
+        self.engine::<SEND>(&mut Chain::new(), &mut FieldQueue::default()).replay(event, plain)
+    }
+
     /// Advances time by `dt`, calls the `update` hooks, and runs one pass.
     #[inline(always)]
     pub fn update(self, dt: Micros) -> Report {
         self.engine::<UPDATE>(&mut Chain::new(), &mut FieldQueue::default()).update(dt)
+    }
+
+    /// An update of a running instance whose pass is known to do nothing. It makes the pass only if a hook
+    /// has set or asked for something, and otherwise returns `None`.
+    #[inline(always)]
+    pub fn update_asleep(self, dt: Micros) -> Option<Report> {
+        self.engine::<UPDATE>(&mut Chain::new(), &mut FieldQueue::default()).update_asleep(dt)
     }
 
     /// Advances times, fades and timelines by `dt`, with no `update` hooks and no pass.

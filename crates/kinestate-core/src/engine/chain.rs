@@ -12,12 +12,14 @@ pub(crate) struct Chain {
     waiting: Option<[Round; MAX_WAITING]>,
     len: usize,
     pub(crate) overflowed: bool,
+    /// Whether a hook has set an input.
+    pub(crate) inputs_were_set: bool,
 }
 
 impl Chain {
     #[inline(always)]
     pub(crate) const fn new() -> Self {
-        Self { waiting: None, len: 0, overflowed: false }
+        Self { waiting: None, len: 0, overflowed: false, inputs_were_set: false }
     }
 
     #[inline(always)]

@@ -102,21 +102,21 @@ impl<'a, T: TableSource, S: Store + ?Sized> Handle<'a, T, S> {
     }
 
     /// The same handle, but it also passes each [`HookCall`] to `listener`, for recording.
-    pub fn with_listener<'l>(self, listener: &'l dyn Fn(HookCall)) -> Handle<'l, T, S>
-    where
-        'a: 'l,
-    {
+    #[inline(always)]
+    pub fn with_listener<'l>(&'l mut self, listener: &'l dyn Fn(HookCall)) -> Handle<'l, T, S> {
         Handle {
-            machine: self.machine,
+            machine: RawMachine::new(self.machine.source, self.machine.store),
             chain: self.chain,
-            fields: self.fields,
+            fields: self.fields.as_deref_mut(),
             moment: self.moment,
             listener: Some(listener),
         }
     }
 
     #[inline(always)]
-    fn notify(&self, call: HookCall) {
+    fn notify(&mut self, call: HookCall) {
+        self.chain.inputs_were_set |=
+            matches!(call, HookCall::Flag(..) | HookCall::Number(..) | HookCall::Enum(..));
         if let Some(listener) = self.listener {
             listener(call);
         }

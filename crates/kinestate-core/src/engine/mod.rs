@@ -8,6 +8,7 @@ mod eligibility;
 mod expression;
 pub(crate) mod fields;
 pub(crate) mod hooks;
+pub(crate) mod moves;
 pub(crate) mod outcome;
 mod pass;
 mod play;

@@ -48,7 +48,10 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) const fn of(outcome: Outcome) -> Self {
+    /// The report of a call whose chain did not overflow.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn of(outcome: Outcome) -> Self {
         Self { outcome, overflowed: false }
     }
 }

@@ -128,9 +128,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                 let region = machine.tables().state(state).region;
                 machine.start_cooldown(state);
                 if !machine.uses(Features::STACK) || machine.is_active(state) {
-                    machine.vacate(region);
-                    machine.set_previous(region, Some(state));
-                    return engine.hooks.observe(TraceEvent::Deactivated(state));
+                    return engine.deactivate(state, region);
                 }
                 machine.discard_top(region);
                 if machine.tables().parent(state).is_some_and(|parent| !machine.is_active(parent)) {
@@ -149,17 +147,30 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             #[inline(always)]
             |engine: &mut Self, id| {
                 let state = engine.tables().state(id);
-                engine.machine.occupy(state.region, id);
-                engine.mark_if_fresh(state.region);
-                engine.hooks.observe(TraceEvent::Activated(id));
-                let (hooks, handle) = engine.host();
-                hooks.enter(id, handle);
+                engine.activate(id, state.region);
                 engine.run_commands(state.on_enter);
                 if engine.uses(Features::TIMELINES) {
                     engine.start_playing(id);
                 }
             },
         );
+    }
+
+    /// Makes `state` active, and calls its `enter` hook.
+    #[inline(always)]
+    pub(super) fn activate(&mut self, state: StateIndex, region: RegionIndex) {
+        self.machine.occupy(region, state);
+        self.mark_if_fresh(region);
+        self.hooks.observe(TraceEvent::Activated(state));
+        let (hooks, handle) = self.host();
+        hooks.enter(state, handle);
+    }
+
+    #[inline(always)]
+    pub(super) fn deactivate(&mut self, state: StateIndex, region: RegionIndex) {
+        self.machine.vacate(region);
+        self.machine.set_previous(region, Some(state));
+        self.hooks.observe(TraceEvent::Deactivated(state));
     }
 
     fn suspend(&mut self, region: RegionIndex) {

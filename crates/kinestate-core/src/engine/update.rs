@@ -1,6 +1,7 @@
 //! An update: time advances, cues and hooks run, and one pass follows.
 
-use super::Engine;
+use super::chain::Chain;
+use super::{Engine, GENERAL, unroll};
 use crate::store::regions::CARRIED;
 use crate::tables::{Features, RegionIndex, TableSource};
 use crate::time::Micros;
@@ -15,14 +16,47 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             return Report::of(Outcome::Refused);
         }
         self.advance(dt);
+        self.call_update_hooks();
+        self.finish_update()
+    }
+
+    #[inline(always)]
+    pub(super) fn update_asleep(&mut self, dt: Micros) -> Option<Report> {
+        self.advance(dt);
+        self.call_update_hooks();
+        if self.chain.is_empty() && !self.chain.inputs_were_set {
+            self.clear_marks();
+            return None;
+        }
+        // As in `drain`, a copy keeps the chain's address from escaping.
+        let chain = &mut core::mem::replace(self.chain, Chain::new());
+        let Self { saturated_from, marked, .. } = *self;
+        let (source, fields) = (self.source(), self.fields.as_deref_mut());
+        let general =
+            Engine::<_, _, _, GENERAL>::new(source, self.machine.store, self.hooks, chain, fields);
+        Some(Engine { dt, saturated_from, marked, ..general }.wake())
+    }
+
+    #[inline(never)]
+    fn wake(&mut self) -> Report {
+        self.finish_update()
+    }
+
+    #[inline(always)]
+    fn call_update_hooks(&mut self) {
         self.walk_active(
             self.tables().roots,
             #[inline(always)]
             |engine: &mut Self, state| {
-                let (hooks, handle) = engine.host();
+                let (dt, (hooks, handle)) = (engine.dt, engine.host());
                 hooks.update(state, dt, handle);
             },
         );
+    }
+
+    /// Runs what the hooks have asked for, and then the pass.
+    #[inline(always)]
+    fn finish_update(&mut self) -> Report {
         let hooks_overflowed = !self.chain.is_empty() && self.drain(0, true);
         let mut report = self.call(Round::Update);
         self.clear_marks();
@@ -54,25 +88,21 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
             self.machine.run_down_cooldowns(dt);
         }
         self.machine.advance_smoothing(dt);
-        self.walk_active(
-            self.tables().roots,
-            #[inline(always)]
-            |engine: &mut Self, state| {
-                let region = engine.tables().state(state).region;
-                let before = engine.machine.time(region);
-                let now = before.saturating_add(dt);
-                engine.machine.set_time(region, now);
-                if now == Micros::MAX {
-                    engine.saturated_from = engine.saturated_from.min(before);
+        if const { unroll::is_unrolled::<T>() } || self.uses(Features::NESTING) {
+            self.walk_active(
+                self.tables().roots,
+                #[inline(always)]
+                |engine: &mut Self, state| engine.add_time(engine.tables().state(state).region),
+            );
+        } else {
+            // This need not wait for each state's definition to be fetched.
+            for region in self.tables().roots.ids() {
+                if self.machine.active(region).is_some() {
+                    self.add_time(region);
                 }
-                if engine.machine.is_carried(region) {
-                    engine.machine.set_carried(region, false);
-                    engine.machine.mark(region, CARRIED);
-                    engine.marked = true;
-                }
-            },
-        );
-        if self.uses(Features::TRIGGERS) {
+            }
+        }
+        if self.uses(Features::TRIGGERS) && self.tables().layout.counts.buffers > 0 {
             self.machine.age_triggers(dt, |event| self.hooks.observe(event));
         }
         if self.uses(Features::PROPERTIES) {
@@ -80,6 +110,22 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
         }
         if self.uses(Features::TIMELINES.and(Features::CROSSFADES)) {
             self.play_all();
+        }
+    }
+
+    #[inline(always)]
+    fn add_time(&mut self, region: RegionIndex) {
+        let before = self.machine.time(region);
+        let now = before.saturating_add(self.dt);
+        self.machine.set_time(region, now);
+        if now == Micros::MAX {
+            core::hint::cold_path();
+            self.saturated_from = self.saturated_from.min(before);
+        }
+        if self.machine.is_carried(region) {
+            self.machine.set_carried(region, false);
+            self.machine.mark(region, CARRIED);
+            self.marked = true;
         }
     }
 

@@ -43,6 +43,14 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         self.number(input) as u16
     }
 
+    /// Whether any trigger is true.
+    #[inline]
+    pub fn has_fired_trigger(&self) -> bool {
+        let tables = self.tables();
+        self.uses(Features::TRIGGERS)
+            && tables.triggers.of(&tables.trigger_lists).iter().any(|&input| self.flag(input))
+    }
+
     pub(super) fn fired(&self, input: InputIndex) -> Option<FiredTrigger> {
         let had_pass = self.flag_cell(input).has(Flag::HAD_PASS);
         self.flag(input).then_some(FiredTrigger { age: self.age(input), had_pass })

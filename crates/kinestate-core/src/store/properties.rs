@@ -65,6 +65,19 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
         )
     }
 
+    /// False only if no shown value differs from the one that was reported.
+    #[inline(always)]
+    pub fn is_stale(&self) -> bool {
+        self.uses(Features::PROPERTIES) && self.get(self.layout().stale, 0) != 0
+    }
+
+    /// The value that [`next_change`](Self::next_change) last saw.
+    #[inline]
+    pub fn reported(&self, property: PropertyIndex) -> Option<RawValue> {
+        let (layout, index) = (self.layout(), property.index());
+        decode(self.get(layout.reported_type, index), self.get(layout.reported, index))
+    }
+
     /// The current fade, and how long it has run.
     #[inline]
     pub(crate) fn fade(&self, property: PropertyIndex) -> Option<(FadeIndex, Micros)> {
@@ -102,7 +115,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
     #[inline]
     pub fn next_change(&mut self, start: usize) -> Option<(PropertyIndex, RawValue)> {
         let layout = &self.tables().layout;
-        if !self.uses(Features::PROPERTIES) || self.get(layout.stale, 0) == 0 {
+        if !self.is_stale() {
             return None;
         }
         for property in self.properties().skip(start) {
@@ -124,13 +137,21 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
 
     /// Makes [`next_change`](Self::next_change) return `property` even if it has not changed.
     pub fn forget_reported(&mut self, property: PropertyIndex) {
-        self.put(self.layout().reported_type, property.index(), 0);
+        self.set_reported(property, None);
+    }
+
+    /// Makes [`next_change`](Self::next_change) return `property` only if it differs from `value`.
+    #[inline]
+    pub fn set_reported(&mut self, property: PropertyIndex, value: Option<RawValue>) {
+        let (kind, bits) = encode(value);
+        self.put(self.layout().reported_type, property.index(), kind);
+        self.put(self.layout().reported, property.index(), bits);
         self.mark_stale();
     }
 
     /// Notes that some shown value may have changed.
     #[inline(always)]
-    pub(crate) fn mark_stale(&mut self) {
+    pub fn mark_stale(&mut self) {
         if self.uses(Features::PROPERTIES) {
             self.put(self.layout().stale, 0, 1);
         }

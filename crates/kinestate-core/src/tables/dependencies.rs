@@ -163,6 +163,13 @@ impl<L: TableStorage> Tables<L> {
         }
     }
 
+    /// Visits everything that the `speed` of `pose` reads.
+    pub fn speed_reads(&self, pose: Pose, visit: &mut impl FnMut(Dependency)) {
+        if let Some(timing) = pose.timing {
+            self.expression_reads(self.animation.timings[timing.index()].speed, visit);
+        }
+    }
+
     /// Visits everything that an expression reads.
     pub fn expression_reads(&self, steps: Span<StepIndex>, visit: &mut impl FnMut(Dependency)) {
         let mut steps = steps.of(&self.steps);

@@ -1,8 +1,10 @@
 //! A compiled machine, and looking up its names.
 
+pub(crate) mod event_table;
 pub(crate) mod id;
 pub(crate) mod loader;
 pub(crate) mod named;
+pub(crate) mod wakers;
 
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -18,6 +20,7 @@ use kinestate_core::tables::{
 };
 use kinestate_core::{EventFields, RawMachine};
 
+use self::event_table::EventTable;
 use self::id::sealed::Identity;
 use self::id::{
     ActionId, EnumId, EventId, GuardId, InputId, Key, NameKind, PropertyId, RegionId, Slot,
@@ -25,6 +28,7 @@ use self::id::{
 };
 use self::loader::{LoadError, Loader};
 use self::named::{Action, Event, Guard, Named, Property, Region, State};
+use self::wakers::Wakers;
 use crate::any::AnyTables;
 use crate::error::{Cause, Error};
 use crate::names::{ChartNames, Members};
@@ -49,6 +53,8 @@ struct ChartData {
     fingerprints: [Box<[u64]>; TABLES.len()],
     /// The store of an instance that has not started.
     blank: Box<[u8]>,
+    wakers: Wakers,
+    event_table: EventTable,
     /// Unique to this chart: the number of charts made before it.
     serial: u64,
 }
@@ -96,8 +102,12 @@ impl Chart {
         });
         let mut blank = vec![0; tables.layout.size].into_boxed_slice();
         RawMachine::new(tables, &mut *blank).reset();
+        let wakers = Wakers::of(tables, tables.transitions.iter());
+        let event_table = EventTable::new(tables, compiled.names.events.iter().len(), &blank);
         static MADE: AtomicU64 = AtomicU64::new(0);
         Self(Arc::new(ChartData {
+            wakers,
+            event_table,
             compiled,
             fingerprints,
             blank,
@@ -293,6 +303,16 @@ impl Chart {
 
     pub(crate) fn blank(&self) -> &[u8] {
         &self.0.blank
+    }
+
+    #[inline]
+    pub(crate) fn wakers(&self) -> &Wakers {
+        &self.0.wakers
+    }
+
+    #[inline]
+    pub(crate) fn event_table(&self) -> &EventTable {
+        &self.0.event_table
     }
 }
 

@@ -8,7 +8,7 @@ pub(super) const WIDTH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lanes {
-    /// One bit for each word that may be non-zero.
+    /// One bit for each word that is not zero.
     used: u64,
     words: [u64; 64],
 }
@@ -30,8 +30,9 @@ impl Lanes {
 
     /// Inserts lane `first + i` for each bit `i` of `mask`. They must all lie in one word.
     #[inline]
-    pub(super) fn insert_mask(&mut self, first: usize, mask: u32) {
-        self.words[first / 64 % 64] |= u64::from(mask) << (first % 64);
+    pub(super) fn insert_mask(&mut self, first: usize, mask: impl Into<u64>) {
+        let mask = mask.into();
+        self.words[first / 64 % 64] |= mask << (first % 64);
         self.used |= u64::from(mask != 0) << (first / 64 % 64);
     }
 
@@ -52,6 +53,45 @@ impl Lanes {
         self.words[lane / 64 % 64] >> (lane % 64) & 1 != 0
     }
 
+    /// Removes its highest lane.
+    #[inline]
+    pub(super) fn pop_last(&mut self) -> Option<usize> {
+        let word = self.used.checked_ilog2()? as usize;
+        let lane = word * 64 + self.words[word % 64].checked_ilog2()? as usize;
+        self.remove(lane);
+        Some(lane)
+    }
+
+    /// Removes its lowest word of lanes. Returns the first lane of that word, and its bits.
+    #[inline]
+    pub(super) fn take_word(&mut self) -> Option<(usize, u64)> {
+        let word = ones(self.used).next()?;
+        self.used &= !(1 << word);
+        Some((word * 64, std::mem::take(&mut self.words[word % 64])))
+    }
+
+    /// Its lanes from `first` on, as the bits of a mask, to the end of that word.
+    #[inline]
+    pub(super) fn mask_from(&self, first: usize) -> u32 {
+        (self.words[first / 64 % 64] >> (first % 64)) as u32
+    }
+
+    /// The first lane and the bits of each word that is not zero.
+    #[inline]
+    pub(super) fn words(&self) -> impl Iterator<Item = (usize, u64)> {
+        ones(self.used).map(|word| (word * 64, self.words[word % 64]))
+    }
+
+    /// As `iter().for_each`, but sure to be inlined.
+    #[inline(always)]
+    pub(super) fn for_each(&self, mut visit: impl FnMut(usize)) {
+        for (first, word) in self.words() {
+            for bit in ones(word) {
+                visit(first + bit);
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
         ones(self.used).flat_map(|word| ones(self.words[word]).map(move |bit| word * 64 + bit))
@@ -60,10 +100,18 @@ impl Lanes {
     /// Yields its lanes in order, clearing each word as the iterator reaches it.
     #[inline]
     pub(super) fn drain(&mut self) -> impl Iterator<Item = usize> {
-        ones(self.used).flat_map(|word| {
-            self.used &= !(1 << word);
-            ones(std::mem::take(&mut self.words[word])).map(move |bit| word * 64 + bit)
-        })
+        let (mut first, mut word) = (0, 0);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if word == 0 {
+                    (first, word) = self.take_word()?;
+                }
+                let lane = first + word.trailing_zeros() as usize;
+                word &= word - 1;
+                Some(lane)
+            },
+        )
     }
 }
 
@@ -75,4 +123,26 @@ pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word.wrapping_sub(1);
         lowest
     })
+}
+
+/// The `each` entries that `lane` has in `column`.
+#[inline(always)]
+pub(super) fn of_lane<T>(column: &[T], lane: usize, each: usize) -> &[T] {
+    &column[lane * each..][..each]
+}
+
+#[inline(always)]
+pub(super) fn of_lane_mut<T>(column: &mut [T], lane: usize, each: usize) -> &mut [T] {
+    &mut column[lane * each..][..each]
+}
+
+/// Lengthens `column` until it has `lane`. It grows to a power of two of lanes, so that a full shard has
+/// no spare capacity.
+#[inline]
+pub(super) fn reach<T: Clone>(column: &mut Vec<T>, lane: usize, each: usize, filler: T) {
+    if column.len() < (lane + 1) * each {
+        let len = (lane + 1).next_power_of_two() * each;
+        column.reserve_exact(len - column.len());
+        column.resize(len, filler);
+    }
 }

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use kinestate_core::tables::{EventIndex, TableIndex};
 use kinestate_core::time::{self, Micros};
-use kinestate_core::{CallKind, Report};
+use kinestate_core::{CallKind, EventFields, Report};
 
+use super::effects::InstanceHost;
 use super::shard::Shard;
 use super::update::Frame;
 use super::{Crowd, CrowdHost, InstanceId};
@@ -18,7 +20,9 @@ impl Crowd {
         id: InstanceId,
         host: &mut (impl CrowdHost + ?Sized),
     ) -> Result<Report, Error> {
-        self.call(id, CallKind::Start, host)
+        let (report, (shard, lane)) = (self.call(id, CallKind::Start, host)?, self.locate(id)?);
+        self.pack(shard, lane);
+        Ok(report)
     }
 
     /// [Updates](crate::Instance::update) every instance, in slot order.
@@ -26,7 +30,8 @@ impl Crowd {
     pub fn update(&mut self, dt: Duration, host: &mut (impl CrowdHost + ?Sized)) {
         if let Some(frame) = self.begin_update(dt) {
             for (shard, scratch) in self.shards.iter_mut().zip(&mut self.scratches) {
-                shard.update(&self.plan, scratch, frame, host);
+                shard.begin_update((&self.plan, &self.modes), scratch, frame, host);
+                shard.end_update((&self.plan, &mut self.modes), scratch, frame, host);
             }
             self.end_update();
         }
@@ -43,8 +48,13 @@ impl Crowd {
 
         if let Some(frame) = self.begin_update(dt) {
             let shards = self.shards.par_iter_mut().zip(&mut self.scratches);
-            shards
-                .for_each(|(shard, scratch)| shard.update(&self.plan, scratch, frame, &mut &*host));
+            let shared = (&*self.plan, &self.modes);
+            shards.for_each(|(shard, scratch)| {
+                shard.begin_update(shared, scratch, frame, &mut &*host)
+            });
+            for (shard, scratch) in self.shards.iter_mut().zip(&mut self.scratches) {
+                shard.end_update((&self.plan, &mut self.modes), scratch, frame, &mut &*host);
+            }
             self.end_update();
         }
     }
@@ -68,7 +78,8 @@ impl Crowd {
         host: &mut (impl CrowdHost + ?Sized),
     ) -> Result<Report, Error> {
         let (event, fields) = self.chart().resolve_event(event, fields)?;
-        self.call(id, CallKind::Send(event, fields), host)
+        let (shard, lane) = self.locate(id)?;
+        Ok(self.send_to_lane(shard, lane, (event, fields), host))
     }
 
     /// Sends `event` to every instance, in slot order. Those with no transition on it stay asleep.
@@ -87,40 +98,27 @@ impl Crowd {
         fields: &[(&str, f32)],
         host: &mut (impl CrowdHost + ?Sized),
     ) -> Result<(), Error> {
-        let ((event, fields), tables) =
-            (self.chart().resolve_event(event, fields)?, self.plan.chart.tables());
-        let handled_events = |state| {
-            let state = tables.state(state);
-            let mut wildcards = tables.region(state.region).wildcards.ids();
-            state.handled_events.may_hold(event)
-                || wildcards
-                    .any(|transition| tables.transitions[usize::from(transition.0)].event == event)
-        };
-        for (shard, scratch) in self.shards.iter_mut().zip(&mut self.scratches) {
-            for lane in 0..shard.heads.len() {
-                if shard.is_alive(lane)
-                    && shard
-                        .modes
-                        .get(shard.heads[lane].mode)
-                        .facts
-                        .active
-                        .iter()
-                        .flatten()
-                        .copied()
-                        .any(handled_events)
-                {
-                    shard.call(
-                        lane,
-                        (&self.plan, scratch),
-                        CallKind::Send(event, fields),
-                        [self.clock; 2],
-                        host,
-                    );
+        let (event, fields) = self.chart().resolve_event(event, fields)?;
+        for index in 0..self.shards.len() {
+            for lane in 0..self.shards[index].heads.len() {
+                if self.shards[index].is_alive(lane) && self.may_hear(index, lane, event) {
+                    self.send_to_lane(index, lane, (event, fields), host);
                 }
             }
         }
-        self.mark_dirty();
         Ok(())
+    }
+
+    /// False only if no active state of the instance has a transition on `event`.
+    fn may_hear(&self, shard: usize, lane: usize, event: EventIndex) -> bool {
+        let tables = self.plan.tables();
+        tables.roots.ids().any(|region| {
+            let mut wildcards = tables.region(region).wildcards.ids();
+            self.active_in_lane(shard, lane, region).is_some_and(|state| {
+                tables.state(state).handled_events.may_hold(event)
+                    || wildcards.any(|it| tables.transitions[it.index()].event == event)
+            })
+        })
     }
 
     /// Makes one instance [go to](crate::Instance::request) `state`, regardless of its transitions.
@@ -155,24 +153,35 @@ impl Crowd {
         host: &mut (impl CrowdHost + ?Sized),
     ) -> Result<Report, Error> {
         let (shard, lane) = self.locate(id)?;
-        self.mark_dirty();
-        Ok(self.shards[shard].call(
-            lane,
-            (&self.plan, &mut self.scratches[shard]),
+        let (instance, events, plan) = self.wake(shard, lane);
+        Ok(instance.make(
             kind,
-            [self.clock; 2],
-            host,
+            &mut InstanceHost { plan, game: host, id, events: Some(events), effects: None },
         ))
+    }
+
+    fn send_to_lane(
+        &mut self,
+        shard: usize,
+        lane: usize,
+        (event, fields): (EventIndex, EventFields),
+        game: &mut (impl CrowdHost + ?Sized),
+    ) -> Report {
+        let id = self.shards[shard].id(lane);
+        let (instance, events, plan) = self.wake(shard, lane);
+        instance.send_by_index(
+            event,
+            fields,
+            &mut InstanceHost { plan, game, id, events: Some(events), effects: None },
+        )
     }
 
     /// Advances the clock. Returns `None` if no shard has work to do.
     #[inline]
     fn begin_update(&mut self, dt: Duration) -> Option<Frame> {
-        let dt = time::delta(dt);
-        (self.clock, self.horizon, self.visited) =
-            (self.clock.wrapping_add(dt), self.horizon.saturating_add(dt), 0);
-        let frame = Frame { dt, now: self.clock, saturating: self.horizon == Micros::MAX };
-        (frame.now >= self.due || frame.saturating).then_some(frame)
+        let (dt, before) = (time::delta(dt), self.clock);
+        (self.clock, self.visited) = (before.saturating_add(dt), 0);
+        (self.clock >= self.due).then_some(Frame { dt, before, now: self.clock })
     }
 
     fn end_update(&mut self) {

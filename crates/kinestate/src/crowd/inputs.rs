@@ -1,17 +1,22 @@
 //! Setting the inputs of a crowd.
 
-use kinestate_core::tables::{self, InputKind, TableIndex};
+use kinestate_core::tables::{self, InputDef, TableIndex};
 
-use super::bits::LANES;
-use super::numbers::all_finite;
+use super::bits::{LANES, WIDTH};
+use super::numbers::{all_finite, crossings};
+use super::packing::Moment;
+use super::plan::NumberPlan;
+use super::shard::Shard;
 use super::{Crowd, InstanceId};
 use crate::chart::id::{InputScalar, NameKind};
 use crate::error::Cause;
 use crate::{EnumId, Error, InputId, InputValue, Key, TriggerId};
 
+const GROUPS_IN_A_MASK: usize = u32::BITS as usize / WIDTH;
+
 impl Crowd {
     /// [Sets](crate::Instance::set) an input of one instance.
-    #[inline]
+    #[inline(always)]
     pub fn set<V: InputValue>(
         &mut self,
         id: InstanceId,
@@ -76,51 +81,115 @@ impl Crowd {
             }
             return Ok(());
         };
-        let cell = self.plan.cell(input);
-        if !all_finite(numbers) {
-            // A column from `values` has NaN in the empty slots.
-            if !self.ids().all(|id| numbers[id.index()].is_finite()) {
-                return Err(self.refusal(Cause::NotFinite, input));
-            }
-            for (slot, &number) in numbers.iter().enumerate().filter(|(_, it)| it.is_finite()) {
-                self.set_number(slot / LANES, slot % LANES, cell, number);
-            }
-            return Ok(());
+        let (cell, is_finite) = (self.plan.cell(input), all_finite(numbers));
+        // A column from `values` has NaN in the empty slots.
+        if !is_finite && !self.ids().all(|id| numbers[id.index()].is_finite()) {
+            return Err(self.refusal(Cause::NotFinite, input));
         }
-        for (shard, numbers) in self.shards.iter_mut().zip(numbers.chunks(LANES)) {
-            shard.numbers[cell].set_all(numbers, &mut shard.awake);
-            self.due = if shard.awake.is_empty() { self.due } else { 0 };
+        for (index, numbers) in numbers.chunks(LANES).enumerate() {
+            let (groups, _) = numbers.as_chunks();
+            let grouped =
+                if self.plan.numbers[cell].is_smoothed { 0 } else { groups.len() * WIDTH };
+            self.set_packed_numbers(index, cell, &groups[..grouped / WIDTH]);
+            for place in 0..self.shards[index].residents.places.len() {
+                if let Some(lane) = self.shards[index].residents.places[place]
+                    .lane
+                    .map(usize::from)
+                    .filter(|&it| it < grouped)
+                {
+                    self.set_number(index, lane, cell, numbers[lane]);
+                }
+            }
+            for (lane, &number) in numbers.iter().enumerate().skip(grouped) {
+                if self.shards[index].is_alive(lane) {
+                    self.set_number(index, lane, cell, number);
+                }
+            }
         }
         Ok(())
     }
 
-    #[inline]
+    /// Sets a number of the packed instances among the first lanes of a shard.
+    fn set_packed_numbers(&mut self, index: usize, cell: usize, groups: &[[f32; WIDTH]]) {
+        let (Shard { numbers, packed, awake, reweigh, .. }, plan) =
+            (&mut self.shards[index], &self.plan.numbers[cell]);
+        let mut first = 0;
+        // A word of the bit sets is written for each few groups.
+        for (new, old) in groups
+            .chunks(GROUPS_IN_A_MASK)
+            .zip(numbers[cell].as_chunks_mut().0.chunks_mut(GROUPS_IN_A_MASK))
+        {
+            let mut crossed = 0_u32;
+            for (group, (&new, old)) in new.iter().zip(old).enumerate() {
+                crossed |= crossings(&plan.thresholds, std::mem::replace(old, new), new)
+                    << (group * WIDTH);
+            }
+            crossed &= packed.mask_from(first);
+            awake.insert_mask(first, crossed);
+            if plan.is_played {
+                reweigh.insert_mask(first, crossed);
+            }
+            first += GROUPS_IN_A_MASK * WIDTH;
+        }
+        self.due = if awake.is_empty() { self.due } else { 0 };
+    }
+
+    #[inline(always)]
     fn set_number(&mut self, index: usize, lane: usize, cell: usize, number: f32) {
-        let shard = &mut self.shards[index];
-        let wakes = shard.numbers[cell].set(lane, number);
+        let (shard, plan) = (&mut self.shards[index], &self.plan.numbers[cell]);
+        if plan.is_smoothed || shard.heads[lane].place().is_some() {
+            return self.set_resident_number(index, lane, cell, number);
+        }
+        let wakes = plan
+            .thresholds
+            .are_crossed(std::mem::replace(&mut shard.numbers[cell][lane], number), number);
         shard.awake.insert_if(lane, wakes);
-        self.due = if wakes { 0 } else { self.due };
+        if plan.is_played {
+            shard.reweigh.insert_if(lane, wakes);
+        }
+        self.due = std::hint::select_unpredictable(wakes, 0, self.due);
+    }
+
+    #[inline(never)]
+    fn set_resident_number(&mut self, index: usize, lane: usize, cell: usize, number: f32) {
+        let (shard, NumberPlan { input, is_smoothed, .. }) =
+            (&mut self.shards[index], &self.plan.numbers[cell]);
+        let old = shard
+            .resident(lane)
+            .map_or(shard.numbers[cell][lane], |it| it.instance.machine().number(*input));
+        if old.to_bits() != number.to_bits() {
+            let (at, spare) =
+                (Moment::between_updates(self.clock), &mut self.scratches[index].instance);
+            let place = shard.unpack(lane, (&self.plan, &self.modes), at, spare);
+            _ = shard.residents.places[place].catch_up(self.clock).set_number(*input, number);
+            shard.awake.insert_if(lane, *is_smoothed);
+            self.note_resident_input(index, lane, place);
+        }
     }
 
     #[inline]
     fn set_flag(&mut self, index: usize, lane: usize, input: tables::InputIndex, value: bool) {
-        let (cell, kind) =
-            (self.plan.cell(input), self.plan.chart.tables().inputs[input.index()].kind);
-        let shard = &mut self.shards[index];
-        let flag = &mut shard.flags[lane * self.plan.flags + cell];
-        if let InputKind::Trigger(Some(_)) = kind
-            && *flag != 0
-        {
-            // Firing it again resets its age, which takes a whole instance.
-            let id = shard.id(lane);
-            _ = self.edit(id, |instance| instance.writer().set_flag(input, value));
-        } else if std::mem::replace(flag, value.into()) != u8::from(value) {
-            // A trigger needs an update to drop, even if no transition reads it.
-            let matters = matches!(kind, InputKind::Trigger(_))
-                || shard.modes.get(shard.heads[lane].mode).facts.flags.contains(&cell);
-            shard.awake.insert_if(lane, matters);
-            self.due = if matters { 0 } else { self.due };
+        let (shard, InputDef { kind, cell }) =
+            (&mut self.shards[index], self.plan.tables().inputs[input.index()]);
+        if let Some(place) = shard.heads[lane].place() {
+            shard.residents.places[place].catch_up(self.clock).set_flag(input, value);
+            return self.note_resident_input(index, lane, place);
         }
+        let flag = &mut shard.flags[lane * self.plan.flags + cell as usize];
+        let is_new = std::mem::replace(flag, value.into()) != u8::from(value);
+        let wakes = is_new & self.plan.chart.wakers().wakes_for_flag(kind, cell);
+        shard.awake.insert_if(lane, wakes);
+        self.due = std::hint::select_unpredictable(wakes, 0, self.due);
+    }
+
+    /// An input may have woken a resident, or changed its values.
+    #[inline]
+    fn note_resident_input(&mut self, index: usize, lane: usize, place: usize) {
+        let shard = &mut self.shards[index];
+        shard.awake.insert_if(lane, shard.residents.places[place].instance.wake_in() == 0);
+        shard.residents.unreported.insert(place);
+        shard.revision += 1;
+        self.mark_dirty();
     }
 
     fn refusal(&self, cause: Cause, input: tables::InputIndex) -> Error {

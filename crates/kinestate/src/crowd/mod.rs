@@ -21,34 +21,47 @@ macro_rules! reused {
 }
 
 mod bits;
+mod bundle;
 mod calls;
+mod cases;
+mod changes;
+mod effects;
 mod event_log;
 mod facts;
-mod fades;
 mod host;
 mod id;
 mod inputs;
+mod learning;
 mod modes;
 mod numbers;
-mod packed;
+mod packing;
 mod plan;
 mod playback;
+mod player;
+mod prefetch;
+mod quad;
 mod reading;
+mod rehearsal;
+mod residents;
+mod resting;
 mod save;
 mod shard;
 mod steps;
-mod tracks;
+mod timers;
 mod update;
-mod values;
 
 use std::fmt;
 use std::sync::Arc;
 
 use bits::LANES;
+use event_log::EventLog;
 pub use host::CrowdHost;
 pub use id::InstanceId;
-use kinestate_core::tables::TableIndex;
+use kinestate_core::PlayingClip;
+use kinestate_core::tables::{RawValue, TableIndex};
 use kinestate_core::time::Micros;
+use modes::Modes;
+use packing::Moment;
 use plan::CrowdPlan;
 pub use reading::CrowdTransition;
 pub use save::CrowdSave;
@@ -86,6 +99,7 @@ reused! {
     /// ```
     pub struct Crowd {
         plan: Arc<CrowdPlan>,
+        modes: Modes,
         shards: Vec<Shard>,
         /// One for each shard, so that threads need not share.
         scratches: Vec<Scratch>,
@@ -94,10 +108,8 @@ reused! {
         slots: usize,
         /// What the seeds of new instances are derived from.
         seed: u64,
-        /// The sum of all deltas, which wraps.
+        /// The sum of all deltas.
         clock: Micros,
-        /// An upper bound on the clock and on every instance's times, to detect saturation.
-        horizon: Micros,
         /// The clock time before which an update has nothing to do.
         due: Micros,
         /// Whether a value may have changed since `changed` was last read to its end.
@@ -105,6 +117,8 @@ reused! {
         visited: usize,
         /// By property: the cached result of `values`, filled on demand.
         columns: Vec<reading::Column>,
+        /// The last result of `clips`.
+        clips: Vec<PlayingClip>,
     }
 }
 
@@ -152,13 +166,14 @@ impl Crowd {
                 plan.chart.tables().animation.properties.len()
             ],
             plan: Arc::new(plan),
+            modes: Modes::default(),
+            clips: Vec::new(),
             shards: Vec::new(),
             scratches: Vec::new(),
             free: Vec::new(),
             slots: 0,
             seed: 0,
             clock: 0,
-            horizon: 0,
             due: Micros::MAX,
             any_changed: false,
             visited: 0,
@@ -221,7 +236,8 @@ impl Crowd {
     pub fn spawn_stopped(&mut self) -> InstanceId {
         let seed = self.seed;
         self.occupy(|instance, id| {
-            instance.store.copy_from_slice(instance.chart.blank());
+            let (chart, store) = instance.disturb();
+            store.copy_from_slice(chart.blank());
             instance.seed(id.seed(seed));
         })
     }
@@ -234,7 +250,10 @@ impl Crowd {
     /// Removes an instance, with no hooks. False if it was gone already.
     pub fn despawn(&mut self, id: InstanceId) -> bool {
         let Ok((shard, lane)) = self.locate(id) else { return false };
-        self.shards[shard].vacate(lane);
+        let shard = &mut self.shards[shard];
+        shard.clear(lane, &self.modes);
+        (shard.heads[lane].generation, shard.revision) =
+            (id.generation.wrapping_add(1), shard.revision + 1);
         self.free.push(id.slot);
         true
     }
@@ -242,7 +261,12 @@ impl Crowd {
     /// A copy of one instance.
     pub fn instance(&self, id: InstanceId) -> Result<Instance, Error> {
         let ((shard, lane), mut instance) = (self.locate(id)?, Instance::new(self.chart()));
-        self.shards[shard].gather(lane, &self.plan, self.clock, &mut instance);
+        self.shards[shard].copy(
+            lane,
+            (&self.plan, &self.modes),
+            Moment::between_updates(self.clock),
+            &mut instance,
+        );
         Ok(instance)
     }
 
@@ -254,16 +278,27 @@ impl Crowd {
         edit: impl FnOnce(&mut Instance) -> R,
     ) -> Result<R, Error> {
         let (shard, lane) = self.locate(id)?;
-        self.shards[shard].gather(
-            lane,
-            &self.plan,
-            self.clock,
-            &mut self.scratches[shard].instance,
-        );
-        Ok(self.fill(shard, lane, edit))
+        // `edit` may read the changes, or put another instance in its place. So what the crowd has
+        // reported is kept aside.
+        let mut reported = std::mem::take(&mut self.scratches[shard].key);
+        let (instance, _, plan) = self.wake(shard, lane);
+        let range = plan.tables().layout.state().end..;
+        instance.bytes()[range.clone()].clone_into(&mut reported);
+        let answer = edit_within(instance, plan, edit);
+        instance.disturb().1[range].copy_from_slice(&reported);
+        let mut machine = instance.writer();
+        machine.mark_stale();
+        for &property in &plan.tables().animation.text_properties {
+            if matches!(machine.held(property), Some(text @ RawValue::Text(_)) if !plan.is_common(text))
+            {
+                machine.forget_reported(property);
+            }
+        }
+        self.scratches[shard].key = reported;
+        Ok(answer)
     }
 
-    /// Frees the spare capacity left by a burst of fades and transitions.
+    /// Frees the spare capacity left by a burst of fades, transitions or calls.
     pub fn shrink_to_fit(&mut self) {
         for shard in &mut self.shards {
             shard.shrink_to_fit();
@@ -285,11 +320,7 @@ impl Crowd {
     pub fn restore(&mut self, snapshot: &CrowdSnapshot) {
         self.clone_from(&snapshot.0);
         for shard in &mut self.shards {
-            for values in &mut shard.values {
-                for lane in 0..shard.heads.len() {
-                    values.mark(lane);
-                }
-            }
+            shard.forget_reported(&self.plan);
         }
         self.any_changed = true;
     }
@@ -309,24 +340,52 @@ impl Crowd {
             self.shards.push(Shard::new(self.slots, &self.plan));
             self.scratches.push(Scratch::new(&self.plan));
         }
-        self.shards[self.slots / LANES]
-            .grow(&self.plan, &self.scratches[self.slots / LANES].instance);
+        self.shards[self.slots / LANES].grow(&self.plan);
         self.slots += 1;
         self.slots - 1
     }
 
-    /// Runs `edit` on the shard's scratch instance, and then stores that in `lane`.
-    fn fill<R>(&mut self, index: usize, lane: usize, edit: impl FnOnce(&mut Instance) -> R) -> R {
-        let (shard, instance) = (&mut self.shards[index], &mut self.scratches[index].instance);
-        let answer = edit(instance);
-        if !instance.chart.is(&self.plan.chart) {
-            instance.reload(&self.plan.chart);
-        }
-        shard.scatter(lane, &self.plan, self.clock, instance);
-        shard.scatter_texts(lane, &self.plan, instance);
-        self.horizon = self.horizon.max(shard.longest_time);
-        self.mark_dirty();
+    /// Gives an empty lane the instance that `make` leaves.
+    fn fill<R>(&mut self, shard: usize, lane: usize, make: impl FnOnce(&mut Instance) -> R) -> R {
+        self.shards[shard].admit(lane, &self.plan, self.clock);
+        let (instance, _, plan) = self.wake(shard, lane);
+        let answer = edit_within(instance, plan, make);
+        instance.forget_reported();
+        self.pack(shard, lane);
         answer
+    }
+
+    /// The whole instance in `lane`, for a call, with the log of its shard.
+    fn wake(&mut self, index: usize, lane: usize) -> (&mut Instance, &mut EventLog, &CrowdPlan) {
+        self.mark_dirty();
+        let (shard, spare) = (&mut self.shards[index], &mut self.scratches[index].instance);
+        let place = shard.unpack(
+            lane,
+            (&self.plan, &self.modes),
+            Moment::between_updates(self.clock),
+            spare,
+        );
+        shard.awake.insert(lane);
+        shard.residents.unreported.insert(place);
+        shard.revision += 1;
+        let resident = &mut shard.residents.places[place];
+        (resident.was_called, resident.moves_until) = (true, 0);
+        (resident.catch_up(self.clock), &mut shard.events, &self.plan)
+    }
+
+    /// Packs a new instance at once, so that a wave of them needs no room among the residents.
+    fn pack(&mut self, index: usize, lane: usize) {
+        let shard = &mut self.shards[index];
+        if let Some(place) = shard.heads[lane].place() {
+            shard.residents.places[place].was_called = false;
+            shard.pack_learning(
+                place,
+                (&self.plan, &mut self.modes),
+                self.clock,
+                &mut self.scratches[index],
+            );
+            shard.awake.insert(lane);
+        }
     }
 
     /// Marks the crowd as changed, so that the next update is not skipped.
@@ -344,6 +403,19 @@ impl Crowd {
             .map(|_| (shard, lane))
             .ok_or_else(|| Error::new(Cause::Despawned, ""))
     }
+}
+
+/// Runs `edit`, and brings the instance back to the crowd's chart if that has moved it to another.
+fn edit_within<R>(
+    instance: &mut Instance,
+    plan: &CrowdPlan,
+    edit: impl FnOnce(&mut Instance) -> R,
+) -> R {
+    let answer = edit(instance);
+    if !instance.chart.is(&plan.chart) {
+        instance.reload(&plan.chart);
+    }
+    answer
 }
 
 impl fmt::Debug for Crowd {

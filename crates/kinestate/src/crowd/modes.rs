@@ -1,23 +1,29 @@
-//! The modes that a shard has seen, and what the engine's updates did in each.
+//! The modes that a crowd has seen, and what the engine's updates did in each.
+//!
+//! A mode is what many instances have in common: their active and remembered states, and their held values.
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use kinestate_core::tables::{FadeIndex, PropertyIndex, StateIndex};
+use indexmap::{IndexMap, IndexSet};
+use kinestate_core::RawMachine;
+use kinestate_core::tables::{StateIndex, TableIndex};
 
-use super::bits::Lanes;
-use super::facts::{ModeFacts, PlayingState};
-use super::numbers::{Band, NOTHING};
-use super::packed::PackedValue;
+use super::cases::Cases;
+use super::facts::{self, GoalSource};
 use super::plan::CrowdPlan;
-use super::tracks::{Track, tracks};
-use crate::Instance;
+use super::player::Player;
+use super::quad::Quad;
+use super::steps::Step;
 
-/// Identifies a mode: one combination of active, suspended and remembered states.
+/// Instances in any further mode stay whole.
+const MAX_MODES: usize = 8192;
+
 pub(super) type ModeId = u16;
 
-/// What an update does in one case of a mode. A case is a combination of number bands, flags and
-/// deadlines passed.
+/// All that the shards of a crowd share.
+pub(super) type Shared<'a> = (&'a CrowdPlan, &'a Modes);
+
+/// What an update does in one case of a mode.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Case {
     /// Not seen yet.
@@ -30,101 +36,113 @@ pub(super) enum Case {
     Engine,
 }
 
-/// An update that the engine was seen to make, which can be replayed.
-pub(super) struct LearnedUpdate {
-    pub(super) mode: ModeId,
-    /// The case after the step, if the case before it determines that.
-    pub(super) next: Option<usize>,
-    /// The regions whose time goes back to zero.
-    pub(super) restarted: Box<[usize]>,
-    /// The source and target of each transition.
-    pub(super) moves: Box<[[Option<StateIndex>; 2]]>,
-    /// The properties that switch, with their new values.
-    pub(super) switches: Box<[(PropertyIndex, PackedValue)]>,
-    /// The properties that fade, with their goals before and after.
-    pub(super) fades: Box<[(PropertyIndex, FadeIndex, [f32; 2])]>,
-}
-
-#[derive(Clone)]
 pub(super) struct Mode {
-    pub(super) facts: Arc<ModeFacts>,
+    /// The store of its instances, with zeros for all that lies in columns.
+    pub(super) store: Arc<[u8]>,
+    /// The active state of each region.
+    pub(super) active: Box<[Option<StateIndex>]>,
+    pub(super) cases: Cases,
+    /// The index of its first case in [`Modes::cases`].
     pub(super) first_case: usize,
-    /// The states that it plays, as indices into [`Modes::players`].
-    pub(super) players: Arc<[usize]>,
+    /// The states that it plays, in entry order, as indices into [`Modes::players`].
+    pub(super) players: Box<[usize]>,
 }
 
 reused! {
     #[derive(Default)]
     pub(super) struct Modes {
-        /// Keyed by the configuration bytes of a store.
-        known: IndexMap<Arc<[u8]>, Mode>,
+        /// By store. `None` for one whose instances cannot be packed.
+        ids: IndexMap<Arc<[u8]>, Option<ModeId>>,
+        modes: Vec<Arc<Mode>>,
+        /// By mode and then by bundle: the goals, which mean nothing where they are played.
+        goals: Vec<Quad>,
+        is_played: Vec<bool>,
+        bundles: usize,
         pub(super) cases: Vec<Case>,
-        /// For each [`Case::Rest`], the band of each number.
-        pub(super) bands: Vec<Band>,
-        pub(super) steps: Vec<Arc<LearnedUpdate>>,
-        /// Each playing state, with its tracks and the lanes that it still plays in.
-        pub(super) players: IndexMap<PlayingState, (Arc<[Track]>, Lanes)>,
+        pub(super) steps: Vec<Arc<Step>>,
+        pub(super) players: Vec<Arc<Player>>,
+        /// The state and the bundles of each player.
+        player_keys: IndexSet<(StateIndex, Arc<[usize]>)>,
     }
 }
 
+/// A store whose mode may be worth [adding](Modes::add).
+pub(super) struct NewMode;
+
 impl Modes {
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, mode: ModeId) -> &Mode {
-        &self.known[usize::from(mode)]
+        &self.modes[usize::from(mode)]
     }
 
-    pub(super) fn bytes(&self, mode: ModeId) -> &[u8] {
-        self.known.get_index(mode.into()).map_or(&[], |(bytes, _)| bytes)
+    /// The goals of `bundle` by mode.
+    #[inline(always)]
+    pub(super) fn goals_of(&self, bundle: usize) -> impl Fn(ModeId) -> Quad {
+        let (goals, bundles) = (self.goals.get(bundle..).unwrap_or_default(), self.bundles);
+        move |mode| goals[usize::from(mode) * bundles]
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.known.len()
+    /// The goals, unless they are played.
+    #[inline(always)]
+    pub(super) fn fixed_goals(&self, mode: ModeId, bundle: usize) -> Option<Quad> {
+        (!self.is_played[usize::from(mode) * self.bundles + bundle])
+            .then(|| self.goals_of(bundle)(mode))
     }
 
-    /// The mode of `instance`, which is added if it is new.
-    pub(super) fn of(&mut self, instance: &Instance, plan: &CrowdPlan) -> ModeId {
-        let bytes = &instance.store[plan.chart.tables().layout.configuration()];
-        let known = self.known.get_index_of(bytes).map(|index| index as ModeId);
-        known.unwrap_or_else(|| {
-            self.add(bytes.into(), ModeFacts::new(plan, instance.machine()).into(), plan)
-        })
-    }
-
-    /// The id in `self` of a mode of `other`. A new one keeps its facts, but not its learned cases.
-    pub(super) fn adopt(&mut self, other: &Self, mode: ModeId, plan: &CrowdPlan) -> ModeId {
-        let known = self.known.get_index_of(other.bytes(mode)).map(|index| index as ModeId);
-        known.unwrap_or_else(|| {
-            self.add(other.bytes(mode).into(), other.get(mode).facts.clone(), plan)
-        })
-    }
-
-    /// Starts or stops the playback of `mode`'s states in `lane`.
-    #[inline]
-    pub(super) fn set_playing(&mut self, mode: ModeId, lane: usize, playing: bool) {
-        for &player in self.known[usize::from(mode)].players.iter() {
-            let (_, lanes) = &mut self.players[player];
-            if playing { lanes.insert(lane) } else { lanes.remove(lane) }
+    /// The mode that has this store, unless its instances cannot be packed.
+    pub(super) fn find(&self, store: &[u8], plan: &CrowdPlan) -> Result<Option<ModeId>, NewMode> {
+        if let Some(&known) = self.ids.get(store) {
+            return Ok(known);
+        }
+        let machine = RawMachine::new(plan.tables(), store);
+        let mut held = (0..plan.places.len()).filter_map(|it| machine.held(TableIndex::new(it)));
+        if self.ids.len() < MAX_MODES && held.all(|it| plan.is_common(it)) {
+            Err(NewMode)
+        } else {
+            Ok(None)
         }
     }
 
-    pub(super) fn any_playing(&self) -> bool {
-        self.players.values().any(|(_, lanes)| !lanes.is_empty())
+    pub(super) fn add(&mut self, store: &[u8], plan: &CrowdPlan) {
+        let store = Arc::<[u8]>::from(store);
+        let id = self.add_packable(store.clone(), plan);
+        self.ids.insert(store, id);
     }
 
-    fn add(&mut self, bytes: Arc<[u8]>, facts: Arc<ModeFacts>, plan: &CrowdPlan) -> ModeId {
-        let first_case = self.cases.len();
-        self.cases.resize(first_case + facts.cases, Case::Unknown);
-        self.bands.resize(self.cases.len() * facts.cuts.len(), NOTHING);
-        let index = |player: &PlayingState| {
-            let known = self.players.get_index_of(player);
-            known.unwrap_or_else(|| {
-                let animation = &plan.chart.tables().animation;
-                let entries = animation.pose(player.state).entries.of(&animation.entries);
-                let tracks = tracks(plan, entries, &player.properties);
-                self.players.insert_full(player.clone(), (tracks, Lanes::NONE)).0
-            })
+    fn add_packable(&mut self, store: Arc<[u8]>, plan: &CrowdPlan) -> Option<ModeId> {
+        let machine = RawMachine::new(plan.tables(), &*store);
+        let (states, sources) =
+            (Vec::from_iter(machine.active_states()), facts::goal_sources(plan, machine)?);
+        let playing = || states.iter().copied().filter(|&state| plan.plays(state));
+        if states.iter().any(|state| plan.update_hooks[state.index()])
+            || !playing().all(|state| facts::is_playable(plan.tables(), state))
+        {
+            return None;
+        }
+        let player = |state| {
+            let bundles = (0..sources.len()).filter(|&it| sources[it] == GoalSource::Played(state));
+            let (index, is_new) = self.player_keys.insert_full((state, bundles.collect()));
+            if is_new {
+                self.players.push(Player::new(plan, state, &self.player_keys[index].1).into());
+            }
+            index
         };
-        let players = facts.players.iter().map(index).collect();
-        self.known.insert_full(bytes, Mode { facts, first_case, players }).0 as ModeId
+        let mode = Mode {
+            active: (0..plan.regions)
+                .map(|region| machine.active(TableIndex::new(region)))
+                .collect(),
+            cases: Cases::new(plan, &states),
+            first_case: self.cases.len(),
+            players: playing().map(player).collect(),
+            store: store.clone(),
+        };
+        self.cases.resize(mode.first_case + mode.cases.len, Case::Unknown);
+        self.bundles = plan.bundles.len();
+        self.goals.extend(
+            plan.bundles.iter().map(|it| Quad::new(it.properties().map(|it| machine.shown(it)))),
+        );
+        self.is_played.extend(sources.iter().map(|&source| source != GoalSource::Fixed));
+        self.modes.push(mode.into());
+        Some(self.modes.len() as ModeId - 1)
     }
 }

@@ -1,140 +1,277 @@
-//! What all shards of a crowd share.
+//! What all shards of a crowd share, and what never changes.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use indexmap::IndexMap;
 use kinestate_core::Field;
-use kinestate_core::tables::{Features, InputIndex, InputKind, StateIndex, TableIndex, Target};
-use kinestate_core::time::Micros;
+use kinestate_core::tables::{
+    InputIndex, InputKind, Operand, PropertyIndex, RawValue, StateIndex, TableIndex, Target,
+};
 
-use crate::{Chart, held};
+use super::quad::Quad;
+use crate::Chart;
+use crate::chart::LoadedTables;
+use crate::chart::wakers::Thresholds;
+
+/// A state with more entries that can have weight at once is left to the engine.
+pub(super) const MAX_WEIGHTED: usize = 16;
 
 pub(super) struct CrowdPlan {
     pub(super) chart: Chart,
-    /// Whether only the engine can advance the chart's animation, so that no instance sleeps.
-    pub(super) stays_awake: bool,
-    /// The parts of a store that a shard [copies as they are](is_copied).
-    pub(super) copied: Vec<Range<usize>>,
     /// By state: whether the host has an `update` hook for it.
     pub(super) update_hooks: Vec<bool>,
+    pub(super) has_update_hooks: bool,
     /// By state: whether it is the outermost one that a transition with `carry` enters.
     pub(super) is_carried_into: Vec<bool>,
+    /// By cell.
+    pub(super) numbers: Vec<NumberPlan>,
     /// The cells of the triggers, and of those among them that have a buffer.
     pub(super) triggers: Vec<usize>,
     pub(super) buffered: Vec<usize>,
+    pub(super) bundles: Vec<Bundle>,
+    /// By property: its bundle, and its place in that.
+    pub(super) places: Vec<(usize, usize)>,
+    /// By region: the most entries that can have weight in one of its states.
+    pub(super) most_weighted: Vec<usize>,
+    /// The parts of a store that are [`Packing::Column`] and [`Packing::Zero`].
+    pub(super) in_columns: Vec<Range<usize>>,
+    pub(super) zeros: Vec<Range<usize>>,
+    /// The bits of the numbers that states and the root set.
+    constants: HashSet<u32>,
     // How many of each there are per instance.
     pub(super) regions: usize,
-    pub(super) phases: usize,
     pub(super) flags: usize,
-    pub(super) copied_bytes: usize,
-    pub(super) texts: usize,
-    /// 1 if the chart has cooldowns, and otherwise 0.
-    pub(super) cooldown_clocks: usize,
+    pub(super) cooldowns: usize,
+    pub(super) generators: usize,
 }
 
-/// The features that a shard cannot play from its columns.
-const ENGINE_ONLY: Features = Features::TIMING
-    .and(Features::SMOOTHING)
-    .and(Features::BINDINGS)
-    .and(Features::TREES)
-    .and(Features::ANGLES)
-    .and(Features::CROSSFADES);
+pub(super) struct NumberPlan {
+    pub(super) input: InputIndex,
+    /// Where a change wakes a packed instance: anywhere, if playback reads the number.
+    pub(super) thresholds: Thresholds,
+    pub(super) is_played: bool,
+    /// Whether a change starts smoothing, which takes a whole instance.
+    pub(super) is_smoothed: bool,
+}
 
-/// Whether a shard keeps `field` as plain bytes, which do not change while the instance sleeps.
-/// Any other needs a column of its own, in `gather` and `scatter`.
-fn is_copied(field: Field) -> bool {
+/// Properties of one kind that the same entries and timelines name. They switch, fade and play together.
+#[derive(Clone, Copy)]
+pub(super) struct Bundle {
+    properties: [PropertyIndex; Quad::LEN],
+    len: usize,
+}
+
+impl Bundle {
+    #[inline]
+    pub(super) fn properties(&self) -> impl Iterator<Item = PropertyIndex> + Clone + use<> {
+        self.properties.into_iter().take(self.len)
+    }
+
+    #[inline(always)]
+    pub(super) fn property(&self, place: usize) -> PropertyIndex {
+        self.properties[place % Quad::LEN]
+    }
+
+    pub(super) fn whole_mask(&self) -> u8 {
+        (1 << self.len) - 1
+    }
+}
+
+/// Where a packed instance has a field of its store.
+#[derive(Clone, Copy, PartialEq)]
+enum Packing {
+    /// In its mode.
+    Mode,
+    /// In the shard's columns, or it follows from those.
+    Column,
+    /// Nowhere: it can be packed only while the field is zero.
+    Zero,
+}
+
+fn packing(field: Field) -> Packing {
     match field {
-        // These make up the mode.
         Field::Active
         | Field::Previous
         | Field::History
-        | Field::StackHeight
-        | Field::SlotState => false,
-        // These change during sleep.
-        Field::Time | Field::Phase | Field::Number | Field::Flag => false,
-        Field::Fade | Field::FadeFrom | Field::FadeElapsed => false,
-        // These are zero between calls, or the crowd tracks the same information itself.
-        Field::Marks | Field::TravelFrom | Field::TravelDistance => false,
-        Field::Reported | Field::ReportedType | Field::Stale => false,
-        // A buffered trigger keeps its instance awake while it ages.
-        Field::TriggerAge => true,
-        // So does carried time, until the next update.
-        Field::Carried => true,
-        // These are kept as they were at a noted time, and `gather` runs them down from there.
-        Field::Cooldown => true,
-        // A chart with any of these keeps its instances awake.
-        Field::Position
+        | Field::Held
+        | Field::Types
+        | Field::Status
+        | Field::Overflows => Packing::Mode,
+        Field::Time
+        | Field::Number
+        | Field::Flag
+        | Field::Cooldown
+        | Field::Generator
+        | Field::Phase
+        | Field::Position
         | Field::Backwards
         | Field::Smoothed
         | Field::SmoothingTarget
+        | Field::Fade
+        | Field::FadeFrom
+        | Field::FadeElapsed
+        | Field::Reported
+        | Field::ReportedType
+        | Field::Stale => Packing::Column,
+        Field::StackHeight
+        | Field::SlotState
+        | Field::SlotTime
+        | Field::SlotPhase
+        | Field::SlotPosition
+        | Field::SlotBackwards
+        | Field::SlotCarried
+        | Field::TriggerAge
+        | Field::Carried
         | Field::SmoothingLeft
         | Field::Crossfade
         | Field::CrossfadeElapsed
         | Field::OutgoingState
         | Field::OutgoingPlayed
         | Field::OutgoingWeight
-        | Field::OutgoingBackwards => true,
-        Field::SlotPosition
-        | Field::SlotBackwards
-        | Field::SlotTime
-        | Field::SlotPhase
-        | Field::SlotCarried
-        | Field::Generator
-        | Field::Held
-        | Field::Types
-        | Field::Status
-        | Field::Overflows => true,
+        | Field::OutgoingBackwards
+        | Field::Marks
+        | Field::TravelFrom
+        | Field::TravelDistance => Packing::Zero,
     }
 }
 
 impl CrowdPlan {
     pub(super) fn new(chart: &Chart, update_hooks: Vec<bool>) -> Self {
-        let tables = chart.tables();
+        let (tables, animation) = (chart.tables(), &chart.tables().animation);
         let cells = |wanted: fn(InputKind) -> bool| {
             let inputs = tables.inputs.iter().filter(|input| wanted(input.kind));
             inputs.map(|input| input.cell as usize).collect()
         };
-        let mut copied: Vec<Range<usize>> = Vec::new();
-        for &field in Field::ALL.iter().filter(|&&field| is_copied(field)) {
-            let range = tables.layout.range(field);
-            match copied.last_mut() {
-                Some(last) if last.end == range.start => last.end = range.end,
-                _ => copied.push(range),
-            }
-        }
-        let len = |field: Field| tables.layout.range(field).len() / field.width();
-        let carries = tables.transitions.iter().filter(|transition| transition.carries);
         let mut is_carried_into = vec![false; tables.states.len()];
-        for transition in carries {
+        for transition in tables.transitions.iter().filter(|transition| transition.carries) {
             if let Target::State(route, _) = transition.target {
                 is_carried_into[route.top.index()] = true;
             }
         }
+        let mut most_weighted = vec![0; tables.regions.len()];
+        for (state, pose) in tables.states.iter().zip(&animation.poses) {
+            let most = &mut most_weighted[state.region.index()];
+            *most = animation.most_weighted(*pose).min(MAX_WEIGHTED).max(*most);
+        }
+        let bundles = bundles(tables);
+        let mut places = vec![(0, 0); animation.properties.len()];
+        for (index, bundle) in bundles.iter().enumerate() {
+            for (place, property) in bundle.properties().enumerate() {
+                places[property.index()] = (index, place);
+            }
+        }
+        let settings = animation.settings.iter().map(|setting| setting.value.fixed());
+        let bits =
+            |value| if let Some(RawValue::Number(it)) = value { Some(it.to_bits()) } else { None };
+        let len = |field: Field| tables.layout.range(field).len() / field.width();
         Self {
-            stays_awake: tables.features.has(ENGINE_ONLY),
-            is_carried_into,
-            cooldown_clocks: len(Field::Cooldown).min(1),
             chart: chart.clone(),
+            has_update_hooks: update_hooks.contains(&true),
             update_hooks,
+            is_carried_into,
+            numbers: numbers(chart),
             triggers: cells(|kind| matches!(kind, InputKind::Trigger(_))),
             buffered: cells(|kind| matches!(kind, InputKind::Trigger(Some(_)))),
+            bundles,
+            places,
+            most_weighted,
+            in_columns: ranges(tables, Packing::Column),
+            zeros: ranges(tables, Packing::Zero),
+            constants: settings.filter_map(bits).collect(),
             regions: len(Field::Time),
-            phases: len(Field::Phase),
             flags: len(Field::Flag),
-            copied_bytes: copied.iter().map(ExactSizeIterator::len).sum(),
-            texts: held::places(tables.animation.text_properties.len()),
-            copied,
+            cooldowns: len(Field::Cooldown),
+            generators: len(Field::Generator),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn tables(&self) -> &LoadedTables {
+        self.chart.tables()
     }
 
     /// The index of `input` among the numbers, or among the bools and triggers.
     #[inline]
     pub(super) fn cell(&self, input: InputIndex) -> usize {
-        self.chart.tables().inputs[input.index()].cell as usize
+        self.tables().inputs[input.index()].cell as usize
     }
 
-    /// The time in `state` at which its timelines stop advancing.
-    pub(super) fn plays_until(&self, state: StateIndex) -> Micros {
-        let animation = &self.chart.tables().animation;
-        animation.plays_until(animation.pose(state))
+    /// Whether many instances are likely to hold `value`. Any other would give each a mode of its own.
+    pub(super) fn is_common(&self, value: RawValue) -> bool {
+        match value {
+            RawValue::Number(number) => self.constants.contains(&number.to_bits()),
+            RawValue::Bool(_) => true,
+            RawValue::Text(text) => text.index() < self.tables().animation.texts.len(),
+        }
     }
+
+    /// Whether `state` has a timeline, or values that follow its inputs.
+    pub(super) fn plays(&self, state: StateIndex) -> bool {
+        let (animation, mut has_input) = (&self.tables().animation, false);
+        animation.pose_reads(animation.pose(state), &mut |_| has_input = true);
+        has_input || animation.clips(animation.pose(state)).next().is_some()
+    }
+}
+
+/// The ranges of a store that are packed in this way, with neighbours joined.
+fn ranges(tables: &LoadedTables, wanted: Packing) -> Vec<Range<usize>> {
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    let fields = Field::ALL.iter().filter(|&&field| packing(field) == wanted);
+    for range in fields.map(|&field| tables.layout.range(field)).filter(|it| !it.is_empty()) {
+        match joined.last_mut() {
+            Some(last) if last.end == range.start => last.end = range.end,
+            _ => joined.push(range),
+        }
+    }
+    joined
+}
+
+fn numbers(chart: &Chart) -> Vec<NumberPlan> {
+    let (tables, mut is_played) = (chart.tables(), vec![false; chart.tables().inputs.len()]);
+    for &pose in &tables.animation.poses {
+        tables.animation.pose_reads(pose, &mut |input| is_played[input.index()] = true);
+        tables.speed_reads(pose, &mut |dependency| {
+            if let Some(Operand::Number(input)) = dependency.operand() {
+                is_played[input.index()] = true;
+            }
+        });
+    }
+    let is_number = |input: &InputIndex| {
+        matches!(tables.inputs[input.index()].kind, InputKind::Number(_) | InputKind::Enum { .. })
+    };
+    let inputs = (0..tables.inputs.len()).map(InputIndex::new).filter(is_number);
+    let plan = |(input, thresholds): (InputIndex, &Thresholds)| NumberPlan {
+        input,
+        thresholds: if is_played[input.index()] { Thresholds(None) } else { thresholds.clone() },
+        is_played: is_played[input.index()],
+        is_smoothed: tables.smoothing_of(input).is_some(),
+    };
+    inputs.zip(&chart.wakers().numbers).map(plan).collect()
+}
+
+fn bundles(tables: &LoadedTables) -> Vec<Bundle> {
+    let animation = &tables.animation;
+    // By property: the entries, and after those the timelines, that name it.
+    let mut namers = vec![Vec::new(); animation.properties.len()];
+    for (index, entry) in animation.entries.iter().enumerate() {
+        for setting in entry.settings.of(&animation.settings) {
+            namers[setting.property.index()].push(index);
+        }
+    }
+    for (index, timeline) in (animation.entries.len()..).zip(&animation.timelines) {
+        for channel in timeline.channels.of(&animation.channels) {
+            namers[channel.property.index()].push(index);
+        }
+    }
+    let mut alike = IndexMap::<_, Vec<_>>::new();
+    for (index, (namers, property)) in namers.into_iter().zip(&animation.properties).enumerate() {
+        let is_text = animation.text_properties.binary_search(&PropertyIndex::new(index)).is_ok();
+        alike.entry((namers, property.kind, is_text)).or_default().push(PropertyIndex::new(index));
+    }
+    let bundle = |some: &[PropertyIndex]| Bundle {
+        properties: std::array::from_fn(|place| some[place.min(some.len() - 1)]),
+        len: some.len(),
+    };
+    alike.values().flat_map(|all| all.chunks(Quad::LEN)).map(bundle).collect()
 }

@@ -5,14 +5,14 @@ use std::time::Duration;
 use kinestate_core::tables::{self, TableIndex};
 
 use super::bits::LANES;
-use super::packed::PackedValue;
-use super::plan::CrowdPlan;
+use super::bundle::Unreported;
+use super::changes::{BundleChanges, ChangeNames, packed_value};
+use super::packing::Moment;
 use super::{Crowd, InstanceId};
-use crate::instance::held_value::HeldText;
 use crate::view::ClipView;
 use crate::{
     Cue, EnumId, Error, InputId, InputValue, Key, Named, Property, PropertyId, RegionId, State,
-    StateId, Value, held,
+    StateId, Value,
 };
 
 /// A transition that an instance of a [`Crowd`] has taken.
@@ -35,20 +35,6 @@ reused! {
         /// The revision of each shard when it was last copied.
         revisions: Vec<Option<u64>>,
     }
-}
-
-#[inline]
-fn unpack<'a>(
-    plan: &'a CrowdPlan,
-    texts: &'a [HeldText],
-    lane: usize,
-    value: PackedValue,
-) -> Option<Value<'a>> {
-    let own = |place| texts.get(lane * plan.texts + place).map_or("", AsRef::as_ref);
-    value
-        .number()
-        .map(Value::Number)
-        .or_else(|| Some(held::value(plan.chart.tables(), own, value.value()?)))
 }
 
 impl Crowd {
@@ -100,16 +86,16 @@ impl Crowd {
     ) -> Result<Option<Duration>, Error> {
         let (state, (shard, lane)) = (self.chart().resolve(state)?, self.locate(id)?);
         let region = self.chart().tables().state(state).region;
-        if self.active_in(id, region)? != Some(state) {
-            // Reading a suspended state's time takes a whole instance.
-            let has_no_stack = self.chart().tables().region(region).slots.is_empty();
-            let name = Named::<StateId>::new(self.chart(), state);
-            return if has_no_stack { Ok(None) } else { self.instance(id)?.time_in(name) };
-        }
-        let time = self
-            .clock
-            .wrapping_sub(self.shards[shard].since[lane * self.plan.regions + region.index()]);
-        Ok(Some(Duration::from_micros(time)))
+        let is_active = self.active_in_lane(shard, lane, region) == Some(state);
+        let shard = &self.shards[shard];
+        let time = match shard.resident(lane) {
+            Some(resident) => {
+                let lag = if is_active { self.clock - resident.updated } else { 0 };
+                resident.instance.machine().time_in(state).map(|time| time.saturating_add(lag))
+            }
+            None => is_active.then(|| shard.time(lane, &self.plan, region.index(), self.clock)),
+        };
+        Ok(time.map(Duration::from_micros))
     }
 
     /// The value of an input of one instance.
@@ -119,23 +105,22 @@ impl Crowd {
         id: InstanceId,
         input: impl Key<InputId<V>>,
     ) -> Result<V, Error> {
-        let (cell, (shard, lane)) =
-            (self.plan.cell(self.chart().resolve(input)?), self.locate(id)?);
-        let shard = &self.shards[shard];
-        Ok(V::read(
-            || shard.flags[lane * self.plan.flags + cell] != 0,
-            || shard.numbers[cell].values[lane],
-        ))
+        let (input, (shard, lane)) = (self.chart().resolve(input)?, self.locate(id)?);
+        let flag = || match self.shards[shard].resident(lane) {
+            Some(resident) => resident.instance.machine().flag(input),
+            None => self.shards[shard].flags[lane * self.plan.flags + self.plan.cell(input)] != 0,
+        };
+        Ok(V::read(flag, || self.number_in_lane(shard, lane, input)))
     }
 
     /// The name of the value that an enum input of one instance has.
     pub fn get_enum(&self, id: InstanceId, input: impl Key<EnumId>) -> Result<&str, Error> {
         let (input, (shard, lane)) = (self.chart().resolve(input)?, self.locate(id)?);
-        let position = self.shards[shard].numbers[self.plan.cell(input)].values[lane];
+        let position = self.number_in_lane(shard, lane, input);
         Ok(self.chart().all_names().enum_value(input, position as u16))
     }
 
-    /// The value that `property` shows in one instance. A blend follows its input at the next update.
+    /// The value that `property` shows in one instance. It may follow a new input only at the next update.
     #[inline]
     pub fn value(
         &self,
@@ -143,16 +128,38 @@ impl Crowd {
         property: impl Key<PropertyId>,
     ) -> Result<Option<Value<'_>>, Error> {
         let (property, (shard, lane)) = (self.chart().resolve(property)?, self.locate(id)?);
-        let shard = &self.shards[shard];
-        Ok(unpack(&self.plan, &shard.texts, lane, shard.values[property.index()].shown(lane)))
+        let (shard, (bundle, place)) = (&self.shards[shard], self.plan.places[property.index()]);
+        Ok(match shard.resident(lane) {
+            Some(resident) => resident.instance.shown(property),
+            None => packed_value(&self.plan, shard.shown(lane, &self.modes, bundle), place),
+        })
     }
 
     /// The [clips](crate::Instance::clips) of one instance.
+    #[inline]
     pub fn clips(&mut self, id: InstanceId) -> Result<impl Iterator<Item = ClipView<'_>>, Error> {
-        let (shard, lane) = self.locate(id)?;
-        let instance = &mut self.scratches[shard].instance;
-        self.shards[shard].gather(lane, &self.plan, self.clock, instance);
-        Ok(instance.clips())
+        let ((index, lane), shared) = (self.locate(id)?, (&*self.plan, &self.modes));
+        let shard = &self.shards[index];
+        self.clips.clear();
+        if let Some(resident) = shard.resident(lane) {
+            self.clips.extend(resident.instance.machine().clips());
+        } else if shard.reweigh.has(lane) {
+            let instance = &mut self.scratches[index].instance;
+            shard.copy(lane, shared, Moment::between_updates(self.clock), instance);
+            self.clips.extend(instance.machine().clips());
+        } else {
+            for &player in &self.modes.get(shard.heads[lane].mode).players {
+                let player = &self.modes.players[player];
+                player.add_clips(
+                    &shard.playing[player.region],
+                    lane,
+                    self.plan.tables(),
+                    &mut self.clips,
+                );
+            }
+        }
+        let chart = self.plan.chart.view();
+        Ok(self.clips.iter().map(move |&playing| ClipView { chart, playing }))
     }
 
     /// The numbers that `property` shows, by slot. Where a slot is empty or shows no number, it has NaN.
@@ -181,7 +188,20 @@ impl Crowd {
             self.shards.iter().zip(numbers.chunks_mut(LANES)).zip(revisions)
         {
             if revision.replace(shard.revision) != Some(shard.revision) {
-                shard.values[property].copy_numbers(numbers);
+                let (bundle, place) = self.plan.places[property];
+                numbers.fill(f32::NAN);
+                shard.packed.iter().for_each(|lane| {
+                    numbers[lane] =
+                        shard.shown(lane, &self.modes, bundle).number(place).unwrap_or(f32::NAN);
+                });
+                for resident in &shard.residents.places {
+                    let shown = || resident.instance.shown(TableIndex::new(property))?.as_number();
+                    if let Some((lane, number)) =
+                        resident.lane.and_then(|lane| Some((lane, shown()?)))
+                    {
+                        numbers[usize::from(lane)] = number;
+                    }
+                }
             }
         }
     }
@@ -191,18 +211,24 @@ impl Crowd {
     /// Their order depends only on the calls that were made. `for_each` is faster than `for`.
     #[inline]
     pub fn changed(&mut self) -> impl Iterator<Item = (InstanceId, Property<'_>, Value<'_>)> {
-        let (plan, any_changed) = (&*self.plan, &mut self.any_changed);
+        let (plan, modes, any_changed) = (&*self.plan, &self.modes, &mut self.any_changed);
         let shards = if *any_changed { &mut self.shards[..] } else { &mut [] };
         let changes = shards.iter_mut().flat_map(move |shard| {
-            let (base, heads, texts) = (shard.base, &shard.heads, &shard.texts);
-            shard.values.iter_mut().enumerate().flat_map(move |(property, values)| {
-                let property = Named::new(&plan.chart, TableIndex::new(property));
-                values.take_changes().filter_map(move |(lane, shown)| {
-                    let id =
-                        InstanceId { slot: base + lane as u32, generation: heads[lane].generation };
-                    Some((id, property, unpack(plan, texts, lane, shown)?))
-                })
-            })
+            let (base, heads) = (shard.base, &shard.heads[..]);
+            let bundles = shard.bundles.iter_mut().zip(&plan.bundles).enumerate();
+            let packed = bundles.flat_map(move |(index, (values, bundle))| BundleChanges {
+                lanes: values.take_unreported(index, heads, modes),
+                current: Unreported::NONE,
+                names: ChangeNames { plan, bundle, base },
+            });
+            packed.chain(shard.residents.take_unreported().flat_map(move |resident| {
+                let lane = resident.lane.unwrap_or_default();
+                let id = InstanceId {
+                    slot: base + u32::from(lane),
+                    generation: heads[usize::from(lane)].generation,
+                };
+                resident.instance.changed().map(move |(property, value)| (id, property, value))
+            }))
         });
         changes.chain(std::iter::from_fn(|| {
             *any_changed = false;
@@ -241,7 +267,27 @@ impl Crowd {
         region: tables::RegionIndex,
     ) -> Result<Option<tables::StateIndex>, Error> {
         let (shard, lane) = self.locate(id)?;
-        let shard = &self.shards[shard];
-        Ok(shard.modes.get(shard.heads[lane].mode).facts.active[region.index()])
+        Ok(self.active_in_lane(shard, lane, region))
+    }
+
+    #[inline]
+    pub(super) fn active_in_lane(
+        &self,
+        shard: usize,
+        lane: usize,
+        region: tables::RegionIndex,
+    ) -> Option<tables::StateIndex> {
+        match self.shards[shard].resident(lane) {
+            Some(resident) => resident.instance.machine().active(region),
+            None => self.modes.get(self.shards[shard].heads[lane].mode).active[region.index()],
+        }
+    }
+
+    #[inline]
+    fn number_in_lane(&self, shard: usize, lane: usize, input: tables::InputIndex) -> f32 {
+        match self.shards[shard].resident(lane) {
+            Some(resident) => resident.instance.machine().number(input),
+            None => self.shards[shard].numbers[self.plan.cell(input)][lane],
+        }
     }
 }

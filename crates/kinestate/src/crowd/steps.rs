@@ -1,104 +1,164 @@
-//! Steps: updates learned from the engine, which can be replayed on any instance in the same case.
+//! Steps: updates learned from the engine, which can be repeated on any packed instance in the same case.
 
 use kinestate_core::Flag;
-use kinestate_core::tables::TableIndex;
+use kinestate_core::tables::{Fade, FadeIndex, StateIndex, TableIndex};
 use kinestate_core::time::Micros;
 
-use super::facts::ModeFacts;
-use super::fades::Fading;
-use super::host::CallEffects;
-use super::modes::{Case, LearnedUpdate, ModeId};
+use super::bits::ones;
+use super::bundle::Fading;
+use super::effects::CallEffects;
+use super::modes::{Case, ModeId, Shared};
+use super::packing::can_fade;
 use super::plan::CrowdPlan;
-use super::shard::{Shard, of_lane_mut};
+use super::quad::Quad;
+use super::shard::Shard;
 
-impl Shard {
-    /// Records that an update does nothing in `case`, which `lane` was in.
-    pub(super) fn learn_rest(&mut self, lane: usize, case: usize) -> Case {
-        let facts = self.modes.get(self.heads[lane].mode).facts.clone();
-        let bands = of_lane_mut(&mut self.modes.bands, case, self.numbers.len());
-        for (band, (cuts, numbers)) in bands.iter_mut().zip(facts.cuts.iter().zip(&self.numbers)) {
-            *band = cuts.band(numbers.values[lane]);
-        }
-        Case::Rest
-    }
+pub(super) struct Step {
+    /// The mode that it ends in.
+    mode: ModeId,
+    /// The index of the case after it, if the case before it determines that.
+    next: Option<usize>,
+    /// Whether it can change when the instance must wake.
+    is_timed: bool,
+    /// The regions whose time goes back to zero.
+    restarted: Box<[usize]>,
+    /// The source and target of each transition.
+    moves: Box<[[Option<StateIndex>; 2]]>,
+    changes: Box<[BundleChange]>,
+}
 
-    /// Learns the update that `lane` has just had as a step, if it can be replayed. It began in
-    /// `mode`, with `moves` transitions in the event log.
-    pub(super) fn learn_step(
-        &mut self,
-        lane: usize,
-        plan: &CrowdPlan,
-        (mode, moves): (ModeId, usize),
+/// What a step does to the values of one bundle.
+struct BundleChange {
+    bundle: usize,
+    /// `None` if they switch.
+    fade: Option<(FadeIndex, Fade)>,
+    /// The goals before and after.
+    from: Quad,
+    to: Quad,
+}
+
+impl Step {
+    /// The update that has just taken the packed instance in `lane` out of the mode `before`, unless
+    /// only the engine can repeat it.
+    pub(super) fn learn(
+        (shard, lane, now): (&Shard, usize, Micros),
+        before: ModeId,
         effects: &CallEffects,
-        now: Micros,
-    ) -> Case {
-        let [before, after] = [mode, self.heads[lane].mode].map(|mode| self.modes.get(mode));
-        if effects.instance_specific || before.players != after.players {
-            return Case::Engine;
+        (plan, modes): Shared<'_>,
+    ) -> Option<Self> {
+        let mode = shard.heads[lane].mode;
+        let (old, new) = (modes.get(before), modes.get(mode));
+        if effects.is_instance_specific || old.players != new.players {
+            return None;
         }
-        let (mut switches, mut fades) = (Vec::new(), Vec::new());
-        for (index, &(property, fade)) in effects.refades.iter().enumerate() {
-            let is_first = effects.refades[..index].iter().all(|&(other, _)| other != property);
-            let goals = before.facts.fixed[property.index()]
-                .zip(after.facts.fixed[property.index()])
-                .filter(|_| is_first);
-            match (fade, goals, goals.and_then(|(from, to)| from.number().zip(to.number()))) {
-                (None, Some((_, goal)), _) => switches.push((property, goal)),
-                (Some(fade), _, Some(ends)) => fades.push((property, fade, ends.into())),
-                _ => return Case::Engine,
+        let mut changes = Vec::new();
+        for (index, bundle) in plan.bundles.iter().enumerate() {
+            let own = effects
+                .refades
+                .iter()
+                .filter(|(property, _)| plan.places[property.index()].0 == index);
+            let (from, to) = (modes.fixed_goals(before, index), modes.fixed_goals(mode, index));
+            let Some(&(_, fade)) = own.clone().next() else {
+                if from == to { continue } else { return None }
+            };
+            // Each property must have changed once, and all alike.
+            let changed_once =
+                |property| own.clone().filter(|it| it.0 == property).eq([&(property, fade)]);
+            let can_fade =
+                |fade| [from, to].into_iter().all(|goals| can_fade(plan, bundle, fade, goals));
+            if !bundle.properties().all(changed_once) || !fade.is_none_or(can_fade) {
+                return None;
             }
+            let fade = fade.map(|fade| (fade, plan.tables().animation.fades[fade.index()]));
+            changes.push(BundleChange { bundle: index, fade, from: from?, to: to? });
         }
         let mut restarted = effects.restarted.clone();
         restarted.sort_unstable();
         restarted.dedup();
-        let step = LearnedUpdate {
-            mode: self.heads[lane].mode,
-            next: self
-                .case(lane, plan, now)
-                .filter(|_| follows_from(&after.facts, &before.facts, &restarted, plan)),
+        let next = new.cases.of(shard, lane, plan, now).map(|case| new.first_case + case);
+        Some(Self {
+            mode,
+            next: next.filter(|_| new.cases.follow_from(&old.cases, &restarted, plan)),
+            is_timed: !(old.cases.deadlines.is_empty()
+                && new.cases.deadlines.is_empty()
+                && new.players.is_empty()),
             restarted: restarted.into(),
-            moves: self.events.moves[moves..].iter().map(|&(_, ends)| ends).collect(),
-            switches: switches.into(),
-            fades: fades.into(),
-        };
-        self.modes.steps.push(step.into());
-        Case::Step(self.modes.steps.len() as u32 - 1)
+            moves: effects.moves.clone().into(),
+            changes: changes.into(),
+        })
+    }
+}
+
+impl Shard {
+    /// Takes the steps of the `lanes` of one word, up to the first that needs more. Returns those left.
+    /// `steps` is working space.
+    #[inline(always)]
+    pub(super) fn take_plain_steps(
+        &mut self,
+        first: usize,
+        mut lanes: u64,
+        steps: &mut [u32; 64],
+        (plan, modes): Shared<'_>,
+        now: Micros,
+    ) -> u64 {
+        // Finding a step is a long chain of loads. In a loop of their own, those of several lanes overlap.
+        let all = lanes;
+        for bit in ones(all) {
+            let head = self.heads[first + bit];
+            if head.place().is_some() || !modes.get(head.mode).players.is_empty() {
+                break;
+            }
+            let case = self.case(first + bit, (plan, modes), now);
+            let Some(Case::Step(step)) = case.map(|case| modes.cases[case]) else { break };
+            (steps[bit % 64], lanes) = (step, lanes & (lanes - 1));
+        }
+        for bit in ones(all & !lanes) {
+            self.take_step(first + bit, &modes.steps[steps[bit % 64] as usize], (plan, modes), now);
+            self.visited += 1;
+        }
+        lanes
     }
 
-    /// Replays a step, except for its fades, which `start_fades` starts.
     #[inline(always)]
-    pub(super) fn take_step(&mut self, lane: usize, plan: &CrowdPlan, index: u32, now: Micros) {
+    pub(super) fn take_step(
+        &mut self,
+        lane: usize,
+        step: &Step,
+        (plan, modes): Shared<'_>,
+        now: Micros,
+    ) {
         self.drop_triggers(lane, plan);
-        let (id, step) = (self.id(lane), &*self.modes.steps[index as usize]);
         self.heads[lane].mode = step.mode;
+        let id = self.id(lane);
         for &region in &step.restarted {
             self.since[lane * plan.regions + region] = now;
         }
         for &ends in &step.moves {
             self.events.moves.push((id, ends));
         }
-        for &(property, goal) in &step.switches {
-            self.values[property.index()].set_fade(lane, None);
-            self.values[property.index()].show(lane, goal);
+        for &BundleChange { bundle, fade, from, to } in &step.changes {
+            let Some((index, fade)) = fade else {
+                self.bundles[bundle].switch(lane, from, to);
+                continue;
+            };
+            let (generation, lane, mode) = (id.generation, lane as u16, step.mode);
+            let fading = Fading {
+                from,
+                shown: from,
+                elapsed: 0,
+                generation,
+                lane,
+                mode,
+                fade: index,
+                unreported: 0,
+            };
+            self.bundles[bundle].start_fade(fading, fade, to);
         }
-        if !step.fades.is_empty() {
-            self.stepped.push((lane as u16, index));
-        }
-        let next = if step.next.is_some() { step.next } else { self.case(lane, plan, now) };
-        self.settle(lane, plan, next, now);
-    }
-
-    /// Starts the fades of this update's steps. They start from shown values, so call `show_fades` first.
-    pub(super) fn start_fades(&mut self, plan: &CrowdPlan, now: Micros) {
-        let table = &plan.chart.tables().animation.fades;
-        for (lane, step) in self.stepped.drain(..) {
-            for &(property, fade, [from, goal]) in &self.modes.steps[step as usize].fades {
-                self.values[property.index()].start_fade(
-                    lane.into(),
-                    Fading { fade, started: now, from, goal: goal.into() },
-                    table,
-                );
-            }
+        let next =
+            if step.next.is_some() { step.next } else { self.case(lane, (plan, modes), now) };
+        self.stay_awake_unless_resting(lane, next, modes);
+        if step.is_timed {
+            self.set_timer(lane, (plan, modes), now, Micros::MAX);
         }
     }
 
@@ -110,22 +170,4 @@ impl Shard {
             *cell = Flag(*cell).after_round(true, || false).0;
         }
     }
-}
-
-/// Whether the case `after` a step is the same for all instances that shared the case `before` it.
-fn follows_from(
-    after: &ModeFacts,
-    before: &ModeFacts,
-    restarted: &[usize],
-    plan: &CrowdPlan,
-) -> bool {
-    after.cuts.iter().zip(&before.cuts).all(|(after, before)| after.are_among(before))
-        && after
-            .flags
-            .iter()
-            .all(|flag| before.flags.contains(flag) || plan.triggers.contains(flag))
-        && after
-            .deadlines
-            .iter()
-            .all(|timed| restarted.contains(&timed.0) || before.deadlines.contains(timed))
 }

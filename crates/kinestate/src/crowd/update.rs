@@ -1,258 +1,311 @@
 //! An update of one shard.
 //!
-//! Only the engine decides what an update does. A shard remembers what it saw the engine do in each
-//! case of a mode, and does the same again when that case comes up in any of its instances.
+//! Only the engine decides what an update does. A crowd remembers what it saw the engine do in each case
+//! of a mode, and does the same again when that case comes up in any of its instances.
+//!
+//! Shards share the modes. So that they can be updated at the same time, one that has something to add
+//! stops at that lane with a [`Lesson`], and goes on once it has the modes to itself.
 
+use kinestate_core::CallKind;
 use kinestate_core::time::Micros;
-use kinestate_core::{CallKind, Report};
 
-use super::InstanceId;
-use super::bits::Lanes;
-use super::host::{CallEffects, CrowdHooks, CrowdHost};
-use super::modes::Case;
+use super::bits::{Lanes, ones};
+use super::effects::{CallEffects, InstanceHost};
+use super::host::CrowdHost;
+use super::modes::{Case, Modes, Shared};
+use super::packing::{LONGEST_TIME, Moment};
 use super::plan::CrowdPlan;
-use super::shard::{Shard, WATCH, of_lane};
+use super::rehearsal::Transcript;
+use super::shard::Shard;
 use crate::Instance;
-use crate::any::KnownStorage;
+use crate::instance::call;
 
 reused! {
-    /// Where the engine works on one instance at a time.
+    /// The working space of one shard.
     pub(super) struct Scratch {
         pub(super) instance: Instance,
-        effects: CallEffects,
+        /// The store of a mode.
+        pub(super) key: Vec<u8>,
+        pub(super) transcript: Transcript,
+        pub(super) effects: CallEffects,
+        /// The lanes that this update has yet to visit.
+        pub(super) due: Lanes,
+        /// The packed lanes whose players it has advanced.
+        pub(super) advanced: Lanes,
+        pub(super) lesson: Option<Lesson>,
     }
 }
 
 impl Scratch {
     pub(super) fn new(plan: &CrowdPlan) -> Self {
-        Self { instance: Instance::new(&plan.chart), effects: CallEffects::default() }
+        Self {
+            instance: Instance::new(&plan.chart),
+            key: Vec::new(),
+            transcript: Transcript::default(),
+            effects: CallEffects::default(),
+            due: Lanes::NONE,
+            advanced: Lanes::NONE,
+            lesson: None,
+        }
     }
 }
 
-/// The times of one update, on the crowd's clock, which wraps.
+/// Something to add to the modes.
+#[derive(Clone, Copy)]
+pub(super) enum Lesson {
+    /// What the update of this lane does in this case. It has not had it.
+    Case(usize, usize),
+    /// The mode of the resident in this lane, which has had its update.
+    Mode(usize),
+}
+
+/// The times of one update, on the crowd's clock.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     pub(super) dt: Micros,
-    /// When it ends.
+    /// When it begins and ends.
+    pub(super) before: Micros,
     pub(super) now: Micros,
-    /// Whether a time may saturate, which only the engine handles.
-    pub(super) saturating: bool,
+}
+
+impl Frame {
+    pub(super) fn start(self) -> Moment {
+        Moment { time: self.before, fades_ahead: self.dt }
+    }
 }
 
 impl Shard {
-    #[inline]
-    pub(super) fn id(&self, lane: usize) -> InstanceId {
-        InstanceId { slot: self.base + lane as u32, generation: self.heads[lane].generation }
-    }
-
     /// The clock time before which an update has nothing to do in this shard.
     pub(super) fn due(&self) -> Micros {
-        let moving =
-            self.values.iter().any(|values| values.is_fading()) || self.modes.any_playing();
-        let busy = moving || !self.awake.is_empty() || !self.events.is_empty();
-        if busy { 0 } else { self.soonest.into_iter().min().unwrap_or(Micros::MAX) }
+        let is_busy = !self.awake.is_empty()
+            || !self.events.is_empty()
+            || self.bundles.iter().any(|values| !values.fades.is_empty())
+            || self.players.iter().any(|lanes| !lanes.is_empty());
+        if is_busy { 0 } else { self.timers.next.min(LONGEST_TIME) }
     }
 
-    /// Makes a call on the instance in `lane`. `times` are the clock times before and after it.
-    pub(super) fn call<H: CrowdHost + ?Sized>(
+    /// Makes as much of an update as can be made without adding to the modes.
+    pub(super) fn begin_update<H: CrowdHost + ?Sized>(
         &mut self,
-        lane: usize,
-        (plan, scratch): (&CrowdPlan, &mut Scratch),
-        kind: CallKind,
-        times: [Micros; 2],
-        host: &mut H,
-    ) -> Report {
-        let Scratch { instance, effects } = scratch;
-        self.gather(lane, plan, times[0], instance);
-        effects.clear();
-        let mut hooks =
-            CrowdHooks { plan, host, instance: self.id(lane), events: &mut self.events, effects };
-        let report = KnownStorage::call(plan.chart.tables(), &mut instance.store, &mut hooks, kind);
-        self.scatter(lane, plan, times[1], instance);
-        report
-    }
-
-    pub(super) fn update<H: CrowdHost + ?Sized>(
-        &mut self,
-        plan: &CrowdPlan,
+        (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
         frame: Frame,
         host: &mut H,
     ) {
-        self.visited = 0;
-        if frame.now < self.due() && !frame.saturating {
+        (self.visited, scratch.lesson) = (0, None);
+        if frame.now < self.due() {
             return;
         }
-        self.forget_unused_modes(plan);
         self.events.begin_update();
-        self.wake_those_due(frame);
-        let (due, mut visited) = (std::mem::replace(&mut self.awake, Lanes::NONE), Lanes::NONE);
-        for lane in due.iter() {
-            self.visited += 1;
-            let case = self.case(lane, plan, frame.now).filter(|_| !frame.saturating);
-            match case.map(|case| self.modes.cases[case]) {
-                Some(Case::Step(step)) if !host.has_state_hooks() => {
-                    self.take_step(lane, plan, step, frame.now)
-                }
-                Some(Case::Rest) => {
-                    self.drop_triggers(lane, plan);
-                    self.settle(lane, plan, self.case(lane, plan, frame.now), frame.now);
-                }
-                _ => {
-                    visited.insert(lane);
-                    self.visit(lane, (plan, scratch), frame, case, host);
+        self.timers.wake(frame.now.min(LONGEST_TIME), &mut self.awake);
+        if frame.now >= LONGEST_TIME {
+            for lane in 0..self.heads.len() {
+                if self.is_alive(lane) {
+                    self.unpack(
+                        lane,
+                        (plan, modes),
+                        Moment::between_updates(frame.before),
+                        &mut scratch.instance,
+                    );
+                    self.awake.insert(lane);
                 }
             }
         }
-        self.play(plan, frame.dt, frame.now, &visited);
-        for values in self.values.iter_mut().filter(|_| !plan.stays_awake) {
-            values.show_fades(&plan.chart.tables().animation.fades, frame.now);
+        for (index, values) in self.bundles.iter_mut().enumerate() {
+            values.advance_fades(index, modes, &plan.tables().animation.fades, frame.dt);
         }
-        self.start_fades(plan, frame.now);
+        (scratch.due, scratch.advanced) =
+            (std::mem::replace(&mut self.awake, Lanes::NONE), Lanes::NONE);
+        self.prefetch(&scratch.due, (plan, modes));
+        self.go_on((plan, modes), scratch, frame, host);
+    }
+
+    /// Makes the rest of the update.
+    pub(super) fn end_update<H: CrowdHost + ?Sized>(
+        &mut self,
+        (plan, modes): (&CrowdPlan, &mut Modes),
+        scratch: &mut Scratch,
+        frame: Frame,
+        host: &mut H,
+    ) {
+        while let Some(lesson) = scratch.lesson.take() {
+            match lesson {
+                Lesson::Case(lane, case) => {
+                    self.learn_case(lane, case, (plan, modes), scratch, frame, host)
+                }
+                Lesson::Mode(lane) => {
+                    if modes.find(&scratch.key, plan).is_err() {
+                        modes.add(&scratch.key, plan);
+                    }
+                    self.rest(lane, (plan, modes), scratch, frame.now);
+                }
+            }
+            if scratch.lesson.is_none() {
+                self.go_on((plan, modes), scratch, frame, host);
+            }
+        }
+    }
+
+    /// Visits the lanes that are due, up to the next lesson. After the last it plays the timelines.
+    fn go_on<H: CrowdHost + ?Sized>(
+        &mut self,
+        (plan, modes): Shared<'_>,
+        scratch: &mut Scratch,
+        frame: Frame,
+        host: &mut H,
+    ) {
+        let mut steps = [0; 64];
+        while let Some((first, mut lanes)) = scratch.due.take_word() {
+            while lanes != 0 {
+                if !host.has_state_hooks() {
+                    lanes =
+                        self.take_plain_steps(first, lanes, &mut steps, (plan, modes), frame.now);
+                }
+                let Some(lane) = ones(lanes).next().map(|bit| first + bit) else { break };
+                lanes &= lanes - 1;
+                match self.heads[lane].place() {
+                    None => self.visit_packed(lane, (plan, modes), scratch, frame, host),
+                    Some(place) => {
+                        self.visit_resident(lane, place, (plan, modes), scratch, frame, host)
+                    }
+                }
+                if scratch.lesson.is_some() {
+                    return scratch.due.insert_mask(first, lanes);
+                }
+            }
+        }
+        for (player, lanes) in
+            modes.players.iter().zip(&mut self.players).filter(|it| !it.1.is_empty())
+        {
+            let columns = (&mut self.playing[player.region], &mut self.bundles[..]);
+            player.play((lanes, &scratch.advanced), columns, plan, frame.dt);
+        }
         self.events.end_update();
         self.revision += 1;
     }
 
-    fn wake_those_due(&mut self, Frame { now, saturating, .. }: Frame) {
-        for (word, (soonest, heads)) in
-            self.soonest.iter_mut().zip(self.heads.chunks(WATCH)).enumerate()
-        {
-            if *soonest > now && !saturating {
-                continue;
-            }
-            *soonest = Micros::MAX;
-            for (lane, head) in (word * WATCH..).zip(heads) {
-                let is_due = head.deadline <= now || saturating;
-                self.awake.insert_if(lane, is_due && head.generation % 2 == 1);
-                *soonest = (*soonest).min(if is_due { Micros::MAX } else { head.deadline });
-            }
-        }
-    }
-
-    /// The index of the instance's case at `now`, if its update can be cached.
-    #[inline(always)]
-    pub(super) fn case(&self, lane: usize, plan: &CrowdPlan, now: Micros) -> Option<usize> {
-        let (mode, flags) =
-            (self.modes.get(self.heads[lane].mode), of_lane(&self.flags, lane, plan.flags));
-        let facts = &*mode.facts;
-        if facts.cases == 0 || plan.buffered.iter().any(|&trigger| flags[trigger] != 0) {
-            return None;
-        }
-        let mut case = 0;
-        for (cuts, numbers) in facts.cuts.iter().zip(&self.numbers) {
-            let (bands, band) = cuts.place(numbers.values[lane]);
-            case = case * bands + band;
-        }
-        case =
-            facts.flags.iter().fold(case, |case, &flag| case * 2 + usize::from(flags[flag] != 0));
-        for (region, deadlines) in &facts.deadlines {
-            let time = now.wrapping_sub(self.since[lane * plan.regions + region]);
-            case = case * (deadlines.len() + 1)
-                + deadlines.iter().filter(|&&deadline| deadline <= time).count();
-        }
-        Some(mode.first_case + case)
-    }
-
-    /// Updates the instance through the engine, and caches what happened if it can.
     #[inline(never)]
-    fn visit<H: CrowdHost + ?Sized>(
+    fn visit_packed<H: CrowdHost + ?Sized>(
         &mut self,
         lane: usize,
-        (plan, scratch): (&CrowdPlan, &mut Scratch),
+        (plan, modes): Shared<'_>,
+        scratch: &mut Scratch,
         frame: Frame,
-        case: Option<usize>,
         host: &mut H,
     ) {
-        let had_triggers = self.has_triggers(lane, plan);
-        let (before, known_modes, moves) =
-            (self.heads[lane].mode, self.modes.len(), self.events.moves.len());
-        self.call(
-            lane,
-            (plan, scratch),
-            CallKind::Update(frame.dt),
-            [frame.now.wrapping_sub(frame.dt), frame.now],
-            host,
-        );
-        self.awake.remove(lane);
-
-        // If the number of modes has fallen, they were renumbered and `case` is stale.
-        let effects = &scratch.effects;
-        if let Some(case) = case.filter(|_| self.modes.len() >= known_modes)
-            && self.modes.cases[case] == Case::Unknown
-            && !(host.has_state_hooks() && effects.had_effect)
-        {
-            self.modes.cases[case] = if effects.had_effect {
-                self.learn_step(lane, plan, (before, moves), effects, frame.now)
-            } else {
-                self.learn_rest(lane, case)
-            };
-        }
-        if !scratch.instance.is_running() || !(effects.had_effect || had_triggers) {
-            self.sleep(lane, plan, frame.now, effects.wake_in);
-        } else {
-            self.settle(
-                lane,
-                plan,
-                self.case(lane, plan, frame.now).filter(|_| !self.has_triggers(lane, plan)),
-                frame.now,
-            );
-        }
-    }
-
-    fn has_triggers(&self, lane: usize, plan: &CrowdPlan) -> bool {
-        plan.triggers.iter().any(|&trigger| self.flags[lane * plan.flags + trigger] != 0)
-    }
-
-    /// Lets the instance sleep if its `case` is a known [`Case::Rest`], and otherwise keeps it awake.
-    #[inline(always)]
-    pub(super) fn settle(
-        &mut self,
-        lane: usize,
-        plan: &CrowdPlan,
-        case: Option<usize>,
-        now: Micros,
-    ) {
-        let Some(case) = case.filter(|&case| self.modes.cases[case] == Case::Rest) else {
-            return self.awake.insert(lane);
+        let (shared, now) = ((plan, modes), frame.now);
+        let step = match self.case(lane, shared, now).map(|case| (case, modes.cases[case])) {
+            Some((_, Case::Step(step))) => Some(&*modes.steps[step as usize]),
+            Some((_, Case::Rest)) => None,
+            Some((case, Case::Unknown)) => return scratch.lesson = Some(Lesson::Case(lane, case)),
+            Some((_, Case::Engine)) | None => {
+                return self.visit_whole(lane, shared, scratch, frame, host);
+            }
         };
-        let bands = of_lane(&self.modes.bands, case, self.numbers.len());
-        for (numbers, &band) in self.numbers.iter_mut().zip(bands) {
-            numbers.set_band(lane, band);
-        }
-        self.set_deadline(lane, plan, now);
-    }
-
-    /// Lets an instance whose update did nothing sleep until an input or a deadline can change that.
-    fn sleep(&mut self, lane: usize, plan: &CrowdPlan, now: Micros, wake_in: Option<Micros>) {
-        let facts = &*self.modes.get(self.heads[lane].mode).facts;
-        if plan.stays_awake
-            || facts.awake_until.iter().any(|&(region, until)| {
-                now.wrapping_sub(self.since[lane * plan.regions + region]) < until
-            })
+        let plays = !modes.get(self.heads[lane].mode).players.is_empty();
+        if plays
+            && self.prepare_players(lane, shared, &mut scratch.instance, frame, host.has_cue_hook())
         {
-            return self.awake.insert(lane);
+            return self.visit_whole(lane, shared, scratch, frame, host);
         }
-        for (cuts, numbers) in facts.cuts.iter().zip(&mut self.numbers) {
-            numbers.set_band(lane, cuts.band(numbers.values[lane]));
+        if step.is_some()
+            && host.has_state_hooks()
+            && !self.rehearse(lane, shared, scratch, frame, host)
+        {
+            return;
         }
-        self.set_deadline(lane, plan, now);
-        if let Some(wake_in) = wake_in {
-            let deadline = &mut self.heads[lane].deadline;
-            *deadline = now.saturating_add(wake_in).min(*deadline);
-            self.soonest[lane / WATCH] = self.soonest[lane / WATCH].min(*deadline);
+        self.visited += 1;
+        if plays {
+            self.advance_players(lane, shared, frame.dt);
+            scratch.advanced.insert(lane);
         }
-    }
-
-    #[inline(always)]
-    fn set_deadline(&mut self, lane: usize, plan: &CrowdPlan, now: Micros) {
-        let head = &mut self.heads[lane];
-        head.deadline = Micros::MAX;
-        for (region, deadlines) in &self.modes.get(head.mode).facts.deadlines {
-            let time = now.wrapping_sub(self.since[lane * plan.regions + region]);
-            if let Some(next) = deadlines.iter().find(|&&deadline| deadline > time) {
-                head.deadline = head.deadline.min(now.saturating_add(next - time));
-                self.soonest[lane / WATCH] = self.soonest[lane / WATCH].min(head.deadline);
+        match step {
+            Some(step) => self.take_step(lane, step, shared, now),
+            None => {
+                self.drop_triggers(lane, plan);
+                self.stay_awake_unless_resting(lane, self.case(lane, shared, now), modes);
+                self.set_timer(lane, shared, now, Micros::MAX);
             }
         }
+    }
+
+    /// Updates a packed instance through the engine.
+    #[inline(never)]
+    fn visit_whole<H: CrowdHost + ?Sized>(
+        &mut self,
+        lane: usize,
+        shared: Shared<'_>,
+        scratch: &mut Scratch,
+        frame: Frame,
+        host: &mut H,
+    ) {
+        let place = self.unpack(lane, shared, frame.start(), &mut scratch.instance);
+        self.visit_resident(lane, place, shared, scratch, frame, host);
+    }
+
+    /// Calls the hooks of a step. If they change anything, it makes the whole update, and returns false.
+    #[inline(never)]
+    fn rehearse<H: CrowdHost + ?Sized>(
+        &mut self,
+        lane: usize,
+        shared: Shared<'_>,
+        scratch: &mut Scratch,
+        frame: Frame,
+        host: &mut H,
+    ) -> bool {
+        let (plan, game) = (shared.0, &mut scratch.transcript.record(host));
+        self.copy_logic(lane, shared, frame.before, &mut scratch.instance);
+        let (chart, store) = scratch.instance.disturb();
+        call::update_logic(
+            chart,
+            store,
+            frame.dt,
+            &mut InstanceHost { plan, game, id: self.id(lane), events: None, effects: None },
+        );
+        if !scratch.transcript.has_calls() {
+            return true;
+        }
+        let place = self.unpack(lane, shared, frame.start(), &mut scratch.instance);
+        self.update_slowly(lane, place, plan, frame, &mut scratch.transcript.replay(host), None);
+        self.rest(lane, shared, scratch, frame.now);
+        false
+    }
+
+    #[inline(never)]
+    fn visit_resident<H: CrowdHost + ?Sized>(
+        &mut self,
+        lane: usize,
+        place: usize,
+        (plan, modes): Shared<'_>,
+        scratch: &mut Scratch,
+        frame: Frame,
+        game: &mut H,
+    ) {
+        let (id, resident) = (self.id(lane), &mut self.residents.places[place]);
+        let instance = resident.catch_up(frame.before);
+        self.visited += usize::from(instance.wake_in() <= frame.dt);
+        instance.update_by(
+            frame.dt,
+            &mut InstanceHost { plan, game, id, events: Some(&mut self.events), effects: None },
+        );
+        resident.updated = frame.now;
+        self.residents.unreported.insert(place);
+        self.rest(lane, (plan, modes), scratch, frame.now);
+    }
+
+    /// Updates a resident on the copy of the engine that all hosts share.
+    pub(super) fn update_slowly(
+        &mut self,
+        lane: usize,
+        place: usize,
+        plan: &CrowdPlan,
+        frame: Frame,
+        game: &mut dyn CrowdHost,
+        effects: Option<&mut CallEffects>,
+    ) {
+        let (id, resident) = (self.id(lane), &mut self.residents.places[place]);
+        let host = &mut InstanceHost { plan, game, id, events: Some(&mut self.events), effects };
+        resident.instance.make(CallKind::Update(frame.dt), host);
+        (resident.updated, self.visited) = (frame.now, self.visited + 1);
     }
 }

@@ -3,11 +3,12 @@
 //! Sends and updates use a copy of the engine that is specialised for the host and for the features
 //! the chart needs. Other calls, and all calls in a debug build, share one copy compiled with this crate.
 
-use kinestate_core::tables::{EventIndex, Features, TableSource};
+use kinestate_core::tables::{EventIndex, Features, PropertyIndex, RawValue, TableSource};
 use kinestate_core::time::Micros;
-use kinestate_core::{Call, CallKind, EventFields, Report};
+use kinestate_core::{Call, CallKind, EventFields, Hooks, PlainMove, RawMachine, Report};
 
 use super::host::{Host, HostHooks};
+use super::sleep::SleepWatch;
 use crate::any::KnownStorage;
 use crate::chart::{Chart, LoadedTables};
 
@@ -33,33 +34,188 @@ const NESTED: u64 = FLAT | Features::NESTING.0;
 const FADING: u64 = FLAT | Features::TRIGGERS.0 | Features::PROPERTIES.0;
 const ANY: u64 = Features::ALL.0;
 
-macro_rules! calls {
-    ($($call:ident, $kind:ident($($argument:ident: $type:ty),*);)*) => {$(
-        #[inline(always)]
-        pub(crate) fn $call<H: Host + ?Sized>(chart: &Chart, store: &mut [u8], $($argument: $type,)* host: &mut H) -> Report {
-            // The compiler knows that the tables and the store do not alias only if they are parameters.
-            // Otherwise it reloads the tables after every write to the store.
-            #[inline(never)]
-            fn within<const FEATURES: u64, H: Host + ?Sized>(tables: &LoadedTables, store: &mut [u8], $($argument: $type,)* chart: &Chart, host: &mut H) -> Report {
-                Call::new(LimitedTables::<FEATURES>(tables), store, &mut HostHooks { chart, host }).$call($($argument),*)
-            }
-            let tables = chart.tables();
-            if const { cfg!(debug_assertions) } {
-                KnownStorage::call(tables, store, &mut HostHooks { chart, host }, CallKind::$kind($($argument),*))
-            } else if tables.features.within(Features(FLAT)) {
-                within::<FLAT, H>(tables, store, $($argument,)* chart, host)
-            } else if tables.features.within(Features(NESTED)) {
-                within::<NESTED, H>(tables, store, $($argument,)* chart, host)
-            } else if tables.features.within(Features(FADING)) {
-                within::<FADING, H>(tables, store, $($argument,)* chart, host)
-            } else {
-                within::<ANY, H>(tables, store, $($argument,)* chart, host)
-            }
+/// Calls `$function::<FEATURES, H>` with the smallest of the sets above that has all that `$tables` use.
+macro_rules! specialised {
+    ($function:ident($tables:expr, $($argument:expr),*)) => {
+        match $tables.features {
+            it if it.within(Features(FLAT)) => $function::<FLAT, H>($tables, $($argument),*),
+            it if it.within(Features(NESTED)) => $function::<NESTED, H>($tables, $($argument),*),
+            it if it.within(Features(FADING)) => $function::<FADING, H>($tables, $($argument),*),
+            _ => $function::<ANY, H>($tables, $($argument),*),
         }
-    )*};
+    };
 }
 
-calls! {
-    send, Send(event: EventIndex, fields: EventFields);
-    update, Update(dt: Micros);
+// Each call has an inner function, because the compiler knows that the tables and the store do not alias
+// only if they are parameters. Otherwise it reloads the tables after every write to the store.
+
+#[inline(always)]
+pub(crate) fn send<H: Host + ?Sized>(
+    chart: &Chart,
+    store: &mut [u8],
+    (event, fields): (EventIndex, EventFields),
+    host: &mut H,
+) -> Report {
+    #[inline(never)]
+    fn within<const FEATURES: u64, H: Host + ?Sized>(
+        tables: &LoadedTables,
+        store: &mut [u8],
+        (event, fields): (EventIndex, EventFields),
+        chart: &Chart,
+        host: &mut H,
+    ) -> Report {
+        Call::new(LimitedTables::<FEATURES>(tables), store, &mut HostHooks::new(chart, host))
+            .send(event, fields)
+    }
+    if const { cfg!(debug_assertions) } {
+        KnownStorage::call(
+            chart.tables(),
+            store,
+            &mut HostHooks::new(chart, host),
+            CallKind::Send(event, fields),
+        )
+    } else {
+        specialised!(within(chart.tables(), store, (event, fields), chart, host))
+    }
+}
+
+/// Sends `event`, which is known to make the move `plain`.
+#[inline(always)]
+pub(crate) fn replay<H: Host + ?Sized>(
+    chart: &Chart,
+    store: &mut [u8],
+    (event, plain): (EventIndex, PlainMove<'_>),
+    host: &mut H,
+) -> (Report, bool) {
+    #[inline(always)]
+    fn within<const FEATURES: u64, H: Host + ?Sized>(
+        tables: &LoadedTables,
+        store: &mut [u8],
+        (event, plain): (EventIndex, PlainMove<'_>),
+        chart: &Chart,
+        host: &mut H,
+    ) -> (Report, bool) {
+        Call::new(LimitedTables::<FEATURES>(tables), store, &mut HostHooks::new(chart, host))
+            .replay(event, plain)
+    }
+    let tables = chart.tables();
+    if !const { cfg!(debug_assertions) } && tables.features.within(Features(NESTED)) {
+        within::<NESTED, H>(tables, store, (event, plain), chart, host)
+    } else {
+        replay_shared(tables, store, &mut HostHooks::new(chart, host), (event, plain))
+    }
+}
+
+#[inline(never)]
+fn replay_shared<'t>(
+    tables: &'t LoadedTables,
+    store: &mut [u8],
+    hooks: &mut dyn Hooks<&'t LoadedTables, [u8]>,
+    (event, plain): (EventIndex, PlainMove<'_>),
+) -> (Report, bool) {
+    Call::new(tables, store, hooks).replay(event, plain)
+}
+
+/// An update of an instance that is awake. Also returns how long it can sleep afterwards.
+#[inline(never)]
+pub(crate) fn update<H: Host + ?Sized>(
+    chart: &Chart,
+    store: &mut [u8],
+    dt: Micros,
+    host: &mut H,
+) -> (Report, Micros) {
+    #[inline(never)]
+    fn within<const FEATURES: u64, H: Host + ?Sized>(
+        tables: &LoadedTables,
+        store: &mut [u8],
+        dt: Micros,
+        chart: &Chart,
+        host: &mut H,
+    ) -> (Report, Micros) {
+        let mut watch = SleepWatch::NEW;
+        let hooks = &mut HostHooks { chart, host, sleep: Some(&mut watch) };
+        let report = if const { cfg!(debug_assertions) } {
+            KnownStorage::call(tables, store, hooks, CallKind::Update(dt))
+        } else {
+            Call::new(LimitedTables::<FEATURES>(tables), &mut *store, hooks).update(dt)
+        };
+        (report, watch.finish(RawMachine::new(tables, store)))
+    }
+    specialised!(within(chart.tables(), store, dt, chart, host))
+}
+
+/// An update of an instance that is asleep. `None` unless a hook woke it.
+#[inline(always)]
+pub(crate) fn update_asleep<H: Host + ?Sized>(
+    chart: &Chart,
+    store: &mut [u8],
+    dt: Micros,
+    host: &mut H,
+) -> Option<Report> {
+    #[inline(never)]
+    fn within<const FEATURES: u64, H: Host + ?Sized>(
+        tables: &LoadedTables,
+        store: &mut [u8],
+        dt: Micros,
+        chart: &Chart,
+        host: &mut H,
+    ) -> Option<Report> {
+        Call::new(LimitedTables::<FEATURES>(tables), store, &mut HostHooks::new(chart, host))
+            .update_asleep(dt)
+    }
+    #[inline(never)]
+    fn shared<'t>(
+        tables: &'t LoadedTables,
+        store: &mut [u8],
+        hooks: &mut dyn Hooks<&'t LoadedTables, [u8]>,
+        dt: Micros,
+    ) -> Option<Report> {
+        Call::new(tables, store, hooks).update_asleep(dt)
+    }
+    if const { cfg!(debug_assertions) } {
+        shared(chart.tables(), store, &mut HostHooks::new(chart, host), dt)
+    } else {
+        specialised!(within(chart.tables(), store, dt, chart, host))
+    }
+}
+
+/// As [`RawMachine::next_change`].
+#[inline]
+pub(crate) fn next_change(
+    tables: &LoadedTables,
+    store: &mut [u8],
+    start: usize,
+) -> Option<(PropertyIndex, RawValue)> {
+    #[inline(never)]
+    fn search(
+        tables: &LoadedTables,
+        store: &mut [u8],
+        start: usize,
+    ) -> Option<(PropertyIndex, RawValue)> {
+        if tables.features.within(Features(FADING | NESTED)) {
+            RawMachine::new(LimitedTables::<{ FADING | NESTED }>(tables), store).next_change(start)
+        } else {
+            RawMachine::new(tables, store).next_change(start)
+        }
+    }
+    if RawMachine::new(tables, &*store).is_stale() { search(tables, store, start) } else { None }
+}
+
+/// An update that calls the same hooks as any other, and may leave the properties wrong.
+#[cfg(feature = "crowd")]
+#[inline(never)]
+pub(crate) fn update_logic<H: Host + ?Sized>(
+    chart: &Chart,
+    store: &mut [u8],
+    dt: Micros,
+    host: &mut H,
+) {
+    const LOGIC: u64 = Features(FADING | NESTED).without(Features::PROPERTIES).0;
+    let tables = chart.tables();
+    if !const { cfg!(debug_assertions) } && tables.features.within(Features(FADING | NESTED)) {
+        Call::new(LimitedTables::<LOGIC>(tables), store, &mut HostHooks::new(chart, host))
+            .update(dt);
+    } else {
+        KnownStorage::call(tables, store, &mut HostHooks::new(chart, host), CallKind::Update(dt));
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use kinestate_core::{Handle, HookCall, Queued, RawMachine, Round};
+use kinestate_core::tables::InputIndex;
+use kinestate_core::{Handle, HookCall, NotFinite, Queued, RawMachine, Round};
 
 use super::reading::states_and_inputs;
 use crate::chart::Chart;
@@ -92,8 +93,18 @@ impl<'a> Context<'a> {
     }
 
     #[inline]
-    fn writer(&mut self) -> &mut Handle<'a, &'a LoadedTables, [u8]> {
-        &mut self.handle
+    fn set_flag(&mut self, input: InputIndex, value: bool) {
+        self.handle.set_flag(input, value);
+    }
+
+    #[inline]
+    fn set_number(&mut self, input: InputIndex, value: f32) -> Result<(), NotFinite> {
+        self.handle.set_number(input, value)
+    }
+
+    #[inline]
+    fn set_position(&mut self, input: InputIndex, position: u16) {
+        self.handle.set_enum(input, position);
     }
 }
 

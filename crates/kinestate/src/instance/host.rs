@@ -7,6 +7,7 @@ use kinestate_core::time::Micros;
 use kinestate_core::{Handle, Hooks, TraceEvent};
 
 use super::context::Context;
+use super::sleep::SleepWatch;
 use crate::Cue;
 use crate::chart::Chart;
 use crate::chart::named::{Action, Guard, Named, State};
@@ -74,10 +75,16 @@ pub trait Host {
     /// A timeline of `state` has reached `cue`.
     fn cue(&mut self, cue: Cue<'_>, state: State<'_>, context: &mut Context<'_>) {}
 
-    /// Receives the engine's trace events. For Kinestate's own tools.
+    /// Receives the engine's trace events. For Kinestate's own tools. Where `update` and `send` take a
+    /// shortcut, it gets only those about changes of state.
     #[doc(hidden)]
     #[inline(always)]
     fn observe(&mut self, event: TraceEvent) {}
+
+    /// As [`cue`](Self::cue), by index. For Kinestate's own tools.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn observe_cue(&mut self, cue: CueIndex, state: StateIndex) {}
 }
 
 impl Host for () {}
@@ -86,9 +93,16 @@ impl Host for () {}
 pub(crate) struct HostHooks<'a, H: ?Sized> {
     pub(crate) chart: &'a Chart,
     pub(crate) host: &'a mut H,
+    /// `None` unless the call is an update after which the instance may sleep.
+    pub(crate) sleep: Option<&'a mut SleepWatch>,
 }
 
-impl<H: ?Sized> HostHooks<'_, H> {
+impl<'a, H: ?Sized> HostHooks<'a, H> {
+    #[inline(always)]
+    pub(crate) fn new(chart: &'a Chart, host: &'a mut H) -> Self {
+        Self { chart, host, sleep: None }
+    }
+
     #[inline(always)]
     fn split<'s, T: TableSource>(
         &'s mut self,
@@ -136,11 +150,15 @@ impl<T: TableSource, H: Host + ?Sized> Hooks<T, [u8]> for HostHooks<'_, H> {
     #[inline]
     fn cue(&mut self, cue: CueIndex, state: StateIndex, handle: Handle<'_, T, [u8]>) {
         let (host, chart, mut context) = self.split(handle);
+        host.observe_cue(cue, state);
         host.cue(Cue::of(&chart.tables().animation, cue), Named::new(chart, state), &mut context);
     }
 
     #[inline(always)]
     fn observe(&mut self, event: TraceEvent) {
+        if let Some(sleep) = &mut self.sleep {
+            sleep.observe(self.chart.tables(), event);
+        }
         self.host.observe(event);
     }
 }

@@ -6,14 +6,20 @@ pub(crate) mod held_value;
 pub(crate) mod host;
 mod reading;
 pub(crate) mod rollback;
+mod sleep;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use kinestate_compiler::Owned;
-use kinestate_core::tables::TableIndex;
-use kinestate_core::{Call, CallKind, EventFields, Pointer, RawMachine, Report, time};
+use kinestate_core::tables::{
+    EventIndex, InputDef, InputIndex, PropertyIndex, RawValue, TableIndex,
+};
+use kinestate_core::time::Micros;
+use kinestate_core::{
+    Call, CallKind, EventFields, NotFinite, Outcome, Pointer, RawMachine, Report, time,
+};
 
 use self::held_value::{Held, HeldText};
 use self::host::{Host, HostHooks};
@@ -21,6 +27,7 @@ use self::reading::states_and_inputs;
 use crate::any::{EngineCall, Hosted, Inspect, KnownStorage};
 use crate::chart::Chart;
 use crate::chart::LoadedTables;
+use crate::chart::event_table::{Entry, Row};
 use crate::chart::id::{EventId, Key, NameKind, PropertyId, StateId};
 use crate::chart::named::Property;
 use crate::error::Error;
@@ -36,9 +43,14 @@ use crate::{Value, held};
 /// running. Inputs and held values can be set at any time.
 pub struct Instance {
     pub(crate) chart: Chart,
-    pub(crate) store: Box<[u8]>,
+    /// Whatever writes to it must call [`disturb`](Self::disturb), or keep the last two fields true.
+    store: Box<[u8]>,
     /// The held strings that the chart lacks.
     pub(crate) texts: Box<[HeldText]>,
+    /// How long it can [`sleep`]. Zero while it is awake.
+    wake_in: Micros,
+    /// Its row of the chart's event table.
+    row: Row,
 }
 
 impl Instance {
@@ -48,7 +60,13 @@ impl Instance {
             HeldText::Static("");
             held::places(chart.tables().animation.text_properties.len())
         ];
-        Self { chart: chart.clone(), store: chart.blank().into(), texts: texts.into() }
+        Self {
+            chart: chart.clone(),
+            store: chart.blank().into(),
+            texts: texts.into(),
+            wake_in: 0,
+            row: Row::UNKNOWN,
+        }
     }
 
     /// Enters the initial states. It is refused while running.
@@ -59,8 +77,28 @@ impl Instance {
     /// Advances time by `dt`, reports cues, calls the `update` hooks, and makes one pass over the table.
     ///
     /// `dt` rounds up to a microsecond. However large it is, a region takes one transition at most.
+    #[inline]
     pub fn update(&mut self, dt: Duration, host: &mut (impl Host + ?Sized)) -> Report {
-        call::update(&self.chart, &mut self.store, time::delta(dt), host)
+        self.update_by(time::delta(dt), host)
+    }
+
+    #[inline]
+    pub(crate) fn update_by(&mut self, dt: Micros, host: &mut (impl Host + ?Sized)) -> Report {
+        let report;
+        if dt < self.wake_in {
+            let Some(woken) = call::update_asleep(&self.chart, &mut self.store, dt, host) else {
+                self.wake_in -= dt;
+                return Report::of(Outcome::Unchanged);
+            };
+            (report, self.wake_in) = (woken, 0);
+        } else {
+            (report, self.wake_in) = call::update(&self.chart, &mut self.store, dt, host);
+        }
+        // Any round that changes a state leaves it awake.
+        if self.wake_in == 0 {
+            self.row = Row::UNKNOWN;
+        }
+        report
     }
 
     /// Makes one pass for `event`, at once. An event that no transition takes is not kept.
@@ -70,8 +108,49 @@ impl Instance {
         event: impl Key<EventId>,
         host: &mut (impl Host + ?Sized),
     ) -> Result<Report, Error> {
-        let event = self.chart.resolve(event)?;
-        Ok(call::send(&self.chart, &mut self.store, event, EventFields::NONE, host))
+        Ok(self.send_by_index(self.chart.resolve(event)?, EventFields::NONE, host))
+    }
+
+    #[inline(always)]
+    pub(crate) fn send_by_index(
+        &mut self,
+        event: EventIndex,
+        fields: EventFields,
+        host: &mut (impl Host + ?Sized),
+    ) -> Report {
+        let table = self.chart.event_table();
+        match table.entry(self.row, event) {
+            Some(Entry::Nothing) => Report::of(Outcome::NotInTable),
+            Some(Entry::Move(recorded)) if fields == EventFields::NONE => {
+                let plain = (event, table.plain_move(recorded));
+                let (report, has_chained) = call::replay(&self.chart, &mut self.store, plain, host);
+                let is_taken = report.outcome == Outcome::Taken;
+                self.row = if has_chained {
+                    Row::UNKNOWN
+                } else if is_taken {
+                    recorded.next
+                } else {
+                    self.row
+                };
+                self.wake_in = 0;
+                report
+            }
+            _ => self.send_to_engine((event, fields), host),
+        }
+    }
+
+    #[inline(never)]
+    fn send_to_engine(
+        &mut self,
+        event: (EventIndex, EventFields),
+        host: &mut (impl Host + ?Sized),
+    ) -> Report {
+        let report = call::send(&self.chart, &mut self.store, event, host);
+        if report.outcome != Outcome::NotInTable {
+            self.wake_in = 0;
+        }
+        self.row = self.chart.event_table().row(self.machine());
+        report
     }
 
     /// As [`send`](Self::send), with values for the event's fields. One that is left out, or is not
@@ -98,7 +177,7 @@ impl Instance {
         host: &mut (impl Host + ?Sized),
     ) -> Result<Report, Error> {
         let (event, fields) = self.chart.resolve_event(event, fields)?;
-        Ok(call::send(&self.chart, &mut self.store, event, fields, host))
+        Ok(self.send_by_index(event, fields, host))
     }
 
     /// Seeds the generator behind `chance` and `random`. A new instance has the seed 0, so give each
@@ -182,10 +261,13 @@ impl Instance {
     /// The value that `property` shows, or `None` if nothing has given it one.
     #[inline]
     pub fn value(&self, property: impl Key<PropertyId>) -> Result<Option<Value<'_>>, Error> {
-        let shown = self.machine().shown(self.chart.resolve(property)?);
-        Ok(shown.map(|shown| {
-            held::value(self.chart.tables(), |place| self.texts[place].as_ref(), shown)
-        }))
+        Ok(self.shown(self.chart.resolve(property)?))
+    }
+
+    #[inline]
+    pub(crate) fn shown(&self, property: PropertyIndex) -> Option<Value<'_>> {
+        let shown = self.machine().shown(property)?;
+        Some(held::value(self.chart.tables(), |place| self.texts[place].as_ref(), shown))
     }
 
     /// The properties whose value has changed since this method last reported them.
@@ -194,18 +276,20 @@ impl Instance {
     /// nothing changes it costs one comparison.
     #[inline]
     pub fn changed(&mut self) -> impl Iterator<Item = (Property<'_>, Value<'_>)> {
-        let Self { chart, store, texts } = self;
+        let Self { chart, store, texts, .. } = self;
         let (chart, texts) = (&*chart, &*texts);
-        let mut machine = RawMachine::new(chart.tables(), &mut **store);
         let mut next = 0;
-        std::iter::from_fn(move || {
-            let (property, value) = machine.next_change(next)?;
-            next = property.index() + 1;
-            Some((
-                Property::new(chart, property),
-                held::value(chart.tables(), |place| texts[place].as_ref(), value),
-            ))
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let (property, value) = call::next_change(chart.tables(), store, next)?;
+                next = property.index() + 1;
+                Some((
+                    Property::new(chart, property),
+                    held::value(chart.tables(), |place| texts[place].as_ref(), value),
+                ))
+            },
+        )
     }
 
     /// Supplies the held value of `property`: its value while no state sets it. The first fade
@@ -216,7 +300,7 @@ impl Instance {
         value: impl Into<Held>,
     ) -> Result<(), Error> {
         let property = self.chart.resolve(property)?;
-        let Self { chart, store, texts } = self;
+        let Self { chart, store, texts, .. } = self;
         let known = |text: &str| chart.compiled().names.texts.find(text);
         held::hold(
             RawMachine::new(chart.tables(), &mut **store),
@@ -233,14 +317,26 @@ impl Instance {
     /// Makes any call, by table indices. For Kinestate's own tools.
     #[doc(hidden)]
     pub fn make(&mut self, kind: CallKind, host: &mut (impl Host + ?Sized)) -> Report {
-        let Self { chart, store, .. } = self;
-        KnownStorage::call(chart.tables(), store, &mut HostHooks { chart, host }, kind)
+        let (chart, store) = self.disturb();
+        KnownStorage::call(chart.tables(), store, &mut HostHooks::new(chart, host), kind)
     }
 
     /// Advances time by `dt` with no pass. For Kinestate's own tools, to sample between two frames.
     #[doc(hidden)]
     pub fn advance_time(&mut self, dt: Duration) {
-        Call::new(self.chart.tables(), &mut *self.store, &mut ()).advance_time(time::delta(dt));
+        self.advance_by(time::delta(dt));
+    }
+
+    pub(crate) fn advance_by(&mut self, dt: Micros) {
+        Call::new(self.chart.tables(), &mut *self.store, &mut ()).advance_time(dt);
+        self.wake_in = self.wake_in.saturating_sub(dt);
+    }
+
+    /// How long its updates can leave out their pass. For Kinestate's own tools.
+    #[doc(hidden)]
+    #[inline]
+    pub fn wake_in(&self) -> Micros {
+        self.wake_in
     }
 
     /// The bytes that an instance of `chart` keeps on the heap. For Kinestate's own tools.
@@ -259,13 +355,67 @@ impl Instance {
 
     #[inline]
     pub(crate) fn writer(&mut self) -> RawMachine<&LoadedTables, &mut [u8]> {
-        RawMachine::new(self.chart.tables(), &mut self.store)
+        let (chart, store) = self.disturb();
+        RawMachine::new(chart.tables(), store)
+    }
+
+    #[cfg(feature = "crowd")]
+    #[inline]
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.store
+    }
+
+    /// Makes [`changed`](Self::changed) give every value again.
+    pub(crate) fn forget_reported(&mut self) {
+        RawMachine::new(self.chart.tables(), &mut *self.store).forget_all_reported();
+    }
+
+    /// The store, to change in any way. That wakes the instance.
+    #[inline]
+    pub(crate) fn disturb(&mut self) -> (&Chart, &mut [u8]) {
+        (self.wake_in, self.row) = (0, Row::UNKNOWN);
+        (&self.chart, &mut self.store)
+    }
+
+    /// Sets a number by index. For Kinestate's own tools.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_number(&mut self, input: InputIndex, value: f32) -> Result<(), NotFinite> {
+        let mut machine = RawMachine::new(self.chart.tables(), &mut *self.store);
+        let (old, cell) = (machine.number(input), self.chart.tables().inputs[input.index()].cell);
+        machine.set_number(input, value)?;
+        if self.chart.wakers().numbers[cell as usize].are_crossed(old, value) {
+            self.wake_in = 0;
+        }
+        Ok(())
+    }
+
+    /// Sets a bool or a trigger by index. For Kinestate's own tools.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_flag(&mut self, input: InputIndex, value: bool) {
+        let mut machine = RawMachine::new(self.chart.tables(), &mut *self.store);
+        let InputDef { kind, cell } = self.chart.tables().inputs[input.index()];
+        if machine.flag(input) != value && self.chart.wakers().wakes_for_flag(kind, cell) {
+            self.wake_in = 0;
+        }
+        machine.set_flag(input, value);
+    }
+
+    #[inline]
+    fn set_position(&mut self, input: InputIndex, position: u16) {
+        _ = self.set_number(input, position.into());
     }
 }
 
 impl Clone for Instance {
     fn clone(&self) -> Self {
-        Self { chart: self.chart.clone(), store: self.store.clone(), texts: self.texts.clone() }
+        Self {
+            chart: self.chart.clone(),
+            store: self.store.clone(),
+            texts: self.texts.clone(),
+            ..*self
+        }
     }
 
     /// Between instances of one chart, this allocates nothing.
@@ -273,6 +423,7 @@ impl Clone for Instance {
         self.chart.clone_from(&source.chart);
         self.store.clone_from(&source.store);
         self.texts.clone_from(&source.texts);
+        (self.wake_in, self.row) = (source.wake_in, source.row);
     }
 }
 
@@ -296,12 +447,24 @@ impl fmt::Debug for Instance {
 impl Inspect for Instance {
     type Storage = Owned;
 
+    #[inline]
     fn __parts(&self) -> (&LoadedTables, &dyn ChartNames, &[u8]) {
         (self.chart.tables(), self.chart.all_names(), &self.store)
     }
 
     fn __parts_mut(&mut self) -> (&LoadedTables, &mut [u8]) {
-        (self.chart.tables(), &mut self.store)
+        let (chart, store) = self.disturb();
+        (chart.tables(), store)
+    }
+
+    #[inline]
+    fn __as_instance(&mut self) -> Option<&mut Instance> {
+        Some(self)
+    }
+
+    #[inline]
+    fn __next_change(&mut self, start: usize) -> Option<(PropertyIndex, RawValue)> {
+        call::next_change(self.chart.tables(), &mut self.store, start)
     }
 
     fn __text(&self, place: usize) -> &str {
@@ -309,7 +472,7 @@ impl Inspect for Instance {
     }
 
     fn __overwrite(&mut self, store: &[u8], texts: &dyn Fn(usize) -> OwnText) {
-        self.store.copy_from_slice(store);
+        self.disturb().1.copy_from_slice(store);
         for (place, text) in self.texts.iter_mut().enumerate() {
             *text = HeldText::Shared(texts(place));
         }
@@ -325,7 +488,7 @@ impl<H: Host + ?Sized> Hosted<H> for Instance {
         _: Option<()>,
         call: &mut EngineCall<'_, Owned, R>,
     ) -> R {
-        let Self { chart, store, .. } = self;
-        call(chart.tables(), store, &mut HostHooks { chart, host })
+        let (chart, store) = self.disturb();
+        call(chart.tables(), store, &mut HostHooks::new(chart, host))
     }
 }

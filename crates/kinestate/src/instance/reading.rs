@@ -1,6 +1,6 @@
 //! The methods that an instance shares with the context of a hook.
 
-/// Expects a field `chart`, a method `machine` to read through, and a method `writer` to set inputs through.
+/// Expects a field `chart`, a method `machine` to read through, and `set_flag`, `set_number` and `set_position`.
 macro_rules! states_and_inputs {
     () => {
         /// The chart that it runs.
@@ -108,9 +108,9 @@ macro_rules! states_and_inputs {
 
             let input = self.chart.resolve(input)?;
             match value.scalar() {
-                InputScalar::Flag(flag) => self.writer().set_flag(input, flag),
+                InputScalar::Flag(flag) => self.set_flag(input, flag),
                 InputScalar::Number(number) => {
-                    if self.writer().set_number(input, number).is_err() {
+                    if self.set_number(input, number).is_err() {
                         return Err($crate::Error::new(
                             Cause::NotFinite,
                             self.chart.names(NameKind::Inputs).name(input.index()),
@@ -148,7 +148,7 @@ macro_rules! states_and_inputs {
             value: &str,
         ) -> Result<(), $crate::Error> {
             let (input, position) = self.chart.resolve_enum(input, value)?;
-            self.writer().set_enum(input, position);
+            self.set_position(input, position);
             Ok(())
         }
 
@@ -159,7 +159,7 @@ macro_rules! states_and_inputs {
             trigger: impl $crate::Key<$crate::TriggerId>,
         ) -> Result<(), $crate::Error> {
             let trigger = self.chart.resolve(trigger)?;
-            self.writer().set_flag(trigger, true);
+            self.set_flag(trigger, true);
             Ok(())
         }
     };

@@ -57,7 +57,7 @@ impl Instance {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         if self.chart.is(&snapshot.0.chart) {
             self.clone_from(&snapshot.0);
-            self.writer().forget_all_reported();
+            self.forget_reported();
         } else {
             Save::of(&snapshot.0).restore(self);
         }

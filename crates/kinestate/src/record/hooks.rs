@@ -34,7 +34,7 @@ impl<T: TableSource> RecordingHooks<'_, T> {
     fn pass_on(
         &mut self,
         hook: HookId,
-        handle: Handle<'_, T, [u8]>,
+        mut handle: Handle<'_, T, [u8]>,
         call: impl FnOnce(&mut dyn Hooks<T, [u8]>, Handle<'_, T, [u8]>),
     ) {
         let commands = RefCell::new(Vec::new());

@@ -52,6 +52,14 @@ impl<const HOOKS: bool> CrowdHost for Game<HOOKS> {
         HOOKS
     }
 
+    fn has_cue_hook(&self) -> bool {
+        HOOKS
+    }
+
+    fn cue(&mut self, id: InstanceId, cue: Cue<'_>, _: State<'_>, context: &mut Context<'_>) {
+        self.hear(id, format!("cue {}", cue.name), context);
+    }
+
     hooks!(crowd: enter(State<'_>) exit(State<'_>) suspend(State<'_>) resume(State<'_>) action(Action<'_>));
 
     fn update(&mut self, id: InstanceId, state: State<'_>, _: Duration, context: &mut Context<'_>) {
@@ -99,7 +107,10 @@ impl<const HOOKS: bool> Host for Single<'_, HOOKS> {
         self.game.action(self.id, action, context);
     }
 
-    fn cue(&mut self, cue: Cue<'_>, state: State<'_>, _: &mut Context<'_>) {
+    fn cue(&mut self, cue: Cue<'_>, state: State<'_>, context: &mut Context<'_>) {
+        if HOOKS {
+            self.game.cue(self.id, cue, state, context);
+        }
         self.cues.push(format!("{} {state}", cue.name));
     }
 
@@ -181,17 +192,23 @@ fn compare<const HOOKS: bool>(seed: u64, style: Style, sharded: bool) -> usize {
             singles.moves.values().all(Vec::is_empty) && singles.cues.values().all(Vec::is_empty),
             "{context}"
         );
-        applied.extend(
-            crowd
-                .changed()
-                .map(|(id, property, value)| ((id, property.index()), format!("{value:?}"))),
-        );
+        let mut changes = crowd
+            .changed()
+            .map(|(id, property, value)| ((id, property.index()), format!("{value:?}")));
+        // Reading one by one and reading the rest at once are different code.
+        changes.by_ref().take(frame % 7).for_each(|(key, value)| _ = applied.insert(key, value));
+        changes.for_each(|(key, value)| _ = applied.insert(key, value));
         for (&id, instance) in &singles.instances {
             assert_eq!(
                 crowd.instance(id).unwrap().checksum(),
                 instance.checksum(),
                 "{context}, {id:?}"
             );
+            let clips = format!("{:?}", Vec::from_iter(crowd.clips(id).unwrap()));
+            assert_eq!(clips, format!("{:?}", Vec::from_iter(instance.clips())), "{context}");
+            for state in instance.active_states().chain(instance.suspended_states()) {
+                assert_eq!(crowd.time_in(id, state), instance.time_in(state), "{context}");
+            }
             for property in chart.properties() {
                 let value = instance.value(property).unwrap();
                 assert_eq!(

@@ -15,6 +15,7 @@ mod playback;
 mod random_edits;
 mod reading;
 mod saves;
+mod shortcuts;
 mod sources;
 mod store;
 mod support;

@@ -6,6 +6,7 @@ mod encoding;
 use kinestate_core::Digest;
 
 use super::bits::LANES;
+use super::packing::Moment;
 use super::plan::CrowdPlan;
 use super::{Crowd, InstanceId};
 use crate::save::{Bits, current_path};
@@ -175,12 +176,9 @@ impl Crowd {
     fn for_each_instance(&self, mut visit: impl FnMut(&Instance)) {
         let mut instance = Instance::new(self.chart());
         for id in self.ids() {
-            self.shards[id.index() / LANES].gather(
-                id.index() % LANES,
-                &self.plan,
-                self.clock,
-                &mut instance,
-            );
+            let (shard, at) =
+                (&self.shards[id.index() / LANES], Moment::between_updates(self.clock));
+            shard.copy(id.index() % LANES, (&self.plan, &self.modes), at, &mut instance);
             visit(&instance);
         }
     }

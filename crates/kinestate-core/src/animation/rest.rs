@@ -1,0 +1,80 @@
+//! How long animation needs no attention: until its next cue, or until it has come to rest.
+
+use core::ops::Deref;
+
+use super::playback::{LAP, Pace, Playback};
+use crate::tables::{Animation, Features, TableIndex, TableSource, TableStorage, WrapMode};
+use crate::time::Micros;
+use crate::{RawMachine, SmoothingState, Store};
+
+impl<L: TableStorage> Animation<L> {
+    /// A time before which no run of updates at `pace` takes `playback` past a cue. It errs on the early
+    /// side. Its pose must mix into a mean.
+    pub fn time_to_cue(&self, playback: Playback, pace: Pace) -> Micros {
+        let pose = self.pose(playback.state);
+        let playback = pose.travel(playback, pace, 0).to;
+        let Some(clip) = self.clip_with_cues(pose, pace.cycle.map(|it| it.leader)) else {
+            return Micros::MAX;
+        };
+        let (timeline, playhead) =
+            (self.timelines[clip.timeline.index()], pose.playhead(playback.played));
+        let (cues, position) = (timeline.cues.of(&self.cues), self.position(clip, playhead));
+        let is_mirrored = self.lap_position(clip, playhead) > position;
+        let distance = if playback.backwards == is_mirrored {
+            let next = cues.get(cues.partition_point(|cue| cue.time <= position));
+            let in_next_lap = if clip.wrap == WrapMode::Loop { cues[0].time } else { 0 };
+            next.map_or(timeline.duration.saturating_add(in_next_lap), |cue| cue.time) - position
+        } else {
+            let earlier = &cues[..cues.partition_point(|cue| cue.time < position)];
+            position - earlier.last().map_or(0, |cue| cue.time)
+        };
+        if pace.speed == 0.0 || timeline.duration == 0 || (distance == 0 && !clip.loops()) {
+            return Micros::MAX;
+        }
+        // Rounding gains the most in updates of a microsecond: half of one, and a unit of phase.
+        let mut rate = f64::from(pace.speed.abs()) + if pace.speed == 1.0 { 0.0 } else { 0.5 };
+        if let Some(cycle) = pace.cycle.filter(|_| pose.is_synced()) {
+            rate = (rate / cycle.length as f64 + 1.0 / LAP as f64) * self.duration(clip) as f64;
+        }
+        (distance.saturating_sub(1) as f64 / rate * 0.999) as Micros
+    }
+}
+
+impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
+    /// The time until every cross-fade is over and every smoothed value is at rest.
+    pub fn settles_in(&self) -> Micros {
+        let fades = &self.tables().animation.fades;
+        let crossfades = self.layers().filter_map(|layer| self.crossfade(layer));
+        let smoothings = self.smoothings().map(|smoothing| {
+            let input = self.number(self.tables().smoothings[smoothing.index()].input);
+            let SmoothingState { value, target, left } = self.smoothing_state(smoothing);
+            left.max([value, target].iter().any(|it| it.to_bits() != input.to_bits()).into())
+        });
+        let crossfades = crossfades.map(|it| fades[it.fade.index()].duration - it.elapsed);
+        crossfades.chain(smoothings).max().unwrap_or(0)
+    }
+
+    /// The time until every fade of a property is over.
+    pub fn fades_for(&self) -> Micros {
+        let left = |property| {
+            let (fade, elapsed) = self.fade(property)?;
+            Some(self.tables().animation.fades[fade.index()].duration - elapsed)
+        };
+        self.properties().filter_map(left).max().unwrap_or(0)
+    }
+
+    /// The time until no timeline advances, and no layer's weight follows a clock.
+    pub fn plays_for(&self) -> Micros {
+        let (tables, animation) = (self.tables(), &self.tables().animation);
+        if self.uses(Features::CLOCKS) && animation.layers.iter().any(|it| !it.weight.is_empty()) {
+            return Micros::MAX;
+        }
+        let active =
+            core::iter::successors(self.next_active(None), |&it| self.next_active(Some(it)));
+        let left = |state| {
+            let end = animation.plays_until(animation.pose(state));
+            end.saturating_sub(self.time(tables.state(state).region))
+        };
+        active.map(left).max().unwrap_or(0)
+    }
+}
