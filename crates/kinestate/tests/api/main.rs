@@ -4,6 +4,7 @@ mod allocation;
 mod art;
 mod calls;
 mod crowd;
+mod crowd_differential;
 mod edits;
 mod errors;
 mod gameplay;
