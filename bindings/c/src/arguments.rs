@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 
 use crate::status::kinestate_status::KinestateNullArgument;
-use crate::status::{Failure, Outcome};
+use crate::status::{CallResult, Failure};
 
 /// The name of a state, an input and so on. One that the library gave is also an id.
 #[repr(transparent)]
@@ -15,15 +15,15 @@ impl kinestate_name {
     pub(crate) const NULL: Self = Self(std::ptr::null());
 }
 
-pub(crate) fn required<T>(argument: Option<T>) -> Outcome<T> {
+pub(crate) fn required<T>(argument: Option<T>) -> CallResult<T> {
     argument.ok_or_else(|| Failure::new(KinestateNullArgument, "an argument is null"))
 }
 
 /// Writes what `work` gives to `output`, which is checked before anything is done.
 pub(crate) fn output<T>(
     output: Option<&mut MaybeUninit<T>>,
-    work: impl FnOnce() -> Outcome<T>,
-) -> Outcome {
+    work: impl FnOnce() -> CallResult<T>,
+) -> CallResult {
     required(output)?.write(work()?);
     Ok(())
 }
@@ -36,19 +36,19 @@ pub(crate) fn optional_output<T>(output: Option<&mut MaybeUninit<T>>, value: T) 
 }
 
 /// `None` for null.
-pub(crate) unsafe fn optional_text<'a>(text: *const c_char) -> Outcome<Option<&'a str>> {
+pub(crate) unsafe fn optional_text<'a>(text: *const c_char) -> CallResult<Option<&'a str>> {
     // SAFETY: The caller of the exported function promises text that ends with a zero byte.
     let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_str());
     text.transpose().map_err(|_| Failure::bad_value("the text is not UTF-8"))
 }
 
-pub(crate) unsafe fn text<'a>(text: *const c_char) -> Outcome<&'a str> {
+pub(crate) unsafe fn text<'a>(text: *const c_char) -> CallResult<&'a str> {
     // SAFETY: As for this function.
     required(unsafe { optional_text(text) }?)
 }
 
 /// An array, which may be null if it is empty.
-pub(crate) unsafe fn array<'a, T>(start: *const T, length: usize) -> Outcome<&'a [T]> {
+pub(crate) unsafe fn array<'a, T>(start: *const T, length: usize) -> CallResult<&'a [T]> {
     if length == 0 {
         return Ok(&[]);
     }
@@ -59,15 +59,15 @@ pub(crate) unsafe fn array<'a, T>(start: *const T, length: usize) -> Outcome<&'a
 }
 
 /// A buffer for a list.
-pub(crate) struct Buffer<'a, T> {
+pub(crate) struct ListBuffer<'a, T> {
     slots: &'a mut [MaybeUninit<T>],
     /// How many elements were offered, which may be more than fit.
     pub(crate) count: usize,
 }
 
-impl<T> Buffer<'_, T> {
+impl<T> ListBuffer<'_, T> {
     /// It may be null if it has no room.
-    pub(crate) unsafe fn new(start: *mut T, capacity: usize) -> Outcome<Self> {
+    pub(crate) unsafe fn new(start: *mut T, capacity: usize) -> CallResult<Self> {
         if capacity == 0 {
             return Ok(Self { slots: &mut [], count: 0 });
         }

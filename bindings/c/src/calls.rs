@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use kinestate::Outcome as CallOutcome;
+use kinestate::Outcome;
 use kinestate_binding::{Call, Error, Fields, Key, Kind, Machine, POINTERS, report};
 
 use crate::arguments::{
@@ -12,7 +12,7 @@ use crate::arguments::{
 use crate::host::{CHost, kinestate_host};
 use crate::instance::{Running, kinestate_instance};
 use crate::names::Names;
-use crate::status::{Outcome, guarded, kinestate_status};
+use crate::status::{CallResult, guarded, kinestate_status};
 
 /// What a call did. A machine that does not move is no failure.
 #[repr(C)]
@@ -58,8 +58,8 @@ pub enum kinestate_pointer_event {
 pub(crate) unsafe fn with_fields<R>(
     fields: *const kinestate_field,
     count: usize,
-    send: impl FnOnce(Fields<'_>) -> Outcome<R>,
-) -> Outcome<R> {
+    send: impl FnOnce(Fields<'_>) -> CallResult<R>,
+) -> CallResult<R> {
     // SAFETY: The caller of the exported function promises that many.
     let given = unsafe { array(fields, count) }?;
     let (mut named, mut values) = ([("", 0.0); 4], [0.0; 4]);
@@ -84,15 +84,15 @@ unsafe fn make(
     call: Call<'_>,
     host: *const kinestate_host,
     report: Option<&mut MaybeUninit<kinestate_report>>,
-) -> Outcome {
+) -> CallResult {
     use kinestate_outcome::*;
     // SAFETY: The caller of the exported function promises a sound host.
     let made = machine.call(call, &mut unsafe { CHost::new(host, names) }, names)?;
     let outcome = match made.outcome {
-        CallOutcome::Taken => KinestateTaken,
-        CallOutcome::ConditionDenied => KinestateConditionDenied,
-        CallOutcome::NotInTable => KinestateNotInTable,
-        CallOutcome::Unchanged => KinestateUnchanged,
+        Outcome::Taken => KinestateTaken,
+        Outcome::ConditionDenied => KinestateConditionDenied,
+        Outcome::NotInTable => KinestateNotInTable,
+        Outcome::Unchanged => KinestateUnchanged,
         _ => KinestateRefused,
     };
     optional_output(report, kinestate_report { outcome, overflowed: made.overflowed });
@@ -101,7 +101,7 @@ unsafe fn make(
 
 fn on(
     instance: kinestate_instance,
-    work: impl FnOnce(&mut Machine, &Names) -> Outcome,
+    work: impl FnOnce(&mut Machine, &Names) -> CallResult,
 ) -> kinestate_status {
     guarded(|| instance.with(|Running { machine, names, .. }| work(machine, names)))
 }

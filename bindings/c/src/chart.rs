@@ -12,7 +12,7 @@ use kinestate_binding::{Id, Kind, report};
 use crate::arguments::{array, c_string, kinestate_name, optional_text, output, owned_text, text};
 use crate::handles::Table;
 use crate::names::Names;
-use crate::status::{Failure, Outcome, guarded, kinestate_status};
+use crate::status::{CallResult, Failure, guarded, kinestate_status};
 
 /// A machine that has been checked and compiled. Any number of instances share it.
 #[repr(C)]
@@ -78,12 +78,12 @@ thread_local! {
 }
 
 impl kinestate_chart {
-    pub(crate) fn names(self) -> Outcome<Arc<Names>> {
+    pub(crate) fn names(self) -> CallResult<Arc<Names>> {
         CHARTS.with(self.bits, |names| Ok(names.clone()))
     }
 }
 
-fn kind_of(kind: u32) -> Outcome<Kind> {
+fn kind_of(kind: u32) -> CallResult<Kind> {
     Kind::LISTED
         .get(kind as usize)
         .copied()
@@ -93,7 +93,7 @@ fn kind_of(kind: u32) -> Outcome<Kind> {
 unsafe fn load(
     options: Option<&kinestate_load_options>,
     compile: impl FnOnce(&mut Loader<'_>) -> Result<Chart, LoadError>,
-) -> Outcome<kinestate_chart> {
+) -> CallResult<kinestate_chart> {
     // SAFETY: The caller of the exported function promises text.
     let entity = options.map_or(Ok(None), |options| unsafe { optional_text(options.entity) })?;
     let mut loader = entity.into_iter().fold(Loader::new(), Loader::entity);

@@ -9,7 +9,7 @@ use kinestate_binding::{Call, Kind, LentContext};
 use crate::arguments::{kinestate_name, optional_output, output, text};
 use crate::calls::{kinestate_field, with_fields};
 use crate::host::kinestate_context;
-use crate::status::{Outcome, guarded, kinestate_status};
+use crate::status::{CallResult, guarded, kinestate_status};
 
 /// What became of a call that a hook asked for. A pointer to one may always be null.
 #[repr(C)]
@@ -36,7 +36,7 @@ fn queue(
     context: &mut LentContext<'_, '_>,
     call: Call<'_>,
     output: Option<&mut MaybeUninit<kinestate_queued>>,
-) -> Outcome {
+) -> CallResult {
     let queued = match context.queue(call)? {
         Queued::Unchanged => kinestate_queued::KinestateAlreadyActive,
         Queued::TurnedAway => kinestate_queued::KinestateTurnedAway,

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use kinestate_binding::Error;
 
 use crate::status::kinestate_status::KinestateStaleHandle;
-use crate::status::{Failure, Outcome};
+use crate::status::{CallResult, Failure};
 
 /// The top bits of a handle say which table it is for.
 pub(crate) const TAG_SHIFT: u32 = 62;
@@ -16,11 +16,11 @@ pub(crate) struct Table<T> {
     tag: u64,
     /// What messages call an element.
     noun: &'static str,
-    slots: boxcar::Vec<Mutex<Slot<T>>>,
+    slots: boxcar::Vec<Mutex<HandleSlot<T>>>,
     free: Mutex<Vec<usize>>,
 }
 
-struct Slot<T> {
+struct HandleSlot<T> {
     /// The only handle that leads here.
     handle: u64,
     element: Option<T>,
@@ -39,7 +39,7 @@ impl<T> Table<T> {
     pub(crate) fn insert(&self, element: T) -> u64 {
         let reused = locked(&self.free).pop();
         let blank = |index: usize| {
-            Mutex::new(Slot { handle: self.tag << TAG_SHIFT | index as u64, element: None })
+            Mutex::new(HandleSlot { handle: self.tag << TAG_SHIFT | index as u64, element: None })
         };
         let mut slot = locked(&self.slots[reused.unwrap_or_else(|| self.slots.push_with(blank))]);
         slot.element = Some(element);
@@ -50,8 +50,8 @@ impl<T> Table<T> {
     pub(crate) fn with<R>(
         &self,
         handle: u64,
-        work: impl FnOnce(&mut T) -> Outcome<R>,
-    ) -> Outcome<R> {
+        work: impl FnOnce(&mut T) -> CallResult<R>,
+    ) -> CallResult<R> {
         work(self.element(&mut locked(self.slot(handle)?), handle)?)
     }
 
@@ -59,13 +59,13 @@ impl<T> Table<T> {
     pub(crate) fn with_unless_busy<R>(
         &self,
         handle: u64,
-        work: impl FnOnce(&mut T) -> Outcome<R>,
-    ) -> Outcome<R> {
+        work: impl FnOnce(&mut T) -> CallResult<R>,
+    ) -> CallResult<R> {
         work(self.element(&mut *self.try_lock(handle)?, handle)?)
     }
 
     /// A zero handle is ignored, as `free` ignores null.
-    pub(crate) fn remove(&self, handle: u64, waits: bool) -> Outcome {
+    pub(crate) fn remove(&self, handle: u64, waits: bool) -> CallResult {
         if handle == 0 {
             return Ok(());
         }
@@ -80,7 +80,7 @@ impl<T> Table<T> {
         Ok(())
     }
 
-    fn try_lock(&self, handle: u64) -> Outcome<MutexGuard<'_, Slot<T>>> {
+    fn try_lock(&self, handle: u64) -> CallResult<MutexGuard<'_, HandleSlot<T>>> {
         match self.slot(handle)?.try_lock() {
             Ok(slot) => Ok(slot),
             Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
@@ -88,13 +88,13 @@ impl<T> Table<T> {
         }
     }
 
-    fn slot(&self, handle: u64) -> Outcome<&Mutex<Slot<T>>> {
+    fn slot(&self, handle: u64) -> CallResult<&Mutex<HandleSlot<T>>> {
         let slot =
             self.slots.get(handle as u32 as usize).filter(|_| handle >> TAG_SHIFT == self.tag);
         slot.ok_or_else(|| self.stale())
     }
 
-    fn element<'s>(&self, slot: &'s mut Slot<T>, handle: u64) -> Outcome<&'s mut T> {
+    fn element<'s>(&self, slot: &'s mut HandleSlot<T>, handle: u64) -> CallResult<&'s mut T> {
         slot.element.as_mut().filter(|_| slot.handle == handle).ok_or_else(|| self.stale())
     }
 

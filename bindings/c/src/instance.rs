@@ -11,7 +11,7 @@ use crate::arguments::output;
 use crate::chart::kinestate_chart;
 use crate::handles::{TAG_SHIFT, Table};
 use crate::names::Names;
-use crate::status::{Outcome, guarded, kinestate_status};
+use crate::status::{CallResult, guarded, kinestate_status};
 
 /// One running copy of a chart.
 #[repr(C)]
@@ -35,7 +35,7 @@ impl kinestate_instance {
         self.bits != 0 && self.bits >> TAG_SHIFT == 0
     }
 
-    pub(crate) fn with<R>(self, work: impl FnOnce(&mut Running) -> Outcome<R>) -> Outcome<R> {
+    pub(crate) fn with<R>(self, work: impl FnOnce(&mut Running) -> CallResult<R>) -> CallResult<R> {
         if self.is_context() {
             return self.with_context(|_, _| Err(Error::Busy.into()));
         }
@@ -44,8 +44,8 @@ impl kinestate_instance {
 
     pub(crate) fn with_context<R>(
         self,
-        work: impl FnOnce(&mut LentContext<'_, '_>, &Names) -> Outcome<R>,
-    ) -> Outcome<R> {
+        work: impl FnOnce(&mut LentContext<'_, '_>, &Names) -> CallResult<R>,
+    ) -> CallResult<R> {
         ContextToken(self.bits).with(|context| {
             let names = context.attachment.downcast_ref().ok_or(Error::StaleContext)?;
             work(context, names)
@@ -54,15 +54,18 @@ impl kinestate_instance {
 
     pub(crate) fn read<R>(
         self,
-        work: impl FnOnce(Reader<'_, '_>, &Names) -> Outcome<R>,
-    ) -> Outcome<R> {
+        work: impl FnOnce(Reader<'_, '_>, &Names) -> CallResult<R>,
+    ) -> CallResult<R> {
         match self.is_context() {
             true => self.with_context(|context, names| work(context.reader(), names)),
             false => self.with(|it| work(Reader::Instance(it.machine.instance()), &it.names)),
         }
     }
 
-    pub(crate) fn write(self, work: impl FnOnce(Writer<'_, '_>, &Names) -> Outcome) -> Outcome {
+    pub(crate) fn write(
+        self,
+        work: impl FnOnce(Writer<'_, '_>, &Names) -> CallResult,
+    ) -> CallResult {
         match self.is_context() {
             true => self.with_context(|context, names| work(context.writer()?, names)),
             false => self.with(|it| work(Writer::Instance(it.machine.instance_mut()), &it.names)),

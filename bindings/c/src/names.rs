@@ -6,7 +6,7 @@ use kinestate::Chart;
 use kinestate_binding::{CueFields, Id, Key, Kind};
 
 use crate::arguments::{self, kinestate_name};
-use crate::status::Outcome;
+use crate::status::CallResult;
 
 const HEADER: usize = size_of::<u32>();
 
@@ -15,13 +15,13 @@ pub(crate) struct Names {
     pub(crate) chart: Chart,
     /// Each entry's index, its text and a zero byte.
     bytes: Vec<u8>,
-    entries: Vec<Entry>,
+    entries: Vec<NameEntry>,
     by_text: HashMap<Box<str>, usize>,
     /// The entries of each of [`Kind::LISTED`].
     by_index: [Vec<usize>; 7],
 }
 
-struct Entry {
+struct NameEntry {
     /// Where its text begins.
     offset: usize,
     /// One name may be that of a state and of an event.
@@ -58,7 +58,7 @@ impl Names {
         }
         let entry = self.entries.len();
         self.bytes.extend((entry as u32).to_ne_bytes());
-        self.entries.push(Entry { offset: self.bytes.len(), ids: Vec::new() });
+        self.entries.push(NameEntry { offset: self.bytes.len(), ids: Vec::new() });
         self.bytes.extend(arguments::c_string(text).as_bytes_with_nul());
         self.by_text.insert(text.into(), entry);
         entry
@@ -87,7 +87,7 @@ impl Names {
     }
 
     /// The id that `name` is, if it is one of this chart's pointers, and otherwise its text.
-    pub(crate) unsafe fn key(&self, kind: Kind, name: kinestate_name) -> Outcome<Key<'_>> {
+    pub(crate) unsafe fn key(&self, kind: Kind, name: kinestate_name) -> CallResult<Key<'_>> {
         let offset = name.0.addr().wrapping_sub(self.bytes.as_ptr().addr());
         let header =
             self.bytes.get(offset.wrapping_sub(HEADER)..offset).and_then(|it| it.try_into().ok());

@@ -6,10 +6,10 @@ use std::mem::MaybeUninit;
 use kinestate::{State, Value};
 use kinestate_binding::{Error, Key, Kind, Reader, Writer};
 
-use crate::arguments::{Buffer, kinestate_name, output, text};
+use crate::arguments::{ListBuffer, kinestate_name, output, text};
 use crate::instance::kinestate_instance;
 use crate::names::Names;
-use crate::status::{Outcome, guarded, kinestate_status};
+use crate::status::{CallResult, guarded, kinestate_status};
 
 unsafe fn read<T>(
     instance: kinestate_instance,
@@ -28,7 +28,7 @@ unsafe fn read<T>(
 unsafe fn write(
     instance: kinestate_instance,
     input: kinestate_name,
-    work: impl FnOnce(Writer<'_, '_>, Key<'_>) -> Outcome,
+    work: impl FnOnce(Writer<'_, '_>, Key<'_>) -> CallResult,
 ) -> kinestate_status {
     // SAFETY: The caller of the exported function promises text.
     guarded(|| instance.write(|it, names| work(it, unsafe { names.key(Kind::Input, input) }?)))
@@ -42,7 +42,7 @@ unsafe fn list(
 ) -> kinestate_status {
     let fill = |it: Reader<'_, '_>, names: &Names| {
         // SAFETY: The caller of the exported function promises that much room.
-        let mut buffer = unsafe { Buffer::new(states, capacity) }?;
+        let mut buffer = unsafe { ListBuffer::new(states, capacity) }?;
         work(it, &mut |state| buffer.push(names.at(Kind::State, state.index())));
         Ok(buffer.count)
     };

@@ -37,7 +37,7 @@ use kinestate_status::*;
 
 /// A status other than OK, whose message has been kept.
 pub(crate) struct Failure(kinestate_status);
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+pub(crate) type CallResult<T = ()> = Result<T, Failure>;
 
 thread_local! {
     /// It ends with a zero byte, and keeps its room from one failure to the next.
@@ -72,7 +72,7 @@ impl From<Error> for Failure {
     }
 }
 
-pub(crate) fn guarded(work: impl FnOnce() -> Outcome) -> kinestate_status {
+pub(crate) fn guarded(work: impl FnOnce() -> CallResult) -> kinestate_status {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(())) => KinestateOk,
         Ok(Err(failure)) => failure.0,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use kinestate::Value;
 use kinestate_binding::Kind;
 
-use crate::arguments::{Buffer, c_string, kinestate_name, output, text};
+use crate::arguments::{ListBuffer, c_string, kinestate_name, output, text};
 use crate::instance::{Running, kinestate_instance};
 use crate::names::Names;
 use crate::status::{guarded, kinestate_status};
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn kinestate_changed(
 ) -> kinestate_status {
     let fill = |Running { machine, names, own_texts }: &mut Running| {
         // SAFETY: As for this function.
-        let mut buffer = unsafe { Buffer::new(changes, capacity) }?;
+        let mut buffer = unsafe { ListBuffer::new(changes, capacity) }?;
         for (property, value) in machine.instance_mut().changed().take(capacity) {
             let (index, value) = (property.index(), to_c(Some(value), names, own_texts));
             buffer.push(kinestate_change {
@@ -188,7 +188,7 @@ pub unsafe extern "C" fn kinestate_clips(
 ) -> kinestate_status {
     let fill = |Running { machine, names, .. }: &mut Running| {
         // SAFETY: As for this function.
-        let mut buffer = unsafe { Buffer::new(clips, capacity) }?;
+        let mut buffer = unsafe { ListBuffer::new(clips, capacity) }?;
         for clip in machine.instance().clips() {
             buffer.push(kinestate_clip {
                 name: names.of(clip.name()),

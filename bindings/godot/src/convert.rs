@@ -7,11 +7,11 @@ use godot::prelude::*;
 use kinestate::Value;
 
 /// Why a call was refused, as Godot's output shows it.
-pub(crate) struct Refusal(pub(crate) String);
+pub(crate) struct CallError(pub(crate) String);
 
-pub(crate) type Outcome<T> = Result<T, Refusal>;
+pub(crate) type CallResult<T> = Result<T, CallError>;
 
-impl<E: std::error::Error> From<E> for Refusal {
+impl<E: std::error::Error> From<E> for CallError {
     fn from(error: E) -> Self {
         Self(error.to_string())
     }
@@ -37,13 +37,13 @@ pub(crate) fn number(variant: &Variant) -> Option<f32> {
 pub(crate) fn with_value<R>(
     name: &str,
     variant: &Variant,
-    work: impl FnOnce(Value<'_>) -> Outcome<R>,
-) -> Outcome<R> {
+    work: impl FnOnce(Value<'_>) -> CallResult<R>,
+) -> CallResult<R> {
     match (variant.get_type(), number(variant)) {
         (_, Some(number)) => work(number.into()),
         (VariantType::BOOL, _) => work(variant.to::<bool>().into()),
         (VariantType::STRING | VariantType::STRING_NAME, _) => work((*variant.to_string()).into()),
-        _ => Err(Refusal(format!(
+        _ => Err(CallError(format!(
             "`{name}` cannot be {}; give a number, a bool or a string",
             type_name(variant)
         ))),

@@ -6,7 +6,7 @@ use kinestate::Loader;
 use kinestate_binding::{self as binding, Key, Kind, report};
 use wasm_bindgen::prelude::*;
 
-use crate::Outcome;
+use crate::CallResult;
 
 #[wasm_bindgen]
 extern "C" {
@@ -62,7 +62,7 @@ impl RawChart {
         KINDS[kind].names(&self.0).into_iter().map(Into::into).collect()
     }
 
-    pub fn look_up(&self, kind: usize, name: &str) -> Outcome<RawId> {
+    pub fn look_up(&self, kind: usize, name: &str) -> CallResult<RawId> {
         Ok(RawId(binding::Id::look_up(&self.0, KINDS[kind], name)?))
     }
 

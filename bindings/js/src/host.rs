@@ -6,7 +6,7 @@ use kinestate_binding::{
 use wasm_bindgen::prelude::*;
 
 use crate::chart::RawId;
-use crate::{Outcome, with_fields};
+use crate::{CallResult, with_fields};
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,12 +51,12 @@ impl Callbacks for JsHost<'_> {
 
 pub(crate) fn with_context<R>(
     token: f64,
-    work: impl FnOnce(&mut LentContext<'_, '_>) -> Outcome<R>,
-) -> Outcome<R> {
+    work: impl FnOnce(&mut LentContext<'_, '_>) -> CallResult<R>,
+) -> CallResult<R> {
     ContextToken(token as u64).with(work)
 }
 
-fn queue(token: f64, call: Call<'_>) -> Outcome<String> {
+fn queue(token: f64, call: Call<'_>) -> CallResult<String> {
     with_context(token, |context| Ok(queued_word(context.queue(call)?).into()))
 }
 
@@ -67,31 +67,36 @@ pub struct RawContext;
 #[wasm_bindgen]
 #[allow(missing_docs, reason = "the wrapper documents them")]
 impl RawContext {
-    pub fn event(token: f64) -> Outcome<Option<usize>> {
+    pub fn event(token: f64) -> CallResult<Option<usize>> {
         with_context(token, |context| Ok(context.get().event().map(|it| it.index())))
     }
 
-    pub fn source(token: f64) -> Outcome<Option<usize>> {
+    pub fn source(token: f64) -> CallResult<Option<usize>> {
         with_context(token, |context| Ok(context.get().source().map(|it| it.index())))
     }
 
-    pub fn target(token: f64) -> Outcome<Option<usize>> {
+    pub fn target(token: f64) -> CallResult<Option<usize>> {
         with_context(token, |context| Ok(context.get().target().map(|it| it.index())))
     }
 
-    pub fn field(token: f64, name: &str) -> Outcome<Option<f32>> {
+    pub fn field(token: f64, name: &str) -> CallResult<Option<f32>> {
         with_context(token, |context| Ok(context.get().field(name)))
     }
 
-    pub fn send(token: f64, event: &RawId, names: Vec<String>, values: &[f32]) -> Outcome<String> {
+    pub fn send(
+        token: f64,
+        event: &RawId,
+        names: Vec<String>,
+        values: &[f32],
+    ) -> CallResult<String> {
         with_fields(&names, values, |fields| queue(token, Call::Send(event.key(), fields)))
     }
 
-    pub fn request(token: f64, state: &RawId) -> Outcome<String> {
+    pub fn request(token: f64, state: &RawId) -> CallResult<String> {
         queue(token, Call::Request(state.key()))
     }
 
-    pub fn restart(token: f64, state: &RawId) -> Outcome<String> {
+    pub fn restart(token: f64, state: &RawId) -> CallResult<String> {
         queue(token, Call::Restart(state.key()))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::cell::{RefCell, RefMut};
 
-use kinestate::{Dropped, Outcome as CallOutcome, Save, Snapshot};
+use kinestate::{Dropped, Outcome, Save, Snapshot};
 use kinestate_binding::{Call, Error, Fields, Machine, Reader, Writer, report};
 use wasm_bindgen::prelude::*;
 
 use crate::chart::{RawChart, RawId};
 use crate::host::{Dispatcher, JsHost, with_context};
-use crate::{Outcome, to_js, with_fields, with_value};
+use crate::{CallResult, to_js, with_fields, with_value};
 
 /// It is borrowed during a call, which is what refuses a hook that calls back into it.
 #[wasm_bindgen]
@@ -36,7 +36,7 @@ impl RawInstance {
         &self,
         token: f64,
         work: impl FnOnce(Reader<'_, '_>) -> Result<R, Error>,
-    ) -> Outcome<R> {
+    ) -> CallResult<R> {
         match token {
             0.0 => Ok(work(Reader::Instance(self.machine()?.instance()))?),
             _ => with_context(token, |context| Ok(work(context.reader())?)),
@@ -47,7 +47,7 @@ impl RawInstance {
         &self,
         token: f64,
         work: impl FnOnce(Writer<'_, '_>) -> Result<(), Error>,
-    ) -> Outcome<()> {
+    ) -> CallResult<()> {
         match token {
             0.0 => Ok(work(Writer::Instance(self.machine()?.instance_mut()))?),
             _ => with_context(token, |context| Ok(work(context.writer()?)?)),
@@ -55,13 +55,13 @@ impl RawInstance {
     }
 
     /// Returns the index of the report in the wrapper's list of them.
-    fn call(&self, call: Call<'_>, dispatcher: &Dispatcher, hooks: u8) -> Outcome<u8> {
+    fn call(&self, call: Call<'_>, dispatcher: &Dispatcher, hooks: u8) -> CallResult<u8> {
         let report = self.machine()?.call(call, &mut JsHost { dispatcher, hooks }, &())?;
         let outcome = match report.outcome {
-            CallOutcome::Taken => 0,
-            CallOutcome::ConditionDenied => 1,
-            CallOutcome::NotInTable => 2,
-            CallOutcome::Unchanged => 3,
+            Outcome::Taken => 0,
+            Outcome::ConditionDenied => 1,
+            Outcome::NotInTable => 2,
+            Outcome::Unchanged => 3,
             _ => 4,
         };
         Ok(outcome * 2 + u8::from(report.overflowed))
@@ -76,15 +76,15 @@ impl RawInstance {
         Self(RefCell::new(Machine::new(&chart.0)))
     }
 
-    pub fn start(&self, dispatcher: &Dispatcher, hooks: u8) -> Outcome<u8> {
+    pub fn start(&self, dispatcher: &Dispatcher, hooks: u8) -> CallResult<u8> {
         self.call(Call::Start, dispatcher, hooks)
     }
 
-    pub fn update(&self, dispatcher: &Dispatcher, hooks: u8, dt: f64) -> Outcome<u8> {
+    pub fn update(&self, dispatcher: &Dispatcher, hooks: u8, dt: f64) -> CallResult<u8> {
         self.call(Call::Update(dt), dispatcher, hooks)
     }
 
-    pub fn send(&self, dispatcher: &Dispatcher, hooks: u8, event: &RawId) -> Outcome<u8> {
+    pub fn send(&self, dispatcher: &Dispatcher, hooks: u8, event: &RawId) -> CallResult<u8> {
         self.call(Call::Send(event.key(), Fields::NONE), dispatcher, hooks)
     }
 
@@ -95,73 +95,73 @@ impl RawInstance {
         event: &RawId,
         names: Vec<String>,
         values: &[f32],
-    ) -> Outcome<u8> {
+    ) -> CallResult<u8> {
         with_fields(&names, values, |fields| {
             self.call(Call::Send(event.key(), fields), dispatcher, hooks)
         })
     }
 
-    pub fn request(&self, dispatcher: &Dispatcher, hooks: u8, state: &RawId) -> Outcome<u8> {
+    pub fn request(&self, dispatcher: &Dispatcher, hooks: u8, state: &RawId) -> CallResult<u8> {
         self.call(Call::Request(state.key()), dispatcher, hooks)
     }
 
-    pub fn restart(&self, dispatcher: &Dispatcher, hooks: u8, state: &RawId) -> Outcome<u8> {
+    pub fn restart(&self, dispatcher: &Dispatcher, hooks: u8, state: &RawId) -> CallResult<u8> {
         self.call(Call::Restart(state.key()), dispatcher, hooks)
     }
 
-    pub fn stop(&self, dispatcher: &Dispatcher, hooks: u8) -> Outcome<()> {
+    pub fn stop(&self, dispatcher: &Dispatcher, hooks: u8) -> CallResult<()> {
         self.machine()?.stop(&mut JsHost { dispatcher, hooks }, &());
         Ok(())
     }
 
-    pub fn reset(&self) -> Outcome<()> {
+    pub fn reset(&self) -> CallResult<()> {
         self.machine()?.instance_mut().reset();
         Ok(())
     }
 
-    pub fn seed(&self, seed: u64) -> Outcome<()> {
+    pub fn seed(&self, seed: u64) -> CallResult<()> {
         self.machine()?.instance_mut().seed(seed);
         Ok(())
     }
 
-    pub fn pointer(&self, pointer: &str) -> Outcome<()> {
+    pub fn pointer(&self, pointer: &str) -> CallResult<()> {
         self.machine()?.instance_mut().pointer(kinestate_binding::pointer(pointer)?);
         Ok(())
     }
 
-    pub fn is_running(&self) -> Outcome<bool> {
+    pub fn is_running(&self) -> CallResult<bool> {
         Ok(self.machine()?.instance().is_running())
     }
 
-    pub fn is_finished(&self) -> Outcome<bool> {
+    pub fn is_finished(&self) -> CallResult<bool> {
         Ok(self.machine()?.instance().is_finished())
     }
 
-    pub fn is_active(&self, token: f64, state: &RawId) -> Outcome<bool> {
+    pub fn is_active(&self, token: f64, state: &RawId) -> CallResult<bool> {
         self.read(token, |it| it.is_active(state.key()))
     }
 
-    pub fn time_in(&self, token: f64, state: &RawId) -> Outcome<Option<f64>> {
+    pub fn time_in(&self, token: f64, state: &RawId) -> CallResult<Option<f64>> {
         self.read(token, |it| it.time_in(state.key()))
     }
 
-    pub fn play_position(&self, token: f64, state: &RawId) -> Outcome<Option<f64>> {
+    pub fn play_position(&self, token: f64, state: &RawId) -> CallResult<Option<f64>> {
         self.read(token, |it| it.play_position(state.key()))
     }
 
-    pub fn cooldown_left(&self, token: f64, state: &RawId) -> Outcome<f64> {
+    pub fn cooldown_left(&self, token: f64, state: &RawId) -> CallResult<f64> {
         self.read(token, |it| it.cooldown_left(state.key()))
     }
 
-    pub fn active(&self, token: f64, region: &RawId) -> Outcome<Option<usize>> {
+    pub fn active(&self, token: f64, region: &RawId) -> CallResult<Option<usize>> {
         self.read(token, |it| Ok(it.active(region.key())?.map(|state| state.index())))
     }
 
-    pub fn previous(&self, token: f64, region: &RawId) -> Outcome<Option<usize>> {
+    pub fn previous(&self, token: f64, region: &RawId) -> CallResult<Option<usize>> {
         self.read(token, |it| Ok(it.previous(region.key())?.map(|state| state.index())))
     }
 
-    pub fn states(&self, token: f64, suspended: bool) -> Outcome<Vec<usize>> {
+    pub fn states(&self, token: f64, suspended: bool) -> CallResult<Vec<usize>> {
         let mut indices = Vec::new();
         self.read(token, |it| {
             let add = |state: kinestate::State<'_>| indices.push(state.index());
@@ -174,28 +174,28 @@ impl RawInstance {
         })
     }
 
-    pub fn overflows(&self, token: f64) -> Outcome<u8> {
+    pub fn overflows(&self, token: f64) -> CallResult<u8> {
         self.read(token, |it| Ok(it.overflows()))
     }
 
-    pub fn get(&self, token: f64, input: &RawId) -> Outcome<JsValue> {
+    pub fn get(&self, token: f64, input: &RawId) -> CallResult<JsValue> {
         self.read(token, |it| it.get(input.key()).map(to_js))
     }
 
-    pub fn set(&self, token: f64, input: &RawId, value: &JsValue) -> Outcome<()> {
+    pub fn set(&self, token: f64, input: &RawId, value: &JsValue) -> CallResult<()> {
         with_value(value, |value| self.write(token, |it| it.set(input.key(), value)))
     }
 
-    pub fn fire(&self, token: f64, trigger: &RawId) -> Outcome<()> {
+    pub fn fire(&self, token: f64, trigger: &RawId) -> CallResult<()> {
         self.write(token, |it| it.fire(trigger.key()))
     }
 
-    pub fn value(&self, property: &RawId) -> Outcome<JsValue> {
+    pub fn value(&self, property: &RawId) -> CallResult<JsValue> {
         Ok(self.machine()?.value(property.key())?.map_or(JsValue::UNDEFINED, to_js))
     }
 
     /// Each property's index, followed by its value. `None` if there are none, which makes no array.
-    pub fn changed(&self) -> Outcome<Option<Vec<JsValue>>> {
+    pub fn changed(&self) -> CallResult<Option<Vec<JsValue>>> {
         let mut machine = self.machine()?;
         let changes = machine.instance_mut().changed();
         let flat: Vec<_> =
@@ -203,12 +203,12 @@ impl RawInstance {
         Ok(Some(flat).filter(|flat| !flat.is_empty()))
     }
 
-    pub fn hold(&self, property: &RawId, value: &JsValue) -> Outcome<()> {
+    pub fn hold(&self, property: &RawId, value: &JsValue) -> CallResult<()> {
         with_value(value, |value| Ok(self.machine()?.hold(property.key(), value)?))
     }
 
     /// Five values for each clip: its name, position, weight, state and layer.
-    pub fn clips(&self) -> Outcome<Vec<JsValue>> {
+    pub fn clips(&self) -> CallResult<Vec<JsValue>> {
         let fields = |clip: kinestate::view::ClipView<'_>| {
             let (position, state, layer) =
                 (clip.position().as_secs_f64(), clip.state().index(), clip.layer().index());
@@ -217,29 +217,29 @@ impl RawInstance {
         Ok(self.machine()?.instance().clips().flat_map(fields).collect())
     }
 
-    pub fn layer_weight(&self, layer: &RawId) -> Outcome<f32> {
+    pub fn layer_weight(&self, layer: &RawId) -> CallResult<f32> {
         Ok(self.machine()?.layer_weight(layer.key())?)
     }
 
-    pub fn checksum(&self) -> Outcome<u64> {
+    pub fn checksum(&self) -> CallResult<u64> {
         Ok(self.machine()?.instance().checksum())
     }
 
-    pub fn snapshot(&self) -> Outcome<RawSnapshot> {
+    pub fn snapshot(&self) -> CallResult<RawSnapshot> {
         Ok(RawSnapshot(self.machine()?.instance().snapshot()))
     }
 
-    pub fn snapshot_into(&self, snapshot: &mut RawSnapshot) -> Outcome<()> {
+    pub fn snapshot_into(&self, snapshot: &mut RawSnapshot) -> CallResult<()> {
         self.machine()?.instance().snapshot_into(&mut snapshot.0);
         Ok(())
     }
 
-    pub fn restore(&self, snapshot: &RawSnapshot) -> Outcome<()> {
+    pub fn restore(&self, snapshot: &RawSnapshot) -> CallResult<()> {
         self.machine()?.instance_mut().restore(&snapshot.0);
         Ok(())
     }
 
-    pub fn reload(&self, chart: &RawChart) -> Outcome<Vec<String>> {
+    pub fn reload(&self, chart: &RawChart) -> CallResult<Vec<String>> {
         Ok(described(self.machine()?.instance_mut().reload(&chart.0)))
     }
 
@@ -248,15 +248,15 @@ impl RawInstance {
         dispatcher: &Dispatcher,
         hooks: u8,
         chart: &RawChart,
-    ) -> Outcome<Vec<String>> {
+    ) -> CallResult<Vec<String>> {
         Ok(described(self.machine()?.reload_with(&chart.0, &mut JsHost { dispatcher, hooks }, &())))
     }
 
-    pub fn save(&self) -> Outcome<RawSave> {
+    pub fn save(&self) -> CallResult<RawSave> {
         Ok(RawSave(Save::of(self.machine()?.instance())))
     }
 
-    pub fn restore_save(&self, save: &RawSave) -> Outcome<Vec<String>> {
+    pub fn restore_save(&self, save: &RawSave) -> CallResult<Vec<String>> {
         Ok(described(save.0.restore(self.machine()?.instance_mut())))
     }
 
@@ -265,20 +265,20 @@ impl RawInstance {
         dispatcher: &Dispatcher,
         hooks: u8,
         save: &RawSave,
-    ) -> Outcome<Vec<String>> {
+    ) -> CallResult<Vec<String>> {
         Ok(described(self.machine()?.restore_with(&save.0, &mut JsHost { dispatcher, hooks }, &())))
     }
 
-    pub fn explains(&self) -> Outcome<bool> {
+    pub fn explains(&self) -> CallResult<bool> {
         Ok(self.machine()?.explains())
     }
 
-    pub fn set_explains(&self, explains: bool) -> Outcome<()> {
+    pub fn set_explains(&self, explains: bool) -> CallResult<()> {
         self.machine()?.set_explains(explains);
         Ok(())
     }
 
-    pub fn why(&self, about: Option<String>) -> Outcome<String> {
+    pub fn why(&self, about: Option<String>) -> CallResult<String> {
         let about = about.as_deref().map(kinestate_binding::Key::Name);
         Ok(report::explanation(self.machine()?.why(about)?).to_string())
     }

@@ -22,7 +22,7 @@ extern "C" {
 
 /// An exception to throw.
 pub struct Thrown(JsValue);
-type Outcome<T> = Result<T, Thrown>;
+type CallResult<T> = Result<T, Thrown>;
 
 impl From<binding::Error> for Thrown {
     fn from(error: binding::Error) -> Self {
@@ -49,7 +49,7 @@ fn to_js(value: Value<'_>) -> JsValue {
     }
 }
 
-fn with_value<R>(given: &JsValue, work: impl FnOnce(Value<'_>) -> Outcome<R>) -> Outcome<R> {
+fn with_value<R>(given: &JsValue, work: impl FnOnce(Value<'_>) -> CallResult<R>) -> CallResult<R> {
     match given
         .as_f64()
         .map(|number| Value::Number(number as f32))

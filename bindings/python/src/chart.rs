@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyString;
 
-use crate::convert::{Outcome, namespace};
+use crate::convert::{CallResult, namespace};
 
 pyo3::create_exception!(
     kinestate,
@@ -105,7 +105,7 @@ impl Chart {
         Ok(Self { inner, names })
     }
 
-    fn look_up(&self, kind: Kind, name: &str) -> Outcome<Id> {
+    fn look_up(&self, kind: Kind, name: &str) -> CallResult<Id> {
         Ok(Id(binding::Id::look_up(&self.inner, kind, name)?))
     }
 }
@@ -155,35 +155,35 @@ impl Chart {
         self.inner.to_json()
     }
 
-    fn state(&self, path: &str) -> Outcome<Id> {
+    fn state(&self, path: &str) -> CallResult<Id> {
         self.look_up(Kind::State, path)
     }
 
-    fn region(&self, path: &str) -> Outcome<Id> {
+    fn region(&self, path: &str) -> CallResult<Id> {
         self.look_up(Kind::Region, path)
     }
 
-    fn event(&self, name: &str) -> Outcome<Id> {
+    fn event(&self, name: &str) -> CallResult<Id> {
         self.look_up(Kind::Event, name)
     }
 
-    fn property(&self, path: &str) -> Outcome<Id> {
+    fn property(&self, path: &str) -> CallResult<Id> {
         self.look_up(Kind::Property, path)
     }
 
-    fn number(&self, name: &str) -> Outcome<Id> {
+    fn number(&self, name: &str) -> CallResult<Id> {
         self.look_up(Kind::Number, name)
     }
 
-    fn bool(&self, name: &str) -> Outcome<Id> {
+    fn bool(&self, name: &str) -> CallResult<Id> {
         self.look_up(Kind::Bool, name)
     }
 
-    fn trigger(&self, name: &str) -> Outcome<Id> {
+    fn trigger(&self, name: &str) -> CallResult<Id> {
         self.look_up(Kind::Trigger, name)
     }
 
-    fn enum_input(&self, name: &str) -> Outcome<Id> {
+    fn enum_input(&self, name: &str) -> CallResult<Id> {
         self.look_up(Kind::Enum, name)
     }
 

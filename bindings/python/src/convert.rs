@@ -11,7 +11,7 @@ use crate::chart::Id;
 
 /// An error of either side, so that `?` takes both.
 pub(crate) struct Failure(PyErr);
-pub(crate) type Outcome<T> = Result<T, Failure>;
+pub(crate) type CallResult<T> = Result<T, Failure>;
 
 impl From<binding::Error> for Failure {
     fn from(error: binding::Error) -> Self {
@@ -75,8 +75,8 @@ pub(crate) fn object<'py>(py: Python<'py>, value: Value<'_>) -> PyResult<Bound<'
 /// Calls `send` with the fields of an event, which are a mapping by name or a sequence in order.
 pub(crate) fn with_fields<R>(
     given: &Bound<'_, PyAny>,
-    send: impl FnOnce(binding::Fields<'_>) -> Outcome<R>,
-) -> Outcome<R> {
+    send: impl FnOnce(binding::Fields<'_>) -> CallResult<R>,
+) -> CallResult<R> {
     let Ok(mapping) = given.cast::<PyMapping>() else {
         return send(binding::Fields::InOrder(&given.extract::<Vec<f32>>()?));
     };

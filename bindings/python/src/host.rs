@@ -10,7 +10,7 @@ use pyo3::types::PyString;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::chart::Chart;
-use crate::convert::{Outcome, key, with_fields};
+use crate::convert::{CallResult, key, with_fields};
 use crate::instance::with_states_and_inputs;
 
 /// The methods that a host has. They are looked up once, since a missing one costs an exception.
@@ -133,15 +133,15 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    fn read<R>(&self, work: impl FnOnce(Reader<'_, '_>, &Chart) -> Outcome<R>) -> Outcome<R> {
+    fn read<R>(&self, work: impl FnOnce(Reader<'_, '_>, &Chart) -> CallResult<R>) -> CallResult<R> {
         self.token.with(|context| work(context.reader(), self.chart.get()))
     }
 
-    fn write(&self, work: impl FnOnce(Writer<'_, '_>) -> Outcome<()>) -> Outcome<()> {
+    fn write(&self, work: impl FnOnce(Writer<'_, '_>) -> CallResult<()>) -> CallResult<()> {
         self.token.with(|context| work(context.writer()?))
     }
 
-    fn queue(&self, call: Call<'_>) -> Outcome<&'static str> {
+    fn queue(&self, call: Call<'_>) -> CallResult<&'static str> {
         self.token.with(|context| Ok(queued_word(context.queue(call)?)))
     }
 
@@ -150,7 +150,7 @@ impl Context {
         py: Python<'py>,
         kind: Kind,
         index: fn(&LentContext<'_, '_>) -> Option<usize>,
-    ) -> Outcome<Option<Bound<'py, PyString>>> {
+    ) -> CallResult<Option<Bound<'py, PyString>>> {
         self.token.with(|context| {
             Ok(index(context).map(|index| self.chart.get().name_at(py, kind, index)))
         })
@@ -165,37 +165,37 @@ with_states_and_inputs! {
         }
 
         #[getter]
-        fn event<'py>(&self, py: Python<'py>) -> Outcome<Option<Bound<'py, PyString>>> {
+        fn event<'py>(&self, py: Python<'py>) -> CallResult<Option<Bound<'py, PyString>>> {
             self.name(py, Kind::Event, |context| Some(context.get().event()?.index()))
         }
 
         #[getter]
-        fn source<'py>(&self, py: Python<'py>) -> Outcome<Option<Bound<'py, PyString>>> {
+        fn source<'py>(&self, py: Python<'py>) -> CallResult<Option<Bound<'py, PyString>>> {
             self.name(py, Kind::State, |context| Some(context.get().source()?.index()))
         }
 
         #[getter]
-        fn target<'py>(&self, py: Python<'py>) -> Outcome<Option<Bound<'py, PyString>>> {
+        fn target<'py>(&self, py: Python<'py>) -> CallResult<Option<Bound<'py, PyString>>> {
             self.name(py, Kind::State, |context| Some(context.get().target()?.index()))
         }
 
-        fn field(&self, name: &str) -> Outcome<Option<f32>> {
+        fn field(&self, name: &str) -> CallResult<Option<f32>> {
             self.token.with(|context| Ok(context.get().field(name)))
         }
 
-        fn send(&self, event: &Bound<'_, PyAny>) -> Outcome<&'static str> {
+        fn send(&self, event: &Bound<'_, PyAny>) -> CallResult<&'static str> {
             self.queue(Call::Send(key(event)?, Fields::NONE))
         }
 
-        fn send_with(&self, event: &Bound<'_, PyAny>, fields: &Bound<'_, PyAny>) -> Outcome<&'static str> {
+        fn send_with(&self, event: &Bound<'_, PyAny>, fields: &Bound<'_, PyAny>) -> CallResult<&'static str> {
             with_fields(fields, |fields| self.queue(Call::Send(key(event)?, fields)))
         }
 
-        fn request(&self, state: &Bound<'_, PyAny>) -> Outcome<&'static str> {
+        fn request(&self, state: &Bound<'_, PyAny>) -> CallResult<&'static str> {
             self.queue(Call::Request(key(state)?))
         }
 
-        fn restart(&self, state: &Bound<'_, PyAny>) -> Outcome<&'static str> {
+        fn restart(&self, state: &Bound<'_, PyAny>) -> CallResult<&'static str> {
             self.queue(Call::Restart(key(state)?))
         }
     }

@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::Outcome;
+use crate::convert::CallResult;
 use crate::instance::{Instance, described};
 
 pyo3::create_exception!(
@@ -31,7 +31,7 @@ pub(crate) struct Save(kinestate::Save);
 #[pymethods]
 impl Save {
     #[staticmethod]
-    fn of(instance: &Instance) -> Outcome<Self> {
+    fn of(instance: &Instance) -> CallResult<Self> {
         Ok(Self(kinestate::Save::of(instance.lock()?.machine.instance())))
     }
 
@@ -40,7 +40,7 @@ impl Save {
         text.parse().map(Self).map_err(|error| SaveError::new_err(error.to_string()))
     }
 
-    fn restore(&self, instance: &Instance) -> Outcome<Vec<String>> {
+    fn restore(&self, instance: &Instance) -> CallResult<Vec<String>> {
         Ok(described(self.0.restore(instance.lock()?.machine.instance_mut())))
     }
 
@@ -50,7 +50,7 @@ impl Save {
         py: Python<'_>,
         instance: &Instance,
         host: Option<&Bound<'_, PyAny>>,
-    ) -> Outcome<Vec<String>> {
+    ) -> CallResult<Vec<String>> {
         instance.hosted(py, host, |machine, host| {
             Ok(described(machine.restore_with(&self.0, host, &())))
         })

@@ -18,7 +18,7 @@ use serde_json::{Value as Json, json};
 
 /// One call of a binding, and what must hold after it.
 #[derive(Default)]
-struct Step {
+struct ScriptedCall {
     call: &'static str,
     name: String,
     /// A number, a bool or a string.
@@ -33,11 +33,11 @@ struct Step {
     checksum: u64,
 }
 
-fn step(call: &'static str, name: &str, value: impl Into<Json>) -> Step {
-    Step { call, name: name.into(), value: value.into(), ..Step::default() }
+fn step(call: &'static str, name: &str, value: impl Into<Json>) -> ScriptedCall {
+    ScriptedCall { call, name: name.into(), value: value.into(), ..ScriptedCall::default() }
 }
 
-fn of_call(call: CallKind, chart: &Chart) -> Step {
+fn of_call(call: CallKind, chart: &Chart) -> ScriptedCall {
     let name = |kind: Kind, index: usize| kind.names(chart)[index];
     match call {
         CallKind::Start => step("start", "", ()),
@@ -50,13 +50,13 @@ fn of_call(call: CallKind, chart: &Chart) -> Step {
             let event = name(Kind::Event, event.index());
             let fields =
                 (0..chart.view().event_fields(event).count()).map(|field| values.get(field));
-            Step { fields: fields.collect(), ..step("send", event, ()) }
+            ScriptedCall { fields: fields.collect(), ..step("send", event, ()) }
         }
     }
 }
 
 /// `None` for what a game would not ask of an instance. `session` has just played `operation`.
-fn of_operation(operation: &Operation, session: &Session) -> Option<Step> {
+fn of_operation(operation: &Operation, session: &Session) -> Option<ScriptedCall> {
     let chart = session.instance().chart();
     let input = |index: usize| chart.view().inputs().nth(index);
     Some(match operation {
@@ -94,7 +94,7 @@ fn of_operation(operation: &Operation, session: &Session) -> Option<Step> {
     })
 }
 
-fn steps(script: &Script) -> Vec<Step> {
+fn steps(script: &Script) -> Vec<ScriptedCall> {
     let (chart, mut steps) = (&script.chart, Vec::new());
     let (mut session, mut reported) = (Session::new(chart), vec![None; chart.properties().len()]);
     for operation in
@@ -110,7 +110,7 @@ fn steps(script: &Script) -> Vec<Step> {
                         JournalEntry::Trace(_) => None,
                     });
                     let has_outcome = !matches!(call, CallKind::Stop | CallKind::Reset);
-                    Some(Step {
+                    Some(ScriptedCall {
                         outcome: if has_outcome { outcome.as_str() } else { "" },
                         log: logged.collect(),
                         ..of_call(call, chart)
@@ -123,7 +123,7 @@ fn steps(script: &Script) -> Vec<Step> {
             };
             steps.extend(step.map(|step| {
                 let changes = changes(session, &mut reported, step.call == "restore");
-                Step { checksum: session.instance().checksum(), changes, ..step }
+                ScriptedCall { checksum: session.instance().checksum(), changes, ..step }
             }));
             Ok(())
         });
@@ -158,7 +158,7 @@ fn literal(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(spell).collect::<String>())
 }
 
-impl Step {
+impl ScriptedCall {
     fn json(&self) -> Json {
         let Self { call, name, value, fields, outcome, log, changes, checksum } = self;
         json!({
@@ -204,8 +204,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             .map_err(|errors| errors[0].to_string())?;
         let (steps, name) = (steps(&script), |path: &Path| path.to_string_lossy().into_owned());
         c += &step("load", &name(&machine), name(&path)).c();
-        c.extend(steps.iter().map(Step::c));
-        cases.push(json!({"scenario": name(&path), "machine": name(&machine), "steps": steps.iter().map(Step::json).collect::<Json>()}));
+        c.extend(steps.iter().map(ScriptedCall::c));
+        cases.push(json!({"scenario": name(&path), "machine": name(&machine), "steps": steps.iter().map(ScriptedCall::json).collect::<Json>()}));
     }
     println!("{} cases, {} steps", cases.len(), c.lines().count() - cases.len());
     Disk::write(&out.join("cases.json"), Json::from(cases).to_string().as_bytes(), true)?;

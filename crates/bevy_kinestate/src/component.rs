@@ -21,7 +21,7 @@ use crate::engine::{self, Digest, RestoreReport};
 use crate::kind::SharedEvent;
 use crate::queue::{CallQueue, InputWrite, NamedCall, NamedFields, QueuedCall};
 use crate::runtime::{MachineRuntime, Revision};
-use crate::step::Seeding;
+use crate::seeds::Seeding;
 use crate::warnings::about;
 use crate::{Kind, Label, Loaded, MachineAsset};
 

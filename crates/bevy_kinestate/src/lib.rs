@@ -39,6 +39,7 @@ mod engine;
 mod events;
 mod handlers;
 mod kind;
+mod label;
 #[cfg(feature = "link")]
 mod link;
 mod picking;
@@ -48,6 +49,7 @@ mod queue;
 mod rollback;
 mod runtime;
 mod scene;
+mod seeds;
 #[cfg(feature = "gltf")]
 mod skeleton;
 mod step;
@@ -58,10 +60,11 @@ mod why;
 
 pub use asset::MachineAsset;
 pub use component::StateMachine;
-pub use events::{Acted, Cued, Entered, Exited, Label, Resumed, Suspended};
+pub use events::{Acted, Cued, Entered, Exited, Resumed, Suspended};
 pub use handlers::ActionContext;
 pub use kind::{Kind, Loaded};
 pub use kinestate;
+pub use label::Label;
 #[cfg(feature = "link")]
 pub use link::{KinestateLinkPlugin, LinkServer};
 pub use plugin::{KinestateApp, KinestateGameTimeSystems, KinestatePlugin, KinestateSystems};

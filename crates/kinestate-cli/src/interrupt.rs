@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::status::{Status, Stop};
+use crate::status::{ExitStatus, Stop};
 
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
 static IS_PENDING: AtomicBool = AtomicBool::new(false);
@@ -16,7 +16,7 @@ pub(crate) fn catch() -> Result<InterruptCatcher, Stop> {
     // The handler cannot be removed, so it ends the program itself when there is no catcher.
     let handler = || {
         if !IS_CAUGHT.load(Ordering::Relaxed) {
-            std::process::exit(Status::Interrupted as i32);
+            std::process::exit(ExitStatus::Interrupted as i32);
         }
         IS_PENDING.store(true, Ordering::Relaxed);
     };

@@ -9,7 +9,7 @@ use kinestate_scenario::trace::{TextTrace, write_json};
 use kinestate_scenario::{CallKind, Operation, Script, ScriptStep, Session, SessionEvent};
 
 use crate::interrupt;
-use crate::status::{Ending, GOOD, Output, Status, WARY, warn};
+use crate::status::{Ending, ExitStatus, GOOD, Output, WARY, warn};
 
 /// A session, and the trace that it prints.
 pub(crate) struct ScenarioPlayer {
@@ -21,7 +21,7 @@ pub(crate) struct ScenarioPlayer {
     explains: bool,
     /// True once the rest of the run matters only for its trace, and so may stop if nobody reads it.
     is_only_traced: bool,
-    status: Status,
+    status: ExitStatus,
 }
 
 impl ScenarioPlayer {
@@ -32,7 +32,7 @@ impl ScenarioPlayer {
             trace: (!json).then(TextTrace::default),
             explains,
             is_only_traced: false,
-            status: Status::Fine,
+            status: ExitStatus::Fine,
         }
     }
 
@@ -78,7 +78,7 @@ impl ScenarioPlayer {
             }
         };
         for step in &script.steps {
-            let before = std::mem::replace(&mut self.status, Status::Fine);
+            let before = std::mem::replace(&mut self.status, ExitStatus::Fine);
             _ = self.step(
                 &step.operation,
                 number,
@@ -86,7 +86,7 @@ impl ScenarioPlayer {
                 Some((script, step)),
             )?;
             if self.trace.is_some()
-                && self.status == Status::Fine
+                && self.status == ExitStatus::Fine
                 && matches!(step.operation, Operation::Expect(_))
             {
                 writeln!(self.out, "{:12}{GOOD}holds{GOOD:#}", "")?;
@@ -98,7 +98,7 @@ impl ScenarioPlayer {
 
     pub(crate) fn finish(&mut self) -> Ending {
         self.out.flush()?;
-        Ok(if interrupt::is_pending() { Status::Interrupted } else { self.status })
+        Ok(if interrupt::is_pending() { ExitStatus::Interrupted } else { self.status })
     }
 
     /// Plays one step. Breaks if it was cut short, by Ctrl-C or because nobody reads its trace.
@@ -123,7 +123,7 @@ impl ScenarioPlayer {
             if let (SessionEvent::Checked(Err(failure)), Some((script, step))) =
                 (session_event, origin)
             {
-                *status = Status::Failed;
+                *status = ExitStatus::Failed;
                 out.flush()?;
                 _ = writeln!(anstream::stderr(), "{:#}\n", failure.at(script, step));
             }

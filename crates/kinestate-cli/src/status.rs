@@ -14,7 +14,7 @@ pub(crate) const WARY: Style = AnsiColor::Yellow.on_default().bold();
 
 /// The exit status. Later variants are worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
+pub(crate) enum ExitStatus {
     Fine = 0,
     Failed = 1,
     CouldNotRun = 2,
@@ -29,7 +29,7 @@ pub(crate) enum Stop {
     Output(io::Error),
 }
 
-pub(crate) type Ending = Result<Status, Stop>;
+pub(crate) type Ending = Result<ExitStatus, Stop>;
 
 impl From<Vec<Diagnostic>> for Stop {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
@@ -60,19 +60,21 @@ pub(crate) fn conclude(ending: Ending) -> ExitCode {
 }
 
 /// Says why a command could not run, if it could not.
-pub(crate) fn report(ending: Ending) -> Status {
+pub(crate) fn report(ending: Ending) -> ExitStatus {
     ending.unwrap_or_else(|stop| {
         let message = match stop {
-            Stop::Output(error) if error.kind() == ErrorKind::BrokenPipe => return Status::Fine,
+            Stop::Output(error) if error.kind() == ErrorKind::BrokenPipe => {
+                return ExitStatus::Fine;
+            }
             Stop::Diagnostics(diagnostics) => {
                 warn(&diagnostics);
-                return Status::CouldNotRun;
+                return ExitStatus::CouldNotRun;
             }
             Stop::Output(error) => format!("cannot write the output: {error}"),
             Stop::Message(message) => message,
         };
         _ = writeln!(anstream::stderr(), "{BAD}error{BAD:#}: {message}");
-        Status::CouldNotRun
+        ExitStatus::CouldNotRun
     })
 }
 

@@ -6,7 +6,7 @@ use kinestate_compiler::art::{self, Part, Parts};
 use kinestate_compiler::words::ANY;
 use kinestate_compiler::{Code, Diagnostic, Json, Source, limits};
 
-use crate::machine::object;
+use crate::json::object;
 use crate::names::UniqueNames;
 use crate::{Imported, ImportedMachine};
 

@@ -7,7 +7,7 @@ use kinestate_compiler::Json;
 use kinestate_compiler::mention::{Mentioned, quoted};
 use kinestate_compiler::text::quote;
 
-use crate::machine::{flag, object, unless};
+use crate::json::{flag, object, unless};
 use crate::names::UniqueNames;
 use crate::warnings::{Located, Warnings};
 
@@ -15,7 +15,7 @@ use crate::warnings::{Located, Warnings};
 const UNTIL_USED: &str = "1e9";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum InputKind {
+pub(crate) enum ImportedInputKind {
     Bool,
     Number,
     Trigger,
@@ -24,7 +24,7 @@ pub(crate) enum InputKind {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Input {
     pub(crate) name: String,
-    pub(crate) kind: InputKind,
+    pub(crate) kind: ImportedInputKind,
 }
 
 /// As an expression spells it.
@@ -45,14 +45,14 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     /// Adds an input under a free name like `wanted`. No parameter leads to it.
-    pub(crate) fn add(&mut self, wanted: &str, kind: InputKind, default: f32) -> Input {
+    pub(crate) fn add(&mut self, wanted: &str, kind: ImportedInputKind, default: f32) -> Input {
         let cannot_be_quoted = quoted(wanted).is_none();
         let name = wanted.replace(|c: char| c.is_control() || (c == '"' && cannot_be_quoted), "_");
         let name = self.names.fresh(if name.trim().is_empty() { "parameter" } else { name.trim() });
         let (word, setting) = match kind {
-            InputKind::Bool => ("bool", ("defaultValue", flag(default != 0.0))),
-            InputKind::Number => ("number", ("defaultValue", unless(0.0, default))),
-            InputKind::Trigger => ("trigger", ("buffer", Json::Bare(UNTIL_USED.into()))),
+            ImportedInputKind::Bool => ("bool", ("defaultValue", flag(default != 0.0))),
+            ImportedInputKind::Number => ("number", ("defaultValue", unless(0.0, default))),
+            ImportedInputKind::Trigger => ("trigger", ("buffer", Json::Bare(UNTIL_USED.into()))),
         };
         self.declarations.push(object([("name", (*name).into()), ("type", word.into()), setting]));
         Input { name, kind }
@@ -62,7 +62,7 @@ impl Inputs {
     pub(crate) fn declare(
         &mut self,
         at: &impl Located,
-        (name, kind, default): (&str, InputKind, f32),
+        (name, kind, default): (&str, ImportedInputKind, f32),
         warnings: &mut Warnings,
     ) -> Input {
         let input = self.add(name, kind, default);
@@ -79,7 +79,7 @@ impl Inputs {
         &mut self,
         at: &impl Located,
         name: &str,
-        kind: InputKind,
+        kind: ImportedInputKind,
         warnings: &mut Warnings,
     ) -> Input {
         self.get(name).cloned().unwrap_or_else(|| {
@@ -96,13 +96,13 @@ impl Inputs {
         name: &str,
         warnings: &mut Warnings,
     ) -> Input {
-        let input = self.used(at, name, InputKind::Number, warnings);
-        if input.kind == InputKind::Number {
+        let input = self.used(at, name, ImportedInputKind::Number, warnings);
+        if input.kind == ImportedInputKind::Number {
             return input;
         }
         let stand_in = self.stand_ins.get(name).cloned();
-        let stand_in =
-            stand_in.unwrap_or_else(|| self.add(&format!("{name}_value"), InputKind::Number, 0.0));
+        let stand_in = stand_in
+            .unwrap_or_else(|| self.add(&format!("{name}_value"), ImportedInputKind::Number, 0.0));
         let difference = format!("{} is no number, but is used as one", quote(name));
         warnings.add(at, &difference, &format!("the new input {} is read", quote(&stand_in.name)));
         self.stand_ins.insert(name.into(), stand_in.clone());
@@ -116,7 +116,7 @@ impl Inputs {
 
 /// One of the conditions of a transition.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Test {
+pub(crate) enum ImportedTest {
     /// A bool or a trigger has this value.
     Is(Input, bool),
     /// A number, an operator and a constant.
@@ -125,7 +125,7 @@ pub(crate) enum Test {
     Text(String),
 }
 
-impl Test {
+impl ImportedTest {
     pub(crate) fn constant(holds: bool) -> Self {
         Self::Text(holds.to_string())
     }
@@ -133,15 +133,17 @@ impl Test {
     /// Whether an input of any kind is true, or for a number not 0.
     pub(crate) fn truth(input: Input, wanted: bool) -> Self {
         match input.kind {
-            InputKind::Number => Self::Compare(input, if wanted { "!=" } else { "==" }, 0.0),
-            InputKind::Bool | InputKind::Trigger => Self::Is(input, wanted),
+            ImportedInputKind::Number => {
+                Self::Compare(input, if wanted { "!=" } else { "==" }, 0.0)
+            }
+            ImportedInputKind::Bool | ImportedInputKind::Trigger => Self::Is(input, wanted),
         }
     }
 
     /// Compares an input of any kind. A bool counts as 0 or 1.
     pub(crate) fn comparison(input: Input, operator: &'static str, value: f32) -> Self {
         match (input.kind, [0.0, 1.0].map(|own| holds(own, operator, value))) {
-            (InputKind::Number, _) => Self::Compare(input, operator, value),
+            (ImportedInputKind::Number, _) => Self::Compare(input, operator, value),
             (_, [if_false, if_true]) if if_false == if_true => Self::constant(if_true),
             (_, [_, if_true]) => Self::Is(input, if_true),
         }
@@ -150,7 +152,7 @@ impl Test {
     /// The trigger that it uses up.
     pub(crate) fn trigger(&self) -> Option<&Input> {
         match self {
-            Self::Is(input, true) if input.kind == InputKind::Trigger => Some(input),
+            Self::Is(input, true) if input.kind == ImportedInputKind::Trigger => Some(input),
             _ => None,
         }
     }
@@ -179,7 +181,7 @@ fn holds(left: f32, operator: &str, right: f32) -> bool {
     }
 }
 
-impl fmt::Display for Test {
+impl fmt::Display for ImportedTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Is(input, wanted) => write!(f, "{}{input}", if *wanted { "" } else { "!" }),
@@ -192,8 +194,8 @@ impl fmt::Display for Test {
 }
 
 /// The `when` that needs all of `tests`. It is left out if there are none.
-pub(crate) fn when(tests: &[Test]) -> Json {
-    let mut parts: Vec<_> = tests.iter().map(Test::to_string).collect();
+pub(crate) fn when(tests: &[ImportedTest]) -> Json {
+    let mut parts: Vec<_> = tests.iter().map(ImportedTest::to_string).collect();
     parts.dedup();
     Json::String(parts.join(" && "))
 }

@@ -13,10 +13,10 @@ const FRAME: [f32; 2] = [60.0, 90.0];
 const REACH: f32 = 1e6;
 
 /// A state in the other tool's editor.
-pub(crate) struct Node {
+pub(crate) struct EditorNode {
     pub(crate) name: String,
     pub(crate) position: [f32; 2],
-    pub(crate) inside: Vec<Node>,
+    pub(crate) inside: Vec<EditorNode>,
 }
 
 #[derive(Default)]
@@ -24,9 +24,9 @@ pub(crate) struct Layout(Vec<(String, Json)>);
 
 impl Layout {
     /// Places the states of a region, whose paths start with `prefix`. Returns the region's size.
-    pub(crate) fn place(&mut self, prefix: &str, nodes: &[Node]) -> [f32; 2] {
-        let own = |node: &Node, axis: usize| node.position[axis].clamp(-REACH, REACH);
-        let size = |node: &Node| match node.inside.is_empty() {
+    pub(crate) fn place(&mut self, prefix: &str, nodes: &[EditorNode]) -> [f32; 2] {
+        let own = |node: &EditorNode, axis: usize| node.position[axis].clamp(-REACH, REACH);
+        let size = |node: &EditorNode| match node.inside.is_empty() {
             true => NODE,
             false => {
                 let inner = self.place(&format!("{prefix}{}/", node.name), &node.inside);

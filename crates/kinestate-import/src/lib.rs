@@ -5,6 +5,7 @@
 pub mod art;
 pub mod esengine;
 mod inputs;
+mod json;
 mod layout;
 mod machine;
 pub mod mermaid;
@@ -17,8 +18,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kinestate_compiler::{Diagnostic, Files, Source};
-pub use machine::{Imported, ImportedMachine, ImportedTimeline};
+pub use machine::{Imported, ImportedMachine};
 pub use names::file_stem;
+pub use timelines::ImportedTimeline;
 
 /// What an asset does not say for itself.
 #[derive(Clone, Copy, Debug)]

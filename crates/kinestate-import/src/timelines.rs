@@ -4,8 +4,17 @@ use std::collections::{BTreeMap, HashSet};
 
 use kinestate_compiler::Json;
 
-use crate::machine::{ImportedTimeline, object, optional};
+use crate::json::{object, optional};
 use crate::names::file_stem;
+
+/// A timeline file that goes with a converted machine.
+#[derive(Debug)]
+pub struct ImportedTimeline {
+    /// Its path from the machine's folder, as the machine spells it.
+    pub path: String,
+    /// Its text.
+    pub text: String,
+}
 
 /// The timeline files of one machine, and what its root has to say about their properties.
 pub(crate) struct Timelines {

@@ -14,7 +14,7 @@ pub(crate) struct Declaration {
     pub(crate) name: Ident,
     /// The attributes of the event enum.
     pub(crate) event_attributes: Vec<Attribute>,
-    pub(crate) events: Vec<EventDecl>,
+    pub(crate) events: Vec<TypedEvent>,
     /// By path.
     pub(crate) state_docs: HashMap<String, Vec<Attribute>>,
     /// By name.
@@ -64,8 +64,8 @@ impl Parse for Declaration {
 
 impl Declaration {
     /// The declaration of the event that the machine calls `name`.
-    pub(crate) fn event(&self, name: &str) -> Option<&EventDecl> {
-        let spelled = |event: &EventDecl| event.name.unraw().to_string();
+    pub(crate) fn event(&self, name: &str) -> Option<&TypedEvent> {
+        let spelled = |event: &TypedEvent| event.name.unraw().to_string();
         let exact = self.events.iter().find(|event| spelled(event) == name);
         exact.or_else(|| {
             self.events.iter().find(|event| camel_case(&spelled(event)) == camel_case(name))
@@ -81,18 +81,18 @@ impl Declaration {
         let content;
         syn::braced!(content in input);
         self.event_attributes = attributes;
-        self.events.extend(content.parse_terminated(EventDecl::parse, Token![,])?);
+        self.events.extend(content.parse_terminated(TypedEvent::parse, Token![,])?);
         Ok(())
     }
 }
 
-pub(crate) struct EventDecl {
+pub(crate) struct TypedEvent {
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) name: Ident,
     pub(crate) data: Fields,
 }
 
-impl EventDecl {
+impl TypedEvent {
     pub(crate) fn has_data(&self) -> bool {
         !matches!(self.data, Fields::Unit)
     }
@@ -126,7 +126,7 @@ impl EventDecl {
     }
 }
 
-impl Parse for EventDecl {
+impl Parse for TypedEvent {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
         let name = input.parse()?;

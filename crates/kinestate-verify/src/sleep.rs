@@ -5,7 +5,8 @@
 
 use kinestate::Chart;
 use kinestate_core::tables::{
-    Dependency, EventIndex, InputIndex, PropertyIndex, Reenter, StateIndex, TableIndex, Target,
+    Dependency, EventIndex, InputIndex, Operand, PropertyIndex, Reenter, StateIndex, TableIndex,
+    Target,
 };
 use kinestate_core::{Claim, ExitWindow};
 
@@ -43,9 +44,10 @@ fn cause_in_transition(chart: &Chart, index: usize) -> Option<&'static str> {
     };
     let (mut cause, mut repeats) = (None, transition.target == Target::None);
     tables.transition_reads(transition, &mut |dependency| match dependency {
-        Dependency::Guard(_) => cause = Some("asks a guard"),
-        Dependency::Time(_) | Dependency::Progress(_) | Dependency::Dt => {
-            cause = Some("reads `time`, `progress` or `dt`");
+        _ if dependency.operand().is_some_and(Operand::is_polled) => {
+            let is_guard = matches!(dependency, Dependency::Guard(_));
+            cause =
+                Some(if is_guard { "asks a guard" } else { "reads `time`, `progress` or `dt`" });
         }
         Dependency::ExitTime(fraction) if has_unsteady_playhead(fraction) => {
             cause =
@@ -55,7 +57,19 @@ fn cause_in_transition(chart: &Chart, index: usize) -> Option<&'static str> {
             cause = cause.or(Some("runs its actions on every update while its `after` is zero"));
         }
         Dependency::Crossing => repeats = false,
-        _ => {}
+        // An instance sleeps until one of these changes.
+        Dependency::Flag(_)
+        | Dependency::Number(_)
+        | Dependency::Comparison(_)
+        | Dependency::Active(_)
+        | Dependency::Deadline(_)
+        | Dependency::DataDeadline
+        | Dependency::ExitTime(_)
+        | Dependency::Cooldown(_)
+        | Dependency::Field(_)
+        | Dependency::Generator => {}
+        // These are polled.
+        Dependency::Guard(_) | Dependency::Time(_) | Dependency::Progress(_) | Dependency::Dt => {}
     });
     let may_close = transition.tests.of(&tables.tests).iter().any(|test| test.may_close());
     let bars_others = source.state.is_none()

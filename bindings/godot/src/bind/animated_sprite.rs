@@ -2,17 +2,17 @@
 
 use godot::prelude::*;
 
-use super::Output;
-use super::field::Field;
+use super::BoundOutput;
+use super::field::NodeField;
 use crate::chart::KinestateChart;
-use crate::convert::Outcome;
+use crate::convert::CallResult;
 
 const PARTS: [&str; 2] = ["animation", "frame"];
 const FRAME: usize = 1;
 
 pub(super) struct AnimatedSprite {
     /// One for each of the `PARTS`.
-    fields: [Field; 2],
+    fields: [NodeField; 2],
     /// The frame that was written since the last flush, which the old animation may be too short for.
     new_frame: Option<Variant>,
     /// Until the machine sets a frame, the sprite plays by itself, and is left to rewind.
@@ -30,17 +30,17 @@ impl AnimatedSprite {
         if !node.is_class("AnimatedSprite2D") && !node.is_class("AnimatedSprite3D") {
             return None;
         }
-        let [animation, frame] = PARTS.map(|name| Field::find(node, &[name], chart));
+        let [animation, frame] = PARTS.map(|name| NodeField::find(node, &[name], chart));
         Some((Self { fields: [animation?, frame?], new_frame: None, keeps_frame: false }, part))
     }
 }
 
-impl Output for AnimatedSprite {
+impl BoundOutput for AnimatedSprite {
     fn read(&self, part: usize) -> Option<Variant> {
         self.fields[part].read(0)
     }
 
-    fn write(&mut self, part: usize, value: &Variant) -> Outcome<()> {
+    fn write(&mut self, part: usize, value: &Variant) -> CallResult<()> {
         let [animation, frame] = &mut self.fields;
         if part == FRAME {
             frame.write(0, value)?;

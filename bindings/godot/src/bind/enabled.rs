@@ -2,8 +2,8 @@
 
 use godot::prelude::*;
 
-use super::Output;
-use crate::convert::Outcome;
+use super::BoundOutput;
+use crate::convert::CallResult;
 
 /// The bool properties that switch a node, each with the value that means on.
 const SWITCHES: [(&str, bool); 3] = [("disabled", false), ("enabled", true), ("visible", true)];
@@ -28,13 +28,13 @@ impl Enabled {
     }
 }
 
-impl Output for Enabled {
+impl BoundOutput for Enabled {
     fn read(&self, _: usize) -> Option<Variant> {
         let (name, on) = &self.switch;
         Some((self.node.get(name).booleanize() == *on).to_variant())
     }
 
-    fn write(&mut self, _: usize, value: &Variant) -> Outcome<()> {
+    fn write(&mut self, _: usize, value: &Variant) -> CallResult<()> {
         let (is_on, (name, on)) = (value.booleanize(), &self.switch);
         for mut shape in self.node.get_children().iter_shared().filter(is_shape) {
             shape.set("disabled", &(!is_on).to_variant());

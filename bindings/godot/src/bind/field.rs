@@ -2,11 +2,11 @@
 
 use godot::prelude::*;
 
-use super::Output;
+use super::BoundOutput;
 use crate::chart::KinestateChart;
-use crate::convert::{Outcome, Refusal, number, type_name};
+use crate::convert::{CallError, CallResult, number, type_name};
 
-pub(super) struct Field {
+pub(super) struct NodeField {
     node: Gd<Node>,
     path: NodePath,
     holds: VariantType,
@@ -15,7 +15,7 @@ pub(super) struct Field {
     chart: Gd<KinestateChart>,
 }
 
-impl Field {
+impl NodeField {
     /// `names` is the path, split at its dots.
     pub(super) fn find(
         node: &Gd<Node>,
@@ -50,7 +50,7 @@ impl Field {
         Self { factor, ..self }
     }
 
-    fn converted(&mut self, value: &Variant) -> Outcome<Variant> {
+    fn converted(&mut self, value: &Variant) -> CallResult<Variant> {
         let scaled = number(value).map(|number| number * self.factor);
         Ok(match (self.holds, scaled, value.get_type()) {
             (VariantType::FLOAT, Some(number), _) => number.to_variant(),
@@ -68,7 +68,7 @@ impl Field {
             }
             _ => {
                 let own = godot::global::type_string(self.holds.ord().into());
-                return Err(Refusal(format!(
+                return Err(CallError(format!(
                     "is a {}, and the node's is a {own}",
                     type_name(value)
                 )));
@@ -81,13 +81,13 @@ impl Field {
 pub(super) fn resource(
     chart: &mut Gd<KinestateChart>,
     name: &str,
-) -> Outcome<Option<Gd<Resource>>> {
+) -> CallResult<Option<Gd<Resource>>> {
     if name.is_empty() {
         return Ok(None);
     }
     let missing =
         || format!("names `{name}`, which is neither in the machine's folder nor in one above it");
-    chart.bind_mut().resource(name).map(Some).ok_or_else(|| Refusal(missing()))
+    chart.bind_mut().resource(name).map(Some).ok_or_else(|| CallError(missing()))
 }
 
 /// A property that may hold anything counts as a float.
@@ -99,7 +99,7 @@ fn declared_type(owner: &Gd<Object>, name: &str) -> Option<VariantType> {
     Some(if holds == VariantType::NIL { VariantType::FLOAT } else { holds })
 }
 
-impl Output for Field {
+impl BoundOutput for NodeField {
     fn read(&self, _: usize) -> Option<Variant> {
         let own = self.node.get_indexed(&self.path);
         let number = match self.holds {
@@ -112,7 +112,7 @@ impl Output for Field {
         Some((number / self.factor).to_variant())
     }
 
-    fn write(&mut self, _: usize, value: &Variant) -> Outcome<()> {
+    fn write(&mut self, _: usize, value: &Variant) -> CallResult<()> {
         let value = self.converted(value)?;
         self.node.set_indexed(&self.path, &value);
         Ok(())
@@ -137,15 +137,15 @@ impl Rotation {
     }
 }
 
-impl Output for Rotation {
+impl BoundOutput for Rotation {
     fn read(&self, part: usize) -> Option<Variant> {
         let own = self.node.get_quaternion();
         let is_ours = own.dot(self.normalised()).abs() > 1.0 - 1e-6;
         Some(if is_ours { self.parts } else { [own.x, own.y, own.z, own.w] }[part].to_variant())
     }
 
-    fn write(&mut self, part: usize, value: &Variant) -> Outcome<()> {
-        self.parts[part] = number(value).ok_or_else(|| Refusal("must be a number".into()))?;
+    fn write(&mut self, part: usize, value: &Variant) -> CallResult<()> {
+        self.parts[part] = number(value).ok_or_else(|| CallError("must be a number".into()))?;
         Ok(())
     }
 
@@ -157,22 +157,22 @@ impl Output for Rotation {
 
 /// A side of a collision shape. Scenes share a shape, so the node gets a copy before the first write.
 pub(super) struct ShapeSize {
-    field: Field,
+    field: NodeField,
     is_shared: bool,
 }
 
 impl ShapeSize {
-    pub(super) fn new(field: Field) -> Self {
+    pub(super) fn new(field: NodeField) -> Self {
         Self { field, is_shared: true }
     }
 }
 
-impl Output for ShapeSize {
+impl BoundOutput for ShapeSize {
     fn read(&self, part: usize) -> Option<Variant> {
         self.field.read(part)
     }
 
-    fn write(&mut self, part: usize, value: &Variant) -> Outcome<()> {
+    fn write(&mut self, part: usize, value: &Variant) -> CallResult<()> {
         let node = &mut self.field.node;
         if std::mem::take(&mut self.is_shared)
             && let Ok(shape) = node.get("shape").try_to::<Gd<Resource>>()

@@ -13,30 +13,30 @@ use kinestate_binding::{Id, Key, Kind, Machine};
 
 use self::resolve::Resolver;
 use crate::chart::KinestateChart;
-use crate::convert::{Outcome, number, variant, with_value};
+use crate::convert::{CallResult, number, variant, with_value};
 
 /// What one property drives, or several that make sense only together, each as one `part`.
-trait Output {
+trait BoundOutput {
     /// The node's own value, if it has one that a machine can hold.
     fn read(&self, part: usize) -> Option<Variant>;
 
     /// Takes a value, which may reach the node only in `flush`.
-    fn write(&mut self, part: usize, value: &Variant) -> Outcome<()>;
+    fn write(&mut self, part: usize, value: &Variant) -> CallResult<()>;
 
     fn flush(&mut self) {}
 }
 
 /// An output, with the node that it is on.
-struct Outlet(InstanceId, Box<dyn Output>);
+struct Outlet(InstanceId, Box<dyn BoundOutput>);
 
 impl Outlet {
     /// `None` if the node has gone, as it may in the setter of the property before.
-    fn get(&mut self) -> Option<&mut dyn Output> {
+    fn get(&mut self) -> Option<&mut dyn BoundOutput> {
         self.0.lookup_validity().then_some(&mut *self.1)
     }
 }
 
-struct Binding {
+struct NodeBinding {
     id: Id,
     output: usize,
     part: usize,
@@ -48,22 +48,22 @@ struct Binding {
 }
 
 /// What a path led to when it was looked up: a node, with the number of its children.
-type Found = Option<(InstanceId, i32)>;
+type FoundNode = Option<(InstanceId, i32)>;
 
-pub(crate) struct Bindings {
+pub(crate) struct NodeBindings {
     root: Gd<Node>,
     /// One for each of the chart's properties. It is `None` if the path reaches nothing.
-    bindings: Vec<Option<Binding>>,
+    bindings: Vec<Option<NodeBinding>>,
     outputs: Vec<Outlet>,
     /// The nodes that the outputs write to.
     nodes: Vec<InstanceId>,
     /// The paths on which a property reached nothing.
-    dead_ends: Vec<(NodePath, Found)>,
+    dead_ends: Vec<(NodePath, FoundNode)>,
     unflushed: Vec<usize>,
     is_new: bool,
 }
 
-impl Bindings {
+impl NodeBindings {
     /// With `y_up`, positions and angles of 2D nodes are turned over.
     pub(crate) fn new(
         chart: &Chart,
@@ -81,7 +81,7 @@ impl Bindings {
             let node = node.ok_or_else(|| format!("`{}` has no child `{path}`", root.get_name()));
             match node.and_then(|node| resolver.output(node, property)) {
                 Ok((output, part)) => {
-                    Some(Binding { id, output, part, is_held: true, in_transit: None })
+                    Some(NodeBinding { id, output, part, is_held: true, in_transit: None })
                 }
                 Err(cause) => {
                     problems.push(format!("the property `{}` reaches nothing: {cause}", id.name()));
@@ -121,7 +121,7 @@ impl Bindings {
 
     /// Gives the machine what was read.
     pub(crate) fn hold(&mut self, machine: &mut Machine) {
-        for Binding { id, in_transit, .. } in self.bindings.iter_mut().flatten() {
+        for NodeBinding { id, in_transit, .. } in self.bindings.iter_mut().flatten() {
             let Some(own) = in_transit.take() else { continue };
             let shown = machine.value(Key::Id(id)).ok().flatten();
             if !shown.is_some_and(|shown| is_near(&own, &variant(shown))) {
@@ -153,7 +153,7 @@ impl Bindings {
     pub(crate) fn apply(&mut self, problems: &mut Vec<String>) {
         for binding in self.bindings.iter_mut().flatten() {
             let Some(value) = binding.in_transit.take() else { continue };
-            let Binding { ref id, output: at, part, is_held, .. } = *binding;
+            let NodeBinding { ref id, output: at, part, is_held, .. } = *binding;
             let Some(output) = self.outputs[at].get() else { continue };
             // One number can stand for a whole vector, whose other axes a held value must not change.
             if is_held && output.read(part).is_some_and(|own| is_near(&own, &value)) {
@@ -167,7 +167,7 @@ impl Bindings {
         self.unflushed.sort_unstable();
         self.unflushed.dedup();
         for at in self.unflushed.drain(..) {
-            self.outputs[at].get().into_iter().for_each(Output::flush);
+            self.outputs[at].get().into_iter().for_each(BoundOutput::flush);
         }
     }
 }
@@ -179,15 +179,15 @@ fn node_path(property: PropertyView<'_>) -> NodePath {
     }
 }
 
-fn found(root: &Gd<Node>, path: &NodePath) -> Found {
+fn found(root: &Gd<Node>, path: &NodePath) -> FoundNode {
     root.get_node_or_null(path).map(|node| (node.instance_id(), node.get_child_count()))
 }
 
 /// Each binding, with whether a state drives its property.
 fn driven<'a>(
-    bindings: &'a mut [Option<Binding>],
+    bindings: &'a mut [Option<NodeBinding>],
     machine: &'a Machine,
-) -> impl Iterator<Item = (&'a mut Binding, bool)> {
+) -> impl Iterator<Item = (&'a mut NodeBinding, bool)> {
     let machine = MachineView::of(machine.instance());
     bindings.iter_mut().zip(machine.chart().properties()).filter_map(move |(binding, property)| {
         Some((binding.as_mut()?, machine.is_running() && machine.is_driven(property)))

@@ -9,15 +9,15 @@ use kinestate::view::{PropertyMeaning, PropertyPath, PropertyView};
 
 use super::animated_sprite::AnimatedSprite;
 use super::enabled::{Enabled, is_shape};
-use super::field::{Field, Rotation, ShapeSize};
-use super::sheet::Sheet;
-use super::{Outlet, Output};
+use super::field::{NodeField, Rotation, ShapeSize};
+use super::sheet::AtlasSprite;
+use super::{BoundOutput, Outlet};
 use crate::chart::KinestateChart;
 
 const SPRITES: [&str; 4] = ["Sprite2D", "AnimatedSprite2D", "SpriteBase3D", "Control"];
 
 /// An output, and the part of it.
-type Slot = (usize, usize);
+type OutputPart = (usize, usize);
 
 pub(super) struct Resolver<'a> {
     chart: &'a Chart,
@@ -38,7 +38,7 @@ impl<'a> Resolver<'a> {
         &mut self,
         node: Gd<Node>,
         property: PropertyView<'_>,
-    ) -> Result<Slot, String> {
+    ) -> Result<OutputPart, String> {
         let path = property.path();
         if path.meaning == Some(PropertyMeaning::Texture) {
             // Now, so that no frame waits for a file.
@@ -50,7 +50,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn well_known(&mut self, node: &Gd<Node>, path: PropertyPath<'_>) -> Option<Slot> {
+    fn well_known(&mut self, node: &Gd<Node>, path: PropertyPath<'_>) -> Option<OutputPart> {
         let (meaning, part) = (path.meaning?, path.part);
         let is_3d = node.is_class("Node3D");
         let up = if self.y_up && !is_3d { -1.0 } else { 1.0 };
@@ -74,10 +74,10 @@ impl<'a> Resolver<'a> {
             }
             PropertyMeaning::SpriteSize => self.size(node, part),
             _ if self.plays_a_sheet(path) => {
-                let (sprite, part) = (sprite(node), Sheet::part(meaning, part)?);
-                Field::find(&sprite, &["texture"], self.resource)?;
+                let (sprite, part) = (sprite(node), AtlasSprite::part(meaning, part)?);
+                NodeField::find(&sprite, &["texture"], self.resource)?;
                 let chart = (self.chart.clone(), self.resource.clone());
-                let new = || Sheet::new(sprite.clone(), chart);
+                let new = || AtlasSprite::new(sprite.clone(), chart);
                 Some((self.share(&sprite, PropertyMeaning::FrameRect, new), part))
             }
             PropertyMeaning::Texture => self.field(&sprite(node), &["texture", part], 1.0),
@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A property by Godot's name for it. Before that may come a class, or a child that holds it.
-    fn by_name(&mut self, node: &Gd<Node>, field: &str) -> Option<Slot> {
+    fn by_name(&mut self, node: &Gd<Node>, field: &str) -> Option<OutputPart> {
         let names: Vec<_> = field.split('.').collect();
         self.field(node, &names, 1.0).or_else(|| {
             let (&owner, names) = names.split_first()?;
@@ -107,15 +107,15 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn shape_size(&mut self, node: &Gd<Node>, part: &str) -> Option<Slot> {
+    fn shape_size(&mut self, node: &Gd<Node>, part: &str) -> Option<OutputPart> {
         let children = node.get_children();
         let shape = [node.clone()].into_iter().chain(children.iter_shared()).find(is_shape)?;
-        let field = Field::find(&shape, &["shape", "size", part], self.resource)?;
+        let field = NodeField::find(&shape, &["shape", "size", part], self.resource)?;
         Some(self.add(&shape, ShapeSize::new(field)))
     }
 
     /// A sprite has no size of its own, and is scaled to it.
-    fn size(&mut self, node: &Gd<Node>, part: &str) -> Option<Slot> {
+    fn size(&mut self, node: &Gd<Node>, part: &str) -> Option<OutputPart> {
         let sprite = sprite(node);
         self.field(&sprite, &["size", part], 1.0).or_else(|| {
             let size = sprite.clone().try_cast::<Sprite2D>().ok()?.get_rect().size;
@@ -125,19 +125,19 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn field(&mut self, node: &Gd<Node>, names: &[&str], factor: f32) -> Option<Slot> {
+    fn field(&mut self, node: &Gd<Node>, names: &[&str], factor: f32) -> Option<OutputPart> {
         if let Some((sprite, part)) = AnimatedSprite::find(node, names, self.resource) {
             return Some((self.share(node, PropertyMeaning::Frame, || sprite), part));
         }
-        Some(self.add(node, Field::find(node, names, self.resource)?.times(factor)))
+        Some(self.add(node, NodeField::find(node, names, self.resource)?.times(factor)))
     }
 
-    fn add(&mut self, node: &Gd<Node>, output: impl Output + 'static) -> Slot {
+    fn add(&mut self, node: &Gd<Node>, output: impl BoundOutput + 'static) -> OutputPart {
         self.outputs.push(Outlet(node.instance_id(), Box::new(output)));
         (self.outputs.len() - 1, 0)
     }
 
-    fn share<O: Output + 'static>(
+    fn share<O: BoundOutput + 'static>(
         &mut self,
         node: &Gd<Node>,
         kind: PropertyMeaning,

@@ -5,10 +5,10 @@ use godot::prelude::*;
 use kinestate::Chart;
 use kinestate::view::PropertyMeaning;
 
-use super::Output;
+use super::BoundOutput;
 use super::field::resource;
 use crate::chart::KinestateChart;
-use crate::convert::{Outcome, Refusal, number};
+use crate::convert::{CallError, CallResult, number};
 
 const PARTS: [(PropertyMeaning, &str); 8] = [
     (PropertyMeaning::FrameRect, "x"),
@@ -23,7 +23,7 @@ const PARTS: [(PropertyMeaning, &str); 8] = [
 
 /// The sprite shows an atlas texture of its own, whose margin puts a trimmed frame back on its
 /// canvas. So its offset, centring and flips stay the game's.
-pub(super) struct Sheet {
+pub(super) struct AtlasSprite {
     sprite: Gd<Node>,
     atlas: Gd<AtlasTexture>,
     /// All of the `PARTS` but the last.
@@ -35,7 +35,7 @@ pub(super) struct Sheet {
     chart: (Chart, Gd<KinestateChart>),
 }
 
-impl Sheet {
+impl AtlasSprite {
     pub(super) fn part(meaning: PropertyMeaning, part: &str) -> Option<usize> {
         PARTS.into_iter().position(|it| it == (meaning, part))
     }
@@ -71,19 +71,20 @@ impl Sheet {
     }
 }
 
-impl Output for Sheet {
+impl BoundOutput for AtlasSprite {
     fn read(&self, _: usize) -> Option<Variant> {
         None
     }
 
-    fn write(&mut self, part: usize, value: &Variant) -> Outcome<()> {
+    fn write(&mut self, part: usize, value: &Variant) -> CallResult<()> {
         if let Some(slot) = self.numbers.get_mut(part) {
             *slot = number(value);
             return Ok(());
         }
         self.texture = value.to_string();
         let image = resource(&mut self.chart.1, &self.texture)?.map(Gd::try_cast).transpose();
-        self.image = image.map_err(|_| Refusal(format!("names `{value}`, which is no texture")))?;
+        self.image =
+            image.map_err(|_| CallError(format!("names `{value}`, which is no texture")))?;
         (self.has_new_image, self.is_plain) = (true, self.shows_no_sheet());
         Ok(())
     }

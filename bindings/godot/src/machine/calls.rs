@@ -6,7 +6,7 @@ use kinestate_binding::{Call, Fields, Key, Reader, report};
 
 use super::runner::Runner;
 use super::{KinestateMachine, host, inputs};
-use crate::convert::{Outcome, Refusal, dictionary, number, strings, variant, with_value};
+use crate::convert::{CallError, CallResult, dictionary, number, strings, variant, with_value};
 
 impl KinestateMachine {
     fn make(&mut self, call: Call<'_>) -> StringName {
@@ -17,7 +17,7 @@ impl KinestateMachine {
     fn about<R: Default>(
         &mut self,
         name: &StringName,
-        work: impl FnOnce(Reader<'_, '_>, Key<'_>) -> Outcome<R>,
+        work: impl FnOnce(Reader<'_, '_>, Key<'_>) -> CallResult<R>,
     ) -> R {
         self.run(|runner| {
             runner.start_if_due()?;
@@ -85,9 +85,9 @@ impl KinestateMachine {
         self.run(|runner| {
             let field = |(name, value): (Variant, Variant)| match number(&value) {
                 Some(number) => Ok((name.to_string(), number)),
-                None => Err(Refusal(format!("the field `{name}` must be a number"))),
+                None => Err(CallError(format!("the field `{name}` must be a number"))),
             };
-            let fields: Vec<_> = fields.iter_shared().map(field).collect::<Outcome<_>>()?;
+            let fields: Vec<_> = fields.iter_shared().map(field).collect::<CallResult<_>>()?;
             let fields: Vec<_> = fields.iter().map(|(name, value)| (&**name, *value)).collect();
             let outcome =
                 runner.call(Call::Send(Key::Name(&event.to_string()), Fields::Named(&fields)));
@@ -346,7 +346,7 @@ fn explained<R>(
     runner: &Runner,
     about: &StringName,
     work: impl FnOnce(kinestate::why::Explanation<'_>) -> R,
-) -> Outcome<R> {
+) -> CallResult<R> {
     let about = about.to_string();
     Ok(work(runner.started()?.why((!about.is_empty()).then_some(Key::Name(&about)))?))
 }

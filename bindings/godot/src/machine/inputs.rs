@@ -8,7 +8,7 @@ use kinestate::Chart;
 use kinestate::view::InputType;
 use kinestate_binding::{Key, Machine, Writer};
 
-use crate::convert::{Outcome, variant, with_value};
+use crate::convert::{CallResult, variant, with_value};
 
 const PREFIX: &str = "inputs/";
 
@@ -26,7 +26,7 @@ pub(super) fn default_value(chart: Option<&Chart>, input: &str) -> Option<Varian
     Some(variant(chart?.view().input(input)?.default_value()))
 }
 
-pub(super) fn set(writer: Writer<'_, '_>, input: &str, value: &Variant) -> Outcome<()> {
+pub(super) fn set(writer: Writer<'_, '_>, input: &str, value: &Variant) -> CallResult<()> {
     with_value(input, value, |value| Ok(writer.set(Key::Name(input), value)?))
 }
 

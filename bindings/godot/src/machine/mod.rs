@@ -21,7 +21,7 @@ use kinestate_binding::{Call, Key, Machine};
 use self::runner::Runner;
 use self::stage::Wiring;
 use crate::chart::KinestateChart;
-use crate::convert::{Outcome, strings, variant};
+use crate::convert::{CallResult, strings, variant};
 
 #[derive(GodotConvert, Var, Export, Clone, Copy, Debug, PartialEq)]
 #[godot(via = i64)]
@@ -206,7 +206,7 @@ impl KinestateMachine {
 
 impl KinestateMachine {
     /// Runs `work`, during which scripts may call the node. A refusal becomes one of Godot's errors.
-    fn run<R: Default>(&mut self, work: impl FnOnce(&Runner) -> Outcome<R>) -> R {
+    fn run<R: Default>(&mut self, work: impl FnOnce(&Runner) -> CallResult<R>) -> R {
         let runner = self.runner.clone();
         let _reentrant = self.base_mut();
         work(&runner).unwrap_or_else(|refusal| {

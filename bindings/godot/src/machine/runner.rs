@@ -14,23 +14,23 @@ use kinestate_binding::{Call, Hook, Machine, Reader, Writer, queued_word};
 use super::host::{GodotHost, Notice};
 use super::inputs::InitialInputs;
 use super::pointer::PointerSource;
-use super::stage::{Stage, Wiring};
+use super::stage::{DrivenNodes, Wiring};
 use crate::chart::KinestateChart;
-use crate::convert::{Outcome, Refusal, push_error, push_warning};
+use crate::convert::{CallError, CallResult, push_error, push_warning};
 
 /// The most calls that handlers and setters may make on a machine while it tells them of one.
 const MOST_NESTED_CALLS: u32 = 1000;
 
 /// A chart, with the resource that it came from and its version there.
-pub(super) type Loaded = (Chart, Gd<KinestateChart>, u32);
+pub(super) type LoadedChart = (Chart, Gd<KinestateChart>, u32);
 
 pub(super) struct Runner {
     pub(super) node: Gd<Node>,
-    pub(super) loaded: RefCell<Option<Loaded>>,
+    pub(super) loaded: RefCell<Option<LoadedChart>>,
     machine: RefCell<Option<Machine>>,
     pub(super) wiring: RefCell<Wiring>,
     pub(super) initial_inputs: RefCell<InitialInputs>,
-    pub(super) stage: RefCell<Option<Stage>>,
+    pub(super) stage: RefCell<Option<DrivenNodes>>,
     pub(super) needs_new_stage: Cell<bool>,
     pub(super) pointer: RefCell<Option<PointerSource>>,
     pub(super) guards: RefCell<HashMap<String, Callable>>,
@@ -90,8 +90,8 @@ impl Runner {
     }
 
     /// Moves to another chart or another version of it, with the states that both have.
-    pub(super) fn load(&self, new: Option<Loaded>) {
-        let identity = |it: &Option<Loaded>| it.as_ref().map(|it| (it.1.instance_id(), it.2));
+    pub(super) fn load(&self, new: Option<LoadedChart>) {
+        let identity = |it: &Option<LoadedChart>| it.as_ref().map(|it| (it.1.instance_id(), it.2));
         if identity(&new) == identity(&self.loaded.borrow()) {
             return;
         }
@@ -141,30 +141,30 @@ impl Runner {
         }
     }
 
-    pub(super) fn machine(&self) -> Outcome<Ref<'_, Machine>> {
+    pub(super) fn machine(&self) -> CallResult<Ref<'_, Machine>> {
         let slot = self.machine.try_borrow().map_err(|_| busy())?;
         Ref::filter_map(slot, Option::as_ref).map_err(|_| no_machine())
     }
 
-    pub(super) fn machine_mut(&self) -> Outcome<RefMut<'_, Machine>> {
+    pub(super) fn machine_mut(&self) -> CallResult<RefMut<'_, Machine>> {
         let slot = self.machine.try_borrow_mut().map_err(|_| busy())?;
         RefMut::filter_map(slot, Option::as_mut).map_err(|_| no_machine())
     }
 
     /// The machine, after it has started if it was going to.
-    pub(super) fn started(&self) -> Outcome<Ref<'_, Machine>> {
+    pub(super) fn started(&self) -> CallResult<Ref<'_, Machine>> {
         self.start_if_due()?;
         self.machine()
     }
 
     /// The same with the nodes' held values, which are a part of its state.
-    pub(super) fn whole(&self) -> Outcome<Ref<'_, Machine>> {
+    pub(super) fn whole(&self) -> CallResult<Ref<'_, Machine>> {
         self.start_if_due()?;
         self.prepare();
         self.machine()
     }
 
-    pub(super) fn start_if_due(&self) -> Outcome<()> {
+    pub(super) fn start_if_due(&self) -> CallResult<()> {
         if self.starts_soon.get() && self.has_machine() {
             self.starts_soon.set(false);
             self.call(Call::Start)?;
@@ -172,14 +172,20 @@ impl Runner {
         Ok(())
     }
 
-    pub(super) fn read<R>(&self, work: impl FnOnce(Reader<'_, '_>) -> Outcome<R>) -> Outcome<R> {
+    pub(super) fn read<R>(
+        &self,
+        work: impl FnOnce(Reader<'_, '_>) -> CallResult<R>,
+    ) -> CallResult<R> {
         match self.context.get() {
             Some(context) => context.with(|lent| work(lent.reader())),
             None => work(Reader::Instance(self.machine()?.instance())),
         }
     }
 
-    pub(super) fn write(&self, work: impl FnOnce(Writer<'_, '_>) -> Outcome<()>) -> Outcome<()> {
+    pub(super) fn write(
+        &self,
+        work: impl FnOnce(Writer<'_, '_>) -> CallResult<()>,
+    ) -> CallResult<()> {
         match self.context.get() {
             Some(context) => context.with(|lent| work(lent.writer()?)),
             None => work(Writer::Instance(self.machine_mut()?.instance_mut())),
@@ -187,7 +193,7 @@ impl Runner {
     }
 
     /// Makes a call or, from an action, queues it. Returns the word for what came of it.
-    pub(super) fn call(&self, call: Call<'_>) -> Outcome<&'static str> {
+    pub(super) fn call(&self, call: Call<'_>) -> CallResult<&'static str> {
         if let (Some(context), false) =
             (self.context.get(), matches!(call, Call::Start | Call::Update(_)))
         {
@@ -209,15 +215,15 @@ impl Runner {
     /// Runs `work`, which may change states, and then tells the scene.
     pub(super) fn change<R>(
         &self,
-        work: impl FnOnce(&mut Machine, &mut GodotHost<'_>) -> Outcome<R>,
-    ) -> Outcome<R> {
+        work: impl FnOnce(&mut Machine, &mut GodotHost<'_>) -> CallResult<R>,
+    ) -> CallResult<R> {
         self.start_if_due()?;
         let is_nested =
             self.emitting.try_borrow_mut().is_err() || self.stage.try_borrow_mut().is_err();
         self.nested_calls.set(if is_nested { self.nested_calls.get() + 1 } else { 0 });
         if self.nested_calls.get() > MOST_NESTED_CALLS {
             let cause = "calls from its own signals, which seem to have no end";
-            return Err(Refusal(format!("it has had {MOST_NESTED_CALLS} {cause}")));
+            return Err(CallError(format!("it has had {MOST_NESTED_CALLS} {cause}")));
         }
         self.has_run_script.set(is_nested);
         self.prepare();
@@ -261,15 +267,15 @@ impl Runner {
     }
 }
 
-fn busy() -> Refusal {
-    Refusal(
+fn busy() -> CallError {
+    CallError(
         "a guard or an action can only read states, use inputs and send; do the rest from a signal"
             .into(),
     )
 }
 
-fn no_machine() -> Refusal {
-    Refusal(match Engine::singleton().is_editor_hint() {
+fn no_machine() -> CallError {
+    CallError(match Engine::singleton().is_editor_hint() {
         true => "a machine does not run in the editor".into(),
         false => "it has no `chart`, or one that has errors".into(),
     })

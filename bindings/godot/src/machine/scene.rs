@@ -8,7 +8,7 @@ use kinestate::view::MachineView;
 use super::host::Notice;
 use super::pointer::PointerSource;
 use super::runner::Runner;
-use super::stage::Stage;
+use super::stage::DrivenNodes;
 
 impl Runner {
     /// Finds the nodes if they have changed, and gives the machine their held values.
@@ -27,7 +27,7 @@ impl Runner {
         }
     }
 
-    fn renew(&self, stage: &mut Option<Stage>) {
+    fn renew(&self, stage: &mut Option<DrivenNodes>) {
         if self.needs_new_stage.take() || stage.as_ref().is_none_or(|it| it.is_stale(&self.node)) {
             let mut problems = Vec::new();
             let old = std::mem::replace(stage, self.new_stage(&mut problems));
@@ -40,10 +40,10 @@ impl Runner {
         }
     }
 
-    pub(super) fn new_stage(&self, problems: &mut Vec<String>) -> Option<Stage> {
+    pub(super) fn new_stage(&self, problems: &mut Vec<String>) -> Option<DrivenNodes> {
         let ((chart, resource, _), wiring) =
             (self.loaded.borrow().clone()?, self.wiring.borrow().clone());
-        Some(Stage::new(&self.node, &wiring, (&chart, &resource), problems))
+        Some(DrivenNodes::new(&self.node, &wiring, (&chart, &resource), problems))
     }
 
     fn follow_pointer(&self, problems: &mut Vec<String>) {
@@ -101,7 +101,7 @@ impl Runner {
         self.emit_notices();
     }
 
-    fn show(&self, stage: &mut Stage) {
+    fn show(&self, stage: &mut DrivenNodes) {
         let Ok(mut machine) = self.machine_mut() else { return };
         stage.bindings.iter_mut().for_each(|bindings| bindings.collect(&mut machine));
         stage.pose.iter_mut().for_each(|pose| pose.collect(MachineView::of(machine.instance())));

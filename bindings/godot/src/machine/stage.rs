@@ -4,9 +4,9 @@ use godot::classes::AnimationPlayer;
 use godot::prelude::*;
 use kinestate::Chart;
 
-use crate::bind::Bindings;
+use crate::bind::NodeBindings;
 use crate::chart::KinestateChart;
-use crate::pose::Pose;
+use crate::pose::PlayerPose;
 
 /// What the inspector says about the nodes around a machine. The paths start at the machine.
 #[derive(Clone, Default)]
@@ -18,14 +18,14 @@ pub(super) struct Wiring {
     pub(super) y_up: bool,
 }
 
-pub(super) struct Stage {
-    pub(super) bindings: Option<Bindings>,
-    pub(super) pose: Option<Pose>,
+pub(super) struct DrivenNodes {
+    pub(super) bindings: Option<NodeBindings>,
+    pub(super) pose: Option<PlayerPose>,
     /// The paths of the wiring that led nowhere.
     missing: Vec<NodePath>,
 }
 
-impl Stage {
+impl DrivenNodes {
     /// Changes no node, so the editor can ask it for its `problems`.
     pub(super) fn new(
         machine: &Gd<Node>,
@@ -48,10 +48,10 @@ impl Stage {
         let root = find("root_node", &wiring.root_node, problems);
         let bindings = root.filter(|_| chart.properties().len() > 0);
         let bindings =
-            bindings.map(|root| Bindings::new(chart, resource, root, wiring.y_up, problems));
+            bindings.map(|root| NodeBindings::new(chart, resource, root, wiring.y_up, problems));
         let player = find("animation_player", &wiring.animation_player, problems);
         let pose = match player.map(Gd::try_cast::<AnimationPlayer>) {
-            Some(Ok(player)) => Some(Pose::new(chart.view(), &player, problems)),
+            Some(Ok(player)) => Some(PlayerPose::new(chart.view(), &player, problems)),
             Some(Err(node)) => {
                 problems.push(format!("its `animation_player` is a {}", node.get_class()));
                 None
@@ -62,8 +62,8 @@ impl Stage {
     }
 
     pub(super) fn is_stale(&self, machine: &Gd<Node>) -> bool {
-        self.bindings.as_ref().is_some_and(Bindings::are_stale)
-            || self.pose.as_ref().is_some_and(Pose::is_stale)
+        self.bindings.as_ref().is_some_and(NodeBindings::are_stale)
+            || self.pose.as_ref().is_some_and(PlayerPose::is_stale)
             || self.missing.iter().any(|path| machine.has_node(path))
     }
 }

@@ -46,14 +46,14 @@ fn rotation(parts: Vec4) -> Quat {
 }
 
 /// A value that can be mixed.
-pub(super) trait Parts {
+pub(super) trait MixValue {
     fn parts(self) -> Vec4;
     fn from_parts(parts: Vec4) -> Self;
 }
 
 macro_rules! parts {
     ($($type:ident = $tag:ident { $($field:ident: $part:ident),* })*) => {
-        $(impl Parts for $type {
+        $(impl MixValue for $type {
             fn parts(self) -> Vec4 {
                 let mut parts = Vec4::ZERO;
                 $(parts.$part = self.$field;)*

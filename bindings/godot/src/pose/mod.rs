@@ -12,10 +12,10 @@ use godot::classes::AnimationPlayer;
 use godot::prelude::*;
 use kinestate::view::{ChartView, MachineView};
 
-use self::rig::Rig;
+use self::rig::AnimationRig;
 
 /// A clip that has weight.
-struct Playing {
+struct WeightedClip {
     clip: usize,
     time: f64,
     weight: f32,
@@ -28,7 +28,7 @@ struct Playing {
 
 /// The work in progress on one channel.
 #[derive(Clone, Default)]
-struct Slot {
+struct ChannelMix {
     /// What the layers so far have made of it. `None` while no clip has moved it.
     value: Option<Vec4>,
     /// The mix of this layer's clips, and the sum of their weights.
@@ -40,26 +40,31 @@ struct Slot {
     written: Option<Variant>,
 }
 
-pub(crate) struct Pose {
-    rig: Rig,
+pub(crate) struct PlayerPose {
+    rig: AnimationRig,
     /// The player, and the nodes that it animates.
     nodes: Vec<InstanceId>,
-    playing: Vec<Playing>,
-    slots: Vec<Slot>,
+    playing: Vec<WeightedClip>,
+    slots: Vec<ChannelMix>,
 }
 
-impl Pose {
+impl PlayerPose {
     pub(crate) fn new(
         chart: ChartView<'_>,
         player: &Gd<AnimationPlayer>,
         problems: &mut Vec<String>,
     ) -> Self {
-        let rig = Rig::new(chart, player, problems);
+        let rig = AnimationRig::new(chart, player, problems);
         let mut nodes: Vec<_> = rig.channels.iter().map(|it| it.node).collect();
         nodes.push(player.instance_id());
         nodes.sort_unstable();
         nodes.dedup();
-        Self { slots: vec![Slot::default(); rig.channels.len()], rig, nodes, playing: Vec::new() }
+        Self {
+            slots: vec![ChannelMix::default(); rig.channels.len()],
+            rig,
+            nodes,
+            playing: Vec::new(),
+        }
     }
 
     /// Keeps the rest values that `old` found, since the nodes are now in the middle of a clip.
@@ -88,7 +93,7 @@ impl Pose {
         }
         self.playing.clear();
         self.playing.extend(machine.clips().filter_map(|clip| {
-            Some(Playing {
+            Some(WeightedClip {
                 clip: (*self.rig.by_name.get(clip.name())?)?,
                 time: clip.position().as_secs_f64(),
                 weight: clip.weight(),
@@ -123,7 +128,7 @@ impl Pose {
 }
 
 /// Adds one clip to its layer.
-fn sample(rig: &Rig, playing: &Playing, slots: &mut [Slot]) {
+fn sample(rig: &AnimationRig, playing: &WeightedClip, slots: &mut [ChannelMix]) {
     let (clip, mask) = (&rig.clips[playing.clip], &rig.masks[playing.layer]);
     for track in clip.tracks.iter().filter(|track| mask[track.channel]) {
         let (channel, slot) = (&rig.channels[track.channel], &mut slots[track.channel]);
@@ -149,7 +154,7 @@ fn sample(rig: &Rig, playing: &Playing, slots: &mut [Slot]) {
 }
 
 /// Puts a layer over those beneath it, which keep what its weights leave of 1.
-fn cover(rig: &Rig, layer_weight: f32, slots: &mut [Slot]) {
+fn cover(rig: &AnimationRig, layer_weight: f32, slots: &mut [ChannelMix]) {
     for (channel, slot) in rig.channels.iter().zip(slots) {
         let (mixed, total) = std::mem::take(&mut slot.layer);
         if let Some(mix) = channel.mix.filter(|_| total > 0.0) {

@@ -9,11 +9,11 @@ use godot::prelude::*;
 use kinestate::view::{ChartView, RegionView};
 
 use super::mix::Mix;
-use super::target::{Target, Track};
+use super::target::{Track, TrackTarget};
 
 /// One thing that the animations move.
-pub(super) struct Channel {
-    pub(super) target: Target,
+pub(super) struct RigChannel {
+    pub(super) target: TrackTarget,
     pub(super) node: InstanceId,
     /// `None` if its values do not mix, and the clip that counts most sets it.
     pub(super) mix: Option<Mix>,
@@ -23,15 +23,15 @@ pub(super) struct Channel {
     pub(super) factor: f32,
 }
 
-pub(super) struct Clip {
+pub(super) struct RigClip {
     pub(super) animation: Gd<Animation>,
     pub(super) tracks: Vec<Track>,
 }
 
 #[derive(Default)]
-pub(super) struct Rig {
-    pub(super) channels: Vec<Channel>,
-    pub(super) clips: Vec<Clip>,
+pub(super) struct AnimationRig {
+    pub(super) channels: Vec<RigChannel>,
+    pub(super) clips: Vec<RigClip>,
     /// The index of each timeline's clip, by name.
     pub(super) by_name: HashMap<String, Option<usize>>,
     /// By layer and then by channel, whether the layer may move it.
@@ -40,7 +40,7 @@ pub(super) struct Rig {
     pub(super) by_path: HashMap<(String, TrackType), Option<usize>>,
 }
 
-impl Rig {
+impl AnimationRig {
     pub(super) fn new(
         chart: ChartView<'_>,
         player: &Gd<AnimationPlayer>,
@@ -94,8 +94,8 @@ impl Rig {
                 continue;
             }
             let channel = *self.by_path.entry(key(&animation, index)).or_insert_with(|| {
-                self.channels.push(Channel::new(
-                    Target::find(root, &path, kind)?,
+                self.channels.push(RigChannel::new(
+                    TrackTarget::find(root, &path, kind)?,
                     &animation,
                     index,
                 ));
@@ -106,7 +106,7 @@ impl Rig {
                 None => problems.push(format!("the track `{path}` of `{name}` reaches nothing")),
             }
         }
-        self.clips.push(Clip { animation, tracks });
+        self.clips.push(RigClip { animation, tracks });
         self.clips.len() - 1
     }
 
@@ -146,8 +146,8 @@ impl Rig {
     }
 }
 
-impl Channel {
-    fn new(target: Target, animation: &Gd<Animation>, track: i32) -> Self {
+impl RigChannel {
+    fn new(target: TrackTarget, animation: &Gd<Animation>, track: i32) -> Self {
         let is_discrete = animation.track_get_type(track) == TrackType::VALUE
             && animation.value_track_get_update_mode(track) == UpdateMode::DISCRETE;
         let mix = match animation.track_get_interpolation_type(track) {

@@ -5,14 +5,14 @@ use godot::classes::animation::TrackType;
 use godot::classes::{Animation, Skeleton3D};
 use godot::prelude::*;
 
-use super::mix::{self, Parts};
+use super::mix::{self, MixValue};
 
-pub(super) enum Target {
+pub(super) enum TrackTarget {
     Bone { skeleton: Gd<Skeleton3D>, bone: i32, kind: TrackType },
     Property { node: Gd<Node>, path: NodePath, holds: VariantType },
 }
 
-impl Target {
+impl TrackTarget {
     /// What the `path` of a track leads to from `root`.
     pub(super) fn find(root: &Gd<Node>, path: &NodePath, kind: TrackType) -> Option<Self> {
         let node = root.get_node_or_null(path)?;
@@ -100,12 +100,12 @@ impl Target {
         match *self {
             Self::Bone { ref mut skeleton, bone, kind } => match kind {
                 TrackType::POSITION_3D => {
-                    skeleton.set_bone_pose_position(bone, Parts::from_parts(value))
+                    skeleton.set_bone_pose_position(bone, MixValue::from_parts(value))
                 }
                 TrackType::ROTATION_3D => {
-                    skeleton.set_bone_pose_rotation(bone, Parts::from_parts(value))
+                    skeleton.set_bone_pose_rotation(bone, MixValue::from_parts(value))
                 }
-                _ => skeleton.set_bone_pose_scale(bone, Parts::from_parts(value)),
+                _ => skeleton.set_bone_pose_scale(bone, MixValue::from_parts(value)),
             },
             Self::Property { holds, .. } => self.write_variant(&mix::to_variant(value, holds)),
         }

@@ -10,7 +10,7 @@ use bevy_reflect::{Access, OffsetAccess, ParsedPath, PartialReflect, ReflectPath
 use kinestate::view::PropertyView;
 
 use super::frame::FrameTarget;
-use super::leaf::{AssetName, Leaf};
+use super::leaf::{AssetName, ReflectedField};
 use super::value::FieldValue;
 use crate::disabling::{DisabledBy, set_enabled};
 use crate::engine::{RawValue, quote};
@@ -32,7 +32,7 @@ enum FieldAccess {
         id: ComponentId,
         component: ReflectComponent,
         path: ParsedPath,
-        leaf: Leaf,
+        leaf: ReflectedField,
     },
 }
 
@@ -74,9 +74,12 @@ impl EntityField {
         let (mut names, mut path) =
             (fields.split('.').filter(|name| !name.is_empty()).peekable(), Vec::new());
         let leaf = loop {
-            if let Some(leaf) =
-                Leaf::of(value, names.clone().collect::<Vec<_>>().as_slice(), world, texts)
-            {
+            if let Some(leaf) = ReflectedField::of(
+                value,
+                names.clone().collect::<Vec<_>>().as_slice(),
+                world,
+                texts,
+            ) {
                 break leaf?;
             }
             let kind = quote(value.reflect_short_type_path());
@@ -99,8 +102,9 @@ impl EntityField {
 
     /// If it is a part of a quaternion: its index, and the quaternion's original parts.
     pub(super) fn quaternion_part(&self) -> Option<(usize, [f32; 4])> {
-        if let FieldAccess::Reflected { leaf: Leaf::QuaternionPart(part, original), .. } =
-            self.access
+        if let FieldAccess::Reflected {
+            leaf: ReflectedField::QuaternionPart(part, original), ..
+        } = self.access
         {
             Some((part, original))
         } else {

@@ -9,7 +9,7 @@ use bevy_reflect::GetPath;
 
 /// A frame, in pixels from the top left.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Frame {
+pub(super) struct FrameRect {
     /// Its part of the texture.
     pub(super) rect: Rect,
     /// Where that lies on the canvas.
@@ -17,7 +17,7 @@ pub(super) struct Frame {
     pub(super) canvas: Vec2,
 }
 
-impl Frame {
+impl FrameRect {
     fn is_trimmed(self) -> bool {
         (self.trim, self.canvas) != (Vec2::ZERO, self.rect.size())
     }
@@ -44,13 +44,13 @@ pub(super) struct FrameTarget {
 #[derive(Component, Clone)]
 pub(crate) struct TrimmedFrame {
     target: FrameTarget,
-    frame: Frame,
+    frame: FrameRect,
     /// The anchor that the game gave the sprite, which counts on the whole canvas.
     own_anchor: Vec2,
 }
 
 impl FrameTarget {
-    pub(super) fn show(&self, entity: &mut EntityWorldMut<'_>, frame: Frame) {
+    pub(super) fn show(&self, entity: &mut EntityWorldMut<'_>, frame: FrameRect) {
         set(entity, &self.image, "rect", Some(frame.rect));
         let Some(anchor) = &self.anchor else { return };
         if let Some(mut trimmed) = entity.get_mut::<TrimmedFrame>() {

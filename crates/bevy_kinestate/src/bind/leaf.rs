@@ -16,7 +16,7 @@ use bevy_reflect::{PartialReflect, ReflectRef};
 use super::value::FieldValue;
 use crate::engine::{RawValue, plain_path};
 
-pub(super) enum Leaf {
+pub(super) enum ReflectedField {
     /// A number, a bool, a string, or a vector whose parts all take one number.
     Plain,
     /// Red, green, blue or alpha of a `Color`, in sRGB.
@@ -106,7 +106,7 @@ fn with_angle_about_z(rotation: Quat, angle: f32) -> Quat {
     (Quat::from_rotation_z(angle - angle_about_z(rotation)) * rotation).normalize()
 }
 
-impl Leaf {
+impl ReflectedField {
     /// The leaf for `field`, if a path can end there. `rest` is what is left of the path, such as `r`.
     pub(super) fn of(
         field: &dyn PartialReflect,

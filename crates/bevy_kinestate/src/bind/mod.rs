@@ -15,7 +15,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Rect, Vec2};
 use bevy_picking::Pickable;
 use field::EntityField;
-use frame::Frame;
+use frame::FrameRect;
 pub(crate) use frame::follow_flips;
 pub(crate) use hierarchy::{HierarchyChanges, watch_removals};
 use kinestate::view::{MachineView, PropertyMeaning, PropertyPath};
@@ -262,7 +262,7 @@ impl Bindings {
     }
 
     /// The frame that `entity` shows, if all of its rectangle is known.
-    fn frame(&self, instance: &impl Inspect, entity: Entity) -> Option<Frame> {
+    fn frame(&self, instance: &impl Inspect, entity: Entity) -> Option<FrameRect> {
         let (machine, chart) = (engine::read(instance), MachineView::of(instance).chart());
         let shown = |meaning, part| {
             let mut own = self.targets().filter(|(_, target)| target.entity == entity);
@@ -284,7 +284,7 @@ impl Bindings {
                 sheet.canvas(shown(PropertyMeaning::Frame, None)?.as_number()? as usize)?;
             Some(Vec2::new(width as f32, height as f32))
         };
-        Some(Frame {
+        Some(FrameRect {
             rect: Rect { min: corner, max: corner + size },
             trim,
             canvas: canvas().unwrap_or(size),

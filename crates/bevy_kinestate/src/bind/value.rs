@@ -3,7 +3,7 @@
 use bevy_math::Quat;
 use kinestate::Value;
 
-use super::frame::Frame;
+use super::frame::FrameRect;
 
 /// A property's value, owned so that it can wait to be written.
 pub(super) enum FieldValue {
@@ -11,7 +11,7 @@ pub(super) enum FieldValue {
     Bool(bool),
     Text(Box<str>),
     Rotation(Quat),
-    Frame(Frame),
+    Frame(FrameRect),
 }
 
 impl FieldValue {

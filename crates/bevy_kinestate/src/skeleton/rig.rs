@@ -15,7 +15,7 @@ use super::additive::difference;
 use super::rest::{Bone, complete};
 use crate::engine::{MAX_OUTGOING, closest, quote};
 
-/// Bevy divides by the sum of the weights, so what lies beneath a layer must keep a little of it.
+/// The least weight left to lower layers. Bevy divides by the sum of the weights, so it must not be zero.
 const LEAST_BENEATH: f32 = 1e-6;
 /// The most positions at which one layer can play one clip at once. Any more share the last.
 const MOST_COPIES: usize = 16;

@@ -2,15 +2,14 @@
 
 use bevy_ecs::prelude::*;
 
-use super::host::{DeferredEvent, WorldHost};
-use super::polled::Answers;
-use super::seeds::SeedSource;
+use super::host::{Answers, DeferredEvent, WorldHost};
 use super::{PendingWork, sync};
 use crate::bind::{SyncCause, apply_writes};
 use crate::engine::{self, CallKind, Micros};
 use crate::kind::SharedEvent;
 use crate::queue::QueuedCall;
 use crate::runtime::MachineRuntime;
+use crate::seeds::SeedSource;
 use crate::{Kind, StateMachine};
 
 /// Runs the machine's queued calls and then its update. Returns the events to trigger.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use kinestate::Queued;
 
-use super::polled::Answers;
 use crate::engine::{
     self, ActionIndex, CallKind, CueIndex, EventFields, EventIndex, GuardIndex, Handle, HookCall,
     Hooks, InputState, Members, NameKind, Round, StateIndex, TableIndex, TableSource, TraceEvent,
@@ -21,6 +20,9 @@ use crate::{
 
 /// Triggers one event, once all machines have stepped.
 pub(super) type DeferredEvent = Box<dyn FnOnce(&mut World) + Send + Sync>;
+
+/// The guards that an update has asked, in order, with their answers.
+pub(super) type Answers = VecDeque<(GuardIndex, bool)>;
 
 pub(super) struct WorldHost<'w, K: Kind> {
     pub(super) world: &'w mut World,

@@ -13,7 +13,6 @@ mod host;
 mod needs;
 mod polled;
 mod quick;
-mod seeds;
 mod sync;
 
 use std::time::Duration;
@@ -25,11 +24,10 @@ use bevy_time::Real;
 use self::host::DeferredEvent;
 use self::polled::Polling;
 use self::quick::KindStepper;
-use self::seeds::SeedSource;
-pub(crate) use self::seeds::Seeding;
 use crate::bind::{PropertyWrite, apply_writes};
 use crate::engine::Micros;
 use crate::runtime::StepOrder;
+use crate::seeds::SeedSource;
 use crate::{Kind, RealTime, time};
 
 /// Steps the machines of one kind on one clock.

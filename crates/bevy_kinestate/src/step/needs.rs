@@ -5,21 +5,41 @@ use kinestate::{Action, Context, Guard, Host};
 use crate::engine::{ActionIndex, CueIndex, GuardIndex, Handle, Hooks, StateIndex, TraceEvent};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Needs {
+pub(super) struct WorldNeeds {
     /// There was a guard.
     pub(super) answers: bool,
     /// There was an action, a cue or a transition.
     pub(super) full_step: bool,
 }
 
-impl Needs {
+impl WorldNeeds {
     #[inline(always)]
     pub(super) fn note(&mut self, event: TraceEvent) {
-        self.full_step |= matches!(event, TraceEvent::Moving { .. } | TraceEvent::Overflow);
+        match event {
+            TraceEvent::Moving { .. } | TraceEvent::Overflow => self.full_step = true,
+            // These follow from a move, or change only the instance.
+            TraceEvent::Round(_)
+            | TraceEvent::Drew { .. }
+            | TraceEvent::Activated(_)
+            | TraceEvent::Deactivated(_)
+            | TraceEvent::Asked { .. }
+            | TraceEvent::Read { .. }
+            | TraceEvent::RoundEnded(_)
+            | TraceEvent::Fields(_)
+            | TraceEvent::DataTime { .. }
+            | TraceEvent::Cooling { .. }
+            | TraceEvent::Travelled { .. }
+            | TraceEvent::Carried(_)
+            | TraceEvent::Dropped(_)
+            | TraceEvent::FadeChanged(..)
+            | TraceEvent::Held(_)
+            | TraceEvent::NotFinite(_)
+            | TraceEvent::TriggerDropped { .. } => {}
+        }
     }
 }
 
-impl<T> Hooks<T, [u8]> for Needs {
+impl<T> Hooks<T, [u8]> for WorldNeeds {
     fn guard(&mut self, _: GuardIndex, _: Handle<'_, T, [u8]>) -> bool {
         self.answers = true;
         false
@@ -39,7 +59,7 @@ impl<T> Hooks<T, [u8]> for Needs {
     }
 }
 
-impl Host for Needs {
+impl Host for WorldNeeds {
     fn guard(&mut self, _: Guard<'_>, _: &Context<'_>) -> bool {
         self.answers = true;
         false

@@ -1,13 +1,13 @@
 //! An update that needs the world only to answer guards. It allocates nothing, and reads no held values.
 
 use std::any::{Any, TypeId};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 
 use super::full::{self, Reading};
-use super::host::{self, DeferredEvent};
-use super::needs::Needs;
+use super::host::{self, Answers, DeferredEvent};
+use super::needs::WorldNeeds;
 use super::{PendingWork, quick};
 use crate::bind::apply_writes;
 use crate::engine::{
@@ -16,9 +16,6 @@ use crate::engine::{
 };
 use crate::runtime::{MachineRuntime, Revision};
 use crate::{Kind, StateMachine, handlers};
-
-/// The guards that an update has asked, in order, with their answers.
-pub(super) type Answers = VecDeque<(GuardIndex, bool)>;
 
 /// The space that all polled steps use.
 #[derive(Default)]
@@ -53,7 +50,7 @@ pub(super) fn step<K: Kind>(
     #[cfg(feature = "link")]
     let is_observed = is_observed || crate::link::is_watched::<K>(world, entity);
 
-    let mut host = GuardHost::<K> { world, entity, before, answers, needs: Needs::default() };
+    let mut host = GuardHost::<K> { world, entity, before, answers, needs: WorldNeeds::default() };
     engine::update::<K>((engine::read(backup).tables(), store), micros, &mut host);
     let reading = if host.needs.full_step { Reading::World } else { Reading::Nothing };
     let is_final = reading == Reading::Nothing && !is_observed;
@@ -66,7 +63,7 @@ pub(super) fn step<K: Kind>(
         engine::store_mut(instance).copy_from_slice(kept);
     }
     if !is_final {
-        // A trace or an editor learns of a step only from a full one.
+        // Tracing and the debug link need a full step.
         return full::step_again::<K>(
             world,
             entity,
@@ -92,7 +89,7 @@ struct GuardHost<'a, K: Kind> {
     entity: Entity,
     before: (Revision, &'a K::Instance),
     answers: &'a mut Answers,
-    needs: Needs,
+    needs: WorldNeeds,
 }
 
 impl<K: Kind, T: TableSource> Hooks<T, [u8]> for GuardHost<'_, K> {

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, QueryFilter};
 use bevy_ecs::system::SystemState;
 
-use super::needs::Needs;
+use super::needs::WorldNeeds;
 use super::{PendingStep, PendingWork, Stepper, full, polled, sync};
 use crate::bind::{HierarchyChanges, PropertyWrite, SyncCause};
 use crate::disabling::DisabledBy;
@@ -137,12 +137,14 @@ impl QuickStep<'_> {
         let runtime = item.runtime.bypass_change_detection();
         let dt = item.time_scale.map_or(Some(self.dt), |scale| scale.apply(self.delta));
         let needs = match (machine.is_settled(), dt) {
-            (false, _) => Needs { full_step: true, answers: false },
-            (true, None) => Needs::default(),
-            (true, Some(_)) if machine.asks_guards => Needs { full_step: false, answers: true },
+            (false, _) => WorldNeeds { full_step: true, answers: false },
+            (true, None) => WorldNeeds::default(),
+            (true, Some(_)) if machine.asks_guards => {
+                WorldNeeds { full_step: false, answers: true }
+            }
             (true, Some(dt)) => self.try_update(item.entity, machine, dt),
         };
-        if needs == Needs::default() {
+        if needs == WorldNeeds::default() {
             #[cfg(feature = "why")]
             if let (Some(trace), Some(instance)) = (&mut machine.trace, &machine.instance) {
                 trace.replay(instance, self.backup, dt);
@@ -162,8 +164,8 @@ impl QuickStep<'_> {
         _entity: Entity,
         machine: &mut StateMachine<K>,
         dt: Micros,
-    ) -> Needs {
-        let (is_traced, mut needs) = (machine.is_traced(), Needs::default());
+    ) -> WorldNeeds {
+        let (is_traced, mut needs) = (machine.is_traced(), WorldNeeds::default());
         let Some(instance) = &mut machine.instance else { return needs };
         #[cfg(feature = "link")]
         let watched_call = self.watched.begin(_entity, instance);
@@ -173,7 +175,7 @@ impl QuickStep<'_> {
                 Some(loaded) => _ = loaded.update(Duration::from_micros(dt), &mut needs),
                 None => engine::update::<K>(instance.__parts_mut(), dt, &mut needs),
             }
-            if needs != Needs::default() {
+            if needs != WorldNeeds::default() {
                 engine::store_mut(instance).copy_from_slice(self.backup);
                 return needs;
             }

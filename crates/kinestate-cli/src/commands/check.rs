@@ -7,7 +7,7 @@ use kinestate_verify::{check, sleep};
 use serde_json::json;
 
 use crate::files::{Entity, TrackedFiles};
-use crate::status::{BAD, Ending, GOOD, Status, output, shown, write_diagnostics};
+use crate::status::{BAD, Ending, ExitStatus, GOOD, output, shown, write_diagnostics};
 
 /// Report the errors and warnings of machine files
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ impl CheckArgs {
             writeln!(out, "{style}checked {machines}: {errors}, {warnings}{style:#}")?;
         }
         out.flush()?;
-        Ok(if failed { Status::Failed } else { Status::Fine })
+        Ok(if failed { ExitStatus::Failed } else { ExitStatus::Fine })
     }
 
     fn stats(&self, file: &Path, chart: &Chart) -> String {

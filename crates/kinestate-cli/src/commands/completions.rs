@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::status::{Ending, Status};
+use crate::status::{Ending, ExitStatus};
 
 /// Print a script that has a shell complete this command
 #[derive(clap::Args)]
@@ -22,6 +22,6 @@ impl CompletionsArgs {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut crate::Cli::command(), "kinestate", &mut script);
         io::stdout().write_all(&script)?;
-        Ok(Status::Fine)
+        Ok(ExitStatus::Fine)
     }
 }

@@ -5,7 +5,7 @@ use kinestate_compiler::text::{self, printable};
 use kinestate_scenario::{Divergence, diff};
 
 use crate::files::{self, Entity};
-use crate::status::{BAD, Ending, GOOD, Status, output, shown};
+use crate::status::{BAD, Ending, ExitStatus, GOOD, output, shown};
 
 /// Show the first frame of a scenario at which two versions of a machine part, and why
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ impl DiffArgs {
                 }
             }
             out.flush()?;
-            return Ok(Status::Fine);
+            return Ok(ExitStatus::Fine);
         };
         let words = if line == 0 { "start" } else { &source.text()[place.start..place.end] };
         writeln!(out, "{BAD}they part{BAD:#} in frame {frame}, at {}", text::time(time))?;
@@ -67,6 +67,6 @@ impl DiffArgs {
             }
         }
         out.flush()?;
-        Ok(Status::Failed)
+        Ok(ExitStatus::Failed)
     }
 }

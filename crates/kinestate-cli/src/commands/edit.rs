@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::files::Entity;
-use crate::status::{Ending, Status, Stop};
+use crate::status::{Ending, ExitStatus, Stop};
 
 const STUDIO: &str = "kinestate-studio";
 
@@ -28,8 +28,8 @@ impl EditArgs {
         let mut studio = Command::new(beside.ok().filter(|it| it.is_file()).unwrap_or(name.into()));
         studio.args(self.entity.entity.map(|entity| format!("--entity={entity}")));
         match studio.arg("--").args(self.machine).status() {
-            Ok(status) if status.success() => Ok(Status::Fine),
-            Ok(_) => Ok(Status::CouldNotRun),
+            Ok(status) if status.success() => Ok(ExitStatus::Fine),
+            Ok(_) => Ok(ExitStatus::CouldNotRun),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(Stop::Message(format!(
                 "the editor is not installed\n\
                  help: in Kinestate's source, run `cargo install --locked --path crates/{STUDIO}`"

@@ -5,7 +5,7 @@ use kinestate_diagram::graph::{self, Diagram};
 
 use crate::files::{self, Entity};
 use crate::png;
-use crate::status::{Ending, Status, Stop, shown};
+use crate::status::{Ending, ExitStatus, Stop, shown};
 
 /// Draw a machine's states and transitions as SVG, PNG, Mermaid or DOT
 #[derive(clap::Args)]
@@ -73,7 +73,7 @@ impl GraphArgs {
             Format::Dot => diagram.to_dot(theme).into(),
         };
         files::write(&self.output, &contents, true)?;
-        Ok(Status::Fine)
+        Ok(ExitStatus::Fine)
     }
 
     fn format(&self) -> Result<Format, Stop> {

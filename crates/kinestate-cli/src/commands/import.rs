@@ -10,7 +10,7 @@ use kinestate_import::{
 };
 
 use crate::files::{self, TrackedFiles};
-use crate::status::{Ending, Status, Stop, output, shown, warn};
+use crate::status::{Ending, ExitStatus, Stop, output, shown, warn};
 
 /// Convert a Unity controller, a Mermaid state diagram or ESEngine's machines to machine files, or
 /// start a machine from an Aseprite sheet or a glTF model
@@ -69,7 +69,7 @@ impl ImportArgs {
             files::write(path, text.as_bytes(), self.force)?;
             writeln!(out, "wrote {}", shown(path))?;
         }
-        let mut status = if errors.is_empty() { Status::Fine } else { Status::CouldNotRun };
+        let mut status = if errors.is_empty() { ExitStatus::Fine } else { ExitStatus::CouldNotRun };
         for (machine, path) in machines.iter().zip(&paths) {
             files::write(path, machine.text.as_bytes(), self.force)?;
             writeln!(out, "wrote {}", shown(path))?;
@@ -77,7 +77,7 @@ impl ImportArgs {
             // Its timelines may be missing, or out of reach from this folder.
             if let Err(error) = Chart::load(path) {
                 warn(error.diagnostics());
-                status = status.max(Status::Failed);
+                status = status.max(ExitStatus::Failed);
             }
         }
         Ok(status)

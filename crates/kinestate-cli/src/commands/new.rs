@@ -6,7 +6,7 @@ use kinestate_compiler::Json;
 use kinestate_compiler::text;
 
 use crate::files;
-use crate::status::{Ending, Status, Stop, output, shown};
+use crate::status::{Ending, ExitStatus, Stop, output, shown};
 
 const MACHINE: &str = include_str!("../../templates/starter.fsm.json");
 const SCENARIO: &str = include_str!("../../templates/starter.scenario");
@@ -49,6 +49,6 @@ impl NewArgs {
             "wrote {machine} and {scenario}. Next:\n  kinestate run {machine} {scenario}\n  kinestate test {scenario}"
         )?;
         out.flush()?;
-        Ok(Status::Fine)
+        Ok(ExitStatus::Fine)
     }
 }

@@ -2,12 +2,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kinestate_compiler::text::quote;
-use kinestate_diagram::plot::{MAX_LANES, Recording};
+use kinestate_diagram::plot::{MAX_LANES, PlotData};
 use kinestate_scenario::Script;
 
 use crate::files::{self, Entity};
 use crate::png;
-use crate::status::{Ending, Status, Stop, shown};
+use crate::status::{Ending, ExitStatus, Stop, shown};
 
 /// Draw each property over a scenario's time, above the states of each layer and the cues
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ impl PlotArgs {
         let wanted = |path: &str| {
             self.properties.is_empty() || self.properties.iter().any(|text| path.contains(text))
         };
-        let recording = Recording::of(&script, wanted);
+        let recording = PlotData::of(&script, wanted);
         if recording.left_out > 0 {
             let note = format!(
                 "only the first {MAX_LANES} properties and layers are drawn; `--property` chooses others"
@@ -63,6 +63,6 @@ impl PlotArgs {
             recording.to_svg().map_err(|error| Stop::Message(format!("cannot draw: {error}")))?;
         let picture = if format == "png" { png::render(&svg)? } else { svg.into() };
         files::write(&self.output, &picture, true)?;
-        Ok(Status::Fine)
+        Ok(ExitStatus::Fine)
     }
 }

@@ -8,7 +8,7 @@ use kinestate_core::tables::{StateIndex, TableIndex, without_root};
 use kinestate_verify::reach::{BOUND, Reach, reach};
 
 use crate::files::Entity;
-use crate::status::{BAD, Ending, Status, Stop, output, shown};
+use crate::status::{BAD, Ending, ExitStatus, Stop, output, shown};
 
 /// Find a scenario that gets a machine to a state, or prove that there is none
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ impl ReachArgs {
 
         let (mut out, goal) = (output(), quote(states.name(goal.index())));
         let status =
-            if matches!(found, Reach::Scenario(_)) { Status::Fine } else { Status::Failed };
+            if matches!(found, Reach::Scenario(_)) { ExitStatus::Fine } else { ExitStatus::Failed };
         match found {
             Reach::Scenario(lines) => write!(out, "{}\n{lines}", machine_line(&self.machine))?,
             Reach::Never(reason) => {

@@ -7,7 +7,7 @@ use kinestate_compiler::text::printable_json;
 use crate::files::{self, Entity, ScriptLoader, TrackedFiles};
 use crate::live::{LivePlayer, WatchedMachine};
 use crate::player::ScenarioPlayer;
-use crate::status::{Ending, Output, Status, Stop, output, report, warn};
+use crate::status::{Ending, ExitStatus, Output, Stop, output, report, warn};
 use crate::watch::{Watcher, announce_waiting};
 use crate::{interrupt, prompt};
 
@@ -68,7 +68,7 @@ impl RunArgs {
         loop {
             let mut tracked = TrackedFiles::default();
             match self.run_once(machine, scenario, save.as_ref(), &mut tracked) {
-                ending @ (Ok(Status::Interrupted) | Err(Stop::Output(_))) => return ending,
+                ending @ (Ok(ExitStatus::Interrupted) | Err(Stop::Output(_))) => return ending,
                 ending => report(ending),
             };
             announce_waiting()?;

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use crate::status::{Ending, Status};
+use crate::status::{Ending, ExitStatus};
 
 /// Print the JSON Schema of machine files, so that a text editor completes and checks them
 #[derive(clap::Args)]
@@ -14,6 +14,6 @@ pub(crate) struct SchemaArgs {}
 impl SchemaArgs {
     pub(crate) fn run(self) -> Ending {
         io::stdout().write_all(kinestate_compiler::keys::schema().as_bytes())?;
-        Ok(Status::Fine)
+        Ok(ExitStatus::Fine)
     }
 }

@@ -9,7 +9,9 @@ use kinestate_scenario::{Script, Session, SessionEvent};
 use walkdir::WalkDir;
 
 use crate::files::{Entity, ScriptLoader, TrackedFiles};
-use crate::status::{BAD, Ending, GOOD, Status, Stop, output, report, shown, write_diagnostics};
+use crate::status::{
+    BAD, Ending, ExitStatus, GOOD, Stop, output, report, shown, write_diagnostics,
+};
 use crate::watch::{Watcher, announce_waiting};
 
 /// Run scenario files, and check their `expect` lines
@@ -76,7 +78,7 @@ impl TestArgs {
             .map(|machine| self.entity.load_tracked(machine, tracked))
             .transpose()?;
         let mut out = output();
-        let (mut worst, mut failed) = (Status::Fine, 0);
+        let (mut worst, mut failed) = (ExitStatus::Fine, 0);
         let mut coverage = BTreeMap::new();
         let mut loader = ScriptLoader::new(&self.entity, chart, tracked);
         for path in &scenarios {
@@ -88,14 +90,15 @@ impl TestArgs {
                     &mut details,
                 )?,
                 Err(errors) => {
-                    write_diagnostics(&mut details, &errors).map(|()| Status::CouldNotRun)?
+                    write_diagnostics(&mut details, &errors).map(|()| ExitStatus::CouldNotRun)?
                 }
             };
-            let (style, word) = if status == Status::Fine { (GOOD, "ok  ") } else { (BAD, "FAIL") };
+            let (style, word) =
+                if status == ExitStatus::Fine { (GOOD, "ok  ") } else { (BAD, "FAIL") };
             writeln!(out, "{style}{word}{style:#} {}", shown(path))?;
             out.write_all(&details)?;
             out.flush()?;
-            failed += usize::from(status != Status::Fine);
+            failed += usize::from(status != ExitStatus::Fine);
             worst = worst.max(status);
         }
         coverage.values().try_for_each(|machine| write_coverage(&mut out, machine))?;
@@ -139,9 +142,9 @@ fn play(
     script: &Script,
     mut coverage: Option<&mut Coverage>,
     out: &mut impl Write,
-) -> io::Result<Status> {
+) -> io::Result<ExitStatus> {
     let mut session = Session::new(&script.chart);
-    let mut status = Status::Fine;
+    let mut status = ExitStatus::Fine;
     let mut cover = |session_event: SessionEvent<'_>| {
         if let Some(coverage) = &mut coverage {
             coverage.watch(session_event);
@@ -155,7 +158,7 @@ fn play(
         session.play(&step.operation, &mut |_, session_event| {
             cover(session_event);
             let SessionEvent::Checked(Err(failure)) = session_event else { return Ok(()) };
-            status = Status::Failed;
+            status = ExitStatus::Failed;
             writeln!(out, "{:#}\n", failure.at(script, step))
         })?;
     }

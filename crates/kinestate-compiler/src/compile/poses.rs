@@ -11,13 +11,13 @@ use crate::source::files::NamedFiles;
 use crate::{Code, Place, PlacedText};
 
 /// An entry that has properties and a timeline, with where it was written.
-type Leaf = (PoseEntry, EntryOrigin);
+type LeafEntry = (PoseEntry, EntryOrigin);
 
 /// What the entries of one state share.
 struct PoseScope<'a, 'f> {
     state: &'a StateDecl,
     files: &'a mut NamedFiles<'f>,
-    leaves: Vec<Leaf>,
+    leaves: Vec<LeafEntry>,
 }
 
 impl EntryDecl {

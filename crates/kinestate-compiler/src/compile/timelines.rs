@@ -45,7 +45,7 @@ struct FoundFile<'a> {
 }
 
 /// Tracks, with the name of their file without its ending.
-type Loaded = (Rc<Tracks>, Option<String>);
+type LoadedTracks = (Rc<Tracks>, Option<String>);
 
 impl Compiler<'_> {
     /// The timeline, and its name as a clip if it has one of its own.
@@ -65,7 +65,7 @@ impl Compiler<'_> {
             TimelineSource::Inline(timeline) => {
                 let (base, stem) = match &timeline.base {
                     Some(base) => load("the base", &base.value, base.place)?,
-                    None => Loaded::default(),
+                    None => LoadedTracks::default(),
                 };
                 let tracks = self.derive(timeline, &base).map_err(|error| {
                     let base = timeline.base.as_ref().map_or("", |base| &base.value);
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         from: Referrer<'_>,
         frame: Option<FrameLength>,
         files: &mut NamedFiles<'_>,
-    ) -> Result<Loaded, Unreadable> {
+    ) -> Result<LoadedTracks, Unreadable> {
         let found = find(spelling, from, files)?;
         let (path, file) = (found.source.path(), self.parse(&found.source, frame)?);
         let key =

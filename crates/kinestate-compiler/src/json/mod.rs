@@ -10,7 +10,7 @@ use std::collections::HashMap;
 pub(crate) use jsonc_parser::ast::Value;
 use jsonc_parser::ast::{ObjectProp, ObjectPropName};
 use jsonc_parser::common::Ranged;
-pub(crate) use syntax::{BACKSLASH_ADVICE, parse, parse_at};
+pub(crate) use syntax::{parse, parse_at};
 
 use self::decimal::Decimal;
 use crate::text::quote;

@@ -9,11 +9,8 @@ use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind};
 
 use super::Value;
 use super::bare::{self, CURLY_QUOTES, is_word_character};
-use crate::text::quote;
+use crate::text::{BACKSLASH_ADVICE, quote};
 use crate::{Code, Place, Reporter, Source, limits};
-
-pub(crate) const BACKSLASH_ADVICE: &str =
-    "a backslash in a string starts an escape: write `\\\\`, or `/` in a path";
 
 /// Parses `text`, which must be the text of the reporter's source.
 pub(crate) fn parse<'s>(text: &'s str, report: &mut Reporter) -> Option<Value<'s>> {

@@ -6,6 +6,7 @@ pub(crate) mod files;
 pub(crate) mod inclusion;
 pub mod limits;
 mod render;
+pub(crate) mod reporter;
 pub mod text;
 
 use std::ops::Range;

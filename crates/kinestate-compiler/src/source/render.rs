@@ -5,7 +5,7 @@ use std::fmt;
 use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Padding, Renderer, Snippet};
 
-use super::diagnostic::Label;
+use super::diagnostic::RelatedPlace;
 use crate::text::printable;
 use crate::{Diagnostic, Place, Severity, Source};
 
@@ -20,7 +20,7 @@ impl fmt::Display for Diagnostic {
             let lines = scenario.lines().map(|line| format!("\n    {line}"));
             format!("this scenario shows it:{}", lines.collect::<String>())
         });
-        let excerpt = Excerpt {
+        let excerpt = SourceExcerpt {
             level,
             code: Some(details.code.as_str()),
             message: &details.message,
@@ -43,7 +43,7 @@ impl Source {
         note: &'a str,
     ) -> impl fmt::Display + 'a {
         let (place, note) = (Some(place), Some(note));
-        Excerpt {
+        SourceExcerpt {
             level: Level::ERROR,
             code: None,
             message,
@@ -56,14 +56,14 @@ impl Source {
     }
 }
 
-struct Excerpt<'a> {
+struct SourceExcerpt<'a> {
     level: Level<'static>,
     code: Option<&'a str>,
     message: &'a str,
     source: &'a Source,
     place: Option<Place>,
     note: Option<&'a str>,
-    labels: Vec<&'a Label>,
+    labels: Vec<&'a RelatedPlace>,
     help: Option<&'a str>,
 }
 
@@ -97,7 +97,7 @@ fn origin(source: &Source, place: Option<Place>) -> Origin<'static> {
     origin.line(line).char_column(column)
 }
 
-impl fmt::Display for Excerpt<'_> {
+impl fmt::Display for SourceExcerpt<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut title = self.level.clone().primary_title(self.message);
         if let Some(code) = self.code {
@@ -107,7 +107,7 @@ impl fmt::Display for Excerpt<'_> {
         if let Some(place) = self.place {
             group = group.element(snippet(self.source, place, AnnotationKind::Primary, None));
         }
-        for Label { source, place, text } in &self.labels {
+        for RelatedPlace { source, place, text } in &self.labels {
             if source.path() != self.source.path() {
                 group = group.element(Padding).element(origin(source, Some(*place)));
             }

@@ -5,6 +5,9 @@ use std::fmt::Write;
 
 use kinestate_core::time::Micros;
 
+pub(crate) const BACKSLASH_ADVICE: &str =
+    "a backslash in a string starts an escape: write `\\\\`, or `/` in a path";
+
 /// Escapes the characters that a terminal would act on, or that XML cannot hold.
 pub fn printable(text: &str) -> Cow<'_, str> {
     escape(text, |escaped, character| escaped.extend(character.escape_default()))

@@ -3,14 +3,14 @@
 use core::iter::from_fn;
 use core::ops::Deref;
 
-use super::playback::{Playback, Playhead};
+use super::lap::Playhead;
 use super::weights::Weights;
 use crate::tables::{
     Animation, Features, ListIndex, RegionIndex, Span, StateIndex, TableIndex, TableSource,
     TableStorage,
 };
 use crate::time::Micros;
-use crate::{RawMachine, Store};
+use crate::{Playback, RawMachine, Store};
 
 /// A timeline that has weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,9 +45,9 @@ impl<L: TableStorage> Animation<L> {
 pub struct ClipCursor {
     /// How many of the root's regions are done.
     regions_done: usize,
-    /// How many playbacks of the next are done, if it is a cross-fading layer.
+    /// The playbacks already visited in the current region, if it is a cross-fading layer.
     playbacks_done: usize,
-    /// The active state of it that came last, if it is not.
+    /// The last state visited in the current region, if it does not cross-fade.
     last_state: Option<StateIndex>,
     open: Option<OpenPlayback>,
 }

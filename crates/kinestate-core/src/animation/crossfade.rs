@@ -3,7 +3,6 @@
 use core::ops::{Deref, DerefMut};
 
 use super::mixing::{Mean, mixable, near};
-use super::playback::Playback;
 use super::{TIE, mix, ratio};
 use crate::store::crossfades::{Crossfade, MAX_OUTGOING, Outgoing};
 use crate::tables::{
@@ -11,7 +10,7 @@ use crate::tables::{
     TableSource,
 };
 use crate::time::Micros;
-use crate::{RawMachine, Store};
+use crate::{Playback, RawMachine, Store};
 
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The cross-fading layer that is `region`, or contains it.

@@ -2,7 +2,8 @@
 
 use core::ops::Range;
 
-use super::playback::{Pace, Playhead, Travel};
+use super::lap::Playhead;
+use super::playback::{Pace, Travel};
 use crate::tables::{
     Animation, Clip, CueDef, CueIndex, ListIndex, Pose, TableIndex, TableStorage, WrapMode,
 };
@@ -53,7 +54,7 @@ impl LapCues<'_> {
             - repeated.partition_point(|cue| !is_counted(self.length - cue.time))
     }
 
-    /// How many play has passed when it stands at `position`, with or without those exactly there.
+    /// The number of cues passed by `position`, in play order. `inclusive` counts those exactly there.
     fn passed(&self, position: Micros, inclusive: bool) -> usize {
         match self.direction {
             Direction::Forwards => self.count(position, inclusive),

@@ -2,14 +2,13 @@
 
 use core::ops::Deref;
 
-use super::playback::{Fraction, LAP, Lap, Playback, Playhead};
-use super::weights::Mixing;
+use super::lap::{Fraction, LAP, Lap, Playhead};
 use crate::store::regions::LAPPED;
 use crate::tables::{
     Animation, Features, RegionIndex, StateIndex, TableIndex, TableSource, TableStorage, Test,
 };
 use crate::time::Micros;
-use crate::{RawMachine, Store, TraceEvent};
+use crate::{Playback, RawMachine, Store, TraceEvent};
 
 /// When an `exitTime` is open in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +50,7 @@ impl<L: TableStorage> Animation<L> {
     /// When an `exitTime` of `fraction` is open in `state`.
     pub fn exit_window(&self, state: StateIndex, fraction: u64) -> ExitWindow {
         let pose = self.pose(state);
-        let (Some(clip), Mixing::Mean) = (self.clips(pose).next(), pose.mixing()) else {
+        let Some(clip) = self.clips(pose).next().filter(|_| pose.is_seekable()) else {
             return ExitWindow::Always;
         };
         match (pose.playhead(0), self.duration(clip)) {
@@ -70,7 +69,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     /// The lap that `exitTime` reads in `state`, if there is one, and where in it `played` lies.
     fn place_in_lap(&self, state: StateIndex, played: u64) -> Option<(Lap, u64)> {
         let pose = self.pose(state);
-        let cycle = self.cycle(pose).filter(|_| pose.mixing() == Mixing::Mean)?;
+        let cycle = self.cycle(pose).filter(|_| pose.is_seekable())?;
         let at = match pose.playhead(played) {
             Playhead::Phase(_) | Playhead::Position(_) => played,
             time @ Playhead::Time(_) => self.tables().animation.lap_position(cycle.leader, time),

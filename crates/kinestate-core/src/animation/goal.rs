@@ -2,13 +2,13 @@
 
 use core::ops::Deref;
 
-use super::playback::{Playback, Playhead};
+use super::lap::Playhead;
 use super::weights::Mixing;
 use crate::tables::{
     Animation, Curve, Features, Pose, PoseEntry, PropertyIndex, PropertyKind, RawValue,
     RegionIndex, SettingValue, Span, StateIndex, TableIndex, TableSource, TableStorage,
 };
-use crate::{RawMachine, Store};
+use crate::{Playback, RawMachine, Store};
 
 /// How a state treats a property that it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

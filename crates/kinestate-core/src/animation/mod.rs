@@ -11,6 +11,7 @@ pub(crate) mod exit_time;
 mod expression;
 mod fade;
 pub(crate) mod goal;
+pub(crate) mod lap;
 pub(crate) mod mixing;
 pub(crate) mod playback;
 mod rest;

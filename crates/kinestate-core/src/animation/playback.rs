@@ -2,48 +2,24 @@
 
 use core::ops::{Deref, DerefMut};
 
-use super::weights::{Mixing, Weights, heaviest};
+use super::lap::{Cycle, Fraction, LAP, Lap, Playhead, TimedClip};
+use super::weights::{Weights, heaviest};
 use crate::tables::{
-    Animation, Clip, ListIndex, Pose, StateIndex, TableIndex, TableSource, TableStorage, WrapMode,
+    Animation, Clip, ListIndex, Pose, StateIndex, TableIndex, TableSource, TableStorage,
 };
 use crate::time::Micros;
-use crate::{RawMachine, StackEntry, Store};
+use crate::{Playback, RawMachine, StackEntry, Store};
 
-/// The phase value of one whole lap.
-pub const LAP: u64 = 1_000_000_000;
 /// The greatest `speed`, in either direction.
 const MAX_SPEED: f32 = 1000.0;
-
-/// A state that plays: an active or suspended one, or an outgoing copy of one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Playback {
-    /// The state.
-    pub state: StateIndex,
-    /// How far it has played. [`Pose::playhead`] says in what unit.
-    pub played: u64,
-    /// Whether the speed that it read last was below zero.
-    pub backwards: bool,
-}
-
-/// How far a state has played.
-#[derive(Clone, Copy, Debug)]
-pub enum Playhead {
-    /// A time that only grows, and that each timeline wraps or holds for itself. It is the time in
-    /// state, unless the state is a direct blend with a `speed`.
-    Time(Micros),
-    /// A position within one lap of the state's timeline.
-    Position(Micros),
-    /// The phase that its timelines share, from 0 to [`LAP`].
-    Phase(u32),
-}
 
 impl Pose {
     /// What [`Playback::played`] means for this pose.
     #[inline(always)]
     pub fn playhead(self, played: u64) -> Playhead {
-        match (self.is_synced(), self.timing, self.mixing()) {
+        match (self.is_synced(), self.timing, self.is_seekable()) {
             (true, ..) => Playhead::Phase(played as u32),
-            (false, Some(_), Mixing::Mean) => Playhead::Position(played),
+            (false, Some(_), true) => Playhead::Position(played),
             (false, ..) => Playhead::Time(played),
         }
     }
@@ -91,150 +67,6 @@ impl Pose {
     }
 }
 
-/// All that decides where a playhead lies in a clip.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TimedClip {
-    wrap: WrapMode,
-    /// That of its timeline.
-    duration: Micros,
-}
-
-impl TimedClip {
-    /// The length of one lap: the duration, or twice that for a ping-pong.
-    #[inline(always)]
-    fn lap(self) -> Micros {
-        match self.wrap {
-            WrapMode::Once | WrapMode::Loop => self.duration,
-            WrapMode::PingPong => self.duration.saturating_mul(2),
-        }
-    }
-
-    #[cfg_attr(not(feature = "_small"), inline(always))]
-    fn lap_position(self, playhead: Playhead) -> Micros {
-        let lap = self.lap();
-        match playhead {
-            Playhead::Time(time) if self.wrap != WrapMode::Once && lap > 0 => time % lap,
-            Playhead::Time(time) | Playhead::Position(time) => time.min(lap),
-            Playhead::Phase(phase) => match lap.checked_mul(phase.into()) {
-                Some(scaled) => scaled / LAP,
-                None => lap / LAP * u64::from(phase) + lap % LAP * u64::from(phase) / LAP,
-            },
-        }
-    }
-
-    /// The play position within the timeline.
-    #[inline(always)]
-    pub fn position(self, playhead: Playhead) -> Micros {
-        match self.wrap {
-            WrapMode::Once | WrapMode::Loop => self.lap_position(playhead),
-            WrapMode::PingPong => {
-                let position = self.lap_position(playhead);
-                position.min(self.lap() - position)
-            }
-        }
-    }
-}
-
-/// An exact fraction from 0 to 1.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Fraction {
-    pub(crate) part: u64,
-    /// Above zero.
-    pub(crate) whole: u64,
-}
-
-impl Fraction {
-    /// `number`, clamped.
-    pub(crate) fn new(number: f32) -> Self {
-        const WHOLE: u64 = 1 << 62;
-        Self { part: (number.clamp(0.0, 1.0) * WHOLE as f32) as u64, whole: WHOLE }
-    }
-
-    /// This fraction of `length`, to the nearest unit.
-    #[inline(always)]
-    pub(crate) fn of(self, length: u64) -> u64 {
-        let whole = u128::from(self.whole);
-        ((u128::from(self.part) * u128::from(length) + whole / 2) / whole) as u64
-    }
-}
-
-/// One lap of what `exitTime` reads, in the unit of the playhead.
-#[derive(Clone, Copy)]
-pub(super) struct Lap {
-    pub(super) length: u64,
-    pub(super) loops: bool,
-}
-
-impl Lap {
-    /// How far `at` is from the end that play starts from. Doing this twice gives `at` again.
-    #[inline(always)]
-    pub(super) fn travelled(self, at: u64, backwards: bool) -> u64 {
-        if backwards { self.length - at } else { at }
-    }
-
-    /// `at`, except that on a loop the end that play goes towards counts as the one that it starts from.
-    #[inline]
-    pub(super) fn start_at(self, at: u64, backwards: bool) -> u64 {
-        if self.loops && self.travelled(at, backwards) == self.length {
-            self.length - at
-        } else {
-            at
-        }
-    }
-}
-
-/// The playback of timelines that share a phase, for given weights.
-#[derive(Clone, Copy, Debug)]
-pub struct Cycle {
-    /// The timeline with the highest weight. Its wrap mode and cues are used.
-    pub(super) leader: Clip,
-    /// How long a lap takes at a speed of 1: above zero.
-    pub(super) length: Micros,
-}
-
-impl Cycle {
-    /// Advances `phase` by `dt`. Returns the new phase and the number of times that it wrapped.
-    #[cfg_attr(not(feature = "_small"), inline(always))]
-    fn advance(self, phase: u32, dt: Micros) -> (u32, u64) {
-        let (whole_laps, step) = self.step(dt);
-        // Neither is more than a lap, so 32 bits hold their sum.
-        let (reached, lap) = (phase + step as u32, LAP as u32);
-        match whole_laps.saturating_add((reached / lap).into()) {
-            laps if laps == 0 || self.leader.loops() => (reached % lap, laps),
-            _ => (lap, 0),
-        }
-    }
-
-    /// The whole laps in `dt`, and the rest as a phase. They are apart, so that neither overflows.
-    #[cfg_attr(not(feature = "_small"), inline(always))]
-    fn step(self, dt: Micros) -> (u64, u64) {
-        let (whole_laps, rest) =
-            if dt < self.length { (0, dt) } else { (dt / self.length, dt % self.length) };
-        let step = match rest.checked_mul(LAP) {
-            Some(scaled) => scaled.div_ceil(self.length),
-            None => (u128::from(rest) * u128::from(LAP)).div_ceil(self.length.into()) as u64,
-        };
-        (whole_laps, step)
-    }
-
-    /// As [`advance`](Self::advance), for a position in the lap of a lone timeline.
-    #[inline]
-    fn advance_position(self, position: Micros, dt: Micros) -> (Micros, u64) {
-        match dt.checked_sub(self.length - position) {
-            None => (position + dt, 0),
-            Some(beyond) if self.leader.loops() => {
-                (beyond % self.length, (beyond / self.length).saturating_add(1))
-            }
-            Some(_) => (self.length, 0),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn lap(self, pose: Pose) -> Lap {
-        Lap { length: if pose.is_synced() { LAP } else { self.length }, loops: self.leader.loops() }
-    }
-}
-
 /// How fast a state plays, for given inputs.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
@@ -247,11 +79,11 @@ pub struct Pace {
 /// What one update did to a playback.
 #[derive(Clone, Copy, Debug)]
 pub struct Travel {
-    /// How far it had played before, once it had turned round.
+    /// Where it started, after any change of direction.
     pub(crate) from: u64,
     /// Where it ended.
     pub to: Playback,
-    /// How far it went. That counts on past the end of a `once`.
+    /// How far it went, not clamped at the end of a `once` timeline.
     pub(crate) distance: u64,
     /// The timeline that led and how often it wrapped, unless the playhead is a [`Playhead::Time`].
     pub(crate) leader: Option<(Clip, u64)>,
@@ -353,8 +185,7 @@ impl<L: TableStorage> Animation<L> {
     /// The nearest to `playback` that its state can be. That differs only if the machine was edited.
     pub fn fitted(&self, playback: Playback) -> Playback {
         let pose = self.pose(playback.state);
-        let backwards =
-            playback.backwards && pose.timing.is_some() && pose.mixing() == Mixing::Mean;
+        let backwards = playback.backwards && pose.timing.is_some() && pose.is_seekable();
         let played = match (pose.playhead(0), self.clips(pose).next()) {
             (Playhead::Time(_), _) => playback.played,
             (_, None) => 0,
@@ -419,7 +250,7 @@ impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
     #[inline]
     pub(super) fn speed(&self, pose: Pose, dt: Micros) -> Option<f32> {
         let speed = self.tables().animation.timings[pose.timing?.index()].speed;
-        let slowest = if pose.mixing() == Mixing::Layered { 0.0 } else { -MAX_SPEED };
+        let slowest = if pose.is_seekable() { -MAX_SPEED } else { 0.0 };
         Some(self.plain_number(speed, dt).unwrap_or(1.0).clamp(slowest, MAX_SPEED))
     }
 
@@ -465,7 +296,7 @@ impl<T: TableSource, P: DerefMut<Target: Store>> RawMachine<T, P> {
         dt: Micros,
     ) {
         let (animation, pose) = (&self.tables().animation, self.pose(state));
-        let (Some(timing), Mixing::Mean) = (pose.timing, pose.mixing()) else { return };
+        let Some(timing) = pose.timing.filter(|_| pose.is_seekable()) else { return };
         let backwards = self.speed(pose, dt).is_some_and(|speed| speed < 0.0);
         let offset = offset.unwrap_or_else(|| {
             let own = self.plain_number(animation.timings[timing.index()].offset, dt);

@@ -2,16 +2,16 @@
 
 use core::ops::Deref;
 
-use super::playback::{LAP, Pace, Playback};
+use super::lap::LAP;
+use super::playback::Pace;
 use crate::tables::{
     Animation, Clip, Features, Pose, StateIndex, TableIndex, TableSource, TableStorage, WrapMode,
 };
 use crate::time::Micros;
-use crate::{RawMachine, SmoothingState, Store};
+use crate::{Playback, RawMachine, SmoothingState, Store};
 
 impl<L: TableStorage> Animation<L> {
-    /// A time before which no run of updates at `pace` takes `playback` past a cue of `clip`, which must
-    /// have some. It errs on the early side.
+    /// A lower bound on the time until `playback`, at `pace`, passes a cue. `clip` must have cues.
     pub fn time_to_cue(&self, clip: Clip, playback: Playback, pace: Pace) -> Micros {
         let pose = self.pose(playback.state);
         let playback = pose.travel(playback, pace, 0).to;
@@ -21,7 +21,10 @@ impl<L: TableStorage> Animation<L> {
         let is_mirrored = self.lap_position(clip, playhead) > position;
         let distance = if playback.backwards == is_mirrored {
             let next = cues.get(cues.partition_point(|cue| cue.time <= position));
-            let in_next_lap = if clip.wrap == WrapMode::Loop { cues[0].time } else { 0 };
+            let in_next_lap = match clip.wrap {
+                WrapMode::Loop => cues[0].time,
+                WrapMode::Once | WrapMode::PingPong => 0,
+            };
             next.map_or(timeline.duration.saturating_add(in_next_lap), |cue| cue.time) - position
         } else {
             let earlier = &cues[..cues.partition_point(|cue| cue.time < position)];
@@ -35,7 +38,7 @@ impl<L: TableStorage> Animation<L> {
 }
 
 impl Pace {
-    /// A time in which no run of updates takes `pose` as far as `distance`, of a lap whose length is `lap`.
+    /// A lower bound on the time that `pose` takes to play `distance`, in a lap of length `lap`.
     #[inline]
     fn time_to_travel(self, pose: Pose, distance: u64, lap: u64) -> Micros {
         if self.speed == 0.0 {
@@ -51,8 +54,8 @@ impl Pace {
 }
 
 impl<T: TableSource, P: Deref<Target: Store>> RawMachine<T, P> {
-    /// A time before which the active `state` does not [travel](crate::ExitWindow::Travelled) to `point`,
-    /// while no number changes. It errs on the early side, and is the longest if it has passed that.
+    /// A lower bound on the time until the active `state` [travels](crate::ExitWindow::Travelled) to `point`,
+    /// if no number changes. `Micros::MAX` if it has passed `point` already.
     pub fn time_to_point(&self, state: StateIndex, point: u64) -> Micros {
         let pose = self.pose(state);
         let (playback, pace) = (self.playback(state), self.pace_with(pose, &self.weights(pose)));

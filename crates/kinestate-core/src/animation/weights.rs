@@ -52,6 +52,15 @@ impl Pose {
         }
     }
 
+    /// Whether it has one play position, which `offset`, `exitTime` and a `speed` below zero act on.
+    #[inline]
+    pub fn is_seekable(self) -> bool {
+        match self.mixing() {
+            Mixing::Mean => true,
+            Mixing::Layered => false,
+        }
+    }
+
     /// Whether its timelines share one phase. Otherwise each plays at the state's play position.
     #[inline]
     pub fn is_synced(self) -> bool {
@@ -126,7 +135,10 @@ impl<L: TableStorage> Animation<L> {
             Blend::OneD(_) | Blend::Direct => true,
             Blend::Tree(top) => {
                 let mut any = false;
-                self.each_node(top, &mut |node| any |= node.mode != BlendMode::Nearest);
+                self.each_node(top, &mut |node| match node.mode {
+                    BlendMode::Smooth | BlendMode::Directional => any = true,
+                    BlendMode::Nearest => {}
+                });
                 any
             }
         }

@@ -39,12 +39,23 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
 
     /// Makes the call that `kind` describes. `Stop` and `Reset` always report [`Outcome::Taken`].
     #[inline(always)]
-    pub fn make(self, kind: CallKind) -> Report {
-        let report = Call::new(self.source, &mut *self.store, self.hooks).dispatch(kind);
+    pub fn make(mut self, kind: CallKind) -> Report {
+        let report = self.reborrow().dispatch(kind);
+        self.validate(kind);
+        report
+    }
+
+    #[inline(always)]
+    fn reborrow(&mut self) -> Call<'_, T, S, H> {
+        Call::new(self.source, self.store, self.hooks)
+    }
+
+    /// In a debug build, asserts that the call has left a store that the rules allow.
+    #[inline(always)]
+    fn validate(self, kind: CallKind) {
         if cfg!(debug_assertions) && self.source.tables().layout.size <= LARGEST_CHECKED_STORE {
             assert_eq!(RawMachine::new(self.source, self.store).invalid_field(), None, "{kind:?}");
         }
-        report
     }
 
     #[cfg_attr(not(feature = "_small"), inline(always))]
@@ -91,8 +102,11 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
     /// As [`send`](Self::send), for an event that is known to make `plain` in the states that are active.
     /// Also returns whether a hook asked for more rounds.
     #[inline(always)]
-    pub fn replay(self, event: EventIndex, plain: PlainMove<'_>) -> (Report, bool) {
-        self.engine::<SEND>(&mut Chain::new(), &mut FieldQueue::default()).replay(event, plain)
+    pub fn replay(mut self, event: EventIndex, plain: PlainMove<'_>) -> (Report, bool) {
+        let (chain, fields) = (&mut Chain::new(), &mut FieldQueue::default());
+        let result = self.reborrow().engine::<SEND>(chain, fields).replay(event, plain);
+        self.validate(CallKind::Send(event, EventFields::NONE));
+        result
     }
 
     /// Advances time by `dt`, calls the `update` hooks, and runs one pass.
@@ -104,14 +118,20 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized> Call<'
     /// An update of a running instance whose pass is known to do nothing. It makes the pass only if a hook
     /// has set or asked for something, and otherwise returns `None`.
     #[inline(always)]
-    pub fn update_asleep(self, dt: Micros) -> Option<Report> {
-        self.engine::<UPDATE>(&mut Chain::new(), &mut FieldQueue::default()).update_asleep(dt)
+    pub fn update_asleep(mut self, dt: Micros) -> Option<Report> {
+        let (chain, fields) = (&mut Chain::new(), &mut FieldQueue::default());
+        let result = self.reborrow().engine::<UPDATE>(chain, fields).update_asleep(dt);
+        self.validate(CallKind::Update(dt));
+        result
     }
 
-    /// The same, for an instance with no nested states in which nothing moves but their times.
+    /// As [`update_asleep`](Self::update_asleep), for a flat machine in which only the states' times advance.
     #[inline(always)]
-    pub fn update_still(self, dt: Micros) -> Option<Report> {
-        self.engine::<UPDATE>(&mut Chain::new(), &mut FieldQueue::default()).update_still(dt)
+    pub fn update_still(mut self, dt: Micros) -> Option<Report> {
+        let (chain, fields) = (&mut Chain::new(), &mut FieldQueue::default());
+        let result = self.reborrow().engine::<UPDATE>(chain, fields).update_still(dt);
+        self.validate(CallKind::Update(dt));
+        result
     }
 
     /// Calls the hooks of an update's pass that is known to make `moves`, up to the move in which one sets or

@@ -115,8 +115,10 @@ impl<'a, T: TableSource, S: Store + ?Sized> Handle<'a, T, S> {
 
     #[inline(always)]
     fn notify(&mut self, call: HookCall) {
-        self.chain.inputs_were_set |=
-            matches!(call, HookCall::Flag(..) | HookCall::Number(..) | HookCall::Enum(..));
+        self.chain.inputs_were_set |= match call {
+            HookCall::Flag(..) | HookCall::Number(..) | HookCall::Enum(..) => true,
+            HookCall::Send(..) | HookCall::Request(_) | HookCall::Restart(_) => false,
+        };
         if let Some(listener) = self.listener {
             listener(call);
         }

@@ -12,7 +12,6 @@ pub(crate) mod moves;
 pub(crate) mod outcome;
 mod pass;
 mod play;
-pub(crate) mod trace;
 mod transition;
 mod unroll;
 mod update;
@@ -22,14 +21,14 @@ use chain::{Chain, MAX_ROUNDS};
 use fields::FieldQueue;
 use hooks::HookPhase;
 
-use crate::animation::playback::Fraction;
+use crate::animation::lap::Fraction;
 use crate::tables::{EventIndex, Features, History, RegionIndex, StateIndex, TableSource, Tables};
 use crate::time::Micros;
 use crate::{Handle, Hooks, Outcome, RawMachine, Report, Round, Store, TraceEvent};
 
 // Values of `PATH`. The hot calls, `send` and `update`, each get a copy of the engine's code in which
-// the kind of round is a constant. Other calls and all queued rounds share a third. Where size counts
-// for most, all share that.
+// the kind of round is a constant. Other calls and all queued rounds share a third. With the `_small`
+// feature, all calls share the third.
 const GENERAL: u8 = 0;
 const SEND: u8 = if cfg!(feature = "_small") { GENERAL } else { 1 };
 const UPDATE: u8 = if cfg!(feature = "_small") { GENERAL } else { 2 };

@@ -1,13 +1,13 @@
 //! Playing the timelines of states, and reporting their cues.
 
 use super::Engine;
-use crate::animation::playback::{Fraction, Playback};
+use crate::animation::lap::Fraction;
 use crate::store::regions::LAPPED;
 use crate::tables::{
     Clip, CueIndex, Features, RegionIndex, Span, StateIndex, TableIndex, TableSource,
     TransitionIndex,
 };
-use crate::{Hooks, Store};
+use crate::{Hooks, Playback, Store};
 
 impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const PATH: u8>
     Engine<'a, T, S, H, PATH>
@@ -78,7 +78,7 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
         }
     }
 
-    /// Where `transition`, which is about to leave the active states of `region`, starts those it enters.
+    /// The start offset for the timelines that `transition` enters. Call it before `region` is exited.
     pub(super) fn offset_of(
         &self,
         transition: TransitionIndex,

@@ -89,8 +89,10 @@ impl<'a, T: TableSource + 'a, S: Store + ?Sized, H: Hooks<T, S> + ?Sized, const 
                 let (child, target, history) =
                     match (self.tables().holder(region, target), remembered) {
                         (Some(holder), _) => (holder, target, history),
-                        (_, Some(child)) if history == History::Deep => (child, child, history),
-                        (_, Some(child)) => (child, child, History::None),
+                        (_, Some(child)) => match history {
+                            History::Deep => (child, child, history),
+                            History::None | History::Shallow => (child, child, History::None),
+                        },
                         (_, None) => (initial, initial, History::None),
                     };
                 unroll::pin(

@@ -1,5 +1,6 @@
 //! One instance: its bytes, and reading and writing them through its chart.
 
+mod checksum;
 mod cooldowns;
 pub(crate) mod crossfades;
 pub(crate) mod digest;
@@ -11,6 +12,7 @@ pub(crate) mod layout;
 pub(crate) mod machine;
 pub(crate) mod parts;
 pub(crate) mod properties;
+mod rebuild;
 pub(crate) mod regions;
 pub(crate) mod smoothing;
 

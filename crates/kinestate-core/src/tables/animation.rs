@@ -2,8 +2,8 @@
 
 use super::ids::*;
 use super::{
-    Blend, BlendNode, Branch, Channel, CueDef, Easing, Keyframe, Static, Switch, TableStorage,
-    Timeline,
+    Blend, BlendNode, Branch, Channel, CueDef, Easing, Keyframe, SettingValue, Static, Switch,
+    TableStorage, Timeline,
 };
 use crate::time::Micros;
 
@@ -70,48 +70,6 @@ impl Animation<Static> {
         cues: &[],
         texts: &[],
     };
-}
-
-/// A property's value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RawValue {
-    /// A finite number.
-    Number(f32),
-    /// A bool.
-    Bool(bool),
-    /// A string. The engine never reads it, so the host may use ids past the table for its own strings.
-    Text(TextIndex),
-}
-
-/// What the root or a state gives a property, other than through a timeline.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SettingValue {
-    /// A constant.
-    Fixed(RawValue),
-    /// `bind`, with an expression that gives a number.
-    BoundNumber(Span<StepIndex>),
-    /// `bind`, with an expression that gives a bool.
-    BoundBool(Span<StepIndex>),
-}
-
-impl SettingValue {
-    /// The constant, if it is one.
-    #[inline(always)]
-    pub fn fixed(self) -> Option<RawValue> {
-        match self {
-            Self::Fixed(value) => Some(value),
-            Self::BoundNumber(_) | Self::BoundBool(_) => None,
-        }
-    }
-
-    /// A value of the type that it gives.
-    pub fn example(self) -> RawValue {
-        match self {
-            Self::Fixed(value) => value,
-            Self::BoundNumber(_) => RawValue::Number(0.0),
-            Self::BoundBool(_) => RawValue::Bool(false),
-        }
-    }
 }
 
 /// A property.
@@ -228,7 +186,10 @@ impl Clip {
     /// Whether a new lap follows each one.
     #[inline(always)]
     pub fn loops(self) -> bool {
-        self.wrap != WrapMode::Once
+        match self.wrap {
+            WrapMode::Once => false,
+            WrapMode::Loop | WrapMode::PingPong => true,
+        }
     }
 }
 

@@ -100,6 +100,13 @@ impl Comparison {
     }
 }
 
+fn bound_reads(bound: Bound, visit: &mut impl FnMut(Dependency)) {
+    match bound {
+        Bound::Reaches => visit(Dependency::Crossing),
+        Bound::After | Bound::Before => {}
+    }
+}
+
 impl<L: TableStorage> Tables<L> {
     /// Visits everything that the tests of `transition` read, and the triggers that it names.
     pub fn transition_reads(&self, transition: &TransitionDef, visit: &mut impl FnMut(Dependency)) {
@@ -120,16 +127,12 @@ impl<L: TableStorage> Tables<L> {
         match test {
             Test::Time(bound, time) => {
                 visit(Dependency::Deadline(time));
-                if bound == Bound::Reaches {
-                    visit(Dependency::Crossing);
-                }
+                bound_reads(bound, visit);
             }
             Test::DataTime(bound, time) => {
                 self.expression_reads(time.steps, visit);
                 visit(Dependency::DataDeadline);
-                if bound == Bound::Reaches {
-                    visit(Dependency::Crossing);
-                }
+                bound_reads(bound, visit);
             }
             Test::Cooled(cooldown) => {
                 visit(Dependency::Active(self.cooldowns[cooldown.index()].state));
@@ -202,7 +205,7 @@ impl<L: TableStorage> Tables<L> {
                 Operand::Dt => visit(Dependency::Dt),
                 Operand::Group(inner) => self.expression_reads(inner, visit),
             }
-            if step.operator == Operator::Random {
+            if step.operator.draws() {
                 visit(Dependency::Generator);
             }
         }

@@ -39,6 +39,21 @@ pub enum Operator {
 }
 
 impl Operator {
+    /// Whether it advances the random number generator.
+    pub fn draws(self) -> bool {
+        match self {
+            Self::Random => true,
+            Self::Load
+            | Self::And
+            | Self::Or
+            | Self::Same
+            | Self::Differs
+            | Self::Number(_)
+            | Self::Function(_)
+            | Self::Field(_) => false,
+        }
+    }
+
     /// Whether `value`, the value so far, is the result whatever the operand is.
     #[inline(always)]
     pub(crate) fn is_decided_by(self, value: u32) -> bool {
@@ -179,6 +194,23 @@ pub enum Operand {
     Dt,
     /// A subexpression.
     Group(Span<StepIndex>),
+}
+
+impl Operand {
+    /// Whether its value can differ in any update, though no input or state has changed. An instance
+    /// whose pass reads such an operand cannot sleep.
+    #[inline(always)]
+    pub fn is_polled(self) -> bool {
+        match self {
+            Self::Guard(_) | Self::Time(_) | Self::Progress(_) | Self::Dt => true,
+            Self::Constant(_)
+            | Self::Flag(_)
+            | Self::Number(_)
+            | Self::In(_)
+            | Self::Field(_)
+            | Self::Group(_) => false,
+        }
+    }
 }
 
 /// An entry of `onEnter`, `onExit` or `actions`.

@@ -228,6 +228,15 @@ impl Test {
         }
     }
 
+    /// The fraction of a lap that it waits for, if it reads the play position.
+    #[inline]
+    pub fn exit_time(self) -> Option<u64> {
+        match self {
+            Self::ExitTime(fraction) => Some(fraction),
+            Self::Time(..) | Self::DataTime(..) | Self::Holds(_) | Self::Cooled(_) => None,
+        }
+    }
+
     /// Whether time alone can make it fail once it has held.
     #[inline]
     pub fn may_close(self) -> bool {

@@ -12,6 +12,7 @@ mod ids;
 mod inputs;
 mod logic;
 mod timelines;
+mod value;
 
 use core::ops::Deref;
 
@@ -25,6 +26,7 @@ pub use ids::*;
 pub use inputs::*;
 pub use logic::*;
 pub use timelines::*;
+pub use value::*;
 
 use crate::store::layout::Layout;
 

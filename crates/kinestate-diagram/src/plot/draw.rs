@@ -12,7 +12,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{self, DrawError, DrawResult, GLYPH, LabelStyle, PlotCanvas};
 use super::flags::{self, CueFlag};
 use super::palette::{self, CUE, FAINT, INK, LINES, PANEL, RULE};
-use super::record::{PlotSample, Recording, TimeSeries};
+use super::record::{PlotData, PlotSample, TimeSeries};
 
 const WIDTH: f64 = 1100.0;
 const LEFT: f64 = 76.0;
@@ -54,7 +54,7 @@ impl TimeSeries<PlotSample> {
     }
 }
 
-impl Recording {
+impl PlotData {
     /// The picture.
     pub fn to_svg(&self) -> Result<String, DrawError> {
         let width = |name: &str| GLYPH * name.chars().count().min(24) as f64 + 2.0 * CUE_PAD;
@@ -96,7 +96,7 @@ fn spell(number: f64) -> String {
 
 struct PlotPage<'a, 'svg> {
     canvas: &'a PlotCanvas<'svg>,
-    recording: &'a Recording,
+    recording: &'a PlotData,
     /// Where the next lane starts.
     top: f64,
 }

@@ -7,4 +7,4 @@ mod palette;
 mod record;
 
 pub use canvas::DrawError;
-pub use record::{MAX_LANES, Recording};
+pub use record::{MAX_LANES, PlotData};

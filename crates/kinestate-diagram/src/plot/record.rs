@@ -38,7 +38,7 @@ pub(super) struct TimeSeries<T> {
 
 /// What a scenario did over time.
 #[derive(Debug)]
-pub struct Recording {
+pub struct PlotData {
     pub(super) title: String,
     pub(super) duration: Micros,
     pub(super) properties: Vec<TimeSeries<PlotSample>>,
@@ -52,7 +52,7 @@ pub struct Recording {
     pub left_out: usize,
 }
 
-impl Recording {
+impl PlotData {
     /// Plays `script`, with its `expect` lines ignored. Only properties that `wanted` takes are kept.
     pub fn of(script: &Script, wanted: impl Fn(&str) -> bool) -> Self {
         let chart = &script.chart;

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use kinestate_diagram::graph::NodeKind;
 use kinestate_diagram::graph::layout::{
-    KnownRoute, Point, Rect, Rerouter, Route, Size, Sketch, SketchEdge, SketchNode, SketchRegion,
+    ArrowPath, KnownRoute, Point, Rect, Rerouter, Size, Sketch, SketchEdge, SketchNode,
+    SketchRegion,
 };
 
 use crate::geometry::{depth, overlap, samples};
@@ -33,7 +34,7 @@ fn at(x: f64, y: f64) -> Rect {
 }
 
 #[track_caller]
-fn assert_clean(sketch: &Sketch, frames: &[Rect], routes: &[Route], name: &str) {
+fn assert_clean(sketch: &Sketch, frames: &[Rect], routes: &[ArrowPath], name: &str) {
     for (index, (edge, route)) in sketch.edges.iter().zip(routes).enumerate() {
         let points: Vec<_> = route.curves.iter().flat_map(samples).collect();
         let ends = [(edge.from, points[0]), (edge.to, points[points.len() - 1])];

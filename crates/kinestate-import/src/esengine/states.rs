@@ -11,7 +11,7 @@ use super::properties;
 use super::refusals::Refusals;
 use super::transitions::{self, SourceTimelines};
 use super::tree::{JsonShape, SceneValue};
-use crate::machine::object;
+use crate::json::object;
 use crate::names::UniqueNames;
 
 struct StateRepair<'a, 'r> {

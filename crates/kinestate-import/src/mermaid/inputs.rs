@@ -7,7 +7,8 @@ use kinestate_compiler::{Code, Json, Place, Reporter};
 
 use super::actions::{self, InputAssignment};
 use super::expression::{is_input, quoted, spelled, tokens};
-use crate::machine::{load_errors, object};
+use crate::json::object;
+use crate::machine::load_errors;
 
 const BOOL: &str = "bool";
 const NUMBER: &str = "number";

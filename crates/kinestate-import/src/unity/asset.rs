@@ -12,30 +12,30 @@ use std::sync::Arc;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Diagnostic, Files, Place, Source};
 
-use super::yaml::{self, Node, Shape};
+use super::yaml::{self, YamlNode, YamlShape};
 use crate::warnings::Located;
 
 /// The bytes of a name. A machine repeats names, so long ones would make it far larger than its source.
 const NAME_BYTES: usize = 1024;
 
-pub(super) struct Asset {
+pub(super) struct UnityAsset {
     source: Arc<Source>,
     /// The bytes of each line, without its line end.
     lines: Vec<Range<usize>>,
-    objects: Vec<Object>,
+    objects: Vec<UnityObject>,
     by_id: HashMap<i64, usize>,
     /// What was wrong with the values that have been read.
     faults: RefCell<Vec<Diagnostic>>,
 }
 
-struct Object {
+struct UnityObject {
     class: u32,
     /// The lines of its body.
     lines: Range<usize>,
-    body: OnceCell<Option<Rc<Node>>>,
+    body: OnceCell<Option<Rc<YamlNode>>>,
 }
 
-impl Asset {
+impl UnityAsset {
     /// Reads a file of objects.
     pub(super) fn read(path: &Path, files: &mut dyn Files) -> Result<Rc<Self>, Diagnostic> {
         let refusal = |code, message: &str, advice: &str| {
@@ -73,10 +73,10 @@ impl Asset {
     }
 
     /// Reads a `.meta` file, which is one YAML document.
-    pub(super) fn read_meta(path: &Path, files: &mut dyn Files) -> Result<Field, Diagnostic> {
+    pub(super) fn read_meta(path: &Path, files: &mut dyn Files) -> Result<UnityField, Diagnostic> {
         let asset = Rc::new(Self::of(files.source(path)?));
         let node = asset.parse(0..asset.lines.len())?;
-        Ok(Field { asset, line: 0, node: Some(node) })
+        Ok(UnityField { asset, line: 0, node: Some(node) })
     }
 
     fn of(source: Arc<Source>) -> Self {
@@ -113,12 +113,12 @@ impl Asset {
             }
             self.by_id.entry(id).or_insert(self.objects.len());
             let lines = index + 1..self.lines.len();
-            self.objects.push(Object { class, lines, body: OnceCell::new() });
+            self.objects.push(UnityObject { class, lines, body: OnceCell::new() });
         }
         Ok(())
     }
 
-    fn parse(&self, lines: Range<usize>) -> Result<Rc<Node>, Diagnostic> {
+    fn parse(&self, lines: Range<usize>) -> Result<Rc<YamlNode>, Diagnostic> {
         let text = match &self.lines[lines.clone()] {
             [] => "",
             all => &self.source.text()[all[0].start..all[all.len() - 1].end],
@@ -144,19 +144,19 @@ impl Asset {
     }
 
     /// The class and the fields of the object with this id.
-    pub(super) fn object(self: &Rc<Self>, id: i64) -> Option<(u32, Field)> {
+    pub(super) fn object(self: &Rc<Self>, id: i64) -> Option<(u32, UnityField)> {
         self.fields(&self.objects[*self.by_id.get(&id)?])
     }
 
     /// The first object that has one of these classes.
-    pub(super) fn first_of(self: &Rc<Self>, classes: &[u32]) -> Option<(u32, Field)> {
+    pub(super) fn first_of(self: &Rc<Self>, classes: &[u32]) -> Option<(u32, UnityField)> {
         self.fields(self.objects.iter().find(|object| classes.contains(&object.class))?)
     }
 
-    fn fields(self: &Rc<Self>, object: &Object) -> Option<(u32, Field)> {
+    fn fields(self: &Rc<Self>, object: &UnityObject) -> Option<(u32, UnityField)> {
         let body = object.body.get_or_init(|| {
             let parsed = self.parse(object.lines.clone()).and_then(|root| match &root.shape {
-                Shape::Map(members) if members.len() == 1 => Ok(members[0].1.clone()),
+                YamlShape::Map(members) if members.len() == 1 => Ok(members[0].1.clone()),
                 _ => Err(self.error(
                     root.line,
                     Code::Syntax,
@@ -166,7 +166,7 @@ impl Asset {
             parsed.map_err(|error| self.faults.borrow_mut().push(error)).ok()
         });
         let mut fields =
-            Field { asset: self.clone(), line: object.lines.start, node: Some(body.clone()?) };
+            UnityField { asset: self.clone(), line: object.lines.start, node: Some(body.clone()?) };
         // People know an object by its name, so that is where messages point.
         if !fields.get("m_Name").text().is_empty() {
             fields.line = fields.get("m_Name").line;
@@ -177,25 +177,25 @@ impl Asset {
 
 /// A value in an asset. It may be absent, because each version of Unity writes other fields.
 #[derive(Clone)]
-pub(super) struct Field {
-    pub(super) asset: Rc<Asset>,
+pub(super) struct UnityField {
+    pub(super) asset: Rc<UnityAsset>,
     line: usize,
-    node: Option<Rc<Node>>,
+    node: Option<Rc<YamlNode>>,
 }
 
-impl Located for Field {
+impl Located for UnityField {
     fn location(&self) -> (&Arc<Source>, Place) {
         (&self.asset.source, self.asset.place(self.line))
     }
 }
 
-impl Field {
-    fn child(&self, node: Option<&Rc<Node>>) -> Self {
+impl UnityField {
+    fn child(&self, node: Option<&Rc<YamlNode>>) -> Self {
         let line = node.map_or(self.line, |node| node.line);
         Self { asset: self.asset.clone(), line, node: node.cloned() }
     }
 
-    fn shape(&self) -> Option<&Shape> {
+    fn shape(&self) -> Option<&YamlShape> {
         Some(&self.node.as_ref()?.shape)
     }
 
@@ -213,19 +213,23 @@ impl Field {
     }
 
     pub(super) fn members(&self) -> impl Iterator<Item = (&str, Self)> {
-        let members = if let Some(Shape::Map(members)) = self.shape() { &members[..] } else { &[] };
+        let members =
+            if let Some(YamlShape::Map(members)) = self.shape() { &members[..] } else { &[] };
         members.iter().map(|(key, value)| (&**key, self.child(Some(value))))
     }
 
     pub(super) fn get(&self, key: &str) -> Self {
-        let members = if let Some(Shape::Map(members)) = self.shape() { &members[..] } else { &[] };
+        let members =
+            if let Some(YamlShape::Map(members)) = self.shape() { &members[..] } else { &[] };
         self.child(members.iter().find(|(own, _)| own == key).map(|(_, value)| value))
     }
 
     pub(super) fn items(&self) -> Vec<Self> {
         match self.shape() {
-            Some(Shape::List(items)) => items.iter().map(|item| self.child(Some(item))).collect(),
-            Some(Shape::Scalar(text)) if !text.is_empty() => {
+            Some(YamlShape::List(items)) => {
+                items.iter().map(|item| self.child(Some(item))).collect()
+            }
+            Some(YamlShape::Scalar(text)) if !text.is_empty() => {
                 self.fault(self.error(Code::WrongType, "expected a list"));
                 Vec::new()
             }
@@ -243,7 +247,7 @@ impl Field {
     }
 
     pub(super) fn text(&self) -> &str {
-        if let Some(Shape::Scalar(text)) = self.shape() { text } else { "" }
+        if let Some(YamlShape::Scalar(text)) = self.shape() { text } else { "" }
     }
 
     /// Text that will be written into the machine.

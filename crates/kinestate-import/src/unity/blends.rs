@@ -2,11 +2,11 @@
 
 use kinestate_compiler::{Diagnostic, Json, limits};
 
-use super::Importer;
-use super::graph::Node;
-use super::layers::Members;
-use super::motion::{Child, Motion, Tree, TreeKind};
-use crate::machine::{object, optional, unless};
+use super::UnityImporter;
+use super::graph::GraphNode;
+use super::layers::JsonMembers;
+use super::motion::{BlendTree, Child, Motion, TreeKind};
+use crate::json::{object, optional, unless};
 use crate::timelines::playing;
 
 /// The leaves that a 2D blend or a tree may have.
@@ -22,7 +22,7 @@ impl Motion {
     fn leaves(&self, levels: usize) -> Option<usize> {
         match self {
             Self::None | Self::Clip(_) => Some(1),
-            Self::Tree(Tree { kind: TreeKind::Direct { .. }, .. }) => None,
+            Self::Tree(BlendTree { kind: TreeKind::Direct { .. }, .. }) => None,
             Self::Tree(tree) => {
                 let levels = levels.checked_sub(1)?;
                 tree.children.iter().map(|child| child.motion.leaves(levels)).sum()
@@ -31,13 +31,13 @@ impl Motion {
     }
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// The state's keys, and the transition that works out its weights if it needs one.
     pub(super) fn played(
         &mut self,
         motion: &Motion,
-        state: &Node,
-    ) -> Result<(Members, Option<Json>), Diagnostic> {
+        state: &GraphNode,
+    ) -> Result<(JsonMembers, Option<Json>), Diagnostic> {
         match motion {
             Motion::Tree(tree) if !motion.fits_a_blend() => self.direct_blend(tree, state),
             _ => Ok((members(motion), None)),
@@ -45,7 +45,7 @@ impl Importer<'_> {
     }
 }
 
-fn members(motion: &Motion) -> Members {
+fn members(motion: &Motion) -> JsonMembers {
     let tree = match motion {
         Motion::None => return Vec::new(),
         Motion::Clip(clip) => return playing(clip.timeline.clone(), clip.loops).into(),

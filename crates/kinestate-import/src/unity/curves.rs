@@ -2,8 +2,8 @@
 
 use kinestate_compiler::Json;
 
-use super::asset::Field;
-use crate::machine::{object, optional, unless};
+use super::asset::UnityField;
+use crate::json::{object, optional, unless};
 use crate::timelines::seconds;
 
 /// The most that an angle turns between two keys of the quaternion that is made from it.
@@ -12,7 +12,7 @@ const DEGREES_PER_KEY: f32 = 10.0;
 const KEYS_PER_STRETCH: f32 = 72.0;
 
 #[derive(Clone, Copy)]
-struct Key {
+struct CurveKey {
     time: f64,
     value: f32,
     /// Coming in, and going out. An infinite one makes a step.
@@ -20,15 +20,15 @@ struct Key {
 }
 
 /// Its keys, in order of time.
-pub(super) struct Curve(Vec<Key>);
+pub(super) struct UnityCurve(Vec<CurveKey>);
 
-impl Curve {
+impl UnityCurve {
     /// Reads a curve, or one `part` of a curve of vectors. Its times count from `start`.
-    pub(super) fn read(curve: &Field, part: Option<&str>, start: f64) -> Self {
-        let key = |key: Field| {
+    pub(super) fn read(curve: &UnityField, part: Option<&str>, start: f64) -> Self {
+        let key = |key: UnityField| {
             let field = |name| part.map_or_else(|| key.get(name), |part| key.get(name).get(part));
             let time = f64::from(key.get("time").number()) - start;
-            Key {
+            CurveKey {
                 time,
                 value: field("value").number(),
                 slopes: ["inSlope", "outSlope"].map(|it| field(it).slope()),
@@ -78,7 +78,7 @@ impl Curve {
         let keys = if self.is_constant() { &self.0[..self.0.len().min(1)] } else { &self.0[..] };
         let stretch =
             |from: usize| Some(interpolation(keys.get(from)?, keys.get(from.wrapping_add(1))?));
-        let written = |(index, key): (usize, &Key)| {
+        let written = |(index, key): (usize, &CurveKey)| {
             let tangent = |from, slope| {
                 if stretch(from) == Some(None) { unless(0.0, slope) } else { "".into() }
             };
@@ -105,12 +105,12 @@ impl Curve {
     }
 }
 
-fn steps(a: &Key, b: &Key) -> bool {
+fn steps(a: &CurveKey, b: &CurveKey) -> bool {
     !(a.slopes[1].is_finite() && b.slopes[0].is_finite())
 }
 
 /// The word for the stretch between two keys, unless it is a Hermite curve.
-fn interpolation(a: &Key, b: &Key) -> Option<&'static str> {
+fn interpolation(a: &CurveKey, b: &CurveKey) -> Option<&'static str> {
     let straight = (b.value - a.value) / (b.time - a.time) as f32;
     let is_straight = |slope: f32| (slope - straight).abs() <= straight.abs() * 1e-5;
     match steps(a, b) {
@@ -121,14 +121,14 @@ fn interpolation(a: &Key, b: &Key) -> Option<&'static str> {
 }
 
 /// The `x`, `y`, `z` and `w` of the rotation that Euler angles in degrees make.
-pub(super) fn quaternion_curves(angles: &[Curve; 3]) -> [Curve; 4] {
+pub(super) fn quaternion_curves(angles: &[UnityCurve; 3]) -> [UnityCurve; 4] {
     let mut samples = Vec::new();
     for (index, a) in angles[0].0.iter().enumerate() {
         let Some(b) = angles[0].0.get(index + 1) else {
             samples.push((a.time, true));
             break;
         };
-        let turn = |curve: &Curve| match (curve.0.get(index), curve.0.get(index + 1)) {
+        let turn = |curve: &UnityCurve| match (curve.0.get(index), curve.0.get(index + 1)) {
             (Some(a), Some(b)) if !steps(a, b) => (b.value - a.value).abs(),
             _ => 0.0,
         };
@@ -149,12 +149,12 @@ pub(super) fn quaternion_curves(angles: &[Curve; 3]) -> [Curve; 4] {
             }
             _ => f32::INFINITY,
         };
-        let key = |(index, &(time, _)): (usize, &(f64, bool))| Key {
+        let key = |(index, &(time, _)): (usize, &(f64, bool))| CurveKey {
             time,
             value: rotations[index][part],
             slopes: [slope(index.wrapping_sub(1)), slope(index)],
         };
-        Curve(samples.iter().enumerate().map(key).collect())
+        UnityCurve(samples.iter().enumerate().map(key).collect())
     })
 }
 

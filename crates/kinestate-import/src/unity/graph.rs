@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use kinestate_compiler::words::ANY;
 use kinestate_compiler::{Diagnostic, limits};
 
-use super::asset::Field;
-use super::{Importer, class};
+use super::asset::UnityField;
+use super::{UnityImporter, class};
 use crate::warnings::Located;
 use crate::{layout, names};
 
@@ -14,31 +14,35 @@ use crate::{layout, names};
 pub(super) const ROOT: usize = 0;
 
 /// A state or a state machine.
-pub(super) struct Node {
+pub(super) struct GraphNode {
     pub(super) name: String,
-    pub(super) object: Field,
+    pub(super) object: UnityField,
     pub(super) is_machine: bool,
     pub(super) parent: usize,
     pub(super) children: Vec<usize>,
     /// References to the transitions that leave it.
-    pub(super) transitions: Vec<Field>,
+    pub(super) transitions: Vec<UnityField>,
     /// A machine's default state, which may lie in another machine.
     pub(super) default: Option<usize>,
     position: [f32; 2],
 }
 
 pub(super) struct Graph {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<GraphNode>,
     /// References to the Any State transitions of all its machines.
-    pub(super) any_state: Vec<Field>,
+    pub(super) any_state: Vec<UnityField>,
     /// What comes before the paths of its states: the layer's name and a `/`, or nothing.
     pub(super) prefix: String,
     by_object: HashMap<usize, usize>,
     by_name: HashMap<(usize, String), usize>,
 }
 
-impl Importer<'_> {
-    pub(super) fn graph(&mut self, machine: Field, prefix: String) -> Result<Graph, Diagnostic> {
+impl UnityImporter<'_> {
+    pub(super) fn graph(
+        &mut self,
+        machine: UnityField,
+        prefix: String,
+    ) -> Result<Graph, Diagnostic> {
         let (nodes, any_state) = (Vec::new(), Vec::new());
         let mut graph =
             Graph { nodes, any_state, prefix, by_object: HashMap::new(), by_name: HashMap::new() };
@@ -118,13 +122,13 @@ impl Importer<'_> {
     }
 
     /// The node that `reference` names, if it is in this layer.
-    pub(super) fn node_at(&mut self, graph: &Graph, reference: &Field) -> Option<usize> {
+    pub(super) fn node_at(&mut self, graph: &Graph, reference: &UnityField) -> Option<usize> {
         graph.by_object.get(&self.project.object(reference).ok()?.1.identity()).copied()
     }
 }
 
 /// A reference to each child of a machine, with its class and, if the machine has it, its position.
-fn children_of(machine: &Field) -> Vec<(Field, u32, Option<Field>)> {
+fn children_of(machine: &UnityField) -> Vec<(UnityField, u32, Option<UnityField>)> {
     let listed = |list, key, class| {
         let entries = machine.get(list).items().into_iter();
         entries.map(move |entry| (entry.get(key), class, Some(entry.get("m_Position"))))
@@ -140,9 +144,15 @@ fn children_of(machine: &Field) -> Vec<(Field, u32, Option<Field>)> {
 }
 
 impl Graph {
-    fn add(&mut self, object: Field, is_machine: bool, parent: usize, position: [f32; 2]) -> usize {
+    fn add(
+        &mut self,
+        object: UnityField,
+        is_machine: bool,
+        parent: usize,
+        position: [f32; 2],
+    ) -> usize {
         self.by_object.insert(object.identity(), self.nodes.len());
-        self.nodes.push(Node {
+        self.nodes.push(GraphNode {
             name: object.get("m_Name").name().into(),
             transitions: object.get("m_Transitions").items(),
             object,
@@ -157,7 +167,7 @@ impl Graph {
 
     fn first_state(&self, node: usize) -> Option<usize> {
         match &self.nodes[node] {
-            Node { is_machine: false, .. } => Some(node),
+            GraphNode { is_machine: false, .. } => Some(node),
             machine => machine.children.iter().find_map(|&child| self.first_state(child)),
         }
     }
@@ -175,7 +185,7 @@ impl Graph {
 
     /// The `initialState` of a machine: the child that is or holds its default state.
     pub(super) fn initial_child(&self, machine: usize) -> Option<usize> {
-        let Node { default, children, .. } = &self.nodes[machine];
+        let GraphNode { default, children, .. } = &self.nodes[machine];
         let is_child = |&node: &usize| self.nodes[node].parent == machine;
         default.and_then(|state| self.outwards(state).find(is_child)).or(children.first().copied())
     }
@@ -209,18 +219,19 @@ impl Graph {
     }
 
     /// The children of `machine`, where Unity's editor has them.
-    pub(super) fn positions(&self, machine: usize) -> Vec<layout::Node> {
-        let Node { children, object, .. } = &self.nodes[machine];
-        let placed = |&child: &usize| layout::Node {
+    pub(super) fn positions(&self, machine: usize) -> Vec<layout::EditorNode> {
+        let GraphNode { children, object, .. } = &self.nodes[machine];
+        let placed = |&child: &usize| layout::EditorNode {
             name: self.nodes[child].name.clone(),
             position: self.nodes[child].position,
             inside: self.positions(child),
         };
-        let any_state = (machine == ROOT && !self.any_state.is_empty()).then(|| layout::Node {
-            name: ANY.into(),
-            position: object.get("m_AnyStatePosition").point(),
-            inside: Vec::new(),
-        });
+        let any_state =
+            (machine == ROOT && !self.any_state.is_empty()).then(|| layout::EditorNode {
+                name: ANY.into(),
+                position: object.get("m_AnyStatePosition").point(),
+                inside: Vec::new(),
+            });
         children.iter().map(placed).chain(any_state).collect()
     }
 }

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Diagnostic, Json};
 
-use super::asset::Field;
+use super::asset::UnityField;
 use super::graph::Graph;
-use super::states::Playback;
-use super::{Importer, class};
-use crate::inputs::InputKind;
-use crate::machine::{flag, object, unless};
+use super::states::StateMotion;
+use super::{UnityImporter, class};
+use crate::inputs::ImportedInputKind;
+use crate::json::{flag, object, unless};
 use crate::names;
 
 /// The parts of a humanoid, in the order of a mask's flags.
@@ -31,24 +31,24 @@ const BODY_PARTS: [&str; 13] = [
 ];
 
 /// The members of a JSON object, in order.
-pub(super) type Members = Vec<(&'static str, Json)>;
+pub(super) type JsonMembers = Vec<(&'static str, Json)>;
 
 /// A layer that has been read.
-pub(super) struct Layer {
+pub(super) struct UnityLayer {
     pub(super) graph: Graph,
     /// What each node of the graph plays.
-    pub(super) playbacks: Vec<Playback>,
+    pub(super) playbacks: Vec<StateMotion>,
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// The root's keys for its regions. A lone layer is the root's own region.
-    pub(super) fn layers(&mut self, controller: &Field) -> Result<Members, Diagnostic> {
+    pub(super) fn layers(&mut self, controller: &UnityField) -> Result<JsonMembers, Diagnostic> {
         let layers = controller.get("m_AnimatorLayers").items();
         let names: Vec<_> = layers.iter().map(|layer| layer.get("m_Name")).collect();
         if layers.len() == 1 {
             return self.layer(&layers, 0, None);
         }
-        let unique = names::for_siblings(&names.iter().map(Field::name).collect::<Vec<_>>());
+        let unique = names::for_siblings(&names.iter().map(UnityField::name).collect::<Vec<_>>());
         let mut written = Vec::new();
         for (index, (old, name)) in names.iter().zip(&unique).enumerate() {
             self.warnings.renamed(old, "layer", old.name(), name);
@@ -60,10 +60,10 @@ impl Importer<'_> {
 
     fn layer(
         &mut self,
-        layers: &[Field],
+        layers: &[UnityField],
         index: usize,
         name: Option<&str>,
-    ) -> Result<Members, Diagnostic> {
+    ) -> Result<JsonMembers, Diagnostic> {
         let (own, at) = (&layers[index], &layers[index].get("m_Name"));
         let mut members = vec![
             ("crossfade", true.into()),
@@ -105,16 +105,16 @@ impl Importer<'_> {
                 self.playback(&graph.nodes[node], synced_motions.as_ref().map(|all| all.get(&node)))
             })
             .collect::<Result<_, _>>()?;
-        members.extend(self.layer_region(&Layer { graph, playbacks }, at)?);
+        members.extend(self.layer_region(&UnityLayer { graph, playbacks }, at)?);
         Ok(members)
     }
 
     /// A layer that starts at 0 is there for a script to raise, so it gets an input.
-    fn weight(&mut self, layer: &Field, name: &str) -> Json {
+    fn weight(&mut self, layer: &UnityField, name: &str) -> Json {
         match layer.get("m_DefaultWeight").number_or(1.0) {
             0.0 => {
                 let name = format!("{}Weight", name.replace(' ', ""));
-                Json::String(self.inputs.add(&name, InputKind::Number, 0.0).to_string())
+                Json::String(self.inputs.add(&name, ImportedInputKind::Number, 0.0).to_string())
             }
             weight => unless(1.0, weight),
         }
@@ -124,20 +124,21 @@ impl Importer<'_> {
     fn synced_motions(
         &mut self,
         graph: &Graph,
-        layer: &Field,
-        source: &Field,
-    ) -> HashMap<usize, Field> {
+        layer: &UnityField,
+        source: &UnityField,
+    ) -> HashMap<usize, UnityField> {
         let difference = format!("this layer is synced to {}", quote(source.get("m_Name").name()));
         let instead =
             "it gets a copy of that layer's states, with its own clips stretched to their lengths";
         self.warnings.add(&layer.get("m_Name"), &difference, instead);
-        let pair =
-            |pair: Field| Some((self.node_at(graph, &pair.get("m_State"))?, pair.get("m_Motion")));
+        let pair = |pair: UnityField| {
+            Some((self.node_at(graph, &pair.get("m_State"))?, pair.get("m_Motion")))
+        };
         layer.get("m_Motions").items().into_iter().filter_map(pair).collect()
     }
 
     /// The names of the body parts and the bones that a mask lets through.
-    fn mask(&mut self, reference: &Field) -> Json {
+    fn mask(&mut self, reference: &UnityField) -> Json {
         if reference.file_id().is_none() {
             return "".into();
         }
@@ -153,7 +154,7 @@ impl Importer<'_> {
         let flags = mask.get("m_Mask");
         let flags = flags.text().as_bytes().chunks(8).map(|flag| flag != b"00000000");
         let parts: Vec<_> = BODY_PARTS.iter().map(|part| part.to_string()).zip(flags).collect();
-        let bone = |element: Field| {
+        let bone = |element: UnityField| {
             let name = element.get("m_Path").name().rsplit('/').next()?.to_owned();
             (!name.is_empty()).then(|| (name, element.get("m_Weight").number() > 0.0))
         };

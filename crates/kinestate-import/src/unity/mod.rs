@@ -24,15 +24,16 @@ mod yaml;
 use std::collections::HashSet;
 use std::path::Path;
 
-use asset::{Asset, Field};
+use asset::{UnityAsset, UnityField};
 use clip::Clips;
 use kinestate_compiler::{Code, Diagnostic, Files, Json, Severity};
 use project::Project;
 
 use crate::AssetOptions;
-use crate::inputs::{InputKind, Inputs};
+use crate::inputs::{ImportedInputKind, Inputs};
+use crate::json::{object, optional};
 use crate::layout::Layout;
-use crate::machine::{Imported, object, optional};
+use crate::machine::Imported;
 use crate::names::stem;
 use crate::timelines::Timelines;
 use crate::warnings::{Located, Warnings};
@@ -57,7 +58,7 @@ const DEPTH: usize = 32;
 const PARTS: usize = 500_000;
 
 /// What every step of one import shares.
-struct Importer<'f> {
+struct UnityImporter<'f> {
     project: Project<'f>,
     options: AssetOptions,
     warnings: Warnings,
@@ -75,8 +76,8 @@ pub(crate) fn import(
     files: &mut dyn Files,
     options: AssetOptions,
 ) -> Result<Imported, Vec<Diagnostic>> {
-    let asset = Asset::read(path, files).map_err(|error| vec![error])?;
-    let mut importer = Importer {
+    let asset = UnityAsset::read(path, files).map_err(|error| vec![error])?;
+    let mut importer = UnityImporter {
         project: Project::around(&asset, files),
         options,
         warnings: Warnings::default(),
@@ -118,7 +119,7 @@ pub(crate) fn import(
     let base = base.filter(|base| base != path);
     let base = base.map(|base| format!("{}, with other clips", stem(&base)));
     let resting = importer.resting_values();
-    let Importer { warnings, inputs, timelines, layout, .. } = importer;
+    let UnityImporter { warnings, inputs, timelines, layout, .. } = importer;
     let head = [
         ("name", Json::String(stem(path))),
         ("description", optional(base.map(Json::String))),
@@ -130,9 +131,9 @@ pub(crate) fn import(
     Imported::single(path, &machine, timelines, warnings)
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// Counts `parts` towards the limit. References can make a small file stand for a huge machine.
-    fn spend(&mut self, at: &Field, parts: usize) -> Result<(), Diagnostic> {
+    fn spend(&mut self, at: &UnityField, parts: usize) -> Result<(), Diagnostic> {
         let limit =
             || at.past_limit(&format!("{PARTS} states, transitions, conditions and motions"));
         self.parts_left = self.parts_left.checked_sub(parts).ok_or_else(limit)?;
@@ -142,8 +143,8 @@ impl Importer<'_> {
     /// The controller beneath any override controllers, whose clips are noted on the way.
     fn base_controller(
         &mut self,
-        (mut class, mut object): (u32, Field),
-    ) -> Result<Field, Diagnostic> {
+        (mut class, mut object): (u32, UnityField),
+    ) -> Result<UnityField, Diagnostic> {
         for _ in 0..DEPTH {
             let base = object.get("m_Controller");
             match class {
@@ -161,21 +162,21 @@ impl Importer<'_> {
         Err(object.past_limit(&format!("{DEPTH} controllers that override one another")))
     }
 
-    fn parameters(&mut self, controller: &Field) {
+    fn parameters(&mut self, controller: &UnityField) {
         for parameter in controller.get("m_AnimatorParameters").items() {
             let (kind, default) = match parameter.get("m_Type").integer() {
-                1 => (InputKind::Number, "m_DefaultFloat"),
-                3 => (InputKind::Number, "m_DefaultInt"),
-                4 => (InputKind::Bool, "m_DefaultBool"),
-                9 => (InputKind::Trigger, "m_DefaultBool"),
+                1 => (ImportedInputKind::Number, "m_DefaultFloat"),
+                3 => (ImportedInputKind::Number, "m_DefaultInt"),
+                4 => (ImportedInputKind::Bool, "m_DefaultBool"),
+                9 => (ImportedInputKind::Trigger, "m_DefaultBool"),
                 _ => {
                     let difference = "this parameter's type is unknown";
                     self.warnings.add(&parameter, difference, "it becomes a number");
-                    (InputKind::Number, "m_DefaultFloat")
+                    (ImportedInputKind::Number, "m_DefaultFloat")
                 }
             };
             let (name, default) = (parameter.get("m_Name"), parameter.get(default).number());
-            if kind == InputKind::Trigger && default != 0.0 {
+            if kind == ImportedInputKind::Trigger && default != 0.0 {
                 self.warnings.add(&name, "this trigger starts set", "here it waits to be fired");
             }
             self.inputs.declare(&name, (name.name(), kind, default), &mut self.warnings);
@@ -183,7 +184,7 @@ impl Importer<'_> {
     }
 
     /// The name of the script that a `MonoBehaviour` or a curve refers to, if its file is found.
-    fn script_name(&mut self, reference: &Field) -> Option<String> {
+    fn script_name(&mut self, reference: &UnityField) -> Option<String> {
         reference.file_id()?;
         let file = self.project.file_of(reference).ok()?;
         (crate::names::ending(&file) == "cs").then(|| stem(&file))

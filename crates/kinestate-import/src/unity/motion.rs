@@ -5,20 +5,20 @@ use std::rc::Rc;
 use kinestate_compiler::Diagnostic;
 use kinestate_compiler::text::quote;
 
-use super::asset::Field;
-use super::clip::Clip;
-use super::graph::Node;
-use super::{DEPTH, Importer, class};
+use super::asset::UnityField;
+use super::clip::UnityClip;
+use super::graph::GraphNode;
+use super::{DEPTH, UnityImporter, class};
 use crate::inputs::Input;
 use crate::warnings::Located;
 
 pub(super) enum Motion {
     None,
-    Clip(Rc<Clip>),
-    Tree(Tree),
+    Clip(Rc<UnityClip>),
+    Tree(BlendTree),
 }
 
-pub(super) struct Tree {
+pub(super) struct BlendTree {
     pub(super) name: String,
     pub(super) kind: TreeKind,
     /// There is at least one. In 1D they are in the order of their thresholds.
@@ -43,7 +43,7 @@ pub(super) struct Child {
 
 impl Motion {
     /// Each clip, with its length at the speed that the trees around it give it.
-    fn clips(&self) -> Vec<(&Clip, f64)> {
+    fn clips(&self) -> Vec<(&UnityClip, f64)> {
         match self {
             Self::None => Vec::new(),
             Self::Clip(clip) => vec![(clip, clip.length)],
@@ -76,16 +76,20 @@ impl Motion {
     }
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// The motion that `reference` names, for `state` to play.
-    pub(super) fn motion(&mut self, reference: &Field, state: &Node) -> Result<Motion, Diagnostic> {
+    pub(super) fn motion(
+        &mut self,
+        reference: &UnityField,
+        state: &GraphNode,
+    ) -> Result<Motion, Diagnostic> {
         self.motion_within(reference, state, &mut Vec::new())
     }
 
     fn motion_within(
         &mut self,
-        reference: &Field,
-        state: &Node,
+        reference: &UnityField,
+        state: &GraphNode,
         trees: &mut Vec<usize>,
     ) -> Result<Motion, Diagnostic> {
         if reference.file_id().is_none() {
@@ -114,8 +118,8 @@ impl Importer<'_> {
 
     fn tree(
         &mut self,
-        tree: &Field,
-        state: &Node,
+        tree: &UnityField,
+        state: &GraphNode,
         trees: &mut Vec<usize>,
     ) -> Result<Motion, Diagnostic> {
         let entries = tree.get("m_Childs").items();
@@ -149,13 +153,13 @@ impl Importer<'_> {
             }
             TreeKind::Direct { .. } => {}
         }
-        Ok(Motion::Tree(Tree { name: tree.get("m_Name").name().into(), kind, children }))
+        Ok(Motion::Tree(BlendTree { name: tree.get("m_Name").name().into(), kind, children }))
     }
 
-    fn tree_kind(&mut self, tree: &Field, state: &Node) -> TreeKind {
+    fn tree_kind(&mut self, tree: &UnityField, state: &GraphNode) -> TreeKind {
         let mut input = |key: &str, old_key: &str| {
             let name =
-                Some(tree.get(key)).filter(Field::exists).unwrap_or_else(|| tree.get(old_key));
+                Some(tree.get(key)).filter(UnityField::exists).unwrap_or_else(|| tree.get(old_key));
             self.inputs.number(&name, name.name(), &mut self.warnings)
         };
         let blend_type = tree.get("m_BlendType").integer();
@@ -183,7 +187,7 @@ impl Importer<'_> {
     }
 
     /// The speed of a tree's child. The other settings that it has are reported.
-    fn child_speed(&mut self, entry: &Field, state: &Node) -> f32 {
+    fn child_speed(&mut self, entry: &UnityField, state: &GraphNode) -> f32 {
         let speed = entry.get("m_TimeScale").number_or(1.0);
         let differences = [
             (speed < 0.0, "plays backwards", "it plays forwards"),

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Diagnostic, Files, normalise, plain_path};
 
-use super::asset::{Asset, Field};
+use super::asset::{UnityAsset, UnityField};
 use crate::names::ending;
 
 /// The files and folders that a search looks at.
@@ -25,13 +25,13 @@ pub(super) struct Project<'f> {
     searched: HashSet<PathBuf>,
     entries_left: usize,
     by_guid: HashMap<String, PathBuf>,
-    assets: HashMap<PathBuf, Result<Rc<Asset>, Diagnostic>>,
-    metas: HashMap<PathBuf, Result<Field, Diagnostic>>,
+    assets: HashMap<PathBuf, Result<Rc<UnityAsset>, Diagnostic>>,
+    metas: HashMap<PathBuf, Result<UnityField, Diagnostic>>,
 }
 
 impl<'f> Project<'f> {
     /// The project around `controller`. Nothing is searched until a guid is asked for.
-    pub(super) fn around(controller: &Rc<Asset>, files: &'f mut dyn Files) -> Self {
+    pub(super) fn around(controller: &Rc<UnityAsset>, files: &'f mut dyn Files) -> Self {
         let given = normalise(controller.path());
         let whole = std::path::absolute(&given).map_or(given.clone(), |path| normalise(&path));
         let found = [&given, &whole].into_iter().find_map(|it| Some((it, root_of(it, files)?)));
@@ -84,7 +84,7 @@ impl<'f> Project<'f> {
     }
 
     /// The file that `reference` points into, or else why there is none.
-    pub(super) fn file_of(&mut self, reference: &Field) -> Result<PathBuf, String> {
+    pub(super) fn file_of(&mut self, reference: &UnityField) -> Result<PathBuf, String> {
         let guid = reference.get("guid").text().to_ascii_lowercase();
         if guid.is_empty() {
             return Ok(reference.asset.path().to_owned());
@@ -96,14 +96,14 @@ impl<'f> Project<'f> {
     }
 
     /// The class and the fields of the object that `reference` names, or else why there is none.
-    pub(super) fn object(&mut self, reference: &Field) -> Result<(u32, Field), String> {
+    pub(super) fn object(&mut self, reference: &UnityField) -> Result<(u32, UnityField), String> {
         let id = reference.file_id().ok_or("it is not set")?;
         let asset = match reference.get("guid").text() {
             "" => reference.asset.clone(),
             _ => {
                 let file = self.file_of(reference)?;
                 let read = self.assets.entry(file);
-                let read = read.or_insert_with_key(|file| Asset::read(file, self.files));
+                let read = read.or_insert_with_key(|file| UnityAsset::read(file, self.files));
                 read.clone().map_err(|error| cause(&error))?
             }
         };
@@ -111,7 +111,11 @@ impl<'f> Project<'f> {
     }
 
     /// Like [`object`](Self::object), where only one class will do.
-    pub(super) fn object_of(&mut self, class: u32, reference: &Field) -> Result<Field, String> {
+    pub(super) fn object_of(
+        &mut self,
+        class: u32,
+        reference: &UnityField,
+    ) -> Result<UnityField, String> {
         match self.object(reference)? {
             (found, object) if found == class => Ok(object),
             (found, _) => Err(format!("its class is {found}, and not {class}")),
@@ -119,9 +123,9 @@ impl<'f> Project<'f> {
     }
 
     /// The import settings of `file`.
-    pub(super) fn meta(&mut self, file: &Path) -> Result<Field, String> {
+    pub(super) fn meta(&mut self, file: &Path) -> Result<UnityField, String> {
         let read = self.metas.entry(file.with_added_extension("meta"));
-        let read = read.or_insert_with_key(|meta| Asset::read_meta(meta, self.files));
+        let read = read.or_insert_with_key(|meta| UnityAsset::read_meta(meta, self.files));
         read.clone().map_err(|error| cause(&error))
     }
 

@@ -6,10 +6,10 @@
 use kinestate_compiler::Diagnostic;
 use kinestate_compiler::text::quote;
 
-use super::asset::Field;
+use super::asset::UnityField;
 use super::graph::{Graph, ROOT};
-use super::{DEPTH, Importer};
-use crate::inputs::{InputKind, Test};
+use super::{DEPTH, UnityImporter};
+use crate::inputs::{ImportedInputKind, ImportedTest};
 use crate::warnings::Located;
 
 /// The mode of the condition in which Unity 4 keeps an exit time.
@@ -25,8 +25,8 @@ pub(super) enum Destination {
 
 /// One of Unity's transitions, of any kind.
 pub(super) struct Link {
-    pub(super) object: Field,
-    pub(super) tests: Vec<Test>,
+    pub(super) object: UnityField,
+    pub(super) tests: Vec<ImportedTest>,
     pub(super) exit_time: Option<f32>,
     pub(super) destination: Destination,
     /// Whether it is muted, or another in its list is solo.
@@ -41,13 +41,13 @@ impl Link {
 }
 
 /// One way on, which is taken if its tests hold and no earlier one's do.
-pub(super) struct Route {
-    pub(super) tests: Vec<Test>,
+pub(super) struct OnwardRoute {
+    pub(super) tests: Vec<ImportedTest>,
     pub(super) target: Destination,
 }
 
 /// The search for the routes of one transition.
-pub(super) struct Search<'g> {
+pub(super) struct RouteSearch<'g> {
     graph: &'g Graph,
     /// The node that the transition leaves. `None` stands for anywhere in the layer.
     source: Option<usize>,
@@ -56,19 +56,19 @@ pub(super) struct Search<'g> {
     trail: Vec<Destination>,
 }
 
-impl<'g> Search<'g> {
+impl<'g> RouteSearch<'g> {
     pub(super) fn new(graph: &'g Graph, source: Option<usize>, passes_exits: bool) -> Self {
         Self { graph, source, passes_exits, trail: Vec::new() }
     }
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// Reads a list of transitions whose source lies in `machine`.
     pub(super) fn links(
         &mut self,
         graph: &Graph,
         machine: usize,
-        references: &[Field],
+        references: &[UnityField],
     ) -> Result<Vec<Link>, Diagnostic> {
         let mut links = Vec::new();
         for reference in references {
@@ -111,7 +111,7 @@ impl Importer<'_> {
         Ok(links)
     }
 
-    fn test(&mut self, condition: &Field) -> Test {
+    fn test(&mut self, condition: &UnityField) -> ImportedTest {
         let (name, mode) =
             (condition.get("m_ConditionEvent"), condition.get("m_ConditionMode").integer());
         let operator = match mode {
@@ -122,35 +122,36 @@ impl Importer<'_> {
             7 => Some("!="),
             _ => {
                 self.warnings.add(condition, "this kind of condition is unknown", "it never holds");
-                return Test::constant(false);
+                return ImportedTest::constant(false);
             }
         };
-        let kind = if operator.is_some() { InputKind::Number } else { InputKind::Bool };
+        let kind =
+            if operator.is_some() { ImportedInputKind::Number } else { ImportedInputKind::Bool };
         let input = self.inputs.used(&name, name.name(), kind, &mut self.warnings);
-        if (input.kind == InputKind::Number) != operator.is_some() {
+        if (input.kind == ImportedInputKind::Number) != operator.is_some() {
             let difference =
                 format!("this condition does not suit the type of {}", quote(name.name()));
             self.warnings.add(&name, &difference, "false counts as 0, and true as 1");
         }
         match operator {
             Some(operator) => {
-                Test::comparison(input, operator, condition.get("m_EventTreshold").number())
+                ImportedTest::comparison(input, operator, condition.get("m_EventTreshold").number())
             }
-            None => Test::truth(input, mode == 1),
+            None => ImportedTest::truth(input, mode == 1),
         }
     }
 
     /// The ways from `destination` to where a transition of a machine file can end.
     pub(super) fn routes(
         &mut self,
-        search: &mut Search<'_>,
+        search: &mut RouteSearch<'_>,
         destination: Destination,
-    ) -> Result<Vec<Route>, Diagnostic> {
+    ) -> Result<Vec<OnwardRoute>, Diagnostic> {
         let graph = search.graph;
         match destination {
             Destination::Node(node) if graph.nodes[node].is_machine => {}
             Destination::Exit(machine) if machine == ROOT || search.passes_exits => {}
-            target => return Ok(vec![Route { tests: Vec::new(), target }]),
+            target => return Ok(vec![OnwardRoute { tests: Vec::new(), target }]),
         }
         self.ways_on(search, destination)
     }
@@ -158,9 +159,9 @@ impl Importer<'_> {
     /// The ways on from an Entry or an Exit node.
     pub(super) fn ways_on(
         &mut self,
-        search: &mut Search<'_>,
+        search: &mut RouteSearch<'_>,
         from: Destination,
-    ) -> Result<Vec<Route>, Diagnostic> {
+    ) -> Result<Vec<OnwardRoute>, Diagnostic> {
         let graph = search.graph;
         let (Destination::Node(index) | Destination::Exit(index)) = from;
         let node = &graph.nodes[index];
@@ -199,9 +200,9 @@ impl Importer<'_> {
             search.passes_exits |= otherwise.is_none();
             let onward = self.routes(search, link.destination)?;
             search.passes_exits = passed_exits;
-            for Route { tests, target } in onward {
+            for OnwardRoute { tests, target } in onward {
                 self.spend(&link.object, 1 + link.tests.len() + tests.len())?;
-                routes.push(Route { tests: [link.tests.clone(), tests].concat(), target });
+                routes.push(OnwardRoute { tests: [link.tests.clone(), tests].concat(), target });
             }
         }
         match routes.iter().position(|route| route.tests.is_empty()) {
@@ -215,7 +216,7 @@ impl Importer<'_> {
         Ok(routes)
     }
 
-    fn default_route(&mut self, search: &Search<'_>, machine: usize) -> Option<Route> {
+    fn default_route(&mut self, search: &RouteSearch<'_>, machine: usize) -> Option<OnwardRoute> {
         let (graph, node) = (search.graph, &search.graph.nodes[machine]);
         // From outside, naming the machine is enough, and lets its `initialState` decide.
         let is_outside = search.source.is_some_and(|source| !graph.holds(machine, source));
@@ -229,6 +230,6 @@ impl Importer<'_> {
                 graph.nodes[ROOT].default?
             }
         };
-        Some(Route { tests: Vec::new(), target: Destination::Node(target) })
+        Some(OnwardRoute { tests: Vec::new(), target: Destination::Node(target) })
     }
 }

@@ -4,28 +4,28 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::asset::Field;
+use super::asset::UnityField;
 use super::project::file_name;
-use super::{Importer, meta};
+use super::{UnityImporter, meta};
 use crate::timelines::SpriteFrame;
 
 /// The `spriteMode` of a texture that is cut into several sprites.
 const MULTIPLE: i64 = 2;
 
 /// The sprites of one texture.
-pub(super) struct Sheet {
+pub(super) struct SpriteSheet {
     /// The index and the rectangle of each, by id. Empty if the texture is one sprite.
     cells: HashMap<i64, (usize, [f32; 4])>,
     /// The image's width and height, if it can be read.
     size: Option<[f32; 2]>,
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// The frames of a sprite curve in `clip`, whose times count from `start`.
     pub(super) fn sprite_frames(
         &mut self,
-        clip: &Field,
-        curve: &Field,
+        clip: &UnityField,
+        curve: &UnityField,
         start: f64,
     ) -> Vec<SpriteFrame> {
         let (mut frames, mut sizes) = (Vec::new(), Vec::new());
@@ -67,7 +67,7 @@ impl Importer<'_> {
         frames
     }
 
-    fn sheet(&mut self, texture: &Path, clip: &Field) -> Rc<Sheet> {
+    fn sheet(&mut self, texture: &Path, clip: &UnityField) -> Rc<SpriteSheet> {
         if let Some(sheet) = self.clips.sheets.get(texture) {
             return sheet.clone();
         }
@@ -85,7 +85,7 @@ impl Importer<'_> {
                 HashMap::new()
             }
         };
-        let sheet = Rc::new(Sheet { cells, size });
+        let sheet = Rc::new(SpriteSheet { cells, size });
         self.clips.sheets.insert(texture.to_owned(), sheet.clone());
         sheet
     }
@@ -93,12 +93,12 @@ impl Importer<'_> {
     fn cells(
         &mut self,
         texture: &Path,
-        importer: &Field,
+        importer: &UnityField,
         size: Option<[f32; 2]>,
     ) -> HashMap<i64, (usize, [f32; 4])> {
         let list = importer.get("spriteSheet").get("sprites");
         let sprites = list.items();
-        let rect = |sprite: &Field| {
+        let rect = |sprite: &UnityField| {
             ["x", "y", "width", "height"].map(|key| sprite.get("rect").get(key).number())
         };
         // Unity measures from the bottom of the image, and Kinestate from the top.

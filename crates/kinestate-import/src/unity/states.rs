@@ -4,21 +4,21 @@ use kinestate_compiler::text::quote;
 use kinestate_compiler::words::ANY;
 use kinestate_compiler::{Diagnostic, Json};
 
-use super::asset::Field;
-use super::graph::{Node, ROOT};
-use super::layers::{Layer, Members};
+use super::asset::UnityField;
+use super::graph::{GraphNode, ROOT};
+use super::layers::{JsonMembers, UnityLayer};
 use super::motion::Motion;
-use super::{Importer, class};
+use super::{UnityImporter, class};
 use crate::inputs::{self, Input};
+use crate::json::{object, optional, unless};
 use crate::layout;
-use crate::machine::{object, optional, unless};
 use crate::warnings::some_of;
 
 /// The seconds that Unity gives a state whose motion has no length.
 const EMPTY_LENGTH: f64 = 1.0;
 
 /// What a state plays, and for how long.
-pub(super) struct Playback {
+pub(super) struct StateMotion {
     pub(super) motion: Motion,
     speed: f32,
     speed_input: Option<Input>,
@@ -31,13 +31,13 @@ pub(super) struct Playback {
     pub(super) offset: f32,
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// In a synced layer, `synced` has the reference to the motion that replaces the state's own.
     pub(super) fn playback(
         &mut self,
-        node: &Node,
-        synced: Option<Option<&Field>>,
-    ) -> Result<Playback, Diagnostic> {
+        node: &GraphNode,
+        synced: Option<Option<&UnityField>>,
+    ) -> Result<StateMotion, Diagnostic> {
         let state = &node.object;
         // Unity 4 has a list, with the state's own motion first.
         let own = state.get("m_Motions").items().into_iter().next();
@@ -55,11 +55,11 @@ impl Importer<'_> {
         let offset = state.get("m_CycleOffset").number().rem_euclid(1.0);
         let loops = motion.loops();
         let offset = if loops { offset } else { 0.0 };
-        Ok(Playback { motion, speed, speed_input, lap, varies, loops, offset })
+        Ok(StateMotion { motion, speed, speed_input, lap, varies, loops, offset })
     }
 
     /// The input that drives a state's `Speed`, `Time` or `CycleOffset`, if one does.
-    fn driver(&mut self, state: &Field, setting: &str) -> Option<Input> {
+    fn driver(&mut self, state: &UnityField, setting: &str) -> Option<Input> {
         let name = state.get(&format!("m_{setting}Parameter"));
         let is_active = state.get(&format!("m_{setting}ParameterActive")).flag();
         (is_active && !name.name().is_empty())
@@ -69,9 +69,9 @@ impl Importer<'_> {
     /// The `initialState` and `states` of a layer, whose name is `at`.
     pub(super) fn layer_region(
         &mut self,
-        layer: &Layer,
-        at: &Field,
-    ) -> Result<Members, Diagnostic> {
+        layer: &UnityLayer,
+        at: &UnityField,
+    ) -> Result<JsonMembers, Diagnostic> {
         let graph = &layer.graph;
         let (mut initial, mut states) = self.region(layer, ROOT)?;
         let mut positions = graph.positions(ROOT);
@@ -91,7 +91,7 @@ impl Importer<'_> {
             );
             self.warnings.add(at, "this layer's Entry node chooses where it starts", &instead);
             let position = root.get("m_EntryPosition").point();
-            positions.push(layout::Node { name: name.clone(), position, inside: Vec::new() });
+            positions.push(layout::EditorNode { name: name.clone(), position, inside: Vec::new() });
             states.insert(0, (name, object([transitions])));
             initial = "".into();
         }
@@ -109,7 +109,7 @@ impl Importer<'_> {
     /// The `initialState` of a machine, unless that is its first, and its states.
     fn region(
         &mut self,
-        layer: &Layer,
+        layer: &UnityLayer,
         machine: usize,
     ) -> Result<(Json, Vec<(String, Json)>), Diagnostic> {
         let graph = &layer.graph;
@@ -121,7 +121,7 @@ impl Importer<'_> {
         Ok((optional(initial.map(|child| &*graph.nodes[child].name)), states))
     }
 
-    fn state(&mut self, layer: &Layer, index: usize) -> Result<Json, Diagnostic> {
+    fn state(&mut self, layer: &UnityLayer, index: usize) -> Result<Json, Diagnostic> {
         let node = &layer.graph.nodes[index];
         self.report_behaviours(node);
         if node.is_machine {
@@ -144,7 +144,11 @@ impl Importer<'_> {
         Ok(object(members))
     }
 
-    fn speed_and_offset(&mut self, node: &Node, playback: &Playback) -> [(&'static str, Json); 2] {
+    fn speed_and_offset(
+        &mut self,
+        node: &GraphNode,
+        playback: &StateMotion,
+    ) -> [(&'static str, Json); 2] {
         let (state, name) = (&node.object, quote(&node.name));
         if state.get("m_Mirror").flag() || state.get("m_MirrorParameterActive").flag() {
             self.warnings.add(state, &format!("{name} is mirrored"), "it plays unmirrored");
@@ -163,7 +167,7 @@ impl Importer<'_> {
         [("speed", inputs::speed(playback.speed, playback.speed_input.clone())), ("offset", offset)]
     }
 
-    fn report_behaviours(&mut self, node: &Node) {
+    fn report_behaviours(&mut self, node: &GraphNode) {
         let behaviours = node.object.get("m_StateMachineBehaviours").items();
         if behaviours.is_empty() {
             return;
@@ -180,7 +184,7 @@ impl Importer<'_> {
         self.warnings.add(&node.object, &difference, instead);
     }
 
-    fn report_unused_entries(&mut self, layer: &Layer) {
+    fn report_unused_entries(&mut self, layer: &UnityLayer) {
         for node in &layer.graph.nodes {
             let has_entries = !node.object.get("m_EntryTransitions").items().is_empty();
             if has_entries && !self.entered.contains(&node.object.identity()) {
@@ -192,11 +196,12 @@ impl Importer<'_> {
     }
 
     /// Settings that whole layers tend to share get one warning, which names the states.
-    fn report_common_settings(&mut self, layer: &Layer, at: &Field) {
+    fn report_common_settings(&mut self, layer: &UnityLayer, at: &UnityField) {
         let states =
             layer.graph.nodes.iter().zip(&layer.playbacks).filter(|(node, _)| !node.is_machine);
         let mut report = |setting: &str, key, unusual, instead| {
-            let has_it = |(node, _): &(&Node, _)| node.object.get(key).integer_or(-1) == unusual;
+            let has_it =
+                |(node, _): &(&GraphNode, _)| node.object.get(key).integer_or(-1) == unusual;
             let names: Vec<_> = states.clone().filter(has_it).map(|(node, _)| &node.name).collect();
             if !names.is_empty() {
                 self.warnings.add(at, &format!("{setting} in {}", some_of(&names)), instead);

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use kinestate_compiler::Json;
 use kinestate_compiler::text::quote;
 
-use super::Importer;
-use super::asset::Field;
-use super::curves::{Curve, quaternion_curves};
-use crate::machine::optional;
+use super::UnityImporter;
+use super::asset::UnityField;
+use super::curves::{UnityCurve, quaternion_curves};
+use crate::json::optional;
 use crate::timelines::{channel, property_path, property_track, track};
 
 const GAME_OBJECT: i64 = 1;
@@ -49,7 +49,7 @@ const WELL_KNOWN: [(&str, &str, &str); 4] = [
 struct Channels(BTreeMap<(String, String), Vec<Json>>);
 
 impl Channels {
-    fn add(&mut self, curve_at: &Field, component: &str, field: &str, curve: &Curve) {
+    fn add(&mut self, curve_at: &UnityField, component: &str, field: &str, curve: &UnityCurve) {
         if !curve.is_empty() {
             let key = (curve_at.get("path").name().into(), component.into());
             self.0.entry(key).or_default().push(channel(field, curve.keyframes()));
@@ -57,9 +57,9 @@ impl Channels {
     }
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// The tracks of a clip that plays for `length` from `start`.
-    pub(super) fn tracks(&mut self, clip: &Field, start: f64, length: f64) -> Vec<Json> {
+    pub(super) fn tracks(&mut self, clip: &UnityField, start: f64, length: f64) -> Vec<Json> {
         let (mut tracks, mut channels) = (Vec::new(), Channels::default());
         for curve in clip.get("m_PPtrCurves").items() {
             let attribute = curve.get("attribute");
@@ -78,7 +78,7 @@ impl Importer<'_> {
         }
         self.transform_channels(clip, start, &mut channels);
         for at in clip.get("m_FloatCurves").items() {
-            let curve = Curve::read(&at, None, start);
+            let curve = UnityCurve::read(&at, None, start);
             if at.get("classID").integer() == GAME_OBJECT && !curve.is_empty() {
                 tracks.push(self.activation(&at, curve.ranges(length)));
             } else if let Some((component, field)) = self.property(clip, &at) {
@@ -93,7 +93,7 @@ impl Importer<'_> {
         tracks
     }
 
-    fn transform_channels(&mut self, clip: &Field, start: f64, channels: &mut Channels) {
+    fn transform_channels(&mut self, clip: &UnityField, start: f64, channels: &mut Channels) {
         let vectors = [
             ("m_PositionCurves", "position", &["x", "y", "z"][..]),
             ("m_ScaleCurves", "scale", &["x", "y", "z"]),
@@ -106,17 +106,17 @@ impl Importer<'_> {
                         &at,
                         "Transform",
                         &format!("{field}.{part}"),
-                        &Curve::read(&at, Some(part), start),
+                        &UnityCurve::read(&at, Some(part), start),
                     );
                 }
             }
         }
-        let child = |at: &Field| at.get("path").name().to_owned();
+        let child = |at: &UnityField| at.get("path").name().to_owned();
         let rotated: HashSet<_> = clip.get("m_RotationCurves").items().iter().map(child).collect();
         for at in
             clip.get("m_EulerCurves").items().iter().filter(|at| !rotated.contains(&child(at)))
         {
-            match ["x", "y", "z"].map(|part| Curve::read(at, Some(part), start)) {
+            match ["x", "y", "z"].map(|part| UnityCurve::read(at, Some(part), start)) {
                 [x, y, z] if x.is_zero() && y.is_zero() && !z.is_empty() => {
                     self.timelines.set_kind(&child(at), "Transform.rotation.angle", "radians");
                     channels.add(at, "Transform", "rotation.angle", &z.scaled(1_f32.to_radians()));
@@ -131,7 +131,7 @@ impl Importer<'_> {
         }
     }
 
-    fn activation(&mut self, curve: &Field, ranges: Vec<Json>) -> Json {
+    fn activation(&mut self, curve: &UnityField, ranges: Vec<Json>) -> Json {
         let child = curve.get("path");
         let known = self.clips.activations.entry(property_path(child.name(), "enabled"));
         known.or_insert((child.clone(), false)).1 |= !ranges.is_empty();
@@ -155,7 +155,7 @@ impl Importer<'_> {
     }
 
     /// The component and the field that a curve of numbers animates, unless it is left out.
-    fn property(&mut self, clip: &Field, curve: &Field) -> Option<(String, String)> {
+    fn property(&mut self, clip: &UnityField, curve: &UnityField) -> Option<(String, String)> {
         let (class, attribute) = (curve.get("classID").integer(), curve.get("attribute"));
         let attribute = attribute.name();
         if class == ANIMATOR {
@@ -187,7 +187,11 @@ impl Importer<'_> {
         Some((component, field))
     }
 
-    fn animator_property(&mut self, clip: &Field, attribute: &str) -> Option<(String, String)> {
+    fn animator_property(
+        &mut self,
+        clip: &UnityField,
+        attribute: &str,
+    ) -> Option<(String, String)> {
         if self.inputs.get(attribute).is_none() || attribute.is_empty() {
             let difference =
                 "this clip has curves for a humanoid, root motion or unknown parameters";
@@ -203,7 +207,7 @@ impl Importer<'_> {
         Some(("Animator".into(), attribute.replace('/', "_")))
     }
 
-    fn report_curve_settings(&mut self, clip: &Field) {
+    fn report_curve_settings(&mut self, clip: &UnityField) {
         if !clip.get("m_CompressedRotationCurves").items().is_empty() {
             self.warnings.add(clip, "this clip has compressed rotations", "they are left out");
         }

@@ -7,21 +7,21 @@ use kinestate_compiler::text::quote;
 use kinestate_compiler::words::{DONE, EXIT};
 use kinestate_compiler::{Code, Diagnostic, Json};
 
-use super::Importer;
-use super::asset::Field;
+use super::UnityImporter;
+use super::asset::UnityField;
 use super::graph::{Graph, ROOT};
-use super::layers::{Layer, Members};
-use super::routes::{Destination, Link, Route, Search};
-use crate::inputs::{Test, when};
-use crate::machine::{allow, flag, milliseconds, object, optional};
+use super::layers::{JsonMembers, UnityLayer};
+use super::routes::{Destination, Link, OnwardRoute, RouteSearch};
+use crate::inputs::{ImportedTest, when};
+use crate::json::{allow, flag, milliseconds, object, optional};
 use crate::warnings::some_of;
 
 /// How many later Any State transitions are compared with one, to keep its `when` short.
 const RIVALS: usize = 64;
 
 /// The state that a transition leaves, or Any State.
-struct Origin<'l> {
-    at: &'l Field,
+struct TransitionSource<'l> {
+    at: &'l UnityField,
     /// As messages name it.
     name: String,
     /// The seconds of a lap, and whether they vary.
@@ -31,15 +31,15 @@ struct Origin<'l> {
     loops: bool,
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     pub(super) fn state_transitions(
         &mut self,
-        layer: &Layer,
+        layer: &UnityLayer,
         state: usize,
     ) -> Result<Vec<Json>, Diagnostic> {
         let (graph, playback) = (&layer.graph, &layer.playbacks[state]);
         let node = &graph.nodes[state];
-        let origin = Origin {
+        let origin = TransitionSource {
             at: &node.object,
             name: quote(&node.name),
             lap: (playback.lap, playback.varies),
@@ -51,7 +51,7 @@ impl Importer<'_> {
             // `__exit__` takes no offset, and uses up its triggers before `__done__` could read them.
             let passes_exits = link.object.get("m_TransitionOffset").number() != 0.0
                 || self.exit_reads_trigger(graph, &link)?;
-            let mut search = Search::new(graph, Some(state), passes_exits);
+            let mut search = RouteSearch::new(graph, Some(state), passes_exits);
             for route in self.routes(&mut search, link.destination)? {
                 let tests = self.tests(&origin, &link, &route)?;
                 let is_momentary =
@@ -71,16 +71,19 @@ impl Importer<'_> {
         if !matches!(link.destination, Destination::Exit(_)) || !uses_trigger(&link.tests) {
             return Ok(false);
         }
-        let routes = self.routes(&mut Search::new(graph, None, true), link.destination)?;
+        let routes = self.routes(&mut RouteSearch::new(graph, None, true), link.destination)?;
         Ok(routes.iter().any(|route| uses_trigger(&route.tests)))
     }
 
-    pub(super) fn any_state_transitions(&mut self, layer: &Layer) -> Result<Vec<Json>, Diagnostic> {
+    pub(super) fn any_state_transitions(
+        &mut self,
+        layer: &UnityLayer,
+    ) -> Result<Vec<Json>, Diagnostic> {
         let graph = &layer.graph;
         let states = graph.nodes.iter().zip(&layer.playbacks).filter(|(node, _)| !node.is_machine);
         let laps: Vec<_> = states.map(|(_, playback)| playback.lap).collect();
         let mean = laps.iter().sum::<f64>() / laps.len().max(1) as f64;
-        let origin = Origin {
+        let origin = TransitionSource {
             at: &graph.nodes[ROOT].object,
             name: "Any State".into(),
             lap: (mean, laps.iter().any(|&lap| lap != laps[0])),
@@ -89,7 +92,7 @@ impl Importer<'_> {
         };
         let (links, mut written) = (self.links(graph, ROOT, &graph.any_state)?, Vec::new());
         for (index, link) in links.iter().enumerate() {
-            let routes = self.routes(&mut Search::new(graph, None, true), link.destination)?;
+            let routes = self.routes(&mut RouteSearch::new(graph, None, true), link.destination)?;
             let may_restart = link.object.get("m_CanTransitionToSelf").integer_or(1) != 0;
             // Where `reenter` refuses a transition it ends the list, but Unity asks the next one.
             let hides_another = routes.len() == 1 && may_hide(link, &links[index + 1..]);
@@ -99,7 +102,10 @@ impl Importer<'_> {
                 let mut reenter = Some(may_restart).filter(|&may| may != uses_trigger(&tests));
                 if let Json::String(path) = &path {
                     if !may_restart && hides_another && quoted(path).is_some() {
-                        tests.push(Test::Text(format!("!in({})", Mentioned::State.spell(path))));
+                        tests.push(ImportedTest::Text(format!(
+                            "!in({})",
+                            Mentioned::State.spell(path)
+                        )));
                         reenter = None;
                     } else if reenter == Some(true) && fades(link) && link.exit_time.is_none() {
                         let difference = format!(
@@ -121,10 +127,13 @@ impl Importer<'_> {
     }
 
     /// The transitions of the state that stands for the layer's Entry node.
-    pub(super) fn entry_transitions(&mut self, layer: &Layer) -> Result<Vec<Json>, Diagnostic> {
+    pub(super) fn entry_transitions(
+        &mut self,
+        layer: &UnityLayer,
+    ) -> Result<Vec<Json>, Diagnostic> {
         let routes =
-            self.ways_on(&mut Search::new(&layer.graph, None, true), Destination::Node(ROOT))?;
-        let written = |route: &Route| {
+            self.ways_on(&mut RouteSearch::new(&layer.graph, None, true), Destination::Node(ROOT))?;
+        let written = |route: &OnwardRoute| {
             object([target(&layer.graph, ROOT, route), ("when", when(&route.tests))])
         };
         Ok(routes.iter().map(written).collect())
@@ -133,15 +142,15 @@ impl Importer<'_> {
     /// The transitions that a sub-state machine takes when something in it reaches its Exit node.
     pub(super) fn done_transitions(
         &mut self,
-        layer: &Layer,
+        layer: &UnityLayer,
         machine: usize,
     ) -> Result<Vec<Json>, Diagnostic> {
         let (graph, node) = (&layer.graph, &layer.graph.nodes[machine]);
         if node.transitions.is_empty() && !self.can_finish(graph, machine)? {
             return Ok(Vec::new());
         }
-        let mut search = Search::new(graph, Some(machine), false);
-        let written = |route: &Route| {
+        let mut search = RouteSearch::new(graph, Some(machine), false);
+        let written = |route: &OnwardRoute| {
             object([
                 ("event", DONE.into()),
                 target(graph, node.parent, route),
@@ -164,30 +173,30 @@ impl Importer<'_> {
     /// A transition that Unity never takes is kept, behind a `false`.
     fn tests(
         &mut self,
-        origin: &Origin<'_>,
+        origin: &TransitionSource<'_>,
         link: &Link,
-        route: &Route,
-    ) -> Result<Vec<Test>, Diagnostic> {
+        route: &OnwardRoute,
+    ) -> Result<Vec<ImportedTest>, Diagnostic> {
         self.spend(&link.object, 1 + link.tests.len())?;
         if link.is_ignored() && !link.is_muted {
             let difference =
                 format!("a transition of {} has neither a condition nor an exit time", origin.name);
             self.warnings.add(origin.at, &difference, "Unity ignores it, so its `when` is `false`");
         }
-        let never = (link.is_ignored() || link.is_muted).then(|| Test::constant(false));
+        let never = (link.is_ignored() || link.is_muted).then(|| ImportedTest::constant(false));
         Ok(never.into_iter().chain(link.tests.iter().chain(&route.tests).cloned()).collect())
     }
 
     /// The keys that say when a transition is taken, and how it fades.
     fn timing(
         &mut self,
-        layer: &Layer,
-        origin: &Origin<'_>,
+        layer: &UnityLayer,
+        origin: &TransitionSource<'_>,
         link: &Link,
-        route: &Route,
-    ) -> Members {
+        route: &OnwardRoute,
+    ) -> JsonMembers {
         let (transition, name) = (&link.object, &origin.name);
-        let mut members: Members = self.exit_time(origin, link).into_iter().collect();
+        let mut members: JsonMembers = self.exit_time(origin, link).into_iter().collect();
 
         let mut duration = f64::from(transition.get("m_TransitionDuration").number());
         if !transition.get("m_HasFixedDuration").flag() {
@@ -223,7 +232,11 @@ impl Importer<'_> {
         members
     }
 
-    fn exit_time(&mut self, origin: &Origin<'_>, link: &Link) -> Option<(&'static str, Json)> {
+    fn exit_time(
+        &mut self,
+        origin: &TransitionSource<'_>,
+        link: &Link,
+    ) -> Option<(&'static str, Json)> {
         let (mut time, name) = (link.exit_time?, &origin.name);
         if time <= 0.0 {
             let difference = format!(
@@ -256,8 +269,8 @@ impl Importer<'_> {
     /// Unity's default is a fade that the next state cannot cut short, so a layer gets one warning.
     pub(super) fn report_uninterruptible_fades(
         &mut self,
-        layer: &Layer,
-        at: &Field,
+        layer: &UnityLayer,
+        at: &UnityField,
     ) -> Result<(), Diagnostic> {
         let graph = &layer.graph;
         let (mut faded_into, mut hasty) = (BTreeSet::new(), BTreeSet::new());
@@ -293,14 +306,14 @@ impl Importer<'_> {
 }
 
 /// The `target` of a transition whose source lies in `machine`.
-fn target(graph: &Graph, machine: usize, route: &Route) -> (&'static str, Json) {
+fn target(graph: &Graph, machine: usize, route: &OnwardRoute) -> (&'static str, Json) {
     match route.target {
         Destination::Node(node) => ("target", Json::String(graph.path(machine, node))),
         Destination::Exit(_) => ("target", EXIT.into()),
     }
 }
 
-fn uses_trigger(tests: &[Test]) -> bool {
+fn uses_trigger(tests: &[ImportedTest]) -> bool {
     tests.iter().any(|test| test.trigger().is_some())
 }
 

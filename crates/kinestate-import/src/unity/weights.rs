@@ -6,17 +6,17 @@
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Diagnostic, Json};
 
-use super::Importer;
-use super::graph::Node;
-use super::layers::Members;
-use super::motion::{Motion, Tree, TreeKind};
-use crate::inputs::{Input, InputKind};
-use crate::machine::object;
+use super::UnityImporter;
+use super::graph::GraphNode;
+use super::layers::JsonMembers;
+use super::motion::{BlendTree, Motion, TreeKind};
+use crate::inputs::{ImportedInputKind, Input};
+use crate::json::object;
 use crate::timelines::playing;
 
 /// A tree that is being turned into a list.
 struct Flattened<'n> {
-    state: &'n Node,
+    state: &'n GraphNode,
     entries: Vec<Json>,
     commands: Vec<Json>,
 }
@@ -27,13 +27,13 @@ impl Flattened<'_> {
     }
 }
 
-impl Importer<'_> {
+impl UnityImporter<'_> {
     /// The state's keys, and the transition that works out its weights if it needs one.
     pub(super) fn direct_blend(
         &mut self,
-        tree: &Tree,
-        state: &Node,
-    ) -> Result<(Members, Option<Json>), Diagnostic> {
+        tree: &BlendTree,
+        state: &GraphNode,
+    ) -> Result<(JsonMembers, Option<Json>), Diagnostic> {
         let mut flat = Flattened { state, entries: Vec::new(), commands: Vec::new() };
         self.flatten(tree, None, &mut flat)?;
         let name = quote(&state.name);
@@ -53,7 +53,7 @@ impl Importer<'_> {
 
     fn flatten(
         &mut self,
-        tree: &Tree,
+        tree: &BlendTree,
         outer: Option<&Input>,
         flat: &mut Flattened<'_>,
     ) -> Result<(), Diagnostic> {
@@ -81,7 +81,7 @@ impl Importer<'_> {
     /// A new input for each child, which commands set to its share of `outer`.
     fn worked_out_weights(
         &mut self,
-        tree: &Tree,
+        tree: &BlendTree,
         outer: Option<&Input>,
         flat: &mut Flattened<'_>,
     ) -> Result<Vec<Input>, Diagnostic> {
@@ -96,7 +96,7 @@ impl Importer<'_> {
         }
         let mut input = |name: &str| {
             let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
-            self.inputs.add(&format!("weight_{name}"), InputKind::Number, 0.0)
+            self.inputs.add(&format!("weight_{name}"), ImportedInputKind::Number, 0.0)
         };
         let names = tree.children.iter().map(|child| match &child.motion {
             Motion::None => "nothing",
@@ -125,7 +125,7 @@ impl Importer<'_> {
 }
 
 /// The expression for a child's weight in its tree, before the weights are scaled to sum to 1.
-fn share(tree: &Tree, index: usize) -> String {
+fn share(tree: &BlendTree, index: usize) -> String {
     let own = &tree.children[index];
     let (inputs, others): (&[Input], Vec<_>) = match &tree.kind {
         TreeKind::Direct { .. } => return own.weight.as_ref().map_or("0".into(), Input::to_string),

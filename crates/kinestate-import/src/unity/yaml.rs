@@ -8,24 +8,24 @@ use saphyr_parser::{Event, Parser};
 /// How deep lists and maps nest. Unity's own go to about 8.
 const DEPTH: usize = 32;
 
-pub(super) struct Node {
+pub(super) struct YamlNode {
     /// Its line in the file, from 0.
     pub(super) line: usize,
-    pub(super) shape: Shape,
+    pub(super) shape: YamlShape,
 }
 
-pub(super) enum Shape {
+pub(super) enum YamlShape {
     Scalar(String),
-    List(Vec<Rc<Node>>),
+    List(Vec<Rc<YamlNode>>),
     /// Keys may repeat.
-    Map(Vec<(String, Rc<Node>)>),
+    Map(Vec<(String, Rc<YamlNode>)>),
 }
 
 /// Parses `text`, which starts at `first_line` of its file. An error has its line and its cause.
-pub(super) fn parse(text: &str, first_line: usize) -> Result<Rc<Node>, (usize, Code, String)> {
+pub(super) fn parse(text: &str, first_line: usize) -> Result<Rc<YamlNode>, (usize, Code, String)> {
     let in_file = |line: usize| first_line + line.saturating_sub(1);
     // Each open list or map, with the key that waits for its value, and that key's line.
-    let mut open = Vec::<(Node, Option<(String, usize)>)>::new();
+    let mut open = Vec::<(YamlNode, Option<(String, usize)>)>::new();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             let cause = format!("this is not valid YAML: {}", error.info());
@@ -38,11 +38,11 @@ pub(super) fn parse(text: &str, first_line: usize) -> Result<Rc<Node>, (usize, C
                 return Err((line, Code::Limit, cause));
             }
             Event::SequenceStart(..) => {
-                open.push((Node { line, shape: Shape::List(Vec::new()) }, None));
+                open.push((YamlNode { line, shape: YamlShape::List(Vec::new()) }, None));
                 continue;
             }
             Event::MappingStart(..) => {
-                open.push((Node { line, shape: Shape::Map(Vec::new()) }, None));
+                open.push((YamlNode { line, shape: YamlShape::Map(Vec::new()) }, None));
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => match open.pop() {
@@ -51,9 +51,11 @@ pub(super) fn parse(text: &str, first_line: usize) -> Result<Rc<Node>, (usize, C
             },
             // The parser gives a missing value as `~`, with no length.
             Event::Scalar(text, ..) if text == "~" && span.is_empty() => {
-                Node { line, shape: Shape::Scalar(String::new()) }
+                YamlNode { line, shape: YamlShape::Scalar(String::new()) }
             }
-            Event::Scalar(text, ..) => Node { line, shape: Shape::Scalar(text.into_owned()) },
+            Event::Scalar(text, ..) => {
+                YamlNode { line, shape: YamlShape::Scalar(text.into_owned()) }
+            }
             Event::Alias(_) => {
                 return Err((line, Code::Syntax, "Unity's files have no YAML aliases".into()));
             }
@@ -61,18 +63,24 @@ pub(super) fn parse(text: &str, first_line: usize) -> Result<Rc<Node>, (usize, C
         };
         match open.last_mut() {
             None => return Ok(Rc::new(node)),
-            Some((Node { shape: Shape::Map(members), .. }, waiting)) => match waiting.take() {
-                Some((key, line)) => {
-                    node.line = line;
-                    members.push((key, Rc::new(node)));
+            Some((YamlNode { shape: YamlShape::Map(members), .. }, waiting)) => {
+                match waiting.take() {
+                    Some((key, line)) => {
+                        node.line = line;
+                        members.push((key, Rc::new(node)));
+                    }
+                    None => {
+                        let key = if let YamlShape::Scalar(key) = node.shape {
+                            key
+                        } else {
+                            String::new()
+                        };
+                        *waiting = Some((key, node.line));
+                    }
                 }
-                None => {
-                    let key = if let Shape::Scalar(key) = node.shape { key } else { String::new() };
-                    *waiting = Some((key, node.line));
-                }
-            },
-            Some((Node { shape: Shape::List(items), .. }, _)) => items.push(Rc::new(node)),
-            Some((Node { shape: Shape::Scalar(_), .. }, _)) => {}
+            }
+            Some((YamlNode { shape: YamlShape::List(items), .. }, _)) => items.push(Rc::new(node)),
+            Some((YamlNode { shape: YamlShape::Scalar(_), .. }, _)) => {}
         }
     }
     Err((first_line, Code::Syntax, "expected YAML here".into()))

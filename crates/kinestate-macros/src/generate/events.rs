@@ -9,12 +9,12 @@ use syn::ext::IdentExt;
 
 use super::enums::Variant;
 use super::{Generator, documented};
-use crate::declaration::{EventDecl, all_of};
+use crate::declaration::{TypedEvent, all_of};
 use crate::identifiers::snake_case;
 
 impl Generator<'_> {
     /// The declaration of the event at `index`, if that gives it Rust data.
-    fn with_data(&self, index: usize) -> Option<&EventDecl> {
+    fn with_data(&self, index: usize) -> Option<&TypedEvent> {
         self.declaration
             .event(self.compiled.names.events.name(index))
             .filter(|event| event.has_data())
@@ -90,7 +90,7 @@ impl Generator<'_> {
         }
         let name = self.type_name("Event");
         let has_only_fields = variants.iter().any(|variant| variant.data.is_some())
-            && !declaration.events.iter().any(EventDecl::has_data);
+            && !declaration.events.iter().any(TypedEvent::has_data);
         let derive = has_only_fields.then(|| quote!(#[derive(Clone, Copy, Debug, PartialEq)]));
         let attributes =
             documented(Some(&declaration.event_attributes), "The events of the machine.");

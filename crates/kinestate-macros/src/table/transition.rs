@@ -34,7 +34,7 @@ pub(super) const WORDS: &[&str] = &[
 ];
 const COMMANDS: &[&str] = WORDS.split_at(WORDS.len() - 6).1;
 
-type Members = Vec<(&'static str, Fragment)>;
+type FragmentMembers = Vec<(&'static str, Fragment)>;
 
 /// The `;` after an item. It is optional after the last one.
 pub(super) fn end(input: ParseStream<'_>) -> syn::Result<()> {
@@ -44,7 +44,7 @@ pub(super) fn end(input: ParseStream<'_>) -> syn::Result<()> {
 impl MachineTable {
     pub(super) fn transition(&mut self, input: ParseStream<'_>) -> syn::Result<Fragment> {
         let span = input.span();
-        let mut members = Members::new();
+        let mut members = FragmentMembers::new();
         let (earlier_handlers, mut pattern) = (self.uses.handlers.len(), None);
         self.uses.names.clear();
         loop {
@@ -120,7 +120,7 @@ impl MachineTable {
     }
 }
 
-fn target(input: ParseStream<'_>, members: &mut Members) -> syn::Result<()> {
+fn target(input: ParseStream<'_>, members: &mut FragmentMembers) -> syn::Result<()> {
     for (word, target) in [("exit", EXIT), ("pop", POP)] {
         if let Some(token) = eat(input, word)? {
             members.push(("target", Fragment::string(target, token.span())));
@@ -136,7 +136,7 @@ fn target(input: ParseStream<'_>, members: &mut Members) -> syn::Result<()> {
 /// A test or an option.
 fn part(
     input: ParseStream<'_>,
-    members: &mut Members,
+    members: &mut FragmentMembers,
     pattern: &mut Option<Pattern>,
     uses: &mut Uses,
 ) -> syn::Result<()> {

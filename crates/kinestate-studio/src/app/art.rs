@@ -11,7 +11,7 @@ use kinestate_compiler::{Diagnostic, Files, Json, Source};
 
 use super::import::explained;
 use crate::model::{Draft, Edit};
-use crate::stage::{Images, Pose};
+use crate::stage::{Images, StagePose};
 use crate::storage::{FileSystem, spelled_from};
 use crate::ui::{Palette, widgets};
 
@@ -157,7 +157,7 @@ fn tile(
         (rect.shrink(3.0).with_max_y(rect.bottom() - 19.0), FontId::proportional(11.0));
     let time = (ui.input(|input| input.time) * 1e6) as u64
         % (timeline.duration().as_micros() as u64).max(1);
-    match Pose::default()
+    match StagePose::default()
         .playing(chart, timeline, time)
         .picture("")
         .map(|it| images.sprite(ui.ctx(), &it))

@@ -160,7 +160,9 @@ impl Workbench {
                     dock.run_stage.show_run(ui, player.run.session().instance(), &mut dock.images);
                 // On an old frame, a pointer event would discard all later frames.
                 if !player.run.is_in_the_past() {
-                    lines.into_iter().for_each(|line| player.play_lines(line));
+                    for line in lines {
+                        player.play_lines(line);
+                    }
                 }
             }
             None => dock.timeline.show_stage(ui, &mut dock.timeline_stage, &mut dock.images),

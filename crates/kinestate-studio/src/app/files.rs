@@ -11,7 +11,7 @@ use super::Studio;
 use super::dialog::{CloseAction, Dialog};
 use super::picker::PickerPurpose;
 use super::workbench::Workbench;
-use crate::model::{DraftDocument, DraftFile, Edit, Origin};
+use crate::model::{DraftDocument, DraftFile, Edit, FormerLocation};
 use crate::play::RunPlayer;
 use crate::storage::{
     self, FileSystem, IN_BROWSER, OpenedFile, OrphanedCopy, UnsavedCopy, UnsavedTimeline,
@@ -128,7 +128,7 @@ impl Studio {
             }
         }
         let Workbench { draft, findings, .. } = &mut self.own;
-        let from = Origin::new(draft.source().path(), &findings.timelines, draft.is_named);
+        let from = FormerLocation::new(draft.source().path(), &findings.timelines, draft.is_named);
         let revision = draft.revision();
         // A file that is not JSON has no paths to keep, and is saved as it is.
         _ = draft.edit(Edit::Rebase { from, to: path.into() }, &Default::default());

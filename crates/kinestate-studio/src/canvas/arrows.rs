@@ -1,11 +1,11 @@
 //! The arrows of the canvas, along the routes that the layout finds for them.
 
 use egui::{Pos2, Rect, Vec2};
-use kinestate_diagram::graph::layout::{self, KnownRoute, Rerouter, Route, Sketch};
+use kinestate_diagram::graph::layout::{self, ArrowPath, KnownRoute, Rerouter, Sketch};
 
 use super::automatic::KnownRoutes;
 use super::boxes::Boxes;
-use super::excerpt::{Excerpt, frame, pos, rect};
+use super::excerpt::{OutlineExcerpt, frame, pos, rect};
 use crate::model::DraftOutline;
 
 /// Past this many arrows, an edit routes only those that it disturbs, so that it stays quick.
@@ -45,7 +45,7 @@ impl CanvasArrow {
 pub(super) struct Routing {
     sketch: Sketch,
     frames: Vec<layout::Rect>,
-    routes: Vec<Route>,
+    routes: Vec<ArrowPath>,
     by_ends: KnownRoutes,
 }
 
@@ -54,7 +54,7 @@ impl Routing {
     pub(super) fn arrows(
         &mut self,
         outline: &DraftOutline,
-        excerpt: &Excerpt,
+        excerpt: &OutlineExcerpt,
         boxes: &Boxes,
         known: &[&KnownRoutes],
     ) -> Vec<CanvasArrow> {
@@ -63,7 +63,7 @@ impl Routing {
             (self.sketch, self.frames) = (excerpt.sketch.clone(), frames);
             self.route(outline, excerpt, boxes, known);
         }
-        let arrow = |(edge, route): (usize, &Route)| {
+        let arrow = |(edge, route): (usize, &ArrowPath)| {
             let points: Vec<_> = route.points().into_iter().map(pos).collect();
             let label = route.label.map_or(Rect::from_pos(points[0]), rect);
             let (transition, ends) = (excerpt.transitions[edge], excerpt.ends(edge));
@@ -76,7 +76,7 @@ impl Routing {
     fn route(
         &mut self,
         outline: &DraftOutline,
-        excerpt: &Excerpt,
+        excerpt: &OutlineExcerpt,
         boxes: &Boxes,
         known: &[&KnownRoutes],
     ) {

@@ -7,7 +7,7 @@ use kinestate_diagram::graph::layout::{KnownRoute, Point};
 
 use super::boxes::origin_in;
 use super::captions::Captions;
-use super::excerpt::{Excerpt, Scope, rect};
+use super::excerpt::{OutlineExcerpt, Scope, rect};
 use crate::model::{DraftOutline, OutlineNodeKind, Positions, moved, size_key};
 
 /// So that any file opens quickly, further regions are only packed, until the user lays them out.
@@ -54,7 +54,8 @@ impl AutomaticLayout {
         captions: &Captions,
         scope: Scope,
     ) -> Positions {
-        let (excerpt, mut positions) = (Excerpt::of(outline, captions, scope), Positions::new());
+        let (excerpt, mut positions) =
+            (OutlineExcerpt::of(outline, captions, scope), Positions::new());
         let routes = self.routes.entry(scope.path(outline).to_owned()).or_default();
         routes.clear();
         let Ok(arranged) = excerpt.sketch.arrange(Point::default()) else { return positions };

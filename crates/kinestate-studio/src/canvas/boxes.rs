@@ -9,7 +9,7 @@ use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use kinestate_diagram::graph::layout::{self, SketchEdge};
 
 use super::captions::Captions;
-use super::excerpt::{self, ASPECT, Excerpt, Scope};
+use super::excerpt::{self, ASPECT, OutlineExcerpt, Scope};
 use crate::model::{DraftOutline, OutlineNodeKind, Positions, size_key};
 
 pub(super) const PADDING: Vec2 = vec2(24.0, 16.0);
@@ -90,7 +90,7 @@ impl Boxes {
     }
 
     /// Puts the neighbours of an entered state beside it: on its left if they only lead in.
-    pub(super) fn place_neighbours(&mut self, excerpt: &Excerpt, captions: &Captions) {
+    pub(super) fn place_neighbours(&mut self, excerpt: &OutlineExcerpt, captions: &Captions) {
         let mut columns = [Vec::new(), Vec::new()];
         let mut widest = 0.0_f32;
         for place in excerpt.first_neighbour..excerpt.nodes.len() {

@@ -39,7 +39,7 @@ pub(super) struct NameChip {
 
 /// The boxes directly inside a parent, and the labelled arrows that it is the innermost to hold.
 #[derive(Default)]
-struct Contents {
+struct ParentContents {
     nodes: Vec<usize>,
     arrows: Vec<usize>,
 }
@@ -61,7 +61,7 @@ impl CanvasLayout {
         let mut contents = if zoom < FULL_DETAIL { placer.contents() } else { HashMap::new() };
         let mut waiting = VecDeque::from([(None, true)]);
         while let Some((parent, may_have_labels)) = waiting.pop_front() {
-            let Contents { nodes, arrows } = contents.remove(&parent).unwrap_or_default();
+            let ParentContents { nodes, arrows } = contents.remove(&parent).unwrap_or_default();
             let Some(chips) = placer.names(&nodes, parent) else {
                 veiled.extend(parent);
                 continue;
@@ -83,7 +83,7 @@ impl CanvasLayout {
 
 impl ChipPlacer<'_> {
     /// By parent. What lies outermost, also in a state that has been entered, has none.
-    fn contents(&self) -> HashMap<Option<usize>, Contents> {
+    fn contents(&self) -> HashMap<Option<usize>, ParentContents> {
         let (layout, outline) = (self.layout, self.outline);
         let around = |[one, other]: [usize; 2]| {
             let mut outwards = outline.lineage(one).skip(usize::from(one == other));
@@ -91,7 +91,7 @@ impl ChipPlacer<'_> {
                 .find(|&it| outline.holds(it, other))
                 .filter(|&it| layout.scope.holds(outline, it))
         };
-        let mut contents = HashMap::<_, Contents>::new();
+        let mut contents = HashMap::<_, ParentContents>::new();
         for &node in layout.nodes() {
             contents.entry(around([node; 2])).or_default().nodes.push(node);
         }

@@ -79,7 +79,7 @@ impl Scope {
 
 /// Its lists have the same indices as its sketch's, and hold the outline's.
 #[derive(Default)]
-pub(super) struct Excerpt {
+pub(super) struct OutlineExcerpt {
     pub(super) sketch: Sketch,
     /// Parents come before their children.
     pub(super) nodes: Vec<usize>,
@@ -92,7 +92,7 @@ pub(super) struct Excerpt {
     places: HashMap<usize, usize>,
 }
 
-impl Excerpt {
+impl OutlineExcerpt {
     pub(super) fn of(outline: &DraftOutline, captions: &Captions, scope: Scope) -> Self {
         let padding = layout::Point { x: PADDING.x.into(), y: PADDING.y.into() };
         let sketch = Sketch { roots: vec![0], padding, aspect: ASPECT, ..Sketch::default() };

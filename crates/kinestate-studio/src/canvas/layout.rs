@@ -10,7 +10,7 @@ use super::boxes::{Boxes, union};
 use super::captions::{Captions, HEADING, NAME_SIZE, TOGGLE};
 use super::chips::{FULL_DETAIL, NameChip};
 use super::curve;
-use super::excerpt::{Excerpt, Scope};
+use super::excerpt::{OutlineExcerpt, Scope};
 use crate::model::{Draft, DraftOutline, ItemPath, Positions, moved};
 
 /// A file's own positions are laid out once more, to find their routes, up to this many boxes.
@@ -28,7 +28,7 @@ pub(super) struct CanvasLayout {
     pub(super) scope: Scope,
     /// True if a state has been collapsed or expanded since this was last reset.
     pub(super) has_folded: bool,
-    excerpt: Excerpt,
+    excerpt: OutlineExcerpt,
     automatic: AutomaticLayout,
     routing: Routing,
     /// The paths of the collapsed states.
@@ -73,7 +73,7 @@ impl CanvasLayout {
         }
         let (captions, automatic) = (&self.captions, &mut self.automatic);
         self.excerpt =
-            Excerpt::of(outline, captions, scope).with_neighbours(outline, captions, scope);
+            OutlineExcerpt::of(outline, captions, scope).with_neighbours(outline, captions, scope);
         self.boxes = Boxes::of(outline, captions, &written, &mut automatic.positions, scope);
         self.boxes.place_neighbours(&self.excerpt, captions);
 
@@ -123,7 +123,7 @@ impl CanvasLayout {
     pub(super) fn arranged(&mut self, outline: &DraftOutline, scope: Scope) -> Positions {
         let (mut kept, mut fresh) =
             (Positions::clone(&self.boxes.shown), AutomaticLayout::default());
-        let inside = Excerpt::of(outline, &self.captions, scope).nodes.into_iter();
+        let inside = OutlineExcerpt::of(outline, &self.captions, scope).nodes.into_iter();
         forget(&mut kept, outline, inside.filter(|&node| scope != Scope::State(node)));
         fresh.complete(outline, &self.captions, &kept);
         self.automatic.routes.extend(fresh.routes);

@@ -9,11 +9,11 @@ use kinestate_compiler::tree::{Address, Node, Tree};
 use super::draft::Draft;
 use super::edit::{OrRefuse, Refusal, TreeEditor};
 use super::members::{self, OBJECT};
-use super::needs::Needs;
+use super::needs::NeededDeclarations;
 use super::outline::{DraftOutline, ItemPath, OutlineNodeKind};
 use super::paths::{join, moved, unused_name};
 use super::positions::{self, Positions};
-use super::rebase::{ORIGIN, Origin};
+use super::rebase::{FormerLocation, ORIGIN};
 use super::references;
 
 /// The selected states as a machine file, with their comments, children, positions and needs.
@@ -33,8 +33,8 @@ pub(crate) fn copy(
         transplant(machine, outline, &nodes, states, "").filter(|moves| !moves.is_empty())?;
     references::repair(&mut copied, &references::links_within(machine, outline, &nodes), &moves);
     carry_positions(&mut copied, outline, &nodes, &moves, shown)?;
-    Needs::of(machine, outline, &nodes).write(&mut copied)?;
-    if let Some(origin) = Origin::new(draft.source().path(), found, true).to_json(&copied) {
+    NeededDeclarations::of(machine, outline, &nodes).write(&mut copied)?;
+    if let Some(origin) = FormerLocation::new(draft.source().path(), found, true).to_json(&copied) {
         members::set(&mut copied, &Address::default(), ORIGIN, origin)?;
     }
     Some(format!("{copied}\n"))
@@ -45,7 +45,7 @@ impl TreeEditor<'_> {
         let nothing = || Refusal("The clipboard holds no states.".into());
         let source = Source::new("", text).map_err(|_| nothing())?;
         let mut tree = Tree::read(&source, None).map_err(|_| nothing())?;
-        if let Some(origin) = tree.machine().get(ORIGIN).and_then(Origin::read) {
+        if let Some(origin) = tree.machine().get(ORIGIN).and_then(FormerLocation::read) {
             origin.rebase(tree.machine_mut(), self.path);
         }
         let (copied, outline) = (tree.machine(), DraftOutline::of(tree.machine()));
@@ -62,7 +62,7 @@ impl TreeEditor<'_> {
             &references::links_within(copied, &outline, &nodes),
             &moves,
         );
-        self.declare(Needs::of(copied, &outline, &nodes), copied)?;
+        self.declare(NeededDeclarations::of(copied, &outline, &nodes), copied)?;
 
         let mut known = positions::read(copied, &outline);
         let paths = || nodes.iter().map(|&node| &outline.nodes[node].path);

@@ -13,7 +13,7 @@ use kinestate_compiler::words::DONE;
 use super::members::{self, LIST, OBJECT};
 use super::outline::{DraftOutline, ItemPath, OutlineNodeKind};
 use super::positions::{self, Positions};
-use super::rebase::Origin;
+use super::rebase::FormerLocation;
 use super::timeline::{ItemId, TimelineEdit};
 use super::{references, unused_name};
 
@@ -64,7 +64,7 @@ pub(crate) enum Edit {
     Collapse(String, bool),
     /// Keeps the paths of timelines and included files right for a machine that is saved at `to`.
     Rebase {
-        from: Origin,
+        from: FormerLocation,
         to: PathBuf,
     },
     /// Like `Batch`, for edits of the machine that add, remove and rename nothing, so that it is read only once.

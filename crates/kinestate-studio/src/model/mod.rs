@@ -31,4 +31,4 @@ pub(crate) use members::kind_at;
 pub(crate) use outline::{ArrowTarget, DraftOutline, ItemPath, OutlineNodeKind};
 pub(crate) use paths::{clip_name, file_name, join, moved, unused_name};
 pub(crate) use positions::{Positions, size_key};
-pub(crate) use rebase::Origin;
+pub(crate) use rebase::FormerLocation;

@@ -11,14 +11,14 @@ use super::outline::DraftOutline;
 use super::references;
 
 /// Declarations of one machine, each with its name, in file order.
-pub(super) struct Needs {
+pub(super) struct NeededDeclarations {
     inputs: Vec<(String, Item)>,
     /// An event that was used but not declared is a bare name here.
     events: Vec<(String, Item)>,
     params: Vec<(String, Item)>,
 }
 
-impl Needs {
+impl NeededDeclarations {
     /// What `nodes` of `machine` need.
     pub(super) fn of(machine: &Node, outline: &DraftOutline, nodes: &[usize]) -> Self {
         let used = references::names_within(machine, outline, nodes);
@@ -80,7 +80,11 @@ fn add(machine: &mut Node, key: &str, empty: Json, item: Item) -> Option<()> {
 
 impl TreeEditor<'_> {
     /// Declares what the machine lacks of `needs`. Its own declarations stand.
-    pub(super) fn declare(&mut self, needs: Needs, copied: &Node) -> Result<(), Refusal> {
+    pub(super) fn declare(
+        &mut self,
+        needs: NeededDeclarations,
+        copied: &Node,
+    ) -> Result<(), Refusal> {
         for (name, item) in needs.params {
             if self.machine.get("params").is_none_or(|params| params.get(&name).is_none()) {
                 add(self.machine, "params", OBJECT, item).or_refuse()?;

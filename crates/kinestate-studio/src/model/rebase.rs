@@ -16,7 +16,7 @@ pub(super) const ORIGIN: &str = "_origin";
 
 /// Where a machine was when its paths were written.
 #[derive(Clone, Debug)]
-pub(crate) struct Origin {
+pub(crate) struct FormerLocation {
     folder: PathBuf,
     /// The files that it was found to name. Each lies in `folder` or in one above it.
     found: HashSet<PathBuf>,
@@ -24,7 +24,7 @@ pub(crate) struct Origin {
     is_saved: bool,
 }
 
-impl Origin {
+impl FormerLocation {
     /// `found` has the files that were read when the machine at `path` was compiled.
     pub(crate) fn new(path: &Path, found: &[PathBuf], is_saved: bool) -> Self {
         Self {
@@ -111,7 +111,9 @@ fn collect(node: &Node, of: ValueType, address: Address, found: &mut Vec<(Addres
             let elements =
                 node.elements().zip(0..).map(|(it, at)| (it, of.element(), AddressPart::Index(at)));
             for (inner, of, step) in members.chain(elements) {
-                of.into_iter().for_each(|of| collect(inner, of, address.join(step.clone()), found));
+                if let Some(of) = of {
+                    collect(inner, of, address.join(step), found);
+                }
             }
             return;
         }

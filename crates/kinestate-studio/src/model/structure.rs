@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use egui::Pos2;
 use kinestate_compiler::Json;
+use kinestate_compiler::keys::ObjectKind;
 use kinestate_compiler::tree::{self, Address, Node};
 use kinestate_compiler::words::{ANY, DONE};
 
@@ -106,7 +107,8 @@ impl TreeEditor<'_> {
         };
         if regions.first().is_none_or(|&first| outline.regions[first].layer.is_none()) {
             let mut base = layer("Base");
-            for key in ["crossfade", "weight", "additive", "mask", "initialState", "states"] {
+            let keys = ObjectKind::Layer.spec().keys.iter().map(|key| key.name);
+            for key in keys.filter(|&key| key != "name") {
                 if let Some(item) = self.at(&address)?.remove(&key.into()) {
                     base.insert(usize::MAX, item);
                 }

@@ -119,7 +119,7 @@ fn any_edit(draft: &Draft, random: &mut Rng) -> Option<Edit> {
         15 => Edit::Place([(from, at)].into()),
         16 => Edit::Collapse(from, random.u8(..3) > 0),
         17 => Edit::Rebase {
-            from: Origin::new(draft.source().path(), &[], true),
+            from: FormerLocation::new(draft.source().path(), &[], true),
             to: "/elsewhere/a.fsm.json".into(),
         },
         18 => {

@@ -12,7 +12,7 @@ use super::form::{Form, object};
 use super::lists::{self, Member, VALUE_WIDTH};
 use super::menus::{choose, pick};
 use crate::model::{Edit, join, unused_name};
-use crate::stage::{Pose, STAGE_PROPERTIES};
+use crate::stage::{STAGE_PROPERTIES, StagePose};
 use crate::ui::{colour, widgets};
 
 const OTHER: &str = "Another property…";
@@ -36,7 +36,7 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form<'_>, purpose: &str) {
         let is_other = name == OTHER;
         let name = if is_other { unused_name("Component.field", is_there) } else { name };
         let usual = |path: &str| {
-            Json::from(Pose::default().number(PropertyPath::parse(path)).unwrap_or_default())
+            Json::from(StagePose::default().number(PropertyPath::parse(path)).unwrap_or_default())
         };
         let value = match &*name {
             COLOUR => Json::Object(
@@ -78,7 +78,12 @@ fn colours(ui: &mut Ui, form: &mut Form<'_>, (address, all): (&Address, &Node)) 
                     == (child, part)
             })
         };
-        let pose = form.view.findings.chart.as_ref().map_or_else(Pose::default, Pose::declared_by);
+        let pose = form
+            .view
+            .findings
+            .chart
+            .as_ref()
+            .map_or_else(StagePose::default, StagePose::declared_by);
         let parts = colour::PARTS.map(|part| {
             given(part)
                 .map(|it| it.2)

@@ -14,7 +14,7 @@ use kinestate_scenario::{Operation, Script, Session, SessionEvent};
 use super::record::arrow_of;
 use super::run::{MAX_FRAMES, Run};
 use crate::model::ItemPath;
-use crate::stage::Pose;
+use crate::stage::StagePose;
 
 /// One frame at the machine's `frameRate`, so that `12f` is twelve steps.
 const STEP: &str = "update 1f";
@@ -144,7 +144,7 @@ impl RunPlayer {
     /// The stage stands in for the game, so it gives each property that it shows a starting value.
     pub(crate) fn supply_held_values(&mut self) {
         let instance = self.run.session().instance();
-        let (pose, machine) = (Pose::of(instance), MachineView::of(instance));
+        let (pose, machine) = (StagePose::of(instance), MachineView::of(instance));
         let unknown = machine.chart().properties().filter(|&it| machine.value(it).is_none());
         let lines: String = unknown
             .filter_map(|it| {

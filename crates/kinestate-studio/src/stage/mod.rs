@@ -14,7 +14,7 @@ pub(crate) use images::Images;
 use kinestate::Instance;
 use kinestate::view::MachineView;
 use kinestate_compiler::text::printable;
-pub(crate) use pose::{Picture, Pose, meaning};
+pub(crate) use pose::{Picture, StagePose, meaning};
 pub(crate) use scene::{Affine, Look, StageEntity};
 
 use crate::ui::{Palette, drag};
@@ -66,7 +66,7 @@ impl Stage {
         &mut self,
         ui: &Ui,
         images: &mut Images,
-        poses: impl Iterator<Item = Pose>,
+        poses: impl Iterator<Item = StagePose>,
     ) {
         self.reach = Vec2::ZERO;
         poses.for_each(|pose| self.include(&scene::place(ui.ctx(), &pose, images)));
@@ -86,7 +86,7 @@ impl Stage {
         instance: &Instance,
         images: &mut Images,
     ) -> Vec<&'static str> {
-        let (pose, machine) = (Pose::of(instance), MachineView::of(instance));
+        let (pose, machine) = (StagePose::of(instance), MachineView::of(instance));
         if clips::are_for_a_host(machine) {
             let mut area = ui.available_rect_before_wrap();
             if !pose.is_empty() {
@@ -103,7 +103,7 @@ impl Stage {
         self.follow_pointer(ui, &pass)
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, pose: &Pose, images: &mut Images) -> StagePass {
+    pub(crate) fn show(&mut self, ui: &mut Ui, pose: &StagePose, images: &mut Images) -> StagePass {
         let (response, painter) =
             ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));

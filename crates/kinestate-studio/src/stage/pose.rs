@@ -13,7 +13,7 @@ use kinestate_core::time::Micros;
 const ATLAS_INDEX: &str = "Sprite.texture_atlas.index";
 
 #[derive(Clone, Default)]
-pub(crate) struct Pose {
+pub(crate) struct StagePose {
     /// By child path, so a parent comes before its children. The machine's own entity has "".
     pub(super) entities: BTreeMap<String, EntityPose>,
 }
@@ -63,7 +63,7 @@ pub(crate) fn meaning(path: PropertyPath<'_>) -> Option<PropertyMeaning> {
     }
 }
 
-impl Pose {
+impl StagePose {
     pub(crate) fn of(instance: &Instance) -> Self {
         let (mut pose, machine) = (Self::default(), MachineView::of(instance));
         if machine.chart().has_listeners() {

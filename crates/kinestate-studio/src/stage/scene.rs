@@ -8,7 +8,7 @@ use kinestate::view::PropertyMeaning::{
 };
 
 use super::images::{Images, Sprite};
-use super::pose::{EntityPose, Pose};
+use super::pose::{EntityPose, StagePose};
 use crate::ui::colour;
 
 const COLUMN_STEP: f32 = 32.0;
@@ -100,7 +100,7 @@ impl StageEntity {
 }
 
 /// The entities in the order in which they are drawn.
-pub(super) fn place(ctx: &Context, pose: &Pose, images: &mut Images) -> Vec<StageEntity> {
+pub(super) fn place(ctx: &Context, pose: &StagePose, images: &mut Images) -> Vec<StageEntity> {
     let mut entities: Vec<StageEntity> = Vec::new();
     let mut indices = HashMap::<&str, usize>::new();
     let parent_of = |path: &'_ str| path.rsplit_once('/').map_or("", |it| it.0).to_owned();

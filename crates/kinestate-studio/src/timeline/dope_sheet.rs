@@ -8,11 +8,11 @@ use kinestate_compiler::text::printable;
 use kinestate_compiler::timeline_keys::TrackType;
 use kinestate_core::tables::Interpolation;
 
-use super::pass::{Row, TimelinePass};
+use super::pass::{TimelinePass, TimelineRow};
 use super::pose_of;
 use crate::model::Edit;
 use crate::model::timeline::{ItemId, Lane, LaneItem, TimelineEdit};
-use crate::stage::Pose;
+use crate::stage::StagePose;
 use crate::ui::{MenuCommand, Palette, drag, sparkline, widgets};
 
 pub(super) const ROW: f32 = 24.0;
@@ -88,7 +88,13 @@ impl TimelinePass<'_> {
     }
 
     /// Adds where each item that can be edited is to `placed`.
-    fn lane(&mut self, ui: &mut Ui, lane: &Lane, row: &Row, placed: &mut Vec<(ItemId, Rect)>) {
+    fn lane(
+        &mut self,
+        ui: &mut Ui,
+        lane: &Lane,
+        row: &TimelineRow,
+        placed: &mut Vec<(ItemId, Rect)>,
+    ) {
         let painter = self.ground(ui, row.body, lane.id.is_some() && lane.id == self.cursor.lane);
         let (palette, colour) = (Palette::of(ui), self.colour_of(ui, lane));
         let colour =
@@ -171,8 +177,8 @@ impl TimelinePass<'_> {
             TrackType::AnimFrames => {
                 let cell = rect.shrink2(vec2(0.5, 0.0));
                 painter.rect(cell, 3, palette.stage, edge, StrokeKind::Inside);
-                let picture =
-                    pose_of(self.timeline, Pose::default(), item.start).picture(&lane.name.child);
+                let picture = pose_of(self.timeline, StagePose::default(), item.start)
+                    .picture(&lane.name.child);
                 match picture.map(|picture| self.images.sprite(ui.ctx(), &picture)) {
                     Some(Ok(sprite)) => {
                         let square = Rect::from_center_size(

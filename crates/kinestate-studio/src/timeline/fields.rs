@@ -15,7 +15,7 @@ use super::{TimelineCursor, dope_sheet, new_items};
 use crate::model::timeline::{ItemId, Lane, OpenTimeline, TimelineEdit, TimelineHome};
 use crate::model::{Edit, join};
 use crate::panels::{choose, pick, scalar};
-use crate::stage::Pose;
+use crate::stage::StagePose;
 use crate::storage::{IMAGE_ENDINGS, files_in, parts_beside};
 use crate::ui::{EditorState, Icon, Palette, bold, colour, explain_time, widgets};
 use crate::view::DraftView;
@@ -26,7 +26,12 @@ pub(super) struct TimelineForm<'a> {
     pub(super) timeline: &'a OpenTimeline,
 }
 
-pub(super) fn show(ui: &mut Ui, form: &mut TimelineForm<'_>, cursor: &TimelineCursor, pose: &Pose) {
+pub(super) fn show(
+    ui: &mut Ui,
+    form: &mut TimelineForm<'_>,
+    cursor: &TimelineCursor,
+    pose: &StagePose,
+) {
     let timeline = form.timeline;
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
     if let Err(error) = &timeline.chart {
@@ -60,7 +65,7 @@ fn title(ui: &mut Ui, words: &str) {
 }
 
 impl TimelineForm<'_> {
-    fn items(&mut self, ui: &mut Ui, items: &[(ItemId, &Lane)], pose: &Pose) {
+    fn items(&mut self, ui: &mut Ui, items: &[(ItemId, &Lane)], pose: &StagePose) {
         let (timeline, kind) = (self.timeline, items[0].1.name.kind);
         let is_one_kind = items.iter().all(|(_, lane)| lane.name.kind == kind);
         let noun = if is_one_kind { dope_sheet::noun(kind) } else { "Item" };
@@ -96,7 +101,7 @@ impl TimelineForm<'_> {
     }
 
     /// For a keyframe of a colour's part: a picker that sets all the parts at that time.
-    fn colour(&mut self, ui: &mut Ui, lane: &Lane, time: u64, pose: &Pose) {
+    fn colour(&mut self, ui: &mut Ui, lane: &Lane, time: u64, pose: &StagePose) {
         let (timeline, child) = (self.timeline, &lane.name.child);
         if lane.name.kind != TrackType::Property
             || PropertyPath::parse(&lane.name.field).meaning != Some(PropertyMeaning::Color)

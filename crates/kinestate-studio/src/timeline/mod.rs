@@ -23,7 +23,7 @@ pub(crate) use toolbar::creation_buttons;
 
 use crate::model::timeline::{self, ItemId, LaneId, OpenTimeline, TimelineEdit};
 use crate::model::{Draft, Edit, EditOutcome, OutlineNodeKind, moved};
-use crate::stage::{Images, Pose, Stage};
+use crate::stage::{Images, Stage, StagePose};
 use crate::ui::{EditorState, MenuCommand, drag, widgets};
 use crate::view::DraftView;
 
@@ -36,7 +36,7 @@ pub(crate) struct TimelineEditor {
     subject: Option<(String, usize)>,
     open: Option<OpenTimeline>,
     /// The machine on entering the state, which the timeline plays on top of.
-    backdrop: Pose,
+    backdrop: StagePose,
     /// The compile and the subject that `open` was read for.
     read_for: Option<(u64, Option<(String, usize)>)>,
     cursor: TimelineCursor,
@@ -102,7 +102,7 @@ impl TimelineEditor {
         if std::mem::replace(&mut self.read_for, wanted) != self.read_for {
             self.open = self.owner(draft).and_then(|owner| OpenTimeline::of(draft, &owner));
             if let Some(chart) = &view.findings.chart {
-                self.backdrop = Pose::in_state(chart, self.subject.as_ref().map(|it| &*it.0));
+                self.backdrop = StagePose::in_state(chart, self.subject.as_ref().map(|it| &*it.0));
             }
             let open = self.open.as_ref();
             self.cursor.selection.retain(|&item| open.is_some_and(|it| it.item(item).is_some()));
@@ -131,7 +131,7 @@ impl TimelineEditor {
         }
     }
 
-    fn pose_at(&self, time: Micros) -> Pose {
+    fn pose_at(&self, time: Micros) -> StagePose {
         match &self.open {
             Some(open) => pose_of(open, self.backdrop.clone(), time.min(open.duration)),
             None => self.backdrop.clone(),
@@ -312,7 +312,7 @@ impl TimelineEditor {
 }
 
 /// What `timeline` shows at `time`, on top of `backdrop`.
-fn pose_of(timeline: &OpenTimeline, backdrop: Pose, time: Micros) -> Pose {
+fn pose_of(timeline: &OpenTimeline, backdrop: StagePose, time: Micros) -> StagePose {
     match timeline.chart.as_ref().ok().zip(timeline.view()) {
         Some((chart, view)) => backdrop.playing(chart, view, time),
         None => backdrop,

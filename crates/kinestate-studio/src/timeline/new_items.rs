@@ -10,7 +10,7 @@ use kinestate_core::time::Micros;
 
 use crate::model::timeline::{FrameGrid, Lane, LaneName, NewItem, OpenTimeline, TimelineEdit};
 use crate::model::{Draft, Edit};
-use crate::stage::{self, Pose};
+use crate::stage::{self, StagePose};
 
 /// How long a new range or sprite frame is, in seconds.
 const LENGTH: f64 = 0.1;
@@ -24,7 +24,12 @@ fn usual_length(grid: FrameGrid) -> Micros {
 }
 
 /// An item for `lane` at `start`. A keyframe has the value that shows there, so it changes nothing.
-pub(super) fn item(timeline: &OpenTimeline, pose: &Pose, lane: LaneName, start: Micros) -> NewItem {
+pub(super) fn item(
+    timeline: &OpenTimeline,
+    pose: &StagePose,
+    lane: LaneName,
+    start: Micros,
+) -> NewItem {
     let (own, title) = (own_lane(timeline, &lane), lane.title());
     if lane.kind == TrackType::Property {
         let value =

@@ -10,13 +10,13 @@ use super::TimelineCursor;
 use super::axis::{TimeAxis, TimeSpan, between};
 use crate::model::Edit;
 use crate::model::timeline::{ItemId, Lane, OpenTimeline, TimelineEdit};
-use crate::stage::{Images, Pose};
+use crate::stage::{Images, StagePose};
 use crate::ui::{EditorState, MenuCommand, Palette, drag};
 
 pub(super) struct TimelinePass<'a> {
     pub(super) timeline: &'a OpenTimeline,
     /// What the stage shows at the play head.
-    pub(super) pose: &'a Pose,
+    pub(super) pose: &'a StagePose,
     pub(super) axis: TimeAxis,
     pub(super) cursor: &'a mut TimelineCursor,
     pub(super) editor: &'a mut EditorState,
@@ -25,7 +25,7 @@ pub(super) struct TimelinePass<'a> {
 }
 
 /// A line of the editor: its name on the left, and its stretch of time.
-pub(super) struct Row {
+pub(super) struct TimelineRow {
     pub(super) header: Rect,
     pub(super) body: Rect,
 }
@@ -35,10 +35,10 @@ impl TimelinePass<'_> {
         self.editor.request(self.timeline.edit(edit));
     }
 
-    pub(super) fn row(&self, ui: &mut Ui, height: f32) -> Row {
+    pub(super) fn row(&self, ui: &mut Ui, height: f32) -> TimelineRow {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let body = Rect::from_x_y_ranges(self.axis.x_range, rect.y_range());
-        Row { header: rect.with_max_x(body.left() - 4.0), body }
+        TimelineRow { header: rect.with_max_x(body.left() - 4.0), body }
     }
 
     /// The ground of a row, with the ruler's lines, and dimmed past the timeline's end.

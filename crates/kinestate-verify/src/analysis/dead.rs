@@ -23,7 +23,7 @@ pub(crate) enum DeadReason {
     TargetActive,
     /// Whenever its tests hold, the state that it pushes is active.
     PushesActive,
-    /// It pops, and nothing is pushed around it.
+    /// It targets `__pop__`, but nothing is pushed in its region or one that encloses it.
     NothingPushed,
     /// It is on `__done__`, which its source never gets.
     NeverDone,

@@ -57,7 +57,7 @@ pub fn reach(chart: &Chart, goal: StateIndex, bound: u64, progress: &mut dyn FnM
         .run(Novelty::Combination, budget.allow_until(FIRST_LOOK.min(bound / 16)), arrived)
         .or_else(|| Planner::new(space, focus).plan(goal, budget.allow_until(bound / 4)))
         .or_else(|| search.run(Novelty::Combination, budget.allow_until(bound / 8 * 3), arrived));
-    // There may be no end of exact times to try, so the proof comes before those.
+    // The search over exact times may never end, so the proof is tried first.
     let trail = match found {
         Some(trail) => trail,
         None => match proof::prove(analysis, focus, goal, budget.allow_until(bound / 8 * 7)) {

@@ -297,7 +297,21 @@ impl<'t> Hooks<&'t Tables<Owned>, [u8]> for ProofHost<'_> {
             }
             TraceEvent::Asked { eligibility: Eligibility::InTheDraw, .. } => self.entrants += 1,
             TraceEvent::Drew { .. } => self.entrants = 0,
-            _ => {}
+            // None of these can make the proof wrong.
+            TraceEvent::Asked { .. }
+            | TraceEvent::Read { .. }
+            | TraceEvent::RoundEnded(_)
+            | TraceEvent::Fields(_)
+            | TraceEvent::DataTime { .. }
+            | TraceEvent::Cooling { .. }
+            | TraceEvent::Travelled { .. }
+            | TraceEvent::Carried(_)
+            | TraceEvent::Dropped(_)
+            | TraceEvent::FadeChanged(..)
+            | TraceEvent::Held(_)
+            | TraceEvent::NotFinite(_)
+            | TraceEvent::TriggerDropped { .. }
+            | TraceEvent::Overflow => {}
         }
     }
 }

@@ -83,7 +83,13 @@ impl<'t> Simulation<'t> {
                 machine.time_in(state).map_or(0.0, time::seconds)
             }
             Operand::Progress(state) => machine.progress(state),
-            _ => 0.0,
+            Operand::Time(_) | Operand::Dt | Operand::Field(_) => 0.0,
+            // No formula asks for these as numbers.
+            Operand::Constant(_)
+            | Operand::Flag(_)
+            | Operand::In(_)
+            | Operand::Guard(_)
+            | Operand::Group(_) => 0.0,
         }
     }
 

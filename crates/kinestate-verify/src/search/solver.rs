@@ -37,7 +37,14 @@ impl Unknown {
         match operand {
             Operand::Number(input) => Some(Self::Number(input)),
             Operand::Field(field) => Some(Self::Field(field)),
-            _ => None,
+            Operand::Constant(_)
+            | Operand::Flag(_)
+            | Operand::In(_)
+            | Operand::Guard(_)
+            | Operand::Time(_)
+            | Operand::Progress(_)
+            | Operand::Dt
+            | Operand::Group(_) => None,
         }
     }
 }

@@ -69,7 +69,13 @@ impl<'a> Deadlines<'a> {
                             (&mut self.tests[state.index()].exits, fraction_at)
                         }
                         Operand::Dt => (&mut self.tests[source].deltas, micros_at),
-                        _ => continue,
+                        Operand::Constant(_)
+                        | Operand::Flag(_)
+                        | Operand::Number(_)
+                        | Operand::In(_)
+                        | Operand::Guard(_)
+                        | Operand::Field(_)
+                        | Operand::Group(_) => continue,
                     };
                     let holds = |value| {
                         formulas.measure(variable, &|it| if it == clock { value } else { 0.0 })

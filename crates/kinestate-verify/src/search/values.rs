@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use indexmap::IndexMap;
 use kinestate_compiler::Owned;
 use kinestate_compiler::document::Scalar;
-use kinestate_core::tables::{Command, Operand, Operator, StateIndex, TableIndex, Tables, Test};
+use kinestate_core::tables::{Command, Operand, StateIndex, TableIndex, Tables};
 use kinestate_core::{Eligibility, TraceEvent};
 use kinestate_scenario::CallKind;
 
@@ -54,7 +54,7 @@ pub(super) fn reads(
         // A `speed` or an `offset` decides what `exitTime` and `progress` find.
         let timed = match *event {
             TraceEvent::Asked { state, eligibility: Eligibility::Failed(test), .. } => {
-                matches!(tables.tests[test.index()], Test::ExitTime(_)).then_some(state)
+                tables.tests[test.index()].exit_time().map(|_| state)
             }
             TraceEvent::Read { operand: Operand::Progress(state), .. } => Some(state),
             _ => None,
@@ -132,7 +132,7 @@ impl<'m> InputCandidates<'m> {
             }
             Command::SetFlag(..) | Command::Request(_) | Command::Do(_) => Vec::new(),
         };
-        let has_random = tables.steps.iter().any(|step| step.operator == Operator::Random);
+        let has_random = tables.steps.iter().any(|step| step.operator.draws());
         Self {
             analysis,
             questions,
@@ -143,7 +143,7 @@ impl<'m> InputCandidates<'m> {
         }
     }
 
-    /// The stimuli with which `decider` could decide otherwise. A call among them replaces the tried one.
+    /// Other values for `decider` that could change the result. A call among them replaces the tried one.
     pub(super) fn others(
         &self,
         (decider, bits): (Decider, u32),

@@ -72,7 +72,7 @@ impl Wakers {
         matches!(kind, InputKind::Trigger(_)) || self.flags[cell as usize]
     }
 
-    /// Those of the update transitions among `transitions`.
+    /// Collects the inputs that the update transitions among `transitions` read.
     pub(crate) fn of<'t>(
         tables: &LoadedTables,
         transitions: impl Iterator<Item = &'t TransitionDef>,

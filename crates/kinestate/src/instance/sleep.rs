@@ -3,7 +3,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use kinestate_core::tables::{Operand, StateIndex, TableIndex, Test, TestIndex, TransitionIndex};
+use kinestate_core::tables::{StateIndex, TableIndex, Test, TestIndex, TransitionIndex};
 use kinestate_core::time::Micros;
 use kinestate_core::{Eligibility, ExitWindow, RawMachine, Round, TraceEvent};
 
@@ -47,31 +47,26 @@ impl SleepWatch {
     #[inline(always)]
     pub(crate) fn observe(&mut self, tables: &LoadedTables, event: TraceEvent) {
         let wake_in = match event {
-            TraceEvent::Asked { state, time, eligibility: Eligibility::Failed(test), .. } => {
-                self.fails_for(tables, test, state, time)
-            }
-            // It ends the list of `__any__`, but only while its tests hold.
-            TraceEvent::Asked {
-                transition,
-                state,
-                eligibility: Eligibility::AlreadyActive,
-                ..
-            } if bars_for_a_time(tables, transition, state) => 0,
+            TraceEvent::Asked { transition, state, time, eligibility } => match eligibility {
+                Eligibility::Enabled => 0,
+                Eligibility::Failed(test) => self.fails_for(tables, test, state, time),
+                // A wildcard whose target is active bars the later ones, but only while its tests hold.
+                Eligibility::AlreadyActive if bars_for_a_time(tables, transition, state) => 0,
+                // Only a transition changes the first three, and the winner of a draw is asked again.
+                Eligibility::AlreadyActive
+                | Eligibility::OnStack
+                | Eligibility::NothingToResume
+                | Eligibility::InTheDraw => return,
+            },
             TraceEvent::DataTime { limit: time, .. } | TraceEvent::Cooling { left: time, .. } => {
                 self.last_time = time;
                 return;
             }
             TraceEvent::Round(Round::Update) => return,
-            TraceEvent::Read {
-                operand: Operand::Guard(_) | Operand::Time(_) | Operand::Progress(_) | Operand::Dt,
-                ..
-            }
-            | TraceEvent::Asked { eligibility: Eligibility::Enabled, .. }
-            | TraceEvent::Round(_)
-            | TraceEvent::TriggerDropped { .. } => 0,
+            TraceEvent::Read { operand, .. } if operand.is_polled() => 0,
+            TraceEvent::Round(_) | TraceEvent::TriggerDropped { .. } => 0,
             // These change nothing, or follow from one of the above.
-            TraceEvent::Asked { .. }
-            | TraceEvent::Read { .. }
+            TraceEvent::Read { .. }
             | TraceEvent::RoundEnded(_)
             | TraceEvent::Fields(_)
             | TraceEvent::Travelled { .. }
@@ -117,13 +112,13 @@ impl SleepWatch {
     }
 }
 
-/// A time before which no playhead reaches the `exitTime` of an update transition.
+/// A lower bound on the time until a playhead reaches the `exitTime` of an update transition.
 #[inline(never)]
 fn time_to_an_exit(machine: RawMachine<&LoadedTables, &[u8]>) -> Micros {
     let (tables, mut time) = (machine.tables(), Micros::MAX);
     for state in machine.active_states() {
         for test in update_transitions(tables, state).flat_map(|it| it.tests.of(&tables.tests)) {
-            if let Test::ExitTime(fraction) = *test
+            if let Some(fraction) = test.exit_time()
                 && let ExitWindow::Travelled(point) = tables.animation.exit_window(state, fraction)
             {
                 time = time.min(machine.time_to_point(state, point));

@@ -107,7 +107,11 @@ impl Reporter {
     fn wildcards(&mut self, any: &Value<'_>) -> Option<Vec<TransitionDecl>> {
         let fields = self.object(any, ObjectKind::State)?;
         // Editors leave animation keys here, which is harmless. Logic that never runs is a mistake.
-        for key in ["onEnter", "onExit", "states", "layers", "include", "cooldown"] {
+        let is_harmless = |key: &&str| {
+            ObjectKind::BlendEntry.shape().keys.contains(key)
+                || ["transitions", "formerly", "offset", "initialState", "with"].contains(key)
+        };
+        for key in ObjectKind::State.shape().keys.iter().copied().filter(|key| !is_harmless(key)) {
             if let Some(value) = fields.filled(key) {
                 self.error(
                     Code::UnknownKey,

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Frame, Tag, Unplaced};
+use super::{SheetFrame, Tag, Unplaced};
 
 const OUT_OF_RANGE: Unplaced = Unplaced {
     cause: "runs past the frames of the sheet",
@@ -23,7 +23,7 @@ const AMBIGUOUS: Unplaced = Unplaced {
 };
 
 /// Replaces the frames of each tag, as written, with their indices in `frames`.
-pub(super) fn locate(frames: &[Frame], tags: &mut [Tag]) {
+pub(super) fn locate(frames: &[SheetFrame], tags: &mut [Tag]) {
     let runs = runs(frames);
     let written: Vec<_> = tags.iter().map(|tag| tag.frames.unwrap_or_default()).collect();
     let named = match_by_name(frames, &runs, tags);
@@ -50,7 +50,7 @@ pub(super) fn locate(frames: &[Frame], tags: &mut [Tag]) {
 }
 
 /// A frame's name before its last number, and that number.
-fn split(frame: &Frame) -> (&str, Option<u64>) {
+fn split(frame: &SheetFrame) -> (&str, Option<u64>) {
     let name = frame.name.trim_end_matches(|c: char| !c.is_ascii_digit());
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     match name[stem.len()..].parse() {
@@ -60,13 +60,13 @@ fn split(frame: &Frame) -> (&str, Option<u64>) {
 }
 
 /// The stretches of frames whose names differ only by a number that rises, or not at all.
-fn runs(frames: &[Frame]) -> Vec<Range<usize>> {
-    let follows = |before: &Frame, next: &Frame| {
+fn runs(frames: &[SheetFrame]) -> Vec<Range<usize>> {
+    let follows = |before: &SheetFrame, next: &SheetFrame| {
         let ((stem, number), (next_stem, next_number)) = (split(before), split(next));
         stem == next_stem && (number < next_number || next_number.is_none())
     };
     let mut end = 0;
-    let run = |run: &[Frame]| {
+    let run = |run: &[SheetFrame]| {
         end += run.len();
         end - run.len()..end
     };
@@ -74,7 +74,7 @@ fn runs(frames: &[Frame]) -> Vec<Range<usize>> {
 }
 
 /// Whether Aseprite's default names, which have the frame's number, skip one up to `index`.
-fn has_gap_before(frames: &[Frame], index: usize) -> bool {
+fn has_gap_before(frames: &[SheetFrame], index: usize) -> bool {
     let is_default =
         [".ase", ".aseprite"].iter().any(|ending| frames[index].name.ends_with(ending));
     let numbers = split(&frames[0]).1.zip(split(&frames[index]).1);
@@ -82,8 +82,8 @@ fn has_gap_before(frames: &[Frame], index: usize) -> bool {
 }
 
 /// Whether the names of the frames are sorted as text, which has put `10` before `2`.
-pub(super) fn are_sorted_as_text(frames: &[Frame]) -> bool {
-    let falls = |[before, next]: &[Frame; 2]| {
+pub(super) fn are_sorted_as_text(frames: &[SheetFrame]) -> bool {
+    let falls = |[before, next]: &[SheetFrame; 2]| {
         let ((stem, number), (next_stem, next_number)) = (split(before), split(next));
         stem == next_stem && number > next_number
     };
@@ -92,7 +92,7 @@ pub(super) fn are_sorted_as_text(frames: &[Frame]) -> bool {
 
 /// For each tag, the run that is named after it and has its length.
 fn match_by_name(
-    frames: &[Frame],
+    frames: &[SheetFrame],
     runs: &[Range<usize>],
     tags: &[Tag],
 ) -> Vec<Option<Range<usize>>> {

@@ -14,7 +14,7 @@ use crate::json::{self, Fields, Value, decimal_of};
 use crate::words::Words;
 use crate::{Code, Reporter, plain_path};
 
-/// The steps that a frame sets, in the order of [`Frame::steps`].
+/// The steps that a frame sets, in the order of [`SheetFrame::steps`].
 const STEPS: [&str; 7] = [
     "Sprite.frame",
     "Sprite.rect.x",
@@ -29,7 +29,7 @@ pub(crate) struct Sheet {
     /// The file name of its image, which lies beside it.
     pub(crate) image: String,
     /// At least one, in file order.
-    pub(crate) frames: Vec<Frame>,
+    pub(crate) frames: Vec<SheetFrame>,
     pub(crate) tags: Vec<Tag>,
     /// The index of the first tag with each name.
     by_name: HashMap<String, usize>,
@@ -37,7 +37,7 @@ pub(crate) struct Sheet {
     by_start: Vec<usize>,
 }
 
-pub(crate) struct Frame {
+pub(crate) struct SheetFrame {
     name: String,
     /// Its `x`, `y`, `w` and `h` in the image.
     rect: [u32; 4],
@@ -51,7 +51,7 @@ pub(crate) struct Tag {
     pub(crate) name: String,
     /// Its first and last frame, or why they cannot be found.
     pub(crate) frames: Result<[usize; 2], Unplaced>,
-    direction: Direction,
+    direction: TagDirection,
     /// How many passes it makes. `None` if it loops.
     pub(crate) repeat: Option<u32>,
 }
@@ -65,18 +65,18 @@ pub(crate) struct Unplaced {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Direction {
+struct TagDirection {
     is_reversed: bool,
     is_pingpong: bool,
 }
 
-const DIRECTIONS: Words<Direction> = Words {
+const DIRECTIONS: Words<TagDirection> = Words {
     kind: "direction",
     list: &[
-        ("forward", Direction { is_reversed: false, is_pingpong: false }),
-        ("reverse", Direction { is_reversed: true, is_pingpong: false }),
-        ("pingpong", Direction { is_reversed: false, is_pingpong: true }),
-        ("pingpong_reverse", Direction { is_reversed: true, is_pingpong: true }),
+        ("forward", TagDirection { is_reversed: false, is_pingpong: false }),
+        ("reverse", TagDirection { is_reversed: true, is_pingpong: false }),
+        ("pingpong", TagDirection { is_reversed: false, is_pingpong: true }),
+        ("pingpong_reverse", TagDirection { is_reversed: true, is_pingpong: true }),
     ],
 };
 
@@ -128,7 +128,7 @@ impl Sheet {
     }
 }
 
-impl Frame {
+impl SheetFrame {
     fn steps(&self, index: usize) -> [f32; STEPS.len()] {
         let ([x, y, w, h], [left, top]) = (self.rect, self.trim);
         [index as u32, x, y, w, h, left, top].map(|number| number as f32)
@@ -178,7 +178,7 @@ impl Reporter {
         Some(Sheet { image, frames, tags, by_name, by_start })
     }
 
-    fn frame_of_sheet(&mut self, value: &Value<'_>, key: Option<&str>) -> Option<Frame> {
+    fn frame_of_sheet(&mut self, value: &Value<'_>, key: Option<&str>) -> Option<SheetFrame> {
         let fields = self.any_object(value, "a frame")?;
         if let Some(rotated) =
             fields.get("rotated").filter(|rotated| self.flag(rotated) == Some(true))
@@ -196,7 +196,7 @@ impl Reporter {
             self.optional(fields, "sourceSize", |report, it| report.whole_numbers(it, ["w", "h"]));
         let (milliseconds, rect) =
             self.required(fields, "duration", Self::whole_number).zip(rect)?;
-        Some(Frame {
+        Some(SheetFrame {
             name: key.map(str::to_owned).or(name).unwrap_or_default(),
             rect,
             trim: trim.unwrap_or_default(),

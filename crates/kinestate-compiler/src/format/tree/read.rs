@@ -8,7 +8,7 @@ use crate::json::{self, Value, bare};
 
 pub(super) fn tree(text: &str, root: &Value<'_>, machine: Place) -> Tree {
     let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    let root = Reader { text, line_starts: line_starts.collect() }.node(root);
+    let root = TreeReader { text, line_starts: line_starts.collect() }.node(root);
     let unit = root.group().and_then(|group| group.item_indent.clone());
     Tree {
         before: text[..root.place.start].into(),
@@ -24,12 +24,12 @@ pub(super) fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
-struct Reader<'t> {
+struct TreeReader<'t> {
     text: &'t str,
     line_starts: Vec<usize>,
 }
 
-impl Reader<'_> {
+impl TreeReader<'_> {
     fn node(&self, value: &Value<'_>) -> Node {
         let place = json::place(value);
         let kind = match value {

@@ -21,7 +21,7 @@ const HEADER: usize = 20;
 /// The parts of a glTF document that lead to the durations. The parser skips the rest.
 #[derive(Deserialize)]
 struct Model {
-    asset: Asset,
+    asset: ModelAsset,
     #[serde(default)]
     animations: Vec<ModelAnimation>,
     #[serde(default)]
@@ -35,7 +35,7 @@ struct ModelAnimation {
 }
 
 #[derive(Deserialize)]
-struct Asset {
+struct ModelAsset {
     version: String,
 }
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{decode, plain_path, route};
-use crate::json::BACKSLASH_ADVICE;
+use crate::text::BACKSLASH_ADVICE;
 use crate::text::quote;
 use crate::{Code, Diagnostic, Files, Inclusions, Place, Reporter, Source};
 
-type Found = Result<Arc<Source>, Unreadable>;
+type NamedFile = Result<Arc<Source>, Unreadable>;
 
 /// Why a timeline or an included file cannot be used.
 #[derive(Clone)]
@@ -73,8 +73,8 @@ impl Inclusions {
 pub(crate) struct NamedFiles<'f> {
     files: &'f mut dyn Files,
     /// By the file that has the spelling, and the spelling.
-    by_spelling: HashMap<(PathBuf, String), Found>,
-    by_path: HashMap<PathBuf, Found>,
+    by_spelling: HashMap<(PathBuf, String), NamedFile>,
+    by_path: HashMap<PathBuf, NamedFile>,
     /// Every file that was read, by each [`route`] that led to it.
     pub(crate) by_route: BTreeMap<String, Arc<Source>>,
 }
@@ -90,7 +90,7 @@ impl<'f> NamedFiles<'f> {
     }
 
     /// The route and the file that `spelling` leads to.
-    pub(crate) fn find(&mut self, spelling: &str, from: Referrer<'_>) -> (String, Found) {
+    pub(crate) fn find(&mut self, spelling: &str, from: Referrer<'_>) -> (String, NamedFile) {
         let key = (from.path.to_owned(), plain_path(spelling));
         let route = route(from.route, &key.1);
         let found = self.by_spelling.get(&key).cloned().unwrap_or_else(|| {
@@ -104,7 +104,7 @@ impl<'f> NamedFiles<'f> {
         (route, found)
     }
 
-    fn search(&mut self, from: &Path, relative: &Path) -> Found {
+    fn search(&mut self, from: &Path, relative: &Path) -> NamedFile {
         for path in self.files.candidates(from, relative) {
             if let Some(known) = self.by_path.get(&path) {
                 return known.clone();
@@ -122,7 +122,7 @@ impl<'f> NamedFiles<'f> {
 }
 
 /// What a later look-up of the same file gives. An error inside the file is shown only once.
-fn repeated(found: &Found) -> Found {
+fn repeated(found: &NamedFile) -> NamedFile {
     match found {
         Err(Unreadable::NotText(error)) => Err(Unreadable::HasErrors(error.code())),
         other => other.clone(),

@@ -3,7 +3,7 @@
 use super::geometry::{Bezier, Point, Size, line};
 use super::limits::TooLarge;
 use super::measure::{MeasuredSketch, TURN_ROOM};
-use super::sketch::{Arrangement, Route};
+use super::sketch::{Arrangement, ArrowPath};
 
 const LAYER_GAP: f64 = 16.0;
 
@@ -39,8 +39,8 @@ impl MeasuredSketch<'_> {
         }
     }
 
-    fn routes(&self) -> Vec<Route> {
-        let mut routes = vec![Route::default(); self.sketch.edges.len()];
+    fn routes(&self) -> Vec<ArrowPath> {
+        let mut routes = vec![ArrowPath::default(); self.sketch.edges.len()];
         let mut was_upwards = false;
         for (leg, track) in self.plan.legs.iter().zip(&self.tracks) {
             let (route, corner) = (&mut routes[leg.edge], self.flow_corner(leg.region));

@@ -29,4 +29,4 @@ pub use limits::{MAX_SPAN, MAX_STATES, MAX_TRANSITIONS, TooLarge};
 pub use pack::pack;
 pub use placed::{DiagramLayout, EdgeRoute, PlacedNode, PlacedRegion};
 pub use reroute::{KnownRoute, Rerouter};
-pub use sketch::{Arrangement, Route, Sketch, SketchEdge, SketchNode, SketchRegion};
+pub use sketch::{Arrangement, ArrowPath, Sketch, SketchEdge, SketchNode, SketchRegion};

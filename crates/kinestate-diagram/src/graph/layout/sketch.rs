@@ -69,12 +69,12 @@ pub struct Arrangement {
     /// By region.
     pub areas: Vec<Rect>,
     /// By edge.
-    pub routes: Vec<Route>,
+    pub routes: Vec<ArrowPath>,
 }
 
 /// The path of an arrow.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Route {
+pub struct ArrowPath {
     /// From its source to its target, each starting where the last one ends.
     pub curves: Vec<Bezier>,
     /// Its label, which it runs through or touches.
@@ -104,7 +104,7 @@ impl Sketch {
     }
 }
 
-impl Route {
+impl ArrowPath {
     /// Points along it, near enough to draw it with straight lines.
     pub fn points(&self) -> Vec<Point> {
         let mut points = Vec::from_iter(self.curves.first().map(|curve| curve[0]));

@@ -7,7 +7,7 @@ use super::flow::SolvedLevels;
 use super::geometry::Point;
 use super::limits::TooLarge;
 use super::measure::MeasuredSketch;
-use super::sketch::{Arrangement, Route, Sketch};
+use super::sketch::{Arrangement, ArrowPath, Sketch};
 
 /// What all tries may cost together, counting each row that an edge spans and each node.
 const BUDGET: usize = 5_000;
@@ -43,7 +43,7 @@ pub(super) fn best_arrangement(sketch: &Sketch, corner: Point) -> Result<Arrange
 }
 
 /// The two edges of each crossing.
-fn crossings(routes: &[Route]) -> Vec<[usize; 2]> {
+fn crossings(routes: &[ArrowPath]) -> Vec<[usize; 2]> {
     let mut crossings = Vec::new();
     for (first, route) in routes.iter().enumerate() {
         for (second, other) in routes[..first].iter().enumerate() {

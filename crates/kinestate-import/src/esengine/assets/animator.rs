@@ -5,11 +5,11 @@ use kinestate_compiler::text::quote;
 use kinestate_compiler::words::ANY;
 use kinestate_compiler::{Code, Json, limits};
 
-use super::regions::Region;
-use super::value::{Read, Value};
-use super::{Importer, Members};
-use crate::inputs::{InputKind, Test, when};
-use crate::machine::{flag, milliseconds, object, optional, unless};
+use super::regions::AssetRegion;
+use super::value::{AssetValue, Read};
+use super::{AssetImporter, JsonMembers};
+use crate::inputs::{ImportedInputKind, ImportedTest, when};
+use crate::json::{flag, milliseconds, object, optional, unless};
 use crate::warnings::Located;
 use crate::{layout, names};
 
@@ -32,8 +32,8 @@ const STATE: [&str; 12] = [
     "speedParameter",
 ];
 
-impl Importer<'_> {
-    pub(super) fn animator(&mut self, root: Value<'_>) -> Read<Members> {
+impl AssetImporter<'_> {
+    pub(super) fn animator(&mut self, root: AssetValue<'_>) -> Read<JsonMembers> {
         if root.number("version")?.is_some_and(|version| version > VERSION) {
             let message = format!("this release reads `.esanimator` files up to version {VERSION}");
             return Err(root.required("version")?.error(Code::BadValue, message));
@@ -41,9 +41,9 @@ impl Importer<'_> {
         self.leave_out_others(root, &[&SCOPE[..], &["version", "parameters", "layers"]].concat());
         for parameter in root.list("parameters")? {
             let (kind, default) = match &*parameter.text("type")?.to_lowercase() {
-                "float" => (InputKind::Number, parameter.number("default")?),
-                "bool" => (InputKind::Bool, parameter.flag("default")?.map(f32::from)),
-                "trigger" => (InputKind::Trigger, None),
+                "float" => (ImportedInputKind::Number, parameter.number("default")?),
+                "bool" => (ImportedInputKind::Bool, parameter.flag("default")?.map(f32::from)),
+                "trigger" => (ImportedInputKind::Trigger, None),
                 _ => {
                     return Err(parameter.error(
                         Code::BadValue,
@@ -74,19 +74,33 @@ impl Importer<'_> {
         Ok(vec![("layers", Json::List(written))])
     }
 
-    fn named_layer(&mut self, scope: Value<'_>, name: &str, settings: Members) -> Read<Json> {
+    fn named_layer(
+        &mut self,
+        scope: AssetValue<'_>,
+        name: &str,
+        settings: JsonMembers,
+    ) -> Read<Json> {
         let members = self.layer(scope, &format!("{name}/"), settings)?;
         Ok(object([("name", name.into())].into_iter().chain(members)))
     }
 
-    fn layer(&mut self, scope: Value<'_>, prefix: &str, settings: Members) -> Read<Members> {
+    fn layer(
+        &mut self,
+        scope: AssetValue<'_>,
+        prefix: &str,
+        settings: JsonMembers,
+    ) -> Read<JsonMembers> {
         let (region, positions) = self.scope(scope, 1)?;
         self.layout.place(prefix, &positions);
         Ok([vec![("crossfade", true.into())], settings, region].concat())
     }
 
     /// The keys of a region, and the positions of its states.
-    fn scope(&mut self, scope: Value<'_>, depth: usize) -> Read<(Members, Vec<layout::Node>)> {
+    fn scope(
+        &mut self,
+        scope: AssetValue<'_>,
+        depth: usize,
+    ) -> Read<(JsonMembers, Vec<layout::EditorNode>)> {
         if depth > limits::STATE_DEPTH {
             return Err(scope.past_limit(&format!("{} levels of states", limits::STATE_DEPTH)));
         }
@@ -118,9 +132,9 @@ impl Importer<'_> {
     /// The transitions of a `source` with its name, or else of any state.
     fn transitions(
         &mut self,
-        region: &Region<'_>,
-        list: Vec<Value<'_>>,
-        source: Option<(&str, Value<'_>)>,
+        region: &AssetRegion<'_>,
+        list: Vec<AssetValue<'_>>,
+        source: Option<(&str, AssetValue<'_>)>,
     ) -> Read<Vec<Json>> {
         let mut written = Vec::new();
         for transition in list {
@@ -135,7 +149,10 @@ impl Importer<'_> {
                 source.and_then(|(_, state)| state.get("stateMachine")).filter(|_| waits)
             {
                 let name = source.map_or("", |(name, _)| name);
-                tests.push(Test::Text(format!("({})", finished(machine, name)?.join(" || "))));
+                tests.push(ImportedTest::Text(format!(
+                    "({})",
+                    finished(machine, name)?.join(" || ")
+                )));
                 waits = false;
             }
             let is_momentary = waits || tests.iter().any(|test| test.trigger().is_some());
@@ -151,15 +168,15 @@ impl Importer<'_> {
         Ok(written)
     }
 
-    fn condition(&mut self, condition: Value<'_>) -> Read<Test> {
+    fn condition(&mut self, condition: AssetValue<'_>) -> Read<ImportedTest> {
         let (name, op) = (condition.text("param")?, condition.text("op")?.to_lowercase());
         let (kind, operator) = match &*op {
-            "gt" => (InputKind::Number, ">"),
-            "lt" => (InputKind::Number, "<"),
-            "eq" => (InputKind::Number, "=="),
-            "neq" => (InputKind::Number, "!="),
-            "true" | "false" => (InputKind::Bool, ""),
-            "trigger" => (InputKind::Trigger, ""),
+            "gt" => (ImportedInputKind::Number, ">"),
+            "lt" => (ImportedInputKind::Number, "<"),
+            "eq" => (ImportedInputKind::Number, "=="),
+            "neq" => (ImportedInputKind::Number, "!="),
+            "true" | "false" => (ImportedInputKind::Bool, ""),
+            "trigger" => (ImportedInputKind::Trigger, ""),
             _ => {
                 return Err(
                     condition.error(Code::BadValue, format!("there is no `op` {}", quote(&op)))
@@ -168,16 +185,18 @@ impl Importer<'_> {
         };
         let input = self.inputs.used(&condition, name, kind, &mut self.warnings);
         Ok(match kind {
-            InputKind::Number => {
-                Test::comparison(input, operator, condition.number("value")?.unwrap_or(0.0))
+            ImportedInputKind::Number => {
+                ImportedTest::comparison(input, operator, condition.number("value")?.unwrap_or(0.0))
             }
-            InputKind::Bool | InputKind::Trigger => Test::truth(input, op != "false"),
+            ImportedInputKind::Bool | ImportedInputKind::Trigger => {
+                ImportedTest::truth(input, op != "false")
+            }
         })
     }
 }
 
 /// For each innermost state of the nested machine at `path`, the test that its clip has ended.
-fn finished(machine: Value<'_>, path: &str) -> Read<Vec<String>> {
+fn finished(machine: AssetValue<'_>, path: &str) -> Read<Vec<String>> {
     let states = machine.list("states")?;
     let wanted = states.iter().map(|state| state.text("name")).collect::<Read<Vec<_>>>()?;
     let mut tests = Vec::new();

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Json, plain_path};
 
-use super::value::{Document, Read, Value};
-use super::{Importer, Members};
-use crate::machine::object;
+use super::value::{AssetDocument, AssetValue, Read};
+use super::{AssetImporter, JsonMembers};
+use crate::json::object;
 use crate::names::{ending, for_siblings, stem};
 use crate::timelines::{SpriteFrame, event_track, playing};
 use crate::warnings::Located;
@@ -17,9 +17,9 @@ const FPS: f32 = 12.0;
 /// The seconds that a clip gets when it cannot be found.
 const ASSUMED_LENGTH: f64 = 1.0;
 
-impl Importer<'_> {
+impl AssetImporter<'_> {
     /// A machine with one state, which plays the `.esanim` that is being imported.
-    pub(super) fn lone_clip(&mut self, clip: Value<'_>) -> Read<Members> {
+    pub(super) fn lone_clip(&mut self, clip: AssetValue<'_>) -> Read<JsonMembers> {
         let name = stem(self.path);
         let (timeline, loops) = self.sprite_clip(clip, &name)?;
         let state = (for_siblings(&[&name]).concat(), object(playing(timeline, loops)));
@@ -29,7 +29,7 @@ impl Importer<'_> {
     /// The keys for playing the clip that is named `at` some place. `loops` overrides its own setting.
     pub(super) fn clip(
         &mut self,
-        at: Value<'_>,
+        at: AssetValue<'_>,
         name: &str,
         loops: Option<bool>,
     ) -> Read<[(&'static str, Json); 2]> {
@@ -65,14 +65,14 @@ impl Importer<'_> {
             return Ok(known.clone());
         }
         let document =
-            Document::read(&file, self.files).map_err(|mut errors| errors.swap_remove(0))?;
+            AssetDocument::read(&file, self.files).map_err(|mut errors| errors.swap_remove(0))?;
         let clip = self.sprite_clip(document.root(), &stem(&file))?;
         self.clips.insert(file, clip.clone());
         Ok(clip)
     }
 
     /// The `timeline` for an `.esanim`, and whether it loops.
-    fn sprite_clip(&mut self, clip: Value<'_>, name: &str) -> Read<(Json, bool)> {
+    fn sprite_clip(&mut self, clip: AssetValue<'_>, name: &str) -> Read<(Json, bool)> {
         clip.required("frames")?;
         self.leave_out_others(
             clip,
@@ -109,8 +109,8 @@ impl Importer<'_> {
 }
 
 fn sprite_frame(
-    clip: Value<'_>,
-    frame: Value<'_>,
+    clip: AssetValue<'_>,
+    frame: AssetValue<'_>,
     (index, time): (usize, f64),
 ) -> Read<SpriteFrame> {
     let (owner, cell) =
@@ -130,7 +130,7 @@ fn sprite_frame(
 }
 
 /// The rectangle of a cell in a sheet's grid, which runs in rows from the top left.
-fn cell_of(sheet: Value<'_>, cell: f32) -> Read<[f32; 4]> {
+fn cell_of(sheet: AssetValue<'_>, cell: f32) -> Read<[f32; 4]> {
     let side = |key| sheet.number(key).map(|side| side.filter(|&side| side > 0.0).unwrap_or(32.0));
     let gap = |key| sheet.number(key).map(|gap| gap.unwrap_or(0.0).max(0.0));
     let (width, height, margin, spacing) =

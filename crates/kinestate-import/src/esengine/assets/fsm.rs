@@ -4,17 +4,17 @@ use kinestate_compiler::mention::{Mentioned, is_function, is_name_character};
 use kinestate_compiler::text::quote;
 use kinestate_compiler::{Code, Json};
 
-use super::regions::Region;
-use super::value::{Read, Value};
-use super::{Importer, Members};
-use crate::inputs::{Input, InputKind, Test, when};
-use crate::machine::{flag, object};
+use super::regions::AssetRegion;
+use super::value::{AssetValue, Read};
+use super::{AssetImporter, JsonMembers};
+use crate::inputs::{ImportedInputKind, ImportedTest, Input, when};
+use crate::json::{flag, object};
 use crate::warnings::Located;
 
 const OPERATORS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 
-impl Importer<'_> {
-    pub(super) fn fsm(&mut self, root: Value<'_>) -> Read<Members> {
+impl AssetImporter<'_> {
+    pub(super) fn fsm(&mut self, root: AssetValue<'_>) -> Read<JsonMembers> {
         let region = self.region(root)?;
         self.leave_out_others(root, &["version", "initial", "states"]);
         // A comparison with a value tells the type of a key, so those are read before the rest.
@@ -38,7 +38,12 @@ impl Importer<'_> {
         ])
     }
 
-    fn fsm_state(&mut self, region: &Region<'_>, name: &str, state: Value<'_>) -> Read<Json> {
+    fn fsm_state(
+        &mut self,
+        region: &AssetRegion<'_>,
+        name: &str,
+        state: AssetValue<'_>,
+    ) -> Read<Json> {
         self.leave_out_others(
             state,
             &["name", "x", "y", "onEnter", "onUpdate", "onExit", "transitions"],
@@ -70,14 +75,14 @@ impl Importer<'_> {
     }
 
     /// The command for the action in `key`, if there is one.
-    fn commands(&mut self, state: Value<'_>, key: &str) -> Read<Vec<Json>> {
+    fn commands(&mut self, state: AssetValue<'_>, key: &str) -> Read<Vec<Json>> {
         let Some(action) = state.get(key) else { return Ok(Vec::new()) };
         let name = if action.is_object() { action.text("name")? } else { state.text(key)? };
         if name.is_empty() {
             return Ok(Vec::new());
         }
         let mut words = vec![name.to_owned()];
-        let params = action.get("params").into_iter().flat_map(Value::members);
+        let params = action.get("params").into_iter().flat_map(AssetValue::members);
         words.extend(action.get("arg").into_iter().chain(params).map(
             |value| match value.to_json() {
                 Json::String(text) => text,
@@ -96,11 +101,14 @@ impl Importer<'_> {
         Ok(vec![Json::String(format!("do {}", Mentioned::Input.spell(&whole)))])
     }
 
-    fn fsm_tests(&mut self, transition: Value<'_>) -> Read<Vec<Test>> {
+    fn fsm_tests(&mut self, transition: AssetValue<'_>) -> Read<Vec<ImportedTest>> {
         let mut tests = Vec::new();
         let (trigger, condition) = (transition.text("trigger")?, transition.text("condition")?);
         if !trigger.is_empty() {
-            tests.push(Test::truth(self.blackboard(transition, trigger, InputKind::Trigger), true));
+            tests.push(ImportedTest::truth(
+                self.blackboard(transition, trigger, ImportedInputKind::Trigger),
+                true,
+            ));
         }
         if !condition.is_empty() {
             let mut name = condition.replace(|c| !is_name_character(c), "_");
@@ -108,7 +116,7 @@ impl Importer<'_> {
                 name.insert(0, '_');
             }
             self.warnings.renamed(&transition.required("condition")?, "guard", condition, &name);
-            tests.push(Test::Text(format!("{name}()")));
+            tests.push(ImportedTest::Text(format!("{name}()")));
         }
         for guard in guards(transition)? {
             tests.push(self.guard(guard)?);
@@ -116,35 +124,39 @@ impl Importer<'_> {
         Ok(tests)
     }
 
-    fn guard(&mut self, guard: Value<'_>) -> Read<Test> {
+    fn guard(&mut self, guard: AssetValue<'_>) -> Read<ImportedTest> {
         let (key, op) = (guard.text("key")?, guard.text("op")?);
         if let "truthy" | "falsy" = op {
-            return Ok(Test::truth(self.blackboard(guard, key, InputKind::Bool), op == "truthy"));
+            return Ok(ImportedTest::truth(
+                self.blackboard(guard, key, ImportedInputKind::Bool),
+                op == "truthy",
+            ));
         }
         let Some(operator) = OPERATORS.into_iter().find(|&known| known == op) else {
             return Err(guard.error(Code::BadValue, format!("there is no `op` {}", quote(op))));
         };
         let (kind, value) = match (guard.required("value")?.scalar(), guard.flag("value")) {
             (Some(Json::String(text)), _) if matches!(op, "==" | "!=") => {
-                let input = self.blackboard(guard, &format!("{key}_is_{text}"), InputKind::Bool);
+                let input =
+                    self.blackboard(guard, &format!("{key}_is_{text}"), ImportedInputKind::Bool);
                 let instead =
                     format!("the bool {} says whether they are equal", quote(&input.name));
                 self.warnings.add(&guard, "this compares text, which no input holds", &instead);
-                return Ok(Test::truth(input, op == "=="));
+                return Ok(ImportedTest::truth(input, op == "=="));
             }
-            (_, Ok(Some(value))) => (InputKind::Bool, f32::from(value)),
-            _ => (InputKind::Number, guard.number("value")?.unwrap_or(0.0)),
+            (_, Ok(Some(value))) => (ImportedInputKind::Bool, f32::from(value)),
+            _ => (ImportedInputKind::Number, guard.number("value")?.unwrap_or(0.0)),
         };
-        Ok(Test::comparison(self.blackboard(guard, key, kind), operator, value))
+        Ok(ImportedTest::comparison(self.blackboard(guard, key, kind), operator, value))
     }
 
     /// The input for a key of the blackboard, which its first use declares.
-    fn blackboard(&mut self, at: Value<'_>, key: &str, kind: InputKind) -> Input {
-        let is_trigger = kind == InputKind::Trigger;
+    fn blackboard(&mut self, at: AssetValue<'_>, key: &str, kind: ImportedInputKind) -> Input {
+        let is_trigger = kind == ImportedInputKind::Trigger;
         let known = self.inputs.get(key).cloned();
         match known {
             // ESEngine keeps triggers apart from values, so one of each may share a name.
-            Some(input) if (input.kind == InputKind::Trigger) != is_trigger => {
+            Some(input) if (input.kind == ImportedInputKind::Trigger) != is_trigger => {
                 let other = format!("{key}_{}", if is_trigger { "trigger" } else { "value" });
                 self.warnings.renamed(&at, "input", key, &other);
                 self.blackboard(at, &other, kind)
@@ -156,7 +168,7 @@ impl Importer<'_> {
 }
 
 /// A transition has one guard, or a list.
-fn guards(transition: Value<'_>) -> Read<Vec<Value<'_>>> {
+fn guards(transition: AssetValue<'_>) -> Read<Vec<AssetValue<'_>>> {
     match transition.get("guard") {
         Some(only) if only.is_object() => Ok(vec![only]),
         _ => transition.list("guard"),

@@ -11,11 +11,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use kinestate_compiler::{Diagnostic, Files, Json};
-use value::{Document, Value};
+use value::{AssetDocument, AssetValue};
 
 use crate::inputs::Inputs;
+use crate::json::object;
 use crate::layout::Layout;
-use crate::machine::{Imported, object};
+use crate::machine::Imported;
 use crate::names::{ending, stem};
 use crate::timelines::Timelines;
 use crate::warnings::Warnings;
@@ -23,10 +24,10 @@ use crate::warnings::Warnings;
 pub(crate) const ENDINGS: [&str; 3] = ["esfsm", "esanimator", "esanim"];
 
 /// The members of a JSON object, in order.
-type Members = Vec<(&'static str, Json)>;
+type JsonMembers = Vec<(&'static str, Json)>;
 
 /// What every step of one import shares.
-struct Importer<'f> {
+struct AssetImporter<'f> {
     path: &'f Path,
     files: &'f mut dyn Files,
     warnings: Warnings,
@@ -38,8 +39,8 @@ struct Importer<'f> {
 }
 
 pub(crate) fn import(path: &Path, files: &mut dyn Files) -> Result<Imported, Vec<Diagnostic>> {
-    let document = Document::read(path, files)?;
-    let mut importer = Importer {
+    let document = AssetDocument::read(path, files)?;
+    let mut importer = AssetImporter {
         path,
         files,
         warnings: Warnings::default(),
@@ -54,7 +55,7 @@ pub(crate) fn import(path: &Path, files: &mut dyn Files) -> Result<Imported, Vec
         _ => importer.lone_clip(document.root()),
     };
     let regions = regions.map_err(|error| vec![error])?;
-    let Importer { warnings, inputs, timelines, layout, .. } = importer;
+    let AssetImporter { warnings, inputs, timelines, layout, .. } = importer;
     let head = [
         ("name", Json::String(stem(path))),
         ("inputs", inputs.into_json()),
@@ -64,9 +65,9 @@ pub(crate) fn import(path: &Path, files: &mut dyn Files) -> Result<Imported, Vec
     Imported::single(path, &machine, timelines, warnings)
 }
 
-impl Importer<'_> {
+impl AssetImporter<'_> {
     /// Reports each key of `object` that is not among the `known`.
-    fn leave_out_others(&mut self, object: Value<'_>, known: &[&str]) {
+    fn leave_out_others(&mut self, object: AssetValue<'_>, known: &[&str]) {
         for member in object.members().filter(|member| !known.contains(&member.key())) {
             let key = kinestate_compiler::text::quote(member.key());
             self.warnings.add(&member, &format!("{key} has no equivalent"), "it is left out");

@@ -2,14 +2,14 @@
 
 use kinestate_compiler::{Code, Diagnostic, Json};
 
-use super::value::{Read, Value};
-use super::{Importer, Members};
+use super::value::{AssetValue, Read};
+use super::{AssetImporter, JsonMembers};
 use crate::inputs;
-use crate::machine::{allow, object, optional, unless};
+use crate::json::{allow, object, optional, unless};
 
-impl Importer<'_> {
+impl AssetImporter<'_> {
     /// The keys by which a state plays its motion.
-    pub(super) fn played(&mut self, state: Value<'_>) -> Read<Members> {
+    pub(super) fn played(&mut self, state: AssetValue<'_>) -> Read<JsonMembers> {
         let motion = ["motion", "blend", "spine"].into_iter().find_map(|key| state.get(key));
         let mut members = self.motion(motion.unwrap_or(state), state.flag("loop")?)?;
         let speed = motion.unwrap_or(state).number("speed")?.or(state.number("speed")?);
@@ -22,7 +22,7 @@ impl Importer<'_> {
     }
 
     /// A motion in any of its spellings, which its keys tell apart. `loops` is what its owner says.
-    fn motion(&mut self, motion: Value<'_>, loops: Option<bool>) -> Read<Members> {
+    fn motion(&mut self, motion: AssetValue<'_>, loops: Option<bool>) -> Read<JsonMembers> {
         let loops = motion.flag("loop")?.or(loops);
         let mut input = |key| {
             let input = self.inputs.number(&motion, motion.text(key)?, &mut self.warnings);
@@ -53,7 +53,7 @@ impl Importer<'_> {
         Ok(members)
     }
 
-    fn entries(&mut self, stops: &[Value<'_>], loops: Option<bool>) -> Read<Vec<Json>> {
+    fn entries(&mut self, stops: &[AssetValue<'_>], loops: Option<bool>) -> Read<Vec<Json>> {
         let mut placed = Vec::new();
         for &stop in stops {
             let motion = stop.get("motion").unwrap_or(stop);
@@ -86,7 +86,7 @@ impl Importer<'_> {
 }
 
 /// Whether the stops of a blend are sprite clips, among which ESEngine selects without mixing.
-fn are_sprites(stops: &[Value<'_>]) -> bool {
-    let is_sprite = |motion: Value<'_>| motion.text("kind").is_ok_and(|kind| kind == "sprite");
+fn are_sprites(stops: &[AssetValue<'_>]) -> bool {
+    let is_sprite = |motion: AssetValue<'_>| motion.text("kind").is_ok_and(|kind| kind == "sprite");
     stops.iter().all(|stop| stop.get("motion").is_none_or(is_sprite))
 }

@@ -10,12 +10,12 @@ use crate::warnings::Located;
 
 pub(super) type Read<T> = Result<T, Diagnostic>;
 
-pub(super) struct Document {
+pub(super) struct AssetDocument {
     source: Arc<Source>,
     root: SceneValue,
 }
 
-impl Document {
+impl AssetDocument {
     pub(super) fn read(path: &Path, files: &mut dyn Files) -> Result<Self, Vec<Diagnostic>> {
         let source = files.source(path).map_err(|error| vec![error])?;
         let mut report = Reporter::new(source.clone());
@@ -24,24 +24,24 @@ impl Document {
         root.map(|root| Self { source, root }).ok_or_else(|| report.finish())
     }
 
-    pub(super) fn root(&self) -> Value<'_> {
-        Value { source: &self.source, tree: &self.root }
+    pub(super) fn root(&self) -> AssetValue<'_> {
+        AssetValue { source: &self.source, tree: &self.root }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Value<'d> {
+pub(super) struct AssetValue<'d> {
     source: &'d Arc<Source>,
     tree: &'d SceneValue,
 }
 
-impl Located for Value<'_> {
+impl Located for AssetValue<'_> {
     fn location(&self) -> (&Arc<Source>, Place) {
         (self.source, self.tree.place)
     }
 }
 
-impl<'d> Value<'d> {
+impl<'d> AssetValue<'d> {
     fn children(self) -> impl Iterator<Item = Self> {
         self.tree.children.iter().map(move |tree| Self { tree, ..self })
     }

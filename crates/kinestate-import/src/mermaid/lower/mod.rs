@@ -11,7 +11,7 @@ use kinestate_compiler::{Code, Json, PlacedText, Reporter};
 use super::diagram::{DiagramRegion, StateDiagram, StateIndex, Stereotype};
 use super::inputs::InferredInputs;
 use super::starts;
-use crate::machine::object;
+use crate::json::object;
 use crate::names::UniqueNames;
 
 type JsonMembers = Vec<(&'static str, Json)>;

@@ -7,7 +7,8 @@ use kinestate_compiler::words::{DONE, EXIT};
 use kinestate_compiler::{Code, Json, Place, limits};
 
 use super::MachineWriter;
-use crate::machine::{object, report_file_limit};
+use crate::json::object;
+use crate::machine::report_file_limit;
 use crate::mermaid::diagram::{DiagramArrow, DiagramRegion, StateIndex, Stereotype};
 use crate::mermaid::label::ArrowLabel;
 

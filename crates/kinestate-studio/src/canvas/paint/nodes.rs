@@ -18,14 +18,14 @@ const LEAST_TEXT: f32 = 7.0;
 const LEAST_LAYER_NAME: f32 = 9.0;
 
 /// The colours of a box.
-struct Look {
+struct BoxColours {
     fill: Color32,
     edge: Stroke,
     text: Color32,
 }
 
 impl CanvasScene<'_> {
-    fn look_of(&self, index: usize) -> Look {
+    fn look_of(&self, index: usize) -> BoxColours {
         let (node, palette, layout) =
             (&self.pass.outline.nodes[index], self.palette, self.pass.layout);
         let is_active = self.live.active.contains_key(&node.path);
@@ -52,7 +52,7 @@ impl CanvasScene<'_> {
         } else {
             (palette.node, palette.text)
         };
-        Look {
+        BoxColours {
             fill: tint.map_or(plain_fill, |it| palette.tinted(it, if is_dot { 1.0 } else { 0.2 })),
             edge: self.stroke(if is_active { 2.0 } else { 1.0 }, edge),
             text: tint.filter(|_| node.kind != OutlineNodeKind::State).unwrap_or(plain_text),
@@ -68,7 +68,7 @@ impl CanvasScene<'_> {
     /// Draws a box. The words of an open parent wait until the arrows over it are drawn.
     pub(super) fn node(&self, index: usize) {
         let (node, palette) = (&self.pass.outline.nodes[index], self.palette);
-        let (mut frame, Look { fill, edge, .. }) =
+        let (mut frame, BoxColours { fill, edge, .. }) =
             (self.pass.to_screen * self.frame(index), self.look_of(index));
         let is_open = !self.pass.layout.inside(self.pass.outline, index).is_empty();
         let hides_states = !is_open && (node.is_includer || !node.regions.is_empty());

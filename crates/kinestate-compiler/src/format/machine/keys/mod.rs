@@ -44,7 +44,7 @@ pub struct ObjectSpec {
 }
 
 /// An [`ObjectSpec`] with only the names of its keys, so that a game links none of the editor's text.
-pub(crate) struct Shape {
+pub(crate) struct ObjectShape {
     pub(crate) noun: &'static str,
     pub(crate) keys: &'static [&'static str],
     pub(crate) takes_allow: bool,

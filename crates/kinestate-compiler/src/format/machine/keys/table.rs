@@ -2,7 +2,7 @@
 
 use super::Placement::{Early, Heading, Late};
 use super::ValueType::*;
-use super::{Absent, KeySpec, ObjectKind, ObjectSpec, Placement, Shape, ValueType};
+use super::{Absent, KeySpec, ObjectKind, ObjectShape, ObjectSpec, Placement, ValueType};
 use crate::mention::Mentioned;
 use crate::words::{
     BLEND_MODES, COMPARATORS, EASINGS, HISTORIES, INPUT_TYPES, LISTENER_ACTIONS, POINTER_EVENTS,
@@ -21,11 +21,11 @@ macro_rules! entries {
             }
 
             /// What the reader needs of that entry.
-            pub(crate) fn shape(self) -> Shape {
+            pub(crate) fn shape(self) -> ObjectShape {
                 match self {
                     $(Self::$kind => const {
                         let ObjectSpec { noun, takes_allow, .. } = $spec;
-                        Shape { noun, keys: &const { names::<{ $spec.keys.len() }>($spec.keys) }, takes_allow }
+                        ObjectShape { noun, keys: &const { names::<{ $spec.keys.len() }>($spec.keys) }, takes_allow }
                     },)*
                 }
             }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use super::rounded;
 use crate::graph::layout::geometry::{Point, Rect, Size};
-use crate::graph::layout::sketch::{Route, Sketch, SketchEdge};
+use crate::graph::layout::sketch::{ArrowPath, Sketch, SketchEdge};
 
 const GAP: f64 = 24.0;
 
 /// A route for each edge. The first between two boxes is straight, and the others bow around it.
-pub(super) fn routes(sketch: &Sketch, frames: &[Rect]) -> impl Iterator<Item = Route> {
+pub(super) fn routes(sketch: &Sketch, frames: &[Rect]) -> impl Iterator<Item = ArrowPath> {
     let mut counts = HashMap::new();
     sketch.edges.iter().map(move |&SketchEdge { from, to, label }| {
         let count = counts.entry((from.min(to), from.max(to))).or_insert(0_u32);
@@ -18,7 +18,7 @@ pub(super) fn routes(sketch: &Sketch, frames: &[Rect]) -> impl Iterator<Item = R
             true => looped([from, to].map(|end| frames[end]), size, turn),
             false => bowed([from, to].map(|end| frames[end]), size, turn, from < to),
         };
-        Route { curves: rounded(&turns), label: label.map(|size| size.around(middle)) }
+        ArrowPath { curves: rounded(&turns), label: label.map(|size| size.around(middle)) }
     })
 }
 

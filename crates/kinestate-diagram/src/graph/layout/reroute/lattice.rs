@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::graph::layout::geometry::{Point, Rect};
 use crate::graph::layout::ports::PORT_GAP;
-use crate::graph::layout::sketch::{Route, Sketch};
+use crate::graph::layout::sketch::{ArrowPath, Sketch};
 
 /// The least space between two lines.
 const LEAST_GAP: i64 = 9;
@@ -20,7 +20,7 @@ const BUCKET: usize = 8;
 
 /// Where two lines cross.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cell {
+pub(super) struct LatticeCell {
     /// The innermost box around it.
     pub(super) owner: Option<u32>,
     /// How many labels, names and boxes with nothing inside cover it.
@@ -47,7 +47,7 @@ pub(super) struct Lattice {
     /// The x of each line that runs down, and the y of each that runs across.
     pub(super) lines: [Vec<f64>; 2],
     /// Row by row.
-    pub(super) cells: Vec<Cell>,
+    pub(super) cells: Vec<LatticeCell>,
     buckets: Vec<Vec<(Rect, Solid)>>,
     parents: Vec<(usize, Rect)>,
 }
@@ -64,7 +64,7 @@ impl Lattice {
         ];
         let count = lines[0].len().checked_mul(lines[1].len()).filter(|&it| it <= MAX_CELLS)?;
         let buckets = vec![Vec::new(); lines.iter().map(|it| it.len() / BUCKET + 1).product()];
-        let cells = vec![Cell::default(); count];
+        let cells = vec![LatticeCell::default(); count];
         let mut lattice = Self { lines, cells, buckets, parents: Vec::new() };
         for (index, (node, &frame)) in sketch.nodes.iter().zip(frames).enumerate() {
             if node.regions.is_empty() {
@@ -103,19 +103,19 @@ impl Lattice {
         }
     }
 
-    pub(super) fn add(&mut self, edge: usize, route: &Route) {
+    pub(super) fn add(&mut self, edge: usize, route: &ArrowPath) {
         self.count(route, 1);
         solids(edge, route).for_each(|(area, solid)| self.list(area, solid));
     }
 
-    pub(super) fn remove(&mut self, edge: usize, route: &Route) {
+    pub(super) fn remove(&mut self, edge: usize, route: &ArrowPath) {
         self.count(route, -1);
         for (area, solid) in solids(edge, route) {
             self.buckets_at(area).for_each(|it| self.buckets[it].retain(|other| other.1 != solid));
         }
     }
 
-    fn count(&mut self, route: &Route, by: i16) {
+    fn count(&mut self, route: &ArrowPath, by: i16) {
         for ends in route.points().windows(2) {
             let piece = Rect::spanning(ends[0], ends[1]);
             let axis = usize::from(piece.height > piece.width);
@@ -129,7 +129,7 @@ impl Lattice {
     }
 
     /// Whether `route` misses every label and name, and every box but its `holders`.
-    pub(super) fn is_clear(&self, route: &Route, holders: &[usize]) -> bool {
+    pub(super) fn is_clear(&self, route: &ArrowPath, holders: &[usize]) -> bool {
         let is_free = |area: Rect, stops: fn(Solid) -> bool| {
             let solids = self.solids_at(area).filter(|it| stops(it.1)).map(|it| it.0);
             let parents = self.parents.iter().filter(|it| !holders.contains(&it.0)).map(|it| it.1);
@@ -166,7 +166,7 @@ impl Lattice {
         rows.flat_map(move |row| columns.clone().map(move |column| row * width + column))
     }
 
-    fn mark(&mut self, area: Rect, change: impl Fn(&mut Cell)) {
+    fn mark(&mut self, area: Rect, change: impl Fn(&mut LatticeCell)) {
         self.within(area).for_each(|cell| change(&mut self.cells[cell]));
     }
 
@@ -188,7 +188,7 @@ impl Lattice {
     }
 }
 
-fn solids(edge: usize, route: &Route) -> impl Iterator<Item = (Rect, Solid)> + use<> {
+fn solids(edge: usize, route: &ArrowPath) -> impl Iterator<Item = (Rect, Solid)> + use<> {
     let tip = route.curves.last().map(|&[.., tip]| Rect::spanning(tip, tip).grown(CLEARANCE));
     let label = route.label.map(|label| (label, Solid::Label(edge)));
     label.into_iter().chain(tip.map(|tip| (tip, Solid::Arrowhead(edge))))

@@ -11,10 +11,10 @@ mod search;
 use std::collections::HashSet;
 
 use lattice::Lattice;
-use search::Search;
+use search::PathSearch;
 
 use super::geometry::{Bezier, Point, Rect, line};
-use super::sketch::{Route, Sketch, SketchEdge};
+use super::sketch::{ArrowPath, Sketch, SketchEdge};
 
 /// How far a box may be from where a route expects it. Positions are stored in whole pixels.
 const SLACK: f64 = 2.0;
@@ -32,7 +32,7 @@ pub struct KnownRoute {
     /// The frames of its source and its target.
     pub ends: [Rect; 2],
     /// The route.
-    pub route: Route,
+    pub route: ArrowPath,
 }
 
 /// Finds the routes of a sketch whose boxes are in place.
@@ -42,7 +42,7 @@ pub struct Rerouter<'s> {
     areas: &'s [Rect],
     /// Made when it is first needed. It is `None` if it would be too large.
     lattice: Option<Option<Lattice>>,
-    routes: Vec<Option<Route>>,
+    routes: Vec<Option<ArrowPath>>,
 }
 
 impl<'s> Rerouter<'s> {
@@ -82,7 +82,7 @@ impl<'s> Rerouter<'s> {
     }
 
     /// The route of every edge.
-    pub fn finish(mut self) -> Vec<Route> {
+    pub fn finish(mut self) -> Vec<ArrowPath> {
         let (sketch, frames) = (self.sketch, self.frames);
         self.release_loops();
         let mut missing: Vec<_> =
@@ -98,12 +98,13 @@ impl<'s> Rerouter<'s> {
                 (from == to, start.distance(frames[to].nearest(start)) as u64)
             });
             let passes = if missing.len() <= FEW_ROUTES { 2 } else { 1 };
-            let mut search = Search::new(sketch, frames);
+            let mut search = PathSearch::new(sketch, frames);
             for &edge in (0..passes).flat_map(|_| &missing) {
                 let old = self.routes[edge].take();
                 old.iter().for_each(|old| lattice.remove(edge, old));
                 let found = search.route(lattice, sketch.edges[edge]);
-                let found = found.map(|(turns, label)| Route { curves: rounded(&turns), label });
+                let found =
+                    found.map(|(turns, label)| ArrowPath { curves: rounded(&turns), label });
                 self.routes[edge] = found.or(old).inspect(|route| lattice.add(edge, route));
             }
         }
@@ -114,7 +115,7 @@ impl<'s> Rerouter<'s> {
 
 impl KnownRoute {
     /// The route for `edge`, if its `ends` have moved together and its label has not grown.
-    fn fitted(&self, ends: [Rect; 2], edge: SketchEdge) -> Option<Route> {
+    fn fitted(&self, ends: [Rect; 2], edge: SketchEdge) -> Option<ArrowPath> {
         let by = Point { x: ends[0].x - self.ends[0].x, y: ends[0].y - self.ends[0].y };
         let sides = |frame: Rect| [frame.x, frame.y, frame.right(), frame.bottom()];
         let (old, new) = (self.ends.map(|end| sides(end.moved(by))), ends.map(sides));
@@ -135,7 +136,7 @@ impl KnownRoute {
             _ => return None,
         };
         let curves = self.route.curves.iter().map(|curve| curve.map(|point| point.moved(by)));
-        Some(Route { curves: curves.collect(), label })
+        Some(ArrowPath { curves: curves.collect(), label })
     }
 }
 

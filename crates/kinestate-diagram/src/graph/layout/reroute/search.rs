@@ -44,7 +44,7 @@ const MAX_TOTAL_STEPS: usize = 4_000_000;
 type Heading = usize;
 
 #[derive(Clone, Copy)]
-struct Step {
+struct PathStep {
     cell: usize,
     heading: Heading,
     is_labelled: bool,
@@ -61,7 +61,7 @@ struct Port {
     cost: f64,
 }
 
-pub(super) struct Search<'s> {
+pub(super) struct PathSearch<'s> {
     sketch: &'s Sketch,
     frames: &'s [Rect],
     /// By step: one more than the index in `reached` of the cheapest way there, or 0.
@@ -74,7 +74,7 @@ pub(super) struct Search<'s> {
 
 #[derive(Clone, Copy)]
 struct Reached {
-    step: Step,
+    step: PathStep,
     cost: f64,
     /// Its index in `reached`.
     before: Option<u32>,
@@ -93,13 +93,13 @@ struct Goal<'l> {
     target: Rect,
 }
 
-impl Step {
+impl PathStep {
     fn index(self) -> usize {
         self.cell * 8 + self.heading * 2 + usize::from(self.is_labelled)
     }
 }
 
-impl<'s> Search<'s> {
+impl<'s> PathSearch<'s> {
     pub(super) fn new(sketch: &'s Sketch, frames: &'s [Rect]) -> Self {
         let (best, reached, queue) = Default::default();
         Self { sketch, frames, best, reached, queue, steps_left: MAX_TOTAL_STEPS }
@@ -118,7 +118,7 @@ impl<'s> Search<'s> {
         let starts = self.ports(lattice, edge.from, &goal.holders);
         for port in &starts {
             let step =
-                Step { cell: port.cell, heading: port.away, is_labelled: edge.label.is_none() };
+                PathStep { cell: port.cell, heading: port.away, is_labelled: edge.label.is_none() };
             self.reach(
                 &goal,
                 Reached { step, cost: port.cost + goal.entering(step), before: None },
@@ -141,7 +141,7 @@ impl<'s> Search<'s> {
         turns.reverse();
         // The search only makes sure that the label has a place. The best is near the middle.
         let middle = halfway(&turns);
-        let cost = |step: &&Step| {
+        let cost = |step: &&PathStep| {
             (goal.labelling(**step) + lattice.point(step.cell).distance(middle) * LABEL_OFF_CENTRE)
                 as u32
         };
@@ -223,7 +223,7 @@ impl<'s> Search<'s> {
             let before = Some(index);
             if !step.is_labelled {
                 let (cost, step) =
-                    (cost + goal.labelling(step), Step { is_labelled: true, ..step });
+                    (cost + goal.labelling(step), PathStep { is_labelled: true, ..step });
                 self.reach(goal, Reached { step, cost, before });
             } else if let Some((port, rest)) = goal.ending(step).filter(|it| cost + it.1 < least) {
                 (found, least) = (Some((index, port)), cost + rest);
@@ -251,7 +251,7 @@ impl<'s> Search<'s> {
 
 impl Goal<'_> {
     /// The step to the next cell along `heading`, and its cost.
-    fn next(&self, from: Step, heading: Heading) -> Option<(Step, f64)> {
+    fn next(&self, from: PathStep, heading: Heading) -> Option<(PathStep, f64)> {
         let (axis, width) = (heading % 2, self.lattice.lines[0].len());
         let (line, stride) =
             if axis == 0 { (from.cell % width, 1) } else { (from.cell / width, width) };
@@ -261,12 +261,12 @@ impl Goal<'_> {
         };
         let lines = &self.lattice.lines[axis];
         let length = (lines.get(next)? - lines[line]).abs();
-        let step = Step { cell, heading, ..from };
+        let step = PathStep { cell, heading, ..from };
         let bend = if heading == from.heading { 0.0 } else { BEND };
         Some((step, length + bend + self.entering(step)))
     }
 
-    fn entering(&self, step: Step) -> f64 {
+    fn entering(&self, step: PathStep) -> f64 {
         let (cell, axis) = (self.lattice.cells[step.cell], step.heading % 2);
         let is_foreign = cell.owner.is_some_and(|it| !self.holders.contains(&(it as usize)));
         let is_outside = self.common.is_some_and(|common| {
@@ -281,7 +281,7 @@ impl Goal<'_> {
             + cost(is_outside, OUTSIDE)
     }
 
-    fn labelling(&self, step: Step) -> f64 {
+    fn labelling(&self, step: PathStep) -> f64 {
         let at = self.lattice.point(step.cell);
         let label = self.edge.label.unwrap_or_default().around(at);
         let hidden = self.lattice.hidden_by(label);
@@ -292,14 +292,14 @@ impl Goal<'_> {
     }
 
     /// The port at which the arrow can end after `step`, and the cost of that.
-    fn ending(&self, step: Step) -> Option<(Port, f64)> {
+    fn ending(&self, step: PathStep) -> Option<(Port, f64)> {
         let here = &self.ports[self.ports.partition_point(|port| port.cell < step.cell)..];
         let mut here = here.iter().take_while(|port| port.cell == step.cell);
         let &port = here.find(|port| port.away != step.heading)?;
         Some((port, port.cost + if port.away ^ 2 == step.heading { 0.0 } else { BEND }))
     }
 
-    fn estimate(&self, step: Step) -> f64 {
+    fn estimate(&self, step: PathStep) -> f64 {
         let at = self.lattice.point(step.cell);
         let end = self.target.nearest(at);
         let (across, down) = ((end.x - at.x).abs(), (end.y - at.y).abs());

@@ -14,7 +14,7 @@ pub(crate) enum Seeding {
 
 /// Hands out seeds in step order. A replayed frame has the same clock, and so the same seeds.
 #[derive(Default)]
-pub(super) struct SeedSource {
+pub(crate) struct SeedSource {
     elapsed: u64,
     is_real_time: bool,
     /// How many seeds have been given since the clock last moved.
@@ -22,14 +22,14 @@ pub(super) struct SeedSource {
 }
 
 impl SeedSource {
-    pub(super) fn begin_frame(&mut self, elapsed: Duration, delta: Duration, is_real_time: bool) {
+    pub(crate) fn begin_frame(&mut self, elapsed: Duration, delta: Duration, is_real_time: bool) {
         let given = if delta.is_zero() { self.given } else { 0 };
         *self = Self { elapsed: micros(elapsed), is_real_time, given };
     }
 
     /// Seeds `instance` once its chart draws, which an edit may bring about. A generator that is not
     /// at zero came from the game or from a save, and stays.
-    pub(super) fn seed(&mut self, instance: &mut impl Inspect, seeding: &mut Seeding) {
+    pub(crate) fn seed(&mut self, instance: &mut impl Inspect, seeding: &mut Seeding) {
         let Some(generator) = engine::read(instance).generator() else { return };
         match (std::mem::replace(seeding, Seeding::Done), generator) {
             (Seeding::Automatic, 0) => engine::edit(instance).seed(self.next()),
