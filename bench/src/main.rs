@@ -160,6 +160,7 @@ fn the_subjects_of_every_workload_agree() {
         let subjects = figures.iter().filter(|figure| figure.subject != "fyrox").count();
         let expected = match workload.0 {
             Workload::CrowdCharacter | Workload::CrowdFeatures => 3,
+            Workload::CrowdSparse | Workload::CrowdHooks => 6,
             _ if figures[0].subject == "plugin" => 2,
             _ => 5,
         };

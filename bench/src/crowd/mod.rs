@@ -39,12 +39,16 @@ pub(crate) enum Workload {
     Feature(usize),
 }
 
-const EXACT_SUBJECTS: [(&str, Spawn); 5] = [
+/// The subject that shows what `set_each` gains. It plays only where inputs are most of the work.
+const SET_SINGLY: &str = "crowd-set";
+
+const EXACT_SUBJECTS: [(&str, Spawn); 6] = [
     ("hand", hand::spawn),
     ("statig", statig::spawn),
     ("loaded", ours::loaded),
     ("crowd", ours::crowd),
     ("crowd-2", ours::crowd_on_two_threads),
+    (SET_SINGLY, ours::crowd_set_singly),
 ];
 
 /// Times the subjects that are `wanted`. A figure is for one instance and one frame.
@@ -59,6 +63,9 @@ pub(crate) fn measure(
         .into_iter()
         .skip(if peers_sit_out { 2 } else { 0 })
         .filter(|(name, _)| wanted(name))
+        .filter(|&(name, _)| {
+            name != SET_SINGLY || matches!(workload, Workload::Sparse | Workload::Hooks)
+        })
         .map(|(name, spawn)| Runner::warmed_up(name, spawn, workload, instances));
     #[cfg(feature = "fyrox")]
     let runners =

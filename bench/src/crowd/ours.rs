@@ -157,10 +157,16 @@ struct Crowded {
     ids: InputIds,
     workload: Workload,
     is_parallel: bool,
+    /// Whether it calls `set` for each instance, where `set_each` would do.
+    sets_singly: bool,
 }
 
 pub(super) fn crowd(workload: Workload, instances: usize) -> Box<dyn Subject> {
     Box::new(Crowded::new(workload, instances))
+}
+
+pub(super) fn crowd_set_singly(workload: Workload, instances: usize) -> Box<dyn Subject> {
+    Box::new(Crowded { sets_singly: true, ..Crowded::new(workload, instances) })
 }
 
 pub(super) fn crowd_on_two_threads(workload: Workload, instances: usize) -> Box<dyn Subject> {
@@ -174,7 +180,14 @@ impl Crowded {
         let chart = machine::chart(workload);
         let mut crowd = Crowd::new(&chart);
         let instances = (0..instances).map(|slot| crowd.insert(&started(&chart, slot))).collect();
-        Self { crowd, instances, ids: InputIds::of(&chart), workload, is_parallel: false }
+        Self {
+            crowd,
+            instances,
+            ids: InputIds::of(&chart),
+            workload,
+            is_parallel: false,
+            sets_singly: false,
+        }
     }
 
     /// Returns what the hooks have added.
@@ -226,11 +239,18 @@ impl Subject for Crowded {
         if !inputs.column.is_empty() {
             self.crowd.set_all(self.ids.speed, &inputs.column).expect(VALID);
         }
-        self.ids.each_number(
-            inputs,
-            #[inline(always)]
-            |slot, input, value| self.crowd.set(self.instances[slot], input, value).expect(VALID),
-        );
+        if self.sets_singly || self.ids.others.is_some() {
+            self.ids.each_number(
+                inputs,
+                #[inline(always)]
+                |slot, input, value| {
+                    self.crowd.set(self.instances[slot], input, value).expect(VALID)
+                },
+            );
+        } else if !inputs.speeds.is_empty() {
+            let speeds = inputs.speeds.iter().map(|&(slot, speed)| (self.instances[slot], speed));
+            self.crowd.set_each(self.ids.speed, speeds).expect(VALID);
+        }
         for &slot in &inputs.attacks {
             self.crowd.fire(self.instances[slot], self.ids.attack).expect(VALID);
         }

@@ -6,6 +6,7 @@ mod bevy_steps;
 mod builder;
 mod catching_up;
 mod crowd;
+mod crowd_inputs;
 mod gameplay;
 mod loaded;
 mod loading;

@@ -66,6 +66,7 @@ pub(crate) mod sealed {
     }
 
     #[doc(hidden)]
+    #[derive(Clone, Copy)]
     pub enum InputScalar {
         Flag(bool),
         Number(f32),

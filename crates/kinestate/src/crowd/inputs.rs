@@ -2,7 +2,7 @@
 
 use kinestate_core::tables::{InputDef, InputIndex, TableIndex};
 
-use super::bits::LANES;
+use super::bits::{BATCH, LANES};
 use super::numbers::{RUN, all_finite, replace_all};
 use super::packing::Moment;
 use super::plan::NumberPlan;
@@ -21,8 +21,61 @@ impl Crowd {
         input: impl Key<InputId<V>>,
         value: V,
     ) -> Result<(), Error> {
-        let input = self.chart().resolve(input)?;
-        match value.scalar() {
+        self.set_scalar(id, self.chart().resolve(input)?, value.scalar())
+    }
+
+    /// [Sets](Self::set) an input of some instances, in order. It stops at the first error.
+    ///
+    /// For instances that lie scattered in a large crowd, it is faster than a call for each, because
+    /// it fetches their memory together.
+    ///
+    /// ```
+    /// use kinestate::{Chart, Crowd};
+    ///
+    /// let chart: Chart = r#"{"inputs": [{"name": "hp", "type": "number"}], "states": {"idle": {}}}"#.parse()?;
+    /// let mut crowd = Crowd::new(&chart);
+    /// let [orc, _, troll] = [(); 3].map(|()| crowd.spawn(&mut ()));
+    /// crowd.set_each("hp", [(orc, 30.0), (troll, 80.0)])?;
+    /// assert_eq!(crowd.get::<f32>(troll, "hp")?, 80.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_each<V: InputValue>(
+        &mut self,
+        input: impl Key<InputId<V>>,
+        values: impl IntoIterator<Item = (InstanceId, V)>,
+    ) -> Result<(), Error> {
+        let (input, mut values) = (self.chart().resolve(input)?, values.into_iter());
+        let cell = self.plan.cell(input);
+        // A call of `set` is long, so few fit in the processor while they wait for memory. The first two
+        // loops here are short, and leave the third nothing to wait for.
+        let mut batch = [(InstanceId { slot: 0, generation: 0 }, InputScalar::Flag(false)); BATCH];
+        loop {
+            let mut len = 0;
+            for (place, (id, value)) in batch.iter_mut().zip(&mut values) {
+                (*place, len) = ((id, value.scalar()), len + 1);
+            }
+            for (id, _) in &batch[..len] {
+                if let Some(shard) = self.shards.get(id.index() / LANES) {
+                    shard.prefetch_input(id.index() % LANES, cell);
+                }
+            }
+            for &(id, value) in &batch[..len] {
+                self.set_scalar(id, input, value)?;
+            }
+            if len < BATCH {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn set_scalar(
+        &mut self,
+        id: InstanceId,
+        input: InputIndex,
+        value: InputScalar,
+    ) -> Result<(), Error> {
+        match value {
             InputScalar::Flag(flag) => {
                 self.locate(id).map(|(shard, lane)| self.set_flag(shard, lane, input, flag))
             }

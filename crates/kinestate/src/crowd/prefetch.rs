@@ -12,6 +12,15 @@ const FETCHED_COLUMNS: usize = 4;
 const SCATTERED: usize = 4;
 
 impl Shard {
+    /// Starts to fetch what setting the number in `cell` will need. For a flag, only the head is of use.
+    #[inline(always)]
+    pub(super) fn prefetch_input(&self, lane: usize, cell: usize) {
+        prefetch_index(&self.heads, lane);
+        if let Some(numbers) = self.numbers.get(cell) {
+            prefetch_index(numbers, lane);
+        }
+    }
+
     /// Starts to fetch what visits to `lanes`, which are in order, will need. It does not wait.
     #[inline(never)]
     pub(super) fn prefetch(&self, lanes: &[u16], plan: &CrowdPlan) {

@@ -61,6 +61,30 @@ fn what_is_refused_changes_nothing() {
 }
 
 #[test]
+fn setting_each_is_setting_one_by_one_up_to_the_first_refusal() {
+    // Lists of every length around a batch, with slots in two shards and some of them twice.
+    for len in [0, 1, 127, 128, 129, 256, 700] {
+        let (mut crowd, ids) = runners(4100);
+        let mut singly = crowd.clone();
+        let pairs = (0..len).map(|at: usize| (ids[4099 - at % 300 * 13], (at % 7) as f32 - 2.0));
+        crowd.set_each("speed", pairs.clone()).unwrap();
+        pairs.for_each(|(id, speed)| singly.set(id, "speed", speed).unwrap());
+        crowd.update(ms(16), &mut ());
+        singly.update(ms(16), &mut ());
+        assert_eq!((crowd.checksum(), crowd.awake()), (singly.checksum(), singly.awake()), "{len}");
+    }
+
+    let (mut crowd, ids) = runners(3);
+    let beyond = InstanceId::from_bits(1 << 32 | 1 << 20).unwrap();
+    let refusals = [(beyond, 1.0, ErrorKind::Despawned), (ids[1], f32::NAN, ErrorKind::NotFinite)];
+    for (first, (id, speed, kind)) in [4.0, 5.0].into_iter().zip(refusals) {
+        let refusal = crowd.set_each("speed", [(ids[0], first), (id, speed), (ids[2], 9.0)]);
+        assert_eq!(refusal.unwrap_err().kind(), kind);
+        assert!(crowd.ids().map(|id| crowd.get::<f32>(id, "speed").unwrap()).eq([first, 0.0, 0.0]));
+    }
+}
+
+#[test]
 fn a_column_may_have_anything_in_its_empty_slots() {
     let (mut crowd, ids) = runners(9);
     crowd.despawn(ids[3]);
