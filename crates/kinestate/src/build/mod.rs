@@ -28,7 +28,7 @@ use std::time::Duration;
 
 use kinestate_compiler::Json;
 use kinestate_compiler::words::{POINTER_EVENTS, PROPERTY_KINDS};
-use object::{Object, crossfade, frames, region, regions, time};
+use object::{JsonObject, crossfade, frames, region, regions, time};
 pub use state::{BlendEntry, Layer, State};
 pub use transition::Transition;
 
@@ -37,7 +37,7 @@ use crate::{Chart, LoadError, Loader, Pointer, PropertyKind, Value};
 /// A whole machine.
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct Machine(Object);
+pub struct Machine(JsonObject);
 
 /// What a listener writes to its input.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +91,7 @@ impl Machine {
         self.input(
             name,
             "enum",
-            Object::default().with("values", list(values)).with("defaultValue", default),
+            JsonObject::default().with("values", list(values)).with("defaultValue", default),
         )
     }
 
@@ -114,7 +114,7 @@ impl Machine {
 
     /// Adds a bool input.
     pub fn bool(self, name: &str, default: bool) -> Self {
-        self.input(name, "bool", Object::default().with("defaultValue", default))
+        self.input(name, "bool", JsonObject::default().with("defaultValue", default))
     }
 
     /// Adds a number input.
@@ -122,33 +122,31 @@ impl Machine {
         self.input(
             name,
             "number",
-            Object::default().with("defaultValue", object::value(default.into())),
+            JsonObject::default().with("defaultValue", object::value(default.into())),
         )
     }
 
     /// Adds a trigger.
     pub fn trigger(self, name: &str) -> Self {
-        self.input(name, "trigger", Object::default())
+        self.input(name, "trigger", JsonObject::default())
     }
 
     /// Adds a trigger that stays true for `buffer` while no transition uses it.
     pub fn buffered_trigger(self, name: &str, buffer: Duration) -> Self {
-        self.input(name, "trigger", Object::default().with("buffer", time(buffer)))
+        self.input(name, "trigger", JsonObject::default().with("buffer", time(buffer)))
     }
 
     /// As [`buffered_trigger`](Self::buffered_trigger), with the buffer in frames.
     pub fn buffered_trigger_frames(self, name: &str, buffer: u32) -> Self {
-        self.input(name, "trigger", Object::default().with("buffer", frames(buffer)))
+        self.input(name, "trigger", JsonObject::default().with("buffer", frames(buffer)))
     }
 
     /// Declares an event with up to four numbers, which its transitions read by name.
     pub fn event_with_fields(self, name: &str, fields: &[&str]) -> Self {
-        Self(
-            self.0.with_item(
-                "events",
-                Object::default().with("name", name).with("fields", list(fields)),
-            ),
-        )
+        Self(self.0.with_item(
+            "events",
+            JsonObject::default().with("name", name).with("fields", list(fields)),
+        ))
     }
 
     /// Declares an event. If any event is declared, all must be.
@@ -209,8 +207,9 @@ impl Machine {
 
     /// With no `value`, it toggles.
     fn listener_of(self, pointer: Pointer, input: &str, value: Option<Json>) -> Self {
-        let listener =
-            Object::default().with("event", POINTER_EVENTS.word(pointer)).with("inputName", input);
+        let listener = JsonObject::default()
+            .with("event", POINTER_EVENTS.word(pointer))
+            .with("inputName", input);
         Self(self.0.with_item(
             "listeners",
             match value {
@@ -220,13 +219,11 @@ impl Machine {
         ))
     }
 
-    fn input(self, name: &str, kind: &str, more: Object) -> Self {
-        Self(
-            self.0.with_item(
-                "inputs",
-                Object::default().with("name", name).with("type", kind).and(more),
-            ),
-        )
+    fn input(self, name: &str, kind: &str, more: JsonObject) -> Self {
+        Self(self.0.with_item(
+            "inputs",
+            JsonObject::default().with("name", name).with("type", kind).and(more),
+        ))
     }
 }
 

@@ -8,13 +8,13 @@ use kinestate_compiler::{Json, WrittenTime, text};
 use crate::Value;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Object {
+pub(super) struct JsonObject {
     members: Vec<(String, Json)>,
     /// The wildcard transitions, which are added to `states` as `__any__` on conversion to JSON.
     wildcards: Vec<Json>,
 }
 
-impl Object {
+impl JsonObject {
     /// Sets `key`, replacing any earlier value.
     pub(super) fn with(mut self, key: &str, value: impl Into<Json>) -> Self {
         *self.slot(key, Json::from(false)) = value.into();
@@ -95,14 +95,14 @@ impl Object {
     }
 }
 
-impl From<Object> for Json {
-    fn from(mut object: Object) -> Self {
+impl From<JsonObject> for Json {
+    fn from(mut object: JsonObject) -> Self {
         let wildcards = std::mem::take(&mut object.wildcards);
         if !wildcards.is_empty() {
             object = object.with_member(
                 "states",
                 ANY,
-                Object::default().with("transitions", Self::List(wildcards)),
+                JsonObject::default().with("transitions", Self::List(wildcards)),
             );
         }
         Self::Object(object.members)

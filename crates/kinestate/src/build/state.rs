@@ -7,18 +7,18 @@ use kinestate_compiler::Json;
 use kinestate_compiler::words::{BLEND_MODES, WRAP_MODES};
 
 use super::Transition;
-use super::object::{self, Object, crossfade, region, regions};
+use super::object::{self, JsonObject, crossfade, region, regions};
 use crate::{BlendMode, Value, WrapMode};
 
 /// A region with a name.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Layer(pub(super) Object);
+pub struct Layer(pub(super) JsonObject);
 
 impl Layer {
     /// A layer with no states.
     pub fn new(name: &str) -> Self {
-        Self(Object::default().with("name", name))
+        Self(JsonObject::default().with("name", name))
     }
 
     region!();
@@ -43,7 +43,7 @@ macro_rules! pose {
         /// Plays a clip that the game animates itself, of which the machine needs only the length.
         pub fn clip(mut self, name: &str, duration: Duration) -> Self {
             let timeline =
-                Object::default().with("clip", name).with("duration", object::time(duration));
+                JsonObject::default().with("clip", name).with("duration", object::time(duration));
             self.0 = self.0.with("timeline", timeline);
             self
         }
@@ -82,12 +82,12 @@ macro_rules! pose {
 /// A state, which may hold states or layers of its own.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct State(pub(super) Object, pub(super) String);
+pub struct State(pub(super) JsonObject, pub(super) String);
 
 impl State {
     /// A standard state.
     pub fn new(name: &str) -> Self {
-        Self(Object::default(), name.to_owned())
+        Self(JsonObject::default(), name.to_owned())
     }
 
     /// A state that blends between its entries along the number `input`.
@@ -119,7 +119,7 @@ impl State {
 
     /// A state that applies each of its entries by that entry's own weight.
     pub fn blend_direct(name: &str) -> Self {
-        Self(Object::default().with("type", "blendDirect"), name.to_owned())
+        Self(JsonObject::default().with("type", "blendDirect"), name.to_owned())
     }
 
     /// Adds a transition. Transitions are tested in the order added.
@@ -169,28 +169,28 @@ impl State {
 /// One entry of a blend state.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct BlendEntry(Object);
+pub struct BlendEntry(JsonObject);
 
 impl BlendEntry {
     /// An entry of a 1D blend, which has full weight when the input equals `threshold`.
     pub fn threshold(threshold: f32) -> Self {
-        Self(Object::default().with("threshold", object::value(threshold.into())))
+        Self(JsonObject::default().with("threshold", object::value(threshold.into())))
     }
 
     /// An entry of a 2D blend, which has full weight when the two inputs equal `x` and `y`.
     pub fn position(x: f32, y: f32) -> Self {
         let position = [x, y].map(|number| object::value(number.into()));
-        Self(Object::default().with("position", Json::List(position.into())))
+        Self(JsonObject::default().with("position", Json::List(position.into())))
     }
 
     /// An entry of a direct blend, with a fixed weight.
     pub fn mix_value(weight: f32) -> Self {
-        Self(Object::default().with("mixValue", object::value(weight.into())))
+        Self(JsonObject::default().with("mixValue", object::value(weight.into())))
     }
 
     /// An entry of a direct blend, whose weight is a number input.
     pub fn mix_input(input: &str) -> Self {
-        Self(Object::default().with("mixInput", input))
+        Self(JsonObject::default().with("mixInput", input))
     }
 
     /// Sets how fast an entry of a 1D or 2D blend plays when it stands alone.
@@ -211,10 +211,10 @@ impl BlendEntry {
     pose!();
 }
 
-fn blend_1d(input: &str) -> Object {
-    Object::default().with("type", "blend1d").with("blendInput", input)
+fn blend_1d(input: &str) -> JsonObject {
+    JsonObject::default().with("type", "blend1d").with("blendInput", input)
 }
 
-fn blend_2d(x: &str, y: &str) -> Object {
-    Object::default().with("type", "blend2d").with("blendInput", x).with("blendInputY", y)
+fn blend_2d(x: &str, y: &str) -> JsonObject {
+    JsonObject::default().with("type", "blend2d").with("blendInput", x).with("blendInputY", y)
 }

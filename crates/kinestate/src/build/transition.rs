@@ -5,23 +5,23 @@ use std::time::Duration;
 
 use kinestate_compiler::words::{DONE, EASINGS, EXIT, POP, SYNC};
 
-use super::object::{self, Object, time};
+use super::object::{self, JsonObject, time};
 use crate::Easing;
 
 /// A transition. With no [`event`](Self::event), it is tested on every update.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Transition(pub(super) Object);
+pub struct Transition(pub(super) JsonObject);
 
 impl Transition {
     /// To a state: a sibling's name, or a path.
     pub fn to(target: &str) -> Self {
-        Self(Object::default().with("target", target))
+        Self(JsonObject::default().with("target", target))
     }
 
     /// With no target: it only runs its actions.
     pub fn stay() -> Self {
-        Self(Object::default())
+        Self(JsonObject::default())
     }
 
     /// To `__exit__`, which finishes the region.
@@ -84,7 +84,7 @@ impl Transition {
     }
 
     fn data_time(self, key: &str, unit: &str, expression: impl Display) -> Self {
-        Self(self.0.with(key, Object::default().with(unit, &*expression.to_string())))
+        Self(self.0.with(key, JsonObject::default().with(unit, &*expression.to_string())))
     }
 
     /// Gives it a weight in a draw among its source's enabled transitions that have one.

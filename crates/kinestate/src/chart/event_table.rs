@@ -22,7 +22,7 @@ const UNSUITED: Features = Features::PARALLEL.and(Features::STACK).and(Features:
 #[derive(Default)]
 pub(crate) struct EventTable {
     /// A row for each state, with an entry for each event.
-    entries: Vec<Entry>,
+    entries: Vec<EventEntry>,
     events: usize,
     /// The exits and then the entries of each move.
     states: Vec<(StateIndex, RegionIndex)>,
@@ -38,7 +38,7 @@ impl Row {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Entry {
+pub(crate) enum EventEntry {
     /// No transition is asked.
     Nothing,
     Move(RecordedMove),
@@ -68,7 +68,7 @@ impl EventTable {
             let store = is_leaf.then(|| running_in(tables, state, blank));
             for event in (0..events).map(EventIndex::new) {
                 let entry = store.as_ref().and_then(|store| table.record(tables, store, event));
-                table.entries.push(entry.unwrap_or(Entry::Engine));
+                table.entries.push(entry.unwrap_or(EventEntry::Engine));
             }
         }
         table
@@ -76,7 +76,7 @@ impl EventTable {
 
     /// The entry for `event`, unless the row is not known.
     #[inline(always)]
-    pub(crate) fn entry(&self, row: Row, event: EventIndex) -> Option<&Entry> {
+    pub(crate) fn entry(&self, row: Row, event: EventIndex) -> Option<&EventEntry> {
         self.entries.get(usize::from(row.0) + event.index())
     }
 
@@ -101,10 +101,15 @@ impl EventTable {
     }
 
     /// `None` if only the engine can make this pass.
-    fn record(&mut self, tables: &LoadedTables, store: &[u8], event: EventIndex) -> Option<Entry> {
+    fn record(
+        &mut self,
+        tables: &LoadedTables,
+        store: &[u8],
+        event: EventIndex,
+    ) -> Option<EventEntry> {
         let (granted, outcome) = PassRecorder::run(tables, store, event, true);
         if outcome == Outcome::NotInTable {
-            return Some(Entry::Nothing);
+            return Some(EventEntry::Nothing);
         }
         let &[id] = &granted.asked[..] else { return None };
         let transition = &tables.transitions[id.index()];
@@ -137,7 +142,7 @@ impl EventTable {
             self.states.extend(states.iter().map(|&state| (state, tables.state(state).region)));
             self.states.len() as u32
         });
-        Some(Entry::Move(RecordedMove {
+        Some(EventEntry::Move(RecordedMove {
             next,
             transition: id,
             guard,

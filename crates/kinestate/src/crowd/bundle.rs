@@ -19,7 +19,7 @@ const AHEAD: usize = 32;
 struct Status(u16);
 
 impl Status {
-    /// It rests, and all is reported.
+    /// Not fading, and with no unreported change.
     const QUIET: Self = Self(1 << 15);
 
     #[inline(always)]
@@ -110,7 +110,7 @@ impl BundleValues {
         self.place(lane).map(|place| &self.fades[place])
     }
 
-    /// What `lane`, which is in `mode` and is not fading, shows for this, the bundle at `index`.
+    /// The values of a lane in `mode` that is not fading. `index` is this bundle's.
     #[inline(always)]
     pub(super) fn resting(&self, lane: usize, modes: &Modes, mode: ModeId, index: usize) -> Quad {
         resting(&self.played, lane, modes, mode, index)
@@ -241,7 +241,7 @@ impl BundleValues {
         self.unreported.insert_mask(first, word);
     }
 
-    /// Advances the fades of this, which is the bundle at `index`, and ends those that are over.
+    /// Advances the fades, and ends those that are over. `index` is this bundle's.
     pub(super) fn advance_fades(
         &mut self,
         (index, heads): (usize, &[LaneHeader]),

@@ -9,7 +9,7 @@ use super::plan::CrowdPlan;
 use super::shard::Shard;
 use crate::chart::wakers::{Wakers, reached, update_transitions};
 
-/// A mode with more cases than this has none.
+/// If a mode would have more cases than this, its steps are not cached.
 const MAX_CASES: usize = 256;
 
 /// All that decides what an update does in a mode.

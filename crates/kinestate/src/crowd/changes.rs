@@ -52,7 +52,7 @@ impl<'c> ChangeNames<'c> {
 pub(super) struct BundleChanges<'c, R, F> {
     /// Those that rest, and those that fade.
     pub(super) lanes: (R, F),
-    /// What is left of the lane that came last.
+    /// The unreported changes of the current lane.
     pub(super) current: Unreported,
     pub(super) names: ChangeNames<'c>,
 }

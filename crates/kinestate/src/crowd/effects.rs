@@ -66,7 +66,15 @@ impl CallEffects {
             }
             TraceEvent::FadeChanged(property, fade) => self.refades.push((property, fade)),
             // These follow from the above, or show in the mode.
-            TraceEvent::Asked { .. }
+            TraceEvent::Asked {
+                eligibility:
+                    Eligibility::InTheDraw
+                    | Eligibility::Failed(_)
+                    | Eligibility::AlreadyActive
+                    | Eligibility::OnStack
+                    | Eligibility::NothingToResume,
+                ..
+            }
             | TraceEvent::Read { .. }
             | TraceEvent::Round(_)
             | TraceEvent::RoundEnded(_)

@@ -6,7 +6,7 @@ use kinestate_core::{Claim, RawMachine};
 use super::plan::{Bundle, CrowdPlan, MAX_WEIGHTED};
 use crate::chart::LoadedTables;
 
-type Machine<'m> = RawMachine<&'m LoadedTables, &'m [u8]>;
+pub(super) type MachineRef<'m> = RawMachine<&'m LoadedTables, &'m [u8]>;
 
 /// Where the goal of a property comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +18,7 @@ pub(super) enum GoalSource {
 }
 
 /// The source of each bundle's goals. `None` if only the engine can work some goal out.
-pub(super) fn goal_sources(plan: &CrowdPlan, machine: Machine<'_>) -> Option<Vec<GoalSource>> {
+pub(super) fn goal_sources(plan: &CrowdPlan, machine: MachineRef<'_>) -> Option<Vec<GoalSource>> {
     let of_bundle = |bundle: &Bundle| {
         let mut sources = bundle.properties().map(|property| {
             goal_source(machine, property).filter(|&it| !may_lose_its_sign(machine, property, it))
@@ -29,7 +29,7 @@ pub(super) fn goal_sources(plan: &CrowdPlan, machine: Machine<'_>) -> Option<Vec
     plan.bundles.iter().map(of_bundle).collect()
 }
 
-fn goal_source(machine: Machine<'_>, property: PropertyIndex) -> Option<GoalSource> {
+fn goal_source(machine: MachineRef<'_>, property: PropertyIndex) -> Option<GoalSource> {
     let (tables, animation) = (machine.tables(), &machine.tables().animation);
     let is_bound = |value: Option<SettingValue>| value.is_some_and(|it| it.fixed().is_none());
     let root =
@@ -59,7 +59,7 @@ fn goal_source(machine: Machine<'_>, property: PropertyIndex) -> Option<GoalSour
 
 /// Whether `property` may be a negative zero beneath a blend or a layer that does not name it. Mixing that
 /// with itself gives a positive one, so its sign then depends on the weights.
-fn may_lose_its_sign(machine: Machine<'_>, property: PropertyIndex, source: GoalSource) -> bool {
+fn may_lose_its_sign(machine: MachineRef<'_>, property: PropertyIndex, source: GoalSource) -> bool {
     let (tables, animation) = (machine.tables(), &machine.tables().animation);
     let setter = machine.writers(property).filter(|it| it.1 == Claim::Sets).last().map(|it| it.0);
     let passes_it_on = |state| {
@@ -87,7 +87,7 @@ fn may_lose_its_sign(machine: Machine<'_>, property: PropertyIndex, source: Goal
 }
 
 /// The value that the state which plays `property` mixes with, if any.
-pub(super) fn beneath(machine: Machine<'_>, property: PropertyIndex) -> Option<RawValue> {
+pub(super) fn beneath(machine: MachineRef<'_>, property: PropertyIndex) -> Option<RawValue> {
     let is_mixed = machine.writers(property).all(|(_, claim)| claim == Claim::Mixes);
     machine.base(property).filter(|_| is_mixed)
 }

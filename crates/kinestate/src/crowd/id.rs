@@ -24,7 +24,7 @@ impl InstanceId {
         self.slot as usize
     }
 
-    /// It as one number, which is the same on every platform and in every release.
+    /// The id as one integer, which is the same on every platform and in every release.
     ///
     /// ```
     /// use kinestate::{Crowd, InstanceId};

@@ -6,17 +6,15 @@ use kinestate_core::{Field, Flag, PropertyKind, PropertyState, RawMachine};
 
 use super::bits::{Lanes, of_lane, of_lane_mut, reach};
 use super::bundle::Fading;
+use super::facts::MachineRef;
 use super::modes::{ModeId, NewMode, Shared};
 use super::plan::{Bundle, CrowdPlan};
 use super::quad::Quad;
 use super::shard::Shard;
 use crate::Instance;
-use crate::chart::LoadedTables;
 
 /// Packed times are differences of clock times, and cannot saturate. So they and the clock stay below this.
 pub(super) const LONGEST_TIME: Micros = 1 << 62;
-
-type Machine<'m> = RawMachine<&'m LoadedTables, &'m [u8]>;
 
 /// What keeps a resident from being packed.
 pub(super) enum Obstacle {
@@ -287,7 +285,7 @@ pub(super) fn can_fade(
         && goals.is_some_and(Quad::has_only_numbers)
 }
 
-fn has_number_origins(machine: Machine<'_>, bundle: &Bundle) -> bool {
+fn has_number_origins(machine: MachineRef<'_>, bundle: &Bundle) -> bool {
     bundle
         .properties()
         .all(|it| matches!(machine.property_state(it).origin, Some(RawValue::Number(_))))

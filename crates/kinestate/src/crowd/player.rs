@@ -163,7 +163,7 @@ impl Player {
         });
     }
 
-    /// A time before which `lane` passes no cue.
+    /// A lower bound on the time until `lane` passes a cue.
     #[inline]
     pub(super) fn time_to_cue(
         &self,
@@ -243,7 +243,8 @@ impl Player {
         // Each stage is a short loop whose turns do not depend on each other, so the processor overlaps them.
         let all = *lanes;
         // The usual case has a loop of its own, in which the optimiser can leave the others out.
-        let is_usual = self.pose.is_synced() && self.pose.timing.is_none();
+        let is_usual = matches!(self.pose.blend, Blend::OneD(_) | Blend::Tree(_))
+            && self.pose.timing.is_none();
         if is_usual {
             let pose = Pose { blend: Blend::OneD(InputIndex(0)), timing: None, ..self.pose };
             all.for_each(

@@ -12,33 +12,33 @@ use super::host::CrowdHost;
 use super::modes::Shared;
 use super::shard::Shard;
 use super::steps::Step;
-use super::update::{Frame, Scratch};
+use super::update::{Scratch, UpdateSpan};
 use crate::chart::LoadedTables;
 use crate::instance::host::HostHooks;
 
 /// One transition of a step, as the engine took it.
-pub(super) struct Route {
+pub(super) struct StepTransition {
     transition: TransitionIndex,
     target: StateIndex,
     exits: Vec<(StateIndex, RegionIndex)>,
     entries: Vec<(StateIndex, RegionIndex)>,
 }
 
-impl Route {
-    /// Those in the `trace` of an update, if each leads to a state.
+impl StepTransition {
+    /// The transitions in the `trace` of an update. `None` if one has no target state.
     pub(super) fn all(trace: &[TraceEvent], tables: &LoadedTables) -> Option<Box<[Self]>> {
-        let mut routes = Vec::new();
+        let mut transitions = Vec::new();
         for &event in trace {
             if let TraceEvent::Moving { transition, target, .. } = event {
                 let (exits, entries) = Default::default();
-                routes.push(Self { transition: transition?, target: target?, exits, entries });
+                transitions.push(Self { transition: transition?, target: target?, exits, entries });
             } else if let TraceEvent::Deactivated(state) = event {
-                routes.last_mut()?.exits.push((state, tables.state(state).region));
+                transitions.last_mut()?.exits.push((state, tables.state(state).region));
             } else if let TraceEvent::Activated(state) = event {
-                routes.last_mut()?.entries.push((state, tables.state(state).region));
+                transitions.last_mut()?.entries.push((state, tables.state(state).region));
             }
         }
-        Some(routes.into())
+        Some(transitions.into())
     }
 
     #[inline(always)]
@@ -56,7 +56,7 @@ impl Shard {
         (lane, step): (usize, &Step),
         (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
-        frame: Frame,
+        frame: UpdateSpan,
         host: &mut H,
     ) -> bool {
         self.copy_logic(lane, (plan, modes), frame.now, &mut scratch.instance);
@@ -69,7 +69,7 @@ impl Shard {
         let game = &mut scratch.transcript.record(host);
         let recorded = &mut InstanceHost::new(plan, game, self.id(lane), None);
         Call::new(chart.tables(), store, &mut HostHooks::new(chart, recorded))
-            .rehearse(step.routes.iter().map(Route::plain_move));
+            .rehearse(step.transitions.iter().map(StepTransition::plain_move));
         if !scratch.transcript.has_calls() {
             return true;
         }

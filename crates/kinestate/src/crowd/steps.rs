@@ -10,7 +10,7 @@ use super::modes::{Case, ModeId, Shared};
 use super::packing::can_fade;
 use super::plan::CrowdPlan;
 use super::quad::Quad;
-use super::rehearsal::Route;
+use super::rehearsal::StepTransition;
 use super::shard::Shard;
 
 pub(super) struct Step {
@@ -26,7 +26,7 @@ pub(super) struct Step {
     moves: Box<[[Option<StateIndex>; 2]]>,
     changes: Box<[BundleChange]>,
     /// The transitions again, for a host with hooks.
-    pub(super) routes: Box<[Route]>,
+    pub(super) transitions: Box<[StepTransition]>,
 }
 
 /// What a step does to the values of one bundle.
@@ -87,13 +87,13 @@ impl Step {
             restarted: restarted.into(),
             moves: effects.moves.clone().into(),
             changes: changes.into(),
-            routes: Route::all(&effects.trace, plan.tables())?,
+            transitions: StepTransition::all(&effects.trace, plan.tables())?,
         })
     }
 }
 
 impl Shard {
-    /// The step that `lane` takes at `now`, if it is packed and its update is no more than that.
+    /// The cached step that `lane` takes at `now`, if it is packed and plays no timeline.
     #[inline(always)]
     pub(super) fn plain_step<'m>(
         &self,

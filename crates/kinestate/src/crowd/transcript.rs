@@ -26,10 +26,10 @@ impl Transcript {
         !self.calls.is_empty()
     }
 
-    pub(super) fn record<'a, H: ?Sized>(&'a mut self, game: &'a mut H) -> Recording<'a, H> {
+    pub(super) fn record<'a, H: ?Sized>(&'a mut self, game: &'a mut H) -> RecordingHost<'a, H> {
         self.calls.clear();
         self.hooks = 0;
-        Recording { game, transcript: self }
+        RecordingHost { game, transcript: self }
     }
 
     /// `game` must be the host that was recorded. Only its hooks after the recorded ones are called.
@@ -38,12 +38,12 @@ impl Transcript {
     }
 }
 
-pub(super) struct Recording<'a, H: ?Sized> {
+pub(super) struct RecordingHost<'a, H: ?Sized> {
     game: &'a mut H,
     transcript: &'a mut Transcript,
 }
 
-impl<H: ?Sized> Recording<'_, H> {
+impl<H: ?Sized> RecordingHost<'_, H> {
     #[inline(always)]
     fn hook(&mut self, context: &mut Context<'_>, hook: impl FnOnce(&mut H, &mut Context<'_>)) {
         let (calls, number) = (RefCell::new(&mut self.transcript.calls), self.transcript.hooks);
@@ -113,5 +113,5 @@ macro_rules! host {
     };
 }
 
-host!(Recording);
+host!(RecordingHost);
 host!(Replay);

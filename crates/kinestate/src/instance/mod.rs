@@ -26,7 +26,7 @@ use self::sleep::Sleep;
 use crate::any::KnownStorage;
 use crate::chart::Chart;
 use crate::chart::LoadedTables;
-use crate::chart::event_table::{Entry, Row};
+use crate::chart::event_table::{EventEntry, Row};
 use crate::chart::id::{EventId, Key, NameKind, PropertyId, StateId};
 use crate::chart::named::Property;
 use crate::error::Error;
@@ -121,8 +121,8 @@ impl Instance {
     ) -> Report {
         let table = self.chart.event_table();
         match table.entry(self.row, event) {
-            Some(Entry::Nothing) => Report::of(Outcome::NotInTable),
-            Some(Entry::Move(recorded)) if fields == EventFields::NONE => {
+            Some(EventEntry::Nothing) => Report::of(Outcome::NotInTable),
+            Some(EventEntry::Move(recorded)) if fields == EventFields::NONE => {
                 let plain = (event, table.plain_move(recorded));
                 let (report, has_chained) = call::replay(&self.chart, &mut self.store, plain, host);
                 let is_taken = report.outcome == Outcome::Taken;

@@ -11,6 +11,7 @@ use kinestate_core::time::Micros;
 
 use super::timeline::{TimelineFile, TrackCurve};
 use crate::json::{self, Fields, Value, decimal_of};
+use crate::timeline_keys::TEXTURE_PROPERTY;
 use crate::words::Words;
 use crate::{Code, Reporter, plain_path};
 
@@ -120,7 +121,7 @@ impl Sheet {
         if let Some(index) = last {
             show(index, timeline.duration);
         }
-        timeline.curves.insert("Sprite.texture".into(), TrackCurve::Frames(vec![(0, texture)]));
+        timeline.curves.insert(TEXTURE_PROPERTY.into(), TrackCurve::Frames(vec![(0, texture)]));
         timeline
             .curves
             .extend(STEPS.map(String::from).into_iter().zip(steps.map(TrackCurve::Steps)));

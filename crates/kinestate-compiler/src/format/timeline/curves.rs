@@ -4,7 +4,7 @@ use kinestate_core::tables::Keyframe;
 use kinestate_core::time::Micros;
 
 use super::TrackCurve;
-use super::keys::{CHANNEL, SPRITE_FRAME, TimelineVersion, TrackType};
+use super::keys::{CHANNEL, RENAMED_CHANNEL, SPRITE_FRAME, TimelineVersion, TrackType};
 use crate::Reporter;
 use crate::json::{Fields, Keys, Value};
 use crate::words::INTERPOLATIONS;
@@ -22,8 +22,8 @@ impl Reporter {
                 report.list(fields, "keyframes", |report, key| report.keyframe(key, version));
             keys.sort_by_key(|key| key.time);
             let mut property = report.required(fields, "property", Self::name)?.value;
-            if version < TimelineVersion::V1_2 && property == "rotation.z" {
-                property = "rotation.angle".into();
+            if version < TimelineVersion::V1_2 && property == RENAMED_CHANNEL.0 {
+                property = RENAMED_CHANNEL.1.into();
             }
             (!keys.is_empty()).then_some((property, TrackCurve::Numbers(keys)))
         })

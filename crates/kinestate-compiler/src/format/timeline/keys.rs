@@ -44,6 +44,13 @@ pub enum TimelineValue {
     Structure,
 }
 
+/// The property that an activation track drives.
+pub const ACTIVATION_PROPERTY: &str = "enabled";
+/// The property that an `animFrames` track drives, and that names a sheet's image.
+pub const TEXTURE_PROPERTY: &str = "Sprite.texture";
+/// A channel's name before version 1.2, and its name since.
+pub const RENAMED_CHANNEL: (&str, &str) = ("rotation.z", "rotation.angle");
+
 /// A track's `type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TrackType {

@@ -169,10 +169,10 @@ impl Reporter {
                 self.channels(fields, version),
             ),
             TrackType::Activation => {
-                (String::new(), vec![("enabled".into(), self.activation(fields))])
+                (String::new(), vec![(keys::ACTIVATION_PROPERTY.into(), self.activation(fields))])
             }
             TrackType::AnimFrames => {
-                ("Sprite.".into(), vec![("texture".into(), self.frames(fields)?)])
+                (String::new(), vec![(keys::TEXTURE_PROPERTY.into(), self.frames(fields)?)])
             }
             _ => {
                 timeline.cues.extend(self.cues(fields, kind, &child.into()));

@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use kinestate::view::{PropertyMeaning, PropertyView, TimelineView};
 use kinestate::{CueKind, Value};
-use kinestate_compiler::timeline_keys::{SPRITE_FRAME, TRACK_TYPES, TimelineVersion, TrackType};
+use kinestate_compiler::timeline_keys::{
+    ACTIVATION_PROPERTY, RENAMED_CHANNEL, SPRITE_FRAME, TEXTURE_PROPERTY, TRACK_TYPES,
+    TimelineVersion, TrackType,
+};
 use kinestate_compiler::tree::{Address, Node};
 use kinestate_compiler::words::INTERPOLATIONS;
 use kinestate_core::Segment;
@@ -93,8 +96,8 @@ impl LaneName {
     pub(crate) fn title(&self) -> String {
         let own = match self.kind {
             TrackType::Property => &self.field,
-            TrackType::Activation => "enabled",
-            TrackType::AnimFrames => "Sprite.texture",
+            TrackType::Activation => ACTIVATION_PROPERTY,
+            TrackType::AnimFrames => TEXTURE_PROPERTY,
             TrackType::Marker => "Markers",
             TrackType::CustomEvent => "Events",
             TrackType::Audio => "Sounds",
@@ -197,7 +200,7 @@ pub(super) fn inherited(timeline: TimelineView<'_>, own: &[Lane]) -> Vec<Lane> {
 
     // Older versions rename `rotation.z`, so lanes are matched by what they mean.
     let is_own = |property: PropertyView<'_>| {
-        let old_name = property.name().replace("rotation.angle", "rotation.z");
+        let old_name = property.name().replace(RENAMED_CHANNEL.1, RENAMED_CHANNEL.0);
         let mut titles = own.iter().filter(|lane| !lane.items.is_empty()).map(|it| it.name.title());
         titles.any(|title| title == property.name() || title == old_name)
     };
