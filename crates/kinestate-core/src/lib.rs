@@ -25,7 +25,7 @@ pub use animation::goal::Claim;
 pub use animation::lap::{Cycle, LAP, Playhead, TimedClip};
 pub use animation::mixing::{Mean, near};
 pub use animation::playback::{Pace, Travel};
-pub use animation::weights::{Mixing, Weights};
+pub use animation::weights::{MAX_KEPT_ENTRIES, MAX_KEPT_WEIGHTS, Mixing, Weights};
 pub use engine::call::{Call, CallKind};
 pub use engine::chain::{MAX_ROUNDS, MAX_WAITING};
 pub use engine::fields::{EventFields, MAX_FIELDS};

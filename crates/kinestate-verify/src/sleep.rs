@@ -93,6 +93,8 @@ fn cause_in_state(chart: &Chart, state: StateIndex) -> Option<&'static str> {
         pose.entries.of(&animation.entries).iter().flat_map(|it| animation.named_by(it));
     if !tables.has_steady_speed(pose) {
         Some("plays at a `speed` that reads more than numbers")
+    } else if !animation.can_keep_weights(pose) {
+        Some("plays a blend with too many entries")
     } else {
         named.any(is_mixed).then_some("plays values that mix with those of other states")
     }

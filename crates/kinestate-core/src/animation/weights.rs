@@ -12,6 +12,11 @@ use crate::tables::{
 };
 use crate::{RawMachine, Store};
 
+/// The most weights of one pose that a crowd keeps for an instance.
+pub const MAX_KEPT_WEIGHTS: usize = 16;
+/// The most entries that such a pose may have in all.
+pub const MAX_KEPT_ENTRIES: usize = 256;
+
 /// How the values of a pose's entries combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mixing {
@@ -126,6 +131,11 @@ impl<L: TableStorage> Animation<L> {
             Blend::Tree(_) if !self.interpolates(pose) => 1,
             Blend::Standard | Blend::Direct | Blend::Tree(_) => pose.entries.len(),
         }
+    }
+
+    /// Whether `pose` is small enough for a crowd to keep its weights.
+    pub fn can_keep_weights(&self, pose: Pose) -> bool {
+        pose.entries.len() <= MAX_KEPT_ENTRIES && self.most_weighted(pose) <= MAX_KEPT_WEIGHTS
     }
 
     /// Whether `pose` can give a number that lies between those of its entries.

@@ -3,7 +3,7 @@
 use kinestate_core::tables::{PropertyIndex, RawValue, SettingValue, StateIndex, TableIndex};
 use kinestate_core::{Claim, RawMachine};
 
-use super::plan::{Bundle, CrowdPlan, MAX_WEIGHTED};
+use super::plan::{Bundle, CrowdPlan};
 use crate::chart::LoadedTables;
 
 pub(super) type MachineRef<'m> = RawMachine<&'m LoadedTables, &'m [u8]>;
@@ -101,5 +101,5 @@ pub(super) fn has_weighted_layer(tables: &LoadedTables, state: StateIndex) -> bo
 /// Whether a shard can play `state` from its weights and its pace, which only numbers change.
 pub(super) fn is_playable(tables: &LoadedTables, state: StateIndex) -> bool {
     let pose = tables.animation.pose(state);
-    tables.has_steady_speed(pose) && tables.animation.most_weighted(pose) <= MAX_WEIGHTED
+    tables.has_steady_speed(pose) && tables.animation.can_keep_weights(pose)
 }

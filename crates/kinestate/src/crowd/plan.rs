@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use kinestate_core::Field;
 use kinestate_core::tables::{
     Dependency, EventIndex, InputIndex, InputKind, Operand, PropertyIndex, RawValue, StateIndex,
     TableIndex, Target,
 };
+use kinestate_core::{Field, MAX_KEPT_WEIGHTS};
 
 use super::columns::Columns;
 use super::numbers::FewThresholds;
@@ -16,9 +16,6 @@ use super::quad::Quad;
 use crate::Chart;
 use crate::chart::LoadedTables;
 use crate::chart::wakers::Thresholds;
-
-/// A state with more entries that can have weight at once is left to the engine.
-pub(super) const MAX_WEIGHTED: usize = 16;
 
 pub(super) struct CrowdPlan {
     pub(super) chart: Chart,
@@ -168,7 +165,7 @@ impl CrowdPlan {
         let mut most_weighted = vec![0; playbacks.len];
         for state in (0..tables.states.len()).map(StateIndex::new).filter(|&it| plays(tables, it)) {
             let most = &mut most_weighted[playbacks.of(state)];
-            *most = animation.most_weighted(animation.pose(state)).min(MAX_WEIGHTED).max(*most);
+            *most = animation.most_weighted(animation.pose(state)).min(MAX_KEPT_WEIGHTS).max(*most);
         }
         let bundles = bundles(tables);
         let mut places = vec![(0, 0); animation.properties.len()];

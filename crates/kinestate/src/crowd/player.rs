@@ -8,8 +8,8 @@ use kinestate_core::tables::{
 };
 use kinestate_core::time::Micros;
 use kinestate_core::{
-    Cycle, Mean, Mixing, Pace, Playback, Playhead, PlayingClip, PropertyKind, RawMachine, Travel,
-    near,
+    Cycle, MAX_KEPT_ENTRIES, MAX_KEPT_WEIGHTS, Mean, Mixing, Pace, Playback, Playhead, PlayingClip,
+    PropertyKind, RawMachine, Travel, near,
 };
 use prefetch_index::prefetch_index;
 
@@ -56,17 +56,34 @@ struct Playing {
     cycle: Option<Cycle>,
     speed: f32,
     backwards: bool,
-    /// How many entries have weight.
-    weighted: u8,
+    /// The first entry that has weight, counted within its pose.
+    first: u8,
+    /// A bit for each entry that has weight, from `first` on.
+    weighted: u16,
 }
+
+const _: () = assert!(MAX_KEPT_WEIGHTS <= u16::BITS as usize && MAX_KEPT_ENTRIES <= 1 << u8::BITS);
+
+impl Playing {
+    #[inline(always)]
+    fn weights(self, weights: &[f32]) -> impl Weighted {
+        let entries = ones(self.weighted.into()).map(move |bit| u32::from(self.first) + bit as u32);
+        entries.zip(weights.iter().copied())
+    }
+}
+
+/// Each entry that has weight, counted within its pose, with that weight.
+trait Weighted: Iterator<Item = (u32, f32)> + Clone {}
+
+impl<I: Iterator<Item = (u32, f32)> + Clone> Weighted for I {}
 
 reused! {
     /// What some states that are never active together play, by lane. It reaches only as far as has been needed.
     #[derive(Default)]
     pub(super) struct PlayingColumns {
         playing: Vec<Playing>,
-        /// Each entry that has weight, counted within its pose.
-        weights: Vec<(u32, f32)>,
+        /// The weight of each entry that has one, in order.
+        weights: Vec<f32>,
     }
 }
 
@@ -115,17 +132,15 @@ impl Player {
         let (Playback { played, backwards, .. }, weights) =
             (machine.playback(self.state), machine.weights(self.pose));
         let Pace { speed, cycle } = machine.pace_with(self.pose, &weights);
-        reach(&mut columns.weights, lane, self.width, (0, 0.0));
-        let mut weighted = 0;
-        // A place that is not used must still name an entry of this pose.
-        of_lane_mut(&mut columns.weights, lane, self.width).fill((0, 0.0));
-        for (place, (entry, weight)) in of_lane_mut(&mut columns.weights, lane, self.width)
-            .iter_mut()
-            .zip(machine.weighted(&weights))
-        {
-            (*place, weighted) = ((entry.0 - self.pose.entries.start, weight), weighted + 1);
+        reach(&mut columns.weights, lane, self.width, 0.0);
+        let (mut first, mut weighted) = (None, 0);
+        let places = of_lane_mut(&mut columns.weights, lane, self.width);
+        for (place, (entry, weight)) in places.iter_mut().zip(machine.weighted(&weights)) {
+            let index = entry.0 - self.pose.entries.start;
+            (*place, weighted) = (weight, weighted | 1 << (index - *first.get_or_insert(index)));
         }
-        let playing = Playing { played, cycle, speed, backwards, weighted };
+        let first = first.unwrap_or(0) as u8;
+        let playing = Playing { played, cycle, speed, backwards, first, weighted };
         reach(&mut columns.playing, lane, 1, playing);
         columns.playing[lane] = playing;
     }
@@ -187,8 +202,8 @@ impl Player {
         tables: &LoadedTables,
         visit: impl FnMut(Clip),
     ) {
-        let entry = |&(index, weight)| (ListIndex(self.pose.entries.start + index), weight);
-        let (pace, weighted) = (self.pace(columns, lane), self.weights(columns, lane).iter());
+        let entry = |(index, weight)| (ListIndex(self.pose.entries.start + index), weight);
+        let (pace, weighted) = (self.pace(columns, lane), self.weights(columns, lane));
         tables.animation.each_cued_clip(self.pose, pace, weighted.map(entry), visit);
     }
 
@@ -208,8 +223,8 @@ impl Player {
     }
 
     #[inline(always)]
-    fn weights<'c>(&self, columns: &'c PlayingColumns, lane: usize) -> &'c [(u32, f32)] {
-        &of_lane(&columns.weights, lane, self.width)[..columns.playing[lane].weighted.into()]
+    fn weights<'c>(&self, columns: &'c PlayingColumns, lane: usize) -> impl Weighted + use<'c> {
+        columns.playing[lane].weights(of_lane(&columns.weights, lane, self.width))
     }
 
     /// Adds the clips of `lane` to `clips`.
@@ -222,7 +237,7 @@ impl Player {
         clips: &mut Vec<PlayingClip>,
     ) {
         let playhead = self.pose.playhead(columns.playing[lane].played);
-        for &(index, weight) in self.weights(columns, lane) {
+        for (index, weight) in self.weights(columns, lane) {
             let entry = ListIndex(self.pose.entries.start + index);
             if let Some(clip) = tables.animation.playing_clip(self.state, entry, playhead, weight) {
                 clips.push(clip);
@@ -272,7 +287,11 @@ impl Player {
                 None => values.show_played(&all, |lane| {
                     let at = (playhead(lane), self.weights(columns, lane));
                     let value = |(place, property)| {
-                        self.value(plan.tables(), (property, bundle.beneath.value(place)), at)
+                        self.value(
+                            plan.tables(),
+                            (property, bundle.beneath.value(place)),
+                            at.clone(),
+                        )
                     };
                     Quad::new(plan.bundles[bundle.index].properties().enumerate().map(value))
                 }),
@@ -300,12 +319,12 @@ impl Player {
         &self,
         tables: &LoadedTables,
         (property, beneath): (PropertyIndex, Option<RawValue>),
-        (playhead, weights): (Playhead, &[(u32, f32)]),
+        (playhead, weights): (Playhead, impl Weighted),
     ) -> Option<RawValue> {
         let (animation, kind) =
             (&tables.animation, tables.animation.properties[property.index()].kind);
         let entries = self.pose.entries.of(&animation.entries);
-        let values = weights.iter().map(|&(index, weight)| {
+        let values = weights.map(|(index, weight)| {
             (
                 animation
                     .value(&entries[index as usize], property, playhead)
@@ -321,9 +340,9 @@ impl Player {
 }
 
 #[inline(always)]
-fn sample(curves: &[BakedCurve], playhead: Playhead, weights: &[(u32, f32)]) -> Quad {
+fn sample(curves: &[BakedCurve], playhead: Playhead, weights: impl Weighted) -> Quad {
     let mut mean = Mean::new(PropertyKind::Plain);
-    for &(index, weight) in weights {
+    for (index, weight) in weights {
         mean.add(curves[index as usize].sample(playhead), weight);
     }
     Quad::of_numbers(mean.get().unwrap_or_default())
@@ -342,24 +361,24 @@ fn show_pairs(
     for (first, word) in lanes.words() {
         for bit in ones(word) {
             let phase = playing[first + bit].played as u32;
-            let [(lower, _), (upper, _)] = pairs[first + bit];
-            spots[bit % 64] =
-                [curves[lower as usize].spot(phase), curves[upper as usize].spot(phase)];
+            let lower = usize::from(playing[first + bit].first);
+            let upper = (lower + 1).min(curves.len() - 1);
+            spots[bit % 64] = [curves[lower].spot(phase), curves[upper].spot(phase)];
         }
         values.show_word(
             (first, word),
             #[inline(always)]
             |lane| match (spots[lane % 64], playing[lane].weighted) {
-                ([Some(lower), Some(upper)], 2) => {
+                ([Some(lower), Some(upper)], 0b11) => {
                     let mut mean = Mean::new(PropertyKind::Plain);
-                    mean.add(lower.values(), pairs[lane][0].1);
-                    mean.add(upper.values(), pairs[lane][1].1);
+                    mean.add(lower.values(), pairs[lane][0]);
+                    mean.add(upper.values(), pairs[lane][1]);
                     Quad::of_numbers(mean.get().unwrap_or_default())
                 }
-                ([Some(only), _], 1) => Quad::of_numbers(only.values()),
-                (_, weighted) => {
+                ([Some(only), _], 0b1) => Quad::of_numbers(only.values()),
+                _ => {
                     let playhead = Playhead::Phase(playing[lane].played as u32);
-                    sample_slowly(curves, playhead, &pairs[lane][..weighted.into()])
+                    sample_slowly(curves, playhead, playing[lane].weights(&pairs[lane]))
                 }
             },
         );
@@ -367,6 +386,6 @@ fn show_pairs(
 }
 
 #[inline(never)]
-fn sample_slowly(curves: &[BakedCurve], playhead: Playhead, weights: &[(u32, f32)]) -> Quad {
+fn sample_slowly(curves: &[BakedCurve], playhead: Playhead, weights: impl Weighted) -> Quad {
     sample(curves, playhead, weights)
 }

@@ -60,6 +60,10 @@ impl Residents {
     pub(super) fn admit(&mut self, lane: usize, plan: &CrowdPlan, now: Micros) -> u16 {
         let place = self.free.pop().unwrap_or_else(|| {
             let instance = Instance::new(&plan.chart);
+            // Doubling would leave up to half of the room unused.
+            if self.places.len() == self.places.capacity() {
+                self.places.reserve_exact(self.places.len() / 8 + 1);
+            }
             self.places.push(Resident {
                 instance,
                 lane: None,

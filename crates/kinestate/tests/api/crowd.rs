@@ -265,3 +265,37 @@ fn a_negative_zero_beneath_a_blend_has_the_sign_that_it_has_in_an_instance() {
         assert_eq!(format!("{:?}", crowd.value(id, "y")), format!("{:?}", single.value("y")));
     }
 }
+
+#[test]
+fn a_blend_of_any_size_plays_as_in_an_instance() {
+    // Each size lies just within, or just past, what a crowd keeps in its columns.
+    let kinds = [("blend1d", "smooth", [256, 257]), ("blend1d", "nearest", [16, 17])];
+    let kinds = kinds.into_iter().chain([("blendDirect", "smooth", [16, 17])]);
+    for (kind, mode, len) in kinds.flat_map(|(kind, mode, lens)| lens.map(|len| (kind, mode, len)))
+    {
+        let (keys, place) = match kind {
+            "blend1d" => (format!("blendInput: 'n', blendMode: '{mode}',"), "threshold"),
+            _ => (String::new(), "mixValue"),
+        };
+        let entry = |at: usize| {
+            let amount = at as f32 / len as f32;
+            format!("{{{place}: {amount}, properties: {{x: {at}}}, timeline: {{duration: 1}}}}")
+        };
+        let entries = Vec::from_iter((0..len).map(entry)).join(", ");
+        let chart = chart(&format!(
+            "{{inputs: [{{name: 'n', type: 'number'}}], states: {{a: {{type: '{kind}', {keys} blendStates: [{entries}]}}}}}}"
+        ));
+        let (mut crowd, mut single) = (Crowd::new(&chart), Instance::new(&chart));
+        single.start(&mut ());
+        let id = crowd.insert(&single);
+        for n in [0.0, 0.503, 0.994, 2.0, 0.5].into_iter().flat_map(|n: f32| [n; 3]) {
+            crowd.set(id, "n", n).unwrap();
+            single.set("n", n).unwrap();
+            crowd.update(ms(16), &mut ());
+            single.update(ms(16), &mut ());
+            assert_eq!(crowd.value(id, "x"), single.value("x"), "{kind} {mode} {len} at {n}");
+            let clips = crowd.clips(id).unwrap().map(|it| (it.weight(), it.position()));
+            assert!(clips.eq(single.clips().map(|it| (it.weight(), it.position()))));
+        }
+    }
+}
