@@ -4,8 +4,10 @@ use egui::{
     Align2, CursorIcon, FontId, Id, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
     pos2, remap, vec2,
 };
+use kinestate::BlendMode;
 use kinestate::view::MachineView;
 use kinestate_compiler::tree::Node;
+use kinestate_compiler::words::BLEND_MODES;
 
 use super::form::Form;
 use crate::model::Edit;
@@ -32,10 +34,14 @@ pub(super) fn axis(ui: &mut Ui, state: &mut Form<'_>) {
     let graph = Rect::from_min_max(frame.min + vec2(0.0, 20.0), frame.max - vec2(0.0, 24.0));
     let x = |value: f32| graph.x_range().clamp(remap(value, scale, graph.x_range()));
     painter.rect(frame, 7, palette.field, (1.0, palette.border), egui::StrokeKind::Inside);
+    let is_nearest =
+        BLEND_MODES.meaning(state.node.text_of("blendMode")) == Some(BlendMode::Nearest);
+    let upright = |x: f32| vec![pos2(x, graph.bottom()), pos2(x, graph.top())];
     for (turn, &(index, value)) in entries.iter().enumerate() {
         let foot = |neighbour: Option<&(usize, f32)>, edge: f32| match neighbour {
-            Some(&(_, value)) => vec![pos2(x(value), graph.bottom())],
-            None => vec![pos2(edge, graph.bottom()), pos2(edge, graph.top())],
+            Some(&(_, other)) if is_nearest => upright(x(value.midpoint(other))),
+            Some(&(_, other)) => vec![pos2(x(other), graph.bottom())],
+            None => upright(edge),
         };
         let mut outline = foot(turn.checked_sub(1).map(|before| &entries[before]), graph.left());
         outline.push(pos2(x(value), graph.top()));
