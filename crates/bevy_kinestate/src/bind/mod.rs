@@ -186,7 +186,7 @@ impl Bindings {
                 }
             };
             if is_outdated && let Some(value) = machine.shown(property) {
-                writes.extend(self.write(instance, (property, value), order, steps));
+                self.add_write(instance, (property, value), (order, steps), writes);
             }
         }
     }
@@ -231,37 +231,46 @@ impl Bindings {
     fn collect_stale(
         &mut self,
         instance: &mut impl Inspect,
-        (order, steps): (StepOrder, u64),
+        stamp: (StepOrder, u64),
         writes: &mut Vec<PropertyWrite>,
     ) {
         let mut next = 0;
         while let Some(change) = instance.__next_change(next) {
             next = change.0.index() + 1;
-            writes.extend(self.write(instance, change, order, steps));
+            self.add_write(instance, change, stamp, writes);
         }
     }
 
-    fn write(
+    /// A write is large, so it is pushed here and not returned.
+    #[inline(always)]
+    fn add_write(
         &mut self,
         instance: &impl Inspect,
         (property, value): (PropertyIndex, RawValue),
-        order: StepOrder,
-        steps: u64,
-    ) -> Option<PropertyWrite> {
-        let target = self.targets.get_mut(property.index())?.as_mut()?;
-        target.written_at = steps;
+        (order, steps): (StepOrder, u64),
+        writes: &mut Vec<PropertyWrite>,
+    ) {
+        let Some(Some(target)) = self.targets.get_mut(property.index()) else { return };
         let (entity, field) = (target.entity, target.field.clone());
+        target.written_at = steps;
         let machine = engine::read(instance);
         let held = (!machine.is_running() || !machine.is_driven(property)).then_some(value);
-        let value = match field.quaternion_part() {
-            Some((_, original)) => self.quaternion(instance, &field, original),
-            None if field.is_frame() => FieldValue::Frame(self.frame(instance, entity)?),
-            None => engine::public_value(instance, value).into(),
+        let value = match (field.quaternion_part(), value) {
+            (Some((_, original)), _) => self.quaternion(instance, &field, original),
+            (None, _) if field.is_frame() => {
+                let Some(frame) = self.frame(instance, entity) else { return };
+                FieldValue::Frame(frame)
+            }
+            (None, RawValue::Number(number)) => FieldValue::Number(number),
+            (None, RawValue::Bool(_) | RawValue::Text(_)) => {
+                engine::public_value(instance, value).into()
+            }
         };
-        Some(PropertyWrite { order, entity, field, value, held })
+        writes.push(PropertyWrite { order, entity, field, value, held });
     }
 
     /// The frame that `entity` shows, if all of its rectangle is known.
+    #[inline(never)]
     fn frame(&self, instance: &impl Inspect, entity: Entity) -> Option<FrameRect> {
         let (machine, chart) = (engine::read(instance), MachineView::of(instance).chart());
         let shown = |meaning, part| {
@@ -292,6 +301,7 @@ impl Bindings {
     }
 
     /// The quaternion that `field` is a part of. Parts that the machine lacks keep their `original`.
+    #[inline(never)]
     fn quaternion(
         &self,
         instance: &impl Inspect,

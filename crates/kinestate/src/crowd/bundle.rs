@@ -60,6 +60,12 @@ impl Fading {
         fade.duration <= u32::MAX.into()
     }
 
+    /// Starts to fetch a later fade of its list. A prefetch may reach past the end of its slice.
+    #[inline(always)]
+    fn prefetch_ahead(&self) {
+        prefetch_index(std::slice::from_ref(self), AHEAD);
+    }
+
     /// Moves what it shows towards `goals`. Returns true instead if it is over.
     #[inline(always)]
     fn advance(&mut self, fade: Fade, goals: Quad, dt: Micros) -> bool {
@@ -127,11 +133,10 @@ impl BundleValues {
         let Self { fades, statuses, played, unreported } = self;
         let rested =
             Rested { lanes: unreported, word: (0, 0), statuses, played, heads, modes, index };
-        let fading = fades.iter_mut().map(|fading| Unreported {
-            lane: fading.lane.into(),
-            generation: fading.generation,
-            values: fading.shown,
-            mask: std::mem::take(&mut fading.unreported),
+        let fading = fades.iter_mut().map(|fading| {
+            fading.prefetch_ahead();
+            let (lane, mask) = (fading.lane.into(), std::mem::take(&mut fading.unreported));
+            Unreported { lane, generation: fading.generation, values: fading.shown, mask }
         });
         (rested, fading)
     }
@@ -254,8 +259,7 @@ impl BundleValues {
         let (table, goals) = (&*plan.tables().animation.fades, modes.goals_of(index));
         let mut place = 0;
         let ends = |fading: &mut Fading| {
-            // A prefetch may reach past the end of its slice.
-            prefetch_index(std::slice::from_ref(fading), AHEAD);
+            fading.prefetch_ahead();
             fading.advance(table[fading.fade.index()], goals(fading.mode), dt)
         };
         // The last fade fills the gap of one that ends, and so comes next.

@@ -1,5 +1,6 @@
 //! Comparing numbers with their thresholds, several at a time.
 
+use prefetch_index::prefetch_index;
 use wide::{f32x4, f32x8, u32x8};
 
 use super::bits::WIDTH;
@@ -25,6 +26,9 @@ impl FewThresholds {
 
 /// How many lanes [`replace_all`] reports at once.
 pub(super) const RUN: usize = u32::BITS as usize;
+
+/// How many numbers ahead [`replace_all`] fetches.
+const AHEAD: usize = 512;
 
 /// Writes `new` over `old`. For each run of lanes it visits the first, and a mask of those in which
 /// [`Thresholds::are_crossed`] is true.
@@ -52,6 +56,11 @@ fn replace_by(
     mut visit: impl FnMut(usize, u32),
 ) {
     for (run, (old, new)) in old.as_chunks_mut::<RUN>().0.iter_mut().zip(new).enumerate() {
+        // The processor's own prefetching stops at each page. A prefetch may reach past the end of its slice.
+        for line in [AHEAD, AHEAD + RUN / 2] {
+            prefetch_index(old.as_slice(), line);
+            prefetch_index(new.as_slice(), line);
+        }
         let groups = old.as_chunks_mut().0.iter_mut().zip(new.as_chunks().0);
         let masks = groups.map(|(old, &new)| compare(std::mem::replace(old, new), new));
         visit(run * RUN, masks.enumerate().fold(0, |all, (group, it)| all | it << (group * WIDTH)));
