@@ -3,6 +3,8 @@
 //! An instance decides that from what each of its updates did. This says beforehand what can happen, and a
 //! test over random machines holds that it misses nothing.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use kinestate::Chart;
 use kinestate_core::tables::{
     Dependency, EventIndex, InputIndex, Operand, PropertyIndex, Reenter, StateIndex, TableIndex,
@@ -68,7 +70,7 @@ fn cause_in_transition(chart: &Chart, index: usize) -> Option<&'static str> {
         | Dependency::Cooldown(_)
         | Dependency::Field(_)
         | Dependency::Generator => {}
-        // These are polled.
+        // These are polled, and so were taken above.
         Dependency::Guard(_) | Dependency::Time(_) | Dependency::Progress(_) | Dependency::Dt => {}
     });
     let may_close = transition.tests.of(&tables.tests).iter().any(|test| test.may_close());

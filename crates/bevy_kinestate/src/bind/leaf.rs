@@ -107,7 +107,7 @@ fn with_angle_about_z(rotation: Quat, angle: f32) -> Quat {
 }
 
 impl ReflectedField {
-    /// The leaf for `field`, if a path can end there. `rest` is what is left of the path, such as `r`.
+    /// The kind of `field`, if a path can end there. `rest` is what is left of the path, such as `r`.
     pub(super) fn of(
         field: &dyn PartialReflect,
         rest: &[&str],

@@ -124,7 +124,7 @@ impl<L: TableStorage> Animation<L> {
         }
     }
 
-    /// The most entries of `pose` that can have weight at once.
+    /// The most entries of `pose` that can have weight at once. Those lie within one run of this length.
     pub fn most_weighted(&self, pose: Pose) -> usize {
         match pose.blend {
             Blend::OneD(_) => pose.entries.len().min(2),

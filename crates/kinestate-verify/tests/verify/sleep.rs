@@ -86,3 +86,16 @@ fn smoothing_cross_fades_and_mixed_timelines_are_listed() {
     assert_eq!(listed("smoothing: 0.2", "crossfade: true, states: {stand: {}}"), ["lean", "Legs"]);
     assert_eq!(listed("", "states: {stand: {properties: {x: 0}}}"), ["Arms/wave"]);
 }
+
+#[test]
+fn a_blend_is_listed_if_it_is_too_large_for_a_crowd_to_keep() {
+    for (len, is_listed) in [(16, false), (17, true)] {
+        let entries = vec![r#"{"mixValue": 0.5, "timeline": {"duration": 1}}"#; len].join(", ");
+        let text = format!(
+            r#"{{"states": {{"a": {{"type": "blendDirect", "blendStates": [{entries}]}}}}}}"#
+        );
+        let listed = what_keeps_awake(&text.parse().unwrap());
+        let expected = is_listed.then(|| ("a".to_owned(), "plays a blend with too many entries"));
+        assert_eq!(listed, Vec::from_iter(expected));
+    }
+}

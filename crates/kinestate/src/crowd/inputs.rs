@@ -24,7 +24,8 @@ impl Crowd {
         self.set_scalar(id, self.chart().resolve(input)?, value.scalar())
     }
 
-    /// [Sets](Self::set) an input of some instances, in order. It stops at the first error.
+    /// [Sets](Self::set) an input of some instances, in order. A value that is refused does not stop the
+    /// others, and the first such error is returned at the end.
     ///
     /// For instances that lie scattered in a large crowd, it is faster than a call for each, because
     /// it fetches their memory together.
@@ -45,7 +46,7 @@ impl Crowd {
         values: impl IntoIterator<Item = (InstanceId, V)>,
     ) -> Result<(), Error> {
         let (input, mut values) = (self.chart().resolve(input)?, values.into_iter());
-        let cell = self.plan.cell(input);
+        let (cell, mut result) = (self.plan.cell(input), Ok(()));
         // A call of `set` is long, so few fit in the processor while they wait for memory. The first two
         // loops here are short, and leave the third nothing to wait for.
         let mut batch = [(InstanceId { slot: 0, generation: 0 }, InputScalar::Flag(false)); BATCH];
@@ -60,10 +61,12 @@ impl Crowd {
                 }
             }
             for &(id, value) in &batch[..len] {
-                self.set_scalar(id, input, value)?;
+                if let Err(error) = self.set_scalar(id, input, value) {
+                    result = result.and(Err(error));
+                }
             }
             if len < BATCH {
-                return Ok(());
+                return result;
             }
         }
     }

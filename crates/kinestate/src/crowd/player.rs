@@ -257,7 +257,8 @@ impl Player {
     ) {
         // Each stage is a short loop whose turns do not depend on each other, so the processor overlaps them.
         let all = *lanes;
-        // The usual case has a loop of its own, in which the optimiser can leave the others out.
+        // The usual case has a loop of its own, in which the optimiser can leave the others out. The kinds are
+        // named, so that a new one is not taken for a 1D blend.
         let is_usual = matches!(self.pose.blend, Blend::OneD(_) | Blend::Tree(_))
             && self.pose.timing.is_none();
         if is_usual {

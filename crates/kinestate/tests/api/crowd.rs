@@ -61,7 +61,7 @@ fn what_is_refused_changes_nothing() {
 }
 
 #[test]
-fn setting_each_is_setting_one_by_one_up_to_the_first_refusal() {
+fn setting_each_is_setting_one_by_one_and_gives_the_first_refusal() {
     // Lists of every length around a batch, with slots in two shards and some of them twice.
     for len in [0, 1, 127, 128, 129, 256, 700] {
         let (mut crowd, ids) = runners(4100);
@@ -78,9 +78,12 @@ fn setting_each_is_setting_one_by_one_up_to_the_first_refusal() {
     let beyond = InstanceId::from_bits(1 << 32 | 1 << 20).unwrap();
     let refusals = [(beyond, 1.0, ErrorKind::Despawned), (ids[1], f32::NAN, ErrorKind::NotFinite)];
     for (first, (id, speed, kind)) in [4.0, 5.0].into_iter().zip(refusals) {
-        let refusal = crowd.set_each("speed", [(ids[0], first), (id, speed), (ids[2], 9.0)]);
+        let refusal = crowd
+            .set_each("speed", [(ids[0], first), (id, speed), (beyond, 0.0), (ids[2], -first)]);
         assert_eq!(refusal.unwrap_err().kind(), kind);
-        assert!(crowd.ids().map(|id| crowd.get::<f32>(id, "speed").unwrap()).eq([first, 0.0, 0.0]));
+        assert!(
+            crowd.ids().map(|id| crowd.get::<f32>(id, "speed").unwrap()).eq([first, 0.0, -first])
+        );
     }
 }
 
@@ -268,22 +271,28 @@ fn a_negative_zero_beneath_a_blend_has_the_sign_that_it_has_in_an_instance() {
 
 #[test]
 fn a_blend_of_any_size_plays_as_in_an_instance() {
-    // Each size lies just within, or just past, what a crowd keeps in its columns.
-    let kinds = [("blend1d", "smooth", [256, 257]), ("blend1d", "nearest", [16, 17])];
-    let kinds = kinds.into_iter().chain([("blendDirect", "smooth", [16, 17])]);
-    for (kind, mode, len) in kinds.flat_map(|(kind, mode, lens)| lens.map(|len| (kind, mode, len)))
+    let (line, plane) =
+        ("type: 'blend1d', blendInput: 'n'", "type: 'blend2d', blendInput: 'n', blendInputY: 'n'");
+    let nearest = &format!("{line}, blendMode: 'nearest'");
+    let kinds = [
+        (line, "threshold: #", 256),
+        (nearest, "threshold: #", 255),
+        (plane, "position: [#, @]", 16),
+        ("type: 'blendDirect'", "mixValue: #", 16),
+    ];
+    // Each kind has the most entries that a crowd keeps, and one more. A `nearest` blend may have 256 at most.
+    for (kind, place, len) in kinds
+        .into_iter()
+        .flat_map(|(kind, place, most)| [most, most + 1].map(|len| (kind, place, len)))
     {
-        let (keys, place) = match kind {
-            "blend1d" => (format!("blendInput: 'n', blendMode: '{mode}',"), "threshold"),
-            _ => (String::new(), "mixValue"),
-        };
         let entry = |at: usize| {
-            let amount = at as f32 / len as f32;
-            format!("{{{place}: {amount}, properties: {{x: {at}}}, timeline: {{duration: 1}}}}")
+            let [x, y] = [at, at * 7 % len].map(|it| (it as f32 / len as f32).to_string());
+            let place = place.replace('#', &x).replace('@', &y);
+            format!("{{{place}, properties: {{x: {at}}}, timeline: {{duration: 1}}}}")
         };
         let entries = Vec::from_iter((0..len).map(entry)).join(", ");
         let chart = chart(&format!(
-            "{{inputs: [{{name: 'n', type: 'number'}}], states: {{a: {{type: '{kind}', {keys} blendStates: [{entries}]}}}}}}"
+            "{{inputs: [{{name: 'n', type: 'number'}}], states: {{a: {{{kind}, blendStates: [{entries}]}}}}}}"
         ));
         let (mut crowd, mut single) = (Crowd::new(&chart), Instance::new(&chart));
         single.start(&mut ());
@@ -293,7 +302,7 @@ fn a_blend_of_any_size_plays_as_in_an_instance() {
             single.set("n", n).unwrap();
             crowd.update(ms(16), &mut ());
             single.update(ms(16), &mut ());
-            assert_eq!(crowd.value(id, "x"), single.value("x"), "{kind} {mode} {len} at {n}");
+            assert_eq!(crowd.value(id, "x"), single.value("x"), "{kind}, {len} at {n}");
             let clips = crowd.clips(id).unwrap().map(|it| (it.weight(), it.position()));
             assert!(clips.eq(single.clips().map(|it| (it.weight(), it.position()))));
         }
