@@ -99,6 +99,25 @@ fn what_is_being_typed_is_kept_when_something_else_is_clicked_or_the_file_is_sav
 }
 
 #[test]
+fn the_axis_shows_entries_overlapping_unless_the_blend_is_nearest() {
+    let mut window = Window::with(DOOR);
+    window.choose(&["State shut", "Type", "blend1d", "Blend on", "keys", "Add entry", "Add entry"]);
+    let overlap = |window: &Window| {
+        let axis = window.rect("Blend axis");
+        let areas = window.harness.output().shapes.iter().filter_map(|it| match &it.shape {
+            egui::Shape::Path(area) if area.closed => Some(egui::Rect::from_points(&area.points)),
+            _ => None,
+        });
+        let areas: Vec<_> = areas.filter(|&area| axis.contains_rect(area)).collect();
+        assert_eq!(areas.len(), 2);
+        areas[0].right() - areas[1].left()
+    };
+    assert!(overlap(&window) > 50.0);
+    window.choose(&["Mode", "nearest"]);
+    assert_eq!(overlap(&window), 0.0);
+}
+
+#[test]
 fn a_blend_is_built_and_a_threshold_dragged_in_one_step() {
     let mut window = Window::with(DOOR);
     window.choose(&["State shut", "Type", "blend1d", "Blend on", "keys", "Add entry", "Add entry"]);
