@@ -8,7 +8,7 @@ use kinestate_core::{CallKind, EventFields, Report};
 
 use super::effects::InstanceHost;
 use super::shard::Shard;
-use super::update::UpdateSpan;
+use super::update::FrameTimes;
 use super::{Crowd, CrowdHost, InstanceId};
 use crate::{Error, EventId, Key, StateId};
 
@@ -171,10 +171,10 @@ impl Crowd {
 
     /// Advances the clock. Returns `None` if no shard has work to do.
     #[inline]
-    fn begin_update(&mut self, dt: Duration) -> Option<UpdateSpan> {
+    fn begin_update(&mut self, dt: Duration) -> Option<FrameTimes> {
         let (dt, before) = (time::delta(dt), self.clock);
         (self.clock, self.visited) = (before.saturating_add(dt), 0);
-        (self.clock >= self.due).then_some(UpdateSpan { dt, before, now: self.clock })
+        (self.clock >= self.due).then_some(FrameTimes { dt, before, now: self.clock })
     }
 
     fn end_update(&mut self) {

@@ -47,8 +47,7 @@ impl Crowd {
     ) -> Result<(), Error> {
         let (input, mut values) = (self.chart().resolve(input)?, values.into_iter());
         let (cell, mut result) = (self.plan.cell(input), Ok(()));
-        // A call of `set` is long, so few fit in the processor while they wait for memory. The first two
-        // loops here are short, and leave the third nothing to wait for.
+        // Gather a batch, prefetch it, and only then set it, so that its cache misses overlap.
         let mut batch = [(InstanceId { slot: 0, generation: 0 }, InputScalar::Flag(false)); BATCH];
         loop {
             let mut len = 0;

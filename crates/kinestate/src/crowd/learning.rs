@@ -9,7 +9,7 @@ use super::packing::Obstacle;
 use super::plan::CrowdPlan;
 use super::shard::Shard;
 use super::steps::Step;
-use super::update::{Scratch, UpdateSpan};
+use super::update::{FrameTimes, Scratch};
 
 impl Shard {
     /// Updates a packed instance through the engine, and remembers what that does in its case.
@@ -19,7 +19,7 @@ impl Shard {
         case: usize,
         (plan, modes): (&CrowdPlan, &mut Modes),
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) {
         if modes.cases[case] != Case::Unknown {

@@ -4,7 +4,7 @@ use kinestate_core::time::Micros;
 
 use super::modes::Shared;
 use super::shard::Shard;
-use super::update::UpdateSpan;
+use super::update::FrameTimes;
 use crate::Instance;
 
 impl Shard {
@@ -16,7 +16,7 @@ impl Shard {
         lane: usize,
         (plan, modes): Shared<'_>,
         spare: &mut Instance,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         has_cue_hook: bool,
     ) -> bool {
         let players = &modes.get(self.heads[lane].mode).players;

@@ -7,7 +7,7 @@ use super::effects::InstanceHost;
 use super::host::CrowdHost;
 use super::modes::Shared;
 use super::shard::Shard;
-use super::update::{Scratch, UpdateSpan};
+use super::update::{FrameTimes, Scratch};
 use crate::instance::host::HostHooks;
 
 /// The guards that the engine asked, in order, with their answers.
@@ -22,7 +22,7 @@ impl Shard {
         (lane, poll): (usize, &Poll),
         (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         game: &mut H,
     ) {
         self.copy_logic(lane, (plan, modes), frame.now, &mut scratch.instance);

@@ -12,7 +12,7 @@ use super::host::CrowdHost;
 use super::modes::Shared;
 use super::shard::Shard;
 use super::steps::Step;
-use super::update::{Scratch, UpdateSpan};
+use super::update::{FrameTimes, Scratch};
 use crate::chart::LoadedTables;
 use crate::instance::host::HostHooks;
 
@@ -56,7 +56,7 @@ impl Shard {
         (lane, step): (usize, &Step),
         (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) -> bool {
         self.copy_logic(lane, (plan, modes), frame.now, &mut scratch.instance);

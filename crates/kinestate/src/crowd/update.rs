@@ -64,14 +64,14 @@ pub(super) enum Lesson {
 
 /// The times of one update, on the crowd's clock.
 #[derive(Clone, Copy)]
-pub(super) struct UpdateSpan {
+pub(super) struct FrameTimes {
     pub(super) dt: Micros,
     /// When it begins and ends.
     pub(super) before: Micros,
     pub(super) now: Micros,
 }
 
-impl UpdateSpan {
+impl FrameTimes {
     pub(super) fn start(self) -> Moment {
         Moment { time: self.before, fades_ahead: self.dt }
     }
@@ -92,7 +92,7 @@ impl Shard {
         &mut self,
         (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) {
         (self.visited, scratch.lesson) = (0, None);
@@ -135,7 +135,7 @@ impl Shard {
         &mut self,
         (plan, modes): (&CrowdPlan, &mut Modes),
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) {
         while let Some(lesson) = scratch.lesson.take() {
@@ -161,7 +161,7 @@ impl Shard {
         &mut self,
         (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) {
         while !scratch.due.is_empty() {
@@ -190,7 +190,7 @@ impl Shard {
         lanes: &[u16],
         shared: Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) {
         let mut steps = [None; BATCH];
@@ -225,7 +225,7 @@ impl Shard {
         lane: usize,
         (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) {
         let (shared, now) = ((plan, modes), frame.now);
@@ -280,7 +280,7 @@ impl Shard {
         lane: usize,
         shared: Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         host: &mut H,
     ) {
         let place = self.unpack(lane, shared, frame.start(), &mut scratch.instance);
@@ -294,7 +294,7 @@ impl Shard {
         place: usize,
         (plan, modes): Shared<'_>,
         scratch: &mut Scratch,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         game: &mut H,
     ) {
         let (id, resident) = (self.id(lane), &mut self.residents.places[place]);
@@ -315,7 +315,7 @@ impl Shard {
         lane: usize,
         place: usize,
         plan: &CrowdPlan,
-        frame: UpdateSpan,
+        frame: FrameTimes,
         game: &mut dyn CrowdHost,
         effects: Option<&mut CallEffects>,
     ) {
